@@ -1,0 +1,1 @@
+"""Plays matches, compiled or interpreted, from one source."""

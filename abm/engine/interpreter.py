@@ -1,0 +1,153 @@
+"""Plays a match as plain Python: for players who remember, for replays, and to explain errors."""
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from pokerlab.abm.engine.compiler import legality
+from pokerlab.abm.engine.inspection import describe_failure, returning_line
+from pokerlab.abm.engine.interrupt import checkpoint
+from pokerlab.abm.engine.lineup import Lineup
+from pokerlab.abm.engine.match import MATCH, MAX_HANDS, NOBODY, open_match, play_match
+from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.stream import Stream, derive
+from pokerlab.abm.engine.table import Table
+from pokerlab.abm.errors import AgentError, PokerlabError
+from pokerlab.abm.hand import Hand, Move, SeenMatch
+from pokerlab.abm.kinds.kind import Kind
+
+_FIELDS = [name for name in MATCH.names or () if name != "rng"]
+_HANDS_BETWEEN_CHECKPOINTS = 1000
+
+
+def replay(lineup: Lineup, record: Any, minds: Minds, until: int = MAX_HANDS) -> list[Hand]:
+    """Plays the match again from its seed, and returns its hands. The record stays as it is."""
+    hands: list[Hand] = []
+    interpreter = Interpreter(lineup, record, minds, hands)
+    match = interpreter.match
+    open_match(match, match.seed, lineup.terms.stack)
+    while match.winner == NOBODY and match.hands < until:
+        interpreter.play(until)
+    return hands
+
+
+def ask(kind: Kind, act: Callable[[Any, Stream], int], seen: Any, rng: Stream) -> int:
+    """The answer of a strategy or a tilt rule, or an error that says where and why it failed."""
+    before = rng.state0, rng.state1
+    try:
+        answer = act(seen, rng)
+    except Exception as error:
+        failure = describe_failure(error, kind.function)
+        raise AgentError(f"{kind.label} failed. {failure}\nThe situation: {seen}") from error
+    is_whole = type(answer) is int or isinstance(answer, np.integer)
+    if is_whole and legality(kind.game_class)(seen, int(answer)):
+        return int(answer)
+
+    rng.state0, rng.state1 = before
+    legal = kind.game.describe_legal(seen) if kind.game else "STAY, TILT or RECOVER"
+    problem = "is not legal here" if is_whole else f"is a {type(answer).__name__}, not an int"
+    if answer is None:
+        problem = "means that a return is missing"
+    raise AgentError(
+        f"{kind.label} returned {answer!r}, which {problem}. {returning_line(act, seen, rng)}\n"
+        f"Legal: {legal}.\nThe situation: {seen}"
+    )
+
+
+class Interpreter:
+    """One match, on a copy of its record in Python's own numbers. It is the table's log too."""
+
+    _cards: tuple[tuple[int, ...], tuple[int, ...]]
+    _board: tuple[int, ...] | None
+    _moves: list[Move]
+
+    def __init__(
+        self, lineup: Lineup, record: Any, minds: Minds, hands: list[Hand] | None = None
+    ) -> None:
+        self._lineup, self._hands = lineup, hands
+        self.match = SimpleNamespace(**{name: record[name].tolist() for name in _FIELDS})
+        self.match.rng = rng = Stream(0)
+        rng.state0, rng.state1 = record["rng"].tolist()
+        self._players = {
+            (seat, kind): minds.of(self.match.players[seat], lineup.kinds[kind])
+            for seat in range(2)
+            for kind in sorted(lineup.kinds_of(self.match.own_kinds[seat]))
+            if lineup.kinds[kind].remembers
+        }
+        self._new_hand()
+
+    def play(self, until: int) -> None:
+        """Plays on until a transition, the end of the match or `until`, or for a short while."""
+        checkpoint()
+        match, lineup = self.match, self._lineup
+        if match.hands == 0:
+            for (seat, _), player in self._players.items():
+                player._reseed(derive(match.seed, seat))
+        strategies = (self._act, 0), (self._act, 1)
+        until = min(until, match.hands + _HANDS_BETWEEN_CHECKPOINTS)
+        play_hand, rule = lineup.game.play_hand, (self._judge, None)
+        try:
+            play_match(play_hand, match, match.rng, strategies, rule, lineup.terms, until, self)
+        except PokerlabError:
+            raise
+        except Exception as error:
+            failure = describe_failure(error, play_hand)
+            raise AgentError(f"The game {lineup.game.name()} failed. {failure}") from error
+        if match.winner != NOBODY:
+            self._tell("after_match", lambda seat: SeenMatch(match.winner == seat, match.hands))
+
+    def store(self, record: Any) -> None:
+        for name in _FIELDS:
+            record[name] = getattr(self.match, name)
+        record["rng"] = self.match.rng.state0, self.match.rng.state1
+
+    def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
+        self._cards = first, second
+
+    def showdown(self, board: tuple[int, ...]) -> None:
+        self._board = board
+
+    def settle(self, table: Table, button: int, chips: int, won: int) -> None:
+        if self._players or self._hands is not None:
+            kinds, cards = self._lineup.kinds, self._cards
+            hand = Hand(
+                number=table.hand,
+                level=table.level,
+                button=button,
+                kinds=(kinds[self.match.kinds[0]].label, kinds[self.match.kinds[1]].label),
+                stacks=(chips, 2 * table.starting_stack - chips),
+                cards=(cards[button], cards[1 - button]),
+                moves=tuple(self._moves),
+                showdown=self._board is not None,
+                board=self._board or (),
+                won=(won, -won),
+            )
+            if self._hands is not None:
+                self._hands.append(hand)
+            self._tell("after_hand", hand.seen_from)
+        self._new_hand()
+
+    def _new_hand(self) -> None:
+        self._cards, self._board, self._moves = ((), ()), None, []
+
+    def _act(self, spot: Any, rng: Stream, seat: int) -> int:
+        index = self.match.kinds[seat]
+        kind, player = self._lineup.kinds[index], self._players.get((seat, index))
+        action = ask(kind, kind.strategy if player is None else player.act, spot, rng)
+        self._moves.append(Move(seat, spot, action))
+        return action
+
+    def _judge(self, standing: Any, rng: Stream, _: None) -> int:
+        return ask(self._lineup.rule, self._lineup.rule.strategy, standing, rng)
+
+    def _tell(self, method: str, news_for: Callable[[int], Any]) -> None:
+        for (seat, kind), player in self._players.items():
+            news = news_for(seat)
+            try:
+                getattr(player, method)(news)
+            except Exception as error:
+                failure = describe_failure(error, getattr(player, method))
+                label = self._lineup.kinds[kind].label
+                raise AgentError(f"{label} failed. {failure}\nThe situation: {news}") from error

@@ -1,0 +1,27 @@
+"""Stops play from another thread. Compiled code cannot be interrupted, so play looks up often."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_SIGNALS: ContextVar[tuple[threading.Event, ...]] = ContextVar("signals", default=())
+
+
+class Cancelled(BaseException):
+    """Like KeyboardInterrupt, it passes through `except Exception`."""
+
+
+@contextmanager
+def cancelled_by(signal: threading.Event) -> Iterator[None]:
+    """Play inside the block raises `Cancelled` within a fraction of a second of `signal.set()`."""
+    token = _SIGNALS.set((*_SIGNALS.get(), signal))
+    try:
+        yield
+    finally:
+        _SIGNALS.reset(token)
+
+
+def checkpoint() -> None:
+    if any(signal.is_set() for signal in _SIGNALS.get()):
+        raise Cancelled

@@ -1,0 +1,92 @@
+"""A set-up with its names looked up: the kinds who may play, the tilt rule and the terms."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pokerlab.abm.engine.match import Terms
+from pokerlab.abm.errors import InputError, unknown
+from pokerlab.abm.kinds.files import FILE_NAME
+from pokerlab.abm.kinds.kind import Kind, kind_of, rule_of
+from pokerlab.abm.settings import key
+from pokerlab.abm.setups import MatchSetup
+from pokerlab.abm.tilt import heavy_losses
+
+MAX_KINDS = 1000
+
+
+class Lineup:
+    """`kinds` has each entrant once, and then the kind that players tilt into if that is new.
+
+    `entrants` gives the place in `kinds` of each agent that was asked for.
+    """
+
+    def __init__(self, setup: MatchSetup, agents: Iterable[Any]) -> None:
+        self.setup, self.game = setup, setup.game
+        self.kinds: list[Kind] = []
+        self.entrants = [self._enter(spec) for spec in agents]
+        for label in setup.agents:  # A mistake under a label that nobody uses is still a mistake.
+            kind_of(label, self.game, setup.agents)
+
+        self.has_own_rule = not isinstance(setup.tilt, bool)
+        papers_rule = partial(heavy_losses, threshold=setup.tilt_threshold)
+        self.rule = rule_of(setup.tilt if self.has_own_rule else papers_rule)
+        into = setup.tilt_into or self.rule.agent.pokerlab_mark.into or "random"
+        tilt_into = self._enter(into) if setup.tilt else 0
+        if setup.tilt_into and not setup.tilt:
+            kind_of(into, self.game, setup.agents)
+
+        may_tilt = self._who_may_tilt()
+        self.terms = Terms(
+            stack=setup.stack,
+            blinds=setup.blinds,
+            hands_per_level=setup.hands_per_level,
+            rules=self.game.rules(),
+            is_random=[kind.is_random for kind in self.kinds],
+            can_tilt=[
+                bool(setup.tilt) and may and k != tilt_into for k, may in enumerate(may_tilt)
+            ],
+            tilt_into=tilt_into,
+        )
+
+    @property
+    def labels(self) -> list[str]:
+        return [kind.label for kind in self.kinds]
+
+    def kinds_of(self, own: int) -> set[int]:
+        """The kinds that a player who starts as `own` can ever be."""
+        return {own, self.terms.tilt_into} if self.terms.can_tilt[own] else {own}
+
+    def has_memory(self, own: int) -> bool:
+        return any(self.kinds[kind].remembers for kind in self.kinds_of(own))
+
+    def _enter(self, spec: Any) -> int:
+        kind = kind_of(spec, self.game, self.setup.agents)
+        labels = [kind.label]
+        if isinstance(spec, str) and (found := FILE_NAME.fullmatch(spec)):
+            labels += [f"{Path(found['file']).name}:{kind.label}", spec]  # if that one is taken
+        for index, other in enumerate(self.kinds):
+            same_agent = other.agent is kind.agent and other.parameters == kind.parameters
+            if same_agent and other.label in labels:
+                return index
+        free = [label for label in labels if label not in self.labels]
+        if not free:
+            raise InputError(f"Two different agents are called {kind.label!r}. Give them labels.")
+        if len(self.kinds) == MAX_KINDS:
+            raise InputError(f"There can be at most {MAX_KINDS} kinds of player.")
+        self.kinds.append(replace(kind, label=free[0]))
+        return len(self.kinds) - 1
+
+    def _who_may_tilt(self) -> list[bool]:
+        if self.setup.tilt_kinds is None:
+            return [not kind.is_random for kind in self.kinds]
+        for name in self.setup.tilt_kinds:
+            if key(name) not in map(key, self.labels):
+                raise unknown("kind in tilt_kinds", name, self.labels)
+        named = set(map(key, self.setup.tilt_kinds))
+        return [
+            key(kind.label) in named and (self.has_own_rule or not kind.is_random)
+            for kind in self.kinds
+        ]

@@ -1,0 +1,145 @@
+"""Plays an array of matches: compiled where it can, and interpreted where it must."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokerlab.abm.engine import calls
+from pokerlab.abm.engine.compiler import Code, NotCompiled, compile_decider, compile_engine
+from pokerlab.abm.engine.interpreter import Interpreter, replay
+from pokerlab.abm.engine.interrupt import checkpoint
+from pokerlab.abm.engine.lineup import Lineup
+from pokerlab.abm.engine.match import MAX_HANDS, NOBODY
+from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.errors import AgentError
+from pokerlab.abm.kinds.kind import Kind
+
+# From about this many matches on, an engine with the strategies inlined repays its compiling.
+LONG_RUN = 2_000_000
+
+TRANSITION = np.dtype(
+    [
+        ("match", np.int64),
+        ("seat", np.int8),
+        ("hand", np.int32),
+        ("chips", np.int64),
+        ("old_kind", np.int16),
+        ("new_kind", np.int16),
+        ("opponent_kind", np.int16),
+    ]
+)
+
+
+class Referee:
+    """Compiles what `lineup` needs. Threads may share one.
+
+    `matches`, how many there will be in all, and `compile` change the speed and never a result.
+    """
+
+    def __init__(self, lineup: Lineup, matches: int = 0, compile: bool = True) -> None:
+        self.lineup = lineup
+        terms, game = lineup.terms, type(lineup.game)
+        self._terms = terms._replace(
+            blinds=np.array(terms.blinds, np.int64),
+            is_random=np.array(terms.is_random),
+            can_tilt=np.array(terms.can_tilt),
+        )
+        deciders = [lineup.rule, *lineup.kinds]
+        codes = [_code(kind) if compile else None for kind in deciders]
+        rule, strategies = codes[0], list(dict.fromkeys(filter(None, codes[1:])))
+        inline = [rule, *strategies] if rule and matches >= LONG_RUN else []
+        self._engine: Any = None
+        if rule and strategies:
+            self._engine = compile_engine(game, self._terms, inline)
+
+        places = {code: place for place, code in enumerate(strategies)}
+        self._blocks = [  # Kept here, because the engine has only their addresses.
+            calls.block(code.dispatcher, places.get(code, 0), list(kind.arguments.values()))
+            if code
+            else np.zeros(2, np.int64)
+            for kind, code in zip(deciders, codes, strict=True)
+        ]
+        self._addresses = np.array([block.ctypes.data for block in self._blocks], np.int64)
+        has_engine = self._engine is not None and not isinstance(self._engine, NotCompiled)
+        self.runs_compiled = np.array(  # for each kind that a player may start as
+            [
+                has_engine and all(codes[1 + kind] for kind in lineup.kinds_of(own))
+                for own in range(len(lineup.kinds))
+            ]
+        )
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether every match runs compiled, and so leaves Python free for other threads."""
+        return bool(self.runs_compiled.all())
+
+    def play(self, matches: NDArray[Any], minds: Minds, until: int = MAX_HANDS) -> NDArray[Any]:
+        """Plays each match to its end or to hand `until`. Returns the transitions, in order."""
+        until = min(until, MAX_HANDS)
+        pending = np.flatnonzero(matches["winner"] == NOBODY)
+        found = [np.empty(0, TRANSITION)]
+        while len(pending):
+            before = matches["kinds"][pending] if self.lineup.setup.tilt else None
+            self._play_until_transition(matches, pending, minds, until)
+            if before is None:
+                break
+            changed = matches["kinds"][pending] != before
+            rows, seats = np.nonzero(changed)
+            found.append(self._transitions(matches, pending[rows], seats, before[rows]))
+            pending = pending[changed[:, 0] | changed[:, 1]]
+        transitions = np.concatenate(found)
+        return transitions[np.argsort(transitions["hand"], kind="stable")]
+
+    def _play_until_transition(
+        self, matches: NDArray[Any], chosen: NDArray[np.int64], minds: Minds, until: int
+    ) -> None:
+        if not self.is_compiled:
+            fast = self.runs_compiled[matches["own_kinds"][chosen]].all(axis=1)
+            for index in chosen[~fast]:
+                self._interpret(matches[index], minds, until)
+            chosen = chosen[fast]
+
+        rule, strategies, done = self._addresses[0], self._addresses[1:], np.zeros(1, np.int64)
+        while done[0] < len(chosen):
+            checkpoint()
+            try:
+                self._engine(matches, chosen, strategies, rule, self._terms, until, done)
+            except Exception as error:
+                # Compiled code knows no line and no situation. The same match in Python does.
+                failed = matches[chosen[done[0]]]
+                replay(self.lineup, failed, minds, until)
+                names = " against ".join(self.lineup.labels[kind] for kind in failed["kinds"])
+                raise AgentError(
+                    f"{names} fails when compiled ({error!r}) but not as plain Python. Look for "
+                    "a whole number beyond 2**63, or a negative power of one."
+                ) from error
+
+    def _interpret(self, record: Any, minds: Minds, until: int) -> None:
+        interpreter = Interpreter(self.lineup, record, minds)
+        match, kinds = interpreter.match, record["kinds"].tolist()
+        while match.winner == NOBODY and match.hands < until and match.kinds == kinds:
+            interpreter.play(until)
+        interpreter.store(record)
+
+    def _transitions(
+        self,
+        matches: NDArray[Any],
+        indexes: NDArray[Any],
+        seats: NDArray[Any],
+        before: NDArray[Any],
+    ) -> NDArray[Any]:
+        found, rows = np.empty(len(indexes), TRANSITION), np.arange(len(indexes))
+        chips = matches["chips"][indexes]
+        found["match"], found["seat"], found["hand"] = indexes, seats, matches["hands"][indexes]
+        found["chips"] = np.where(seats == 0, chips, 2 * self._terms.stack - chips)
+        found["old_kind"], found["opponent_kind"] = before[rows, seats], before[rows, 1 - seats]
+        found["new_kind"] = matches["kinds"][indexes, seats]
+        return found
+
+
+def _code(kind: Kind) -> Code | None:
+    if kind.remembers:
+        return None
+    code = compile_decider(kind.function, kind.arguments, kind.game_class)
+    return None if isinstance(code, NotCompiled) else code

@@ -1,0 +1,116 @@
+"""Ranks five to seven cards as treys does: from 1, a royal flush, to 7462, 7-5-4-3-2.
+
+Each card has a key, and a hand's key is their sum. It counts the cards of each rank, in base 5,
+and of each suit. Without a flush the ranks decide, and their counts index a table with no gaps,
+small enough for the processor's cache.
+"""
+
+from collections import Counter
+from itertools import combinations, combinations_with_replacement
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokerlab.abm.engine.jit import compiled, inlined
+from pokerlab.abm.holdem.cards import Board, Hole
+
+WORST_RANK = 7462
+
+# A key's fields: 17 bits count the ranks 2 to 8, 15 bits the ranks 9 to ace, and 4 bits each suit.
+_LOW_RANKS, _HIGH_SHIFT, _SUIT_SHIFT = 7, 17, 32
+_LOW_MASK, _HIGH_MASK = 2**17 - 1, 2**15 - 1
+_RANK_KEYS = [5**r if r < _LOW_RANKS else 5 ** (r - _LOW_RANKS) << _HIGH_SHIFT for r in range(13)]
+_KEYS = np.array([_RANK_KEYS[c // 4] + (1 << _SUIT_SHIFT + 4 * (c % 4)) for c in range(52)])
+# Suit counts start at 3, so a fifth card sets the top one of its four bits.
+_NO_CARDS, _FLUSH_BITS = 0x3333 << _SUIT_SHIFT, 0x8888 << _SUIT_SHIFT
+
+
+@compiled
+def rank(cards: tuple[int, ...]) -> int:
+    """The rank of the best five of these cards. Lower is better."""
+    key = _NO_CARDS
+    for card in cards:
+        key += _KEYS[np.uint64(card)]  # Unsigned, or numba would allow for a negative index.
+    if key & _FLUSH_BITS:
+        return _flush_rank(cards, key)
+    low, high = np.uint64(key & _LOW_MASK), np.uint64(key >> _HIGH_SHIFT & _HIGH_MASK)
+    return int(_PLAIN_RANKS[_STARTS[high] + _PLACES[low]])
+
+
+@compiled
+def compare(first: Hole, second: Hole, board: Board) -> int:
+    """1 if the first hand wins the showdown, -1 if the second does, and 0 for a split."""
+    rank_first, rank_second = rank(board + first), rank(board + second)
+    return (rank_first < rank_second) - (rank_first > rank_second)
+
+
+@inlined
+def _flush_rank(cards: tuple[int, ...], key: int) -> int:
+    """Seven cards with a flush hold no full house or four of a kind, so only its suit matters."""
+    ranks = 0
+    for card in cards:
+        in_flush = key >> _SUIT_SHIFT + 4 * (card & 3) + 3 & 1
+        ranks |= in_flush << (card >> 2)
+    return int(_FLUSH_RANKS[ranks])
+
+
+def _strength(ranks: tuple[int, ...], flush: bool) -> tuple[object, ...]:
+    """Orders five cards, given by their ranks from the highest down, by the rules of poker."""
+    order, shape = zip(*Counter(ranks).most_common(), strict=True)
+    if order == (12, 3, 2, 1, 0):
+        order = (3, 2, 1, 0, -1)  # The ace is low in A-2-3-4-5, and nowhere else.
+    straight = len(order) == 5 and order[0] - order[4] == 4
+    return straight and flush, shape >= (3, 2), flush, straight, shape, order
+
+
+def _index_tables() -> tuple[NDArray[np.uint32], NDArray[np.uint16], int]:
+    """A perfect hash: each count of high ranks gets a block, with a place for each count of low
+    ranks that makes at most seven cards with it."""
+
+    def cards_in(ranks: int) -> NDArray[np.int8]:
+        total: NDArray[np.int8] = np.indices((5,) * ranks, np.int8).sum(axis=0).ravel()
+        return total
+
+    low, high = cards_in(_LOW_RANKS), cards_in(13 - _LOW_RANKS)
+    fewest_first = np.argsort(low, kind="stable")
+    places = np.argsort(fewest_first).astype(np.uint16)
+    sizes = np.searchsorted(low[fewest_first], 7 - high, side="right")
+    return (np.cumsum(sizes) - sizes).astype(np.uint32), places, int(sizes.sum())
+
+
+def _rank_tables() -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
+    """The rank by the counts of the ranks, and the rank of a flush by the set of its ranks."""
+    downward = range(12, -1, -1)
+    hands = [(h, False) for h in combinations_with_replacement(downward, 5) if h[0] != h[4]]
+    hands += [(h, True) for h in combinations(downward, 5)]
+    hands.sort(key=lambda hand: _strength(*hand), reverse=True)
+    ranks = np.array([hand for hand, _ in hands])
+    is_flush = np.array([flush for _, flush in hands])
+    value = np.arange(1, WORST_RANK + 1, dtype=np.uint16)
+
+    def index(keys: NDArray[np.int64]) -> Any:
+        return _STARTS[keys >> _HIGH_SHIFT] + _PLACES[keys & _LOW_MASK]
+
+    plain = np.full(_TABLE_SIZE, WORST_RANK, np.uint16)
+    flushes = np.full(2**13, WORST_RANK, np.uint16)
+    keys = np.array(_RANK_KEYS)[ranks[~is_flush]].sum(axis=1)
+    plain[index(keys)] = value[~is_flush]
+    flushes[(1 << ranks[is_flush]).sum(axis=1)] = value[is_flush]
+
+    # A hand of six or seven is as good as the best hand that it holds with one card fewer.
+    for _ in range(2):
+        grown = []
+        for r, step in enumerate(_RANK_KEYS):
+            counts = keys & _LOW_MASK if r < _LOW_RANKS else keys
+            fewer = keys[counts // step % 5 < 4]
+            np.minimum.at(plain, index(fewer + step), plain[index(fewer)])
+            grown.append(fewer + step)
+        keys = np.unique(np.concatenate(grown))
+    for r in range(13):
+        np.minimum.at(flushes, np.arange(2**13) | 1 << r, flushes.copy())
+    return plain, flushes
+
+
+_STARTS, _PLACES, _TABLE_SIZE = _index_tables()
+_PLAIN_RANKS, _FLUSH_RANKS = _rank_tables()

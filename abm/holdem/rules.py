@@ -1,0 +1,140 @@
+"""One hand of heads-up hold'em with a single betting round."""
+
+from typing import NamedTuple
+
+from pokerlab.abm.engine.jit import inlined
+from pokerlab.abm.engine.stream import Stream
+from pokerlab.abm.engine.table import Seat, Table
+from pokerlab.abm.holdem.cards import Hole, board_cards, hole_cards, shuffle
+from pokerlab.abm.holdem.evaluator import compare
+from pokerlab.abm.holdem.starting_hands import GROUPS, STARTING_HANDS
+
+# Any other action is the total to raise to. 0 and 1 are never legal, so that compiled code cannot
+# take a bool for an action.
+FOLD, CALL = -2, -1
+
+
+class Rules(NamedTuple):
+    max_raises: int
+    small_blind: float  # as a share of the level
+
+
+class Spot(NamedTuple):
+    """All that a player may see when it has to act. Amounts are in chips."""
+
+    cards: tuple[int, int]  # each is 4 * rank + suit, with ranks from 0 (two) to 12 (ace)
+    button: bool  # the button posts the small blind and acts first
+    stack: int  # at the start of the hand
+    opponent_stack: int
+    starting_stack: int  # at the start of the match
+    level: int  # the big blind
+    hand: int  # the hand's number in the match, from 1
+    pot: int  # all that both have put in
+    to_call: int  # 0 where a check is free
+    raises: int  # so far in this hand
+    can_raise: bool
+    min_raise: int  # the least total to raise to, if `can_raise`
+
+    @property
+    def effective_stack(self) -> int:
+        """The shorter stack: the most that either player can put in."""
+        return min(self.stack, self.opponent_stack)
+
+    @property
+    def max_raise(self) -> int:
+        """The greatest total to raise to, if `can_raise`: all-in."""
+        return self.effective_stack
+
+    @property
+    def group(self) -> int:
+        """The cards' Sklansky group, from 1 (the best) to 8, or 9 if they are unranked."""
+        return int(GROUPS[self.cards])
+
+    @property
+    def starting_hand(self) -> int:
+        """The cards' place in `HAND_NAMES`, from 0 (AA) to 168 (22)."""
+        return int(STARTING_HANDS[self.cards])
+
+
+@inlined
+def is_legal(spot: Spot, action: int) -> bool:
+    if action == FOLD or action == CALL:  # noqa: SIM109, as numba makes a loop of `in`
+        return True
+    return spot.can_raise and spot.min_raise <= action <= spot.max_raise
+
+
+@inlined
+def small_blind(level: int, share: float) -> int:
+    """Rounded down. The margin is for products like 0.29 × 100, which floats put just below 29."""
+    return int(level * share + 1e-9)
+
+
+class Betting(NamedTuple):
+    """Where the betting stands when it is somebody's turn."""
+
+    put_in: int  # by the player whose turn it is
+    bet: int  # by the other
+    raises: int
+    last_raise: int  # how much it added to the bet
+
+
+@inlined
+def play_hand(button: Seat, big_blind: Seat, table: Table, rng: Stream) -> int:
+    """Plays one hand, and returns the chips that the button gains."""
+    deck = shuffle(rng)
+    button_cards, big_blind_cards = hole_cards(deck)
+    table.dealt(button_cards, big_blind_cards)
+
+    all_in = min(button.stack, big_blind.stack)
+    small = small_blind(table.level, table.rules.small_blind)
+    betting = Betting(min(small, all_in), min(table.level, all_in), raises=0, last_raise=0)
+
+    while betting.put_in < all_in:
+        action = button.ask(_spot(button_cards, True, button, big_blind, betting, table), rng)
+        if action == FOLD:
+            return -betting.put_in
+        betting = _after(betting, action)
+        # If the button only calls the blind, the big blind still acts.
+        if betting.put_in == all_in or (action == CALL and betting.raises > 0):
+            break
+        action = big_blind.ask(
+            _spot(big_blind_cards, False, big_blind, button, betting, table), rng
+        )
+        if action == FOLD:
+            return betting.put_in
+        if action == CALL:
+            break
+        betting = _after(betting, action)
+
+    board = board_cards(deck)
+    table.showdown(board)
+    return betting.bet * compare(button_cards, big_blind_cards, board)
+
+
+@inlined
+def _after(betting: Betting, action: int) -> Betting:
+    """A call or a raise passes the turn."""
+    if action == CALL:
+        return Betting(betting.bet, betting.bet, betting.raises, betting.last_raise)
+    return Betting(betting.bet, action, betting.raises + 1, action - betting.bet)
+
+
+@inlined
+def _spot(
+    cards: Hole, button: bool, player: Seat, opponent: Seat, betting: Betting, table: Table
+) -> Spot:
+    all_in = min(player.stack, opponent.stack)
+    return Spot(
+        cards=cards,
+        button=button,
+        stack=player.stack,
+        opponent_stack=opponent.stack,
+        starting_stack=table.starting_stack,
+        level=table.level,
+        hand=table.hand,
+        pot=betting.put_in + betting.bet,
+        to_call=betting.bet - betting.put_in,
+        raises=betting.raises,
+        can_raise=betting.bet < all_in and betting.raises < table.rules.max_raises,
+        min_raise=min(all_in, betting.bet + max(table.level, betting.last_raise)),
+    )

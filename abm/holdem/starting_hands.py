@@ -1,0 +1,40 @@
+"""The 169 starting hands, and their groups in Sklansky and Malmuth's table.
+
+A starting hand is a cell of the usual 13 × 13 chart, read row by row from AA (0) to 22 (168),
+with suited hands above the diagonal.
+"""
+
+import numpy as np
+
+from pokerlab.abm.holdem.cards import RANKS
+
+UNRANKED = 9
+
+_SKLANSKY = {
+    1: "AA KK QQ JJ AKs",
+    2: "TT AQs AJs KQs AKo",
+    3: "99 JTs QJs KJs ATs AQo",
+    4: "T9s KQo 88 QTs 98s J9s AJo KTs",
+    5: "77 87s Q9s T8s KJo QJo JTo 76s 97s A9s A8s A7s A6s A5s A4s A3s A2s 65s",
+    6: "66 ATo 55 86s KTo QTo 54s K9s J8s 75s",
+    7: "44 J9o 64s T9o 53s 33 98o 43s 22 K8s K7s K6s K5s K4s K3s K2s T7s Q8s",
+    8: "87o A9o Q9o 76o 42s 32s 96s 85s J8o J7s 65o 54o 74s K9o T8o",
+}
+
+
+def _name(row: int, column: int) -> str:
+    ranks = RANKS[12 - min(row, column)] + RANKS[12 - max(row, column)]
+    return ranks if row == column else ranks + ("s" if row < column else "o")
+
+
+def _cell(card: int, other: int) -> int:
+    high, low = sorted((12 - card // 4, 12 - other // 4))
+    return 13 * high + low if card % 4 == other % 4 else 13 * low + high
+
+
+HAND_NAMES = tuple(_name(row, column) for row in range(13) for column in range(13))
+_GROUP_OF = {name: group for group, names in _SKLANSKY.items() for name in names.split()}
+
+# Both are indexed by the two cards.
+STARTING_HANDS = np.array([[_cell(a, b) for b in range(52)] for a in range(52)], np.int16)
+GROUPS = np.array([_GROUP_OF.get(name, UNRANKED) for name in HAND_NAMES], np.int8)[STARTING_HANDS]

@@ -1,0 +1,74 @@
+"""The agents that have a name: those of every installed package, pokerlab's own among them.
+
+An entry point in the group `pokerlab.agents` names one agent, or a package in which each module
+holds the agent of the same name. Nothing is imported until it is asked for.
+"""
+
+import pkgutil
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from pokerlab.abm.engine.inspection import describe_failure
+from pokerlab.abm.errors import AgentError
+from pokerlab.abm.kinds.marks import mark_of
+from pokerlab.abm.settings import key
+
+
+def names() -> list[str]:
+    return sorted(_loaders())
+
+
+def agents_named(name: str) -> list[Any]:
+    """A name may stand for an agent in each game. The built-in ones come first."""
+    try:
+        return [load() for load in _loaders().get(key(name), [])]
+    except Exception as error:
+        raise AgentError(f"Cannot load the agent {name!r}. {describe_failure(error)}") from error
+
+
+def is_player_class(agent: object) -> bool:
+    module = sys.modules.get(
+        "pokerlab.abm.player"
+    )  # If it is not loaded, nothing inherits from it.
+    return module is not None and isinstance(agent, type) and issubclass(agent, module.Player)
+
+
+def is_agent(agent: object) -> bool:
+    mark = mark_of(agent)
+    return is_player_class(agent) or (mark is not None and mark.game is not None)
+
+
+def plays(agent: Any, game: type) -> bool:
+    """A `Player` subclass without a mark may try any game."""
+    mark = mark_of(agent)
+    return mark is None or issubclass(game, mark.game)
+
+
+@cache
+def _loaders() -> dict[str, list[Callable[[], Any]]]:
+    loaders: dict[str, list[Callable[[], Any]]] = {}
+    entries = entry_points(group="pokerlab.agents")
+    for entry in sorted(entries, key=lambda entry: not entry.module.startswith("pokerlab.")):
+        for name, load in _contents(entry).items():
+            loaders.setdefault(key(name), []).append(load)
+    return loaders
+
+
+def _contents(entry: EntryPoint) -> dict[str, Callable[[], Any]]:
+    if entry.attr:
+        return {entry.name: entry.load}
+    try:
+        modules = [found.name for found in pkgutil.iter_modules(entry.load().__path__)]
+    except (
+        Exception
+    ):  # A broken package must not stop the others. Its error shows when it is named.
+        return {entry.name: lambda: entry.load().__path__}
+    return {name: partial(_load, entry.module, name) for name in modules if name[0] != "_"}
+
+
+def _load(package: str, name: str) -> Any:
+    return getattr(import_module(f"{package}.{name}"), name)

@@ -1,0 +1,50 @@
+"""World's Simplest Poker as a `Game`."""
+
+from fractions import Fraction
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from pokerlab.abm.errors import InputError
+from pokerlab.abm.game import Game
+from pokerlab.abm.settings import Exact, Whole
+from pokerlab.abm.simplest import rules as hand
+from pokerlab.abm.simplest.rules import BET, FOLD, Rules, Spot, bet_by_card
+
+MAX_CARDS = 100_000
+_MAX_TERM = 10**6  # of the bet over the ante, so that no level can overflow
+
+
+class Simplest(Game):
+    """World's Simplest Poker. In a match the level is the ante, and a bet is `bet / ante` antes."""
+
+    cards: Whole = Field(default=3, ge=2, le=MAX_CARDS, description="The size of the deck")
+    ante: Exact = Field(
+        default=Fraction(1), gt=0, description="What both players put in before the deal"
+    )
+    bet: Exact = Field(default=Fraction(1), gt=0, description="What a bet costs on top of the ante")
+
+    spot = Spot
+    actions: ClassVar[dict[int, str]] = {FOLD: "FOLD", BET: "BET"}
+    play_hand = staticmethod(hand.play_hand)
+
+    def __init__(self, /, **values: Any) -> None:
+        super().__init__(**values)
+        if max((self.bet / self.ante).as_integer_ratio()) > _MAX_TERM:
+            raise InputError(
+                f"bet / ante should be a ratio of whole numbers up to {_MAX_TERM:,}. Give the "
+                "stakes with fewer digits, or as fractions such as 1/3."
+            )
+
+    def rules(self) -> Rules:
+        return Rules(self.cards, *(self.bet / self.ante).as_integer_ratio())
+
+    def describe_action(self, spot: Any, action: int) -> str:
+        return f"bets {spot.bet:,}" if action == BET else "folds"
+
+
+strategy = Simplest.strategy
+
+# Marks an agent `(game, parameters...)` that returns its probability of betting on each card.
+# Given as fractions, they serve the exact theory too.
+betting = Simplest.prepared(bet_by_card)

@@ -1,0 +1,89 @@
+"""One hand of World's Simplest Poker: a card each, and one choice made at the same moment."""
+
+from typing import Any, NamedTuple
+
+from pokerlab.abm.engine.jit import inlined
+from pokerlab.abm.engine.stream import Stream, fair_word, pick
+from pokerlab.abm.engine.table import Seat, Table
+
+# Neither is 0 or 1, so that compiled code cannot take a bool for an action.
+FOLD, BET = -2, -1
+
+
+class Rules(NamedTuple):
+    cards: int
+    bet_numerator: int  # the bet in antes, as a fraction
+    bet_denominator: int
+
+
+class Spot(NamedTuple):
+    """All that a player may see when it has to act. Amounts are in chips."""
+
+    card: int  # from 1 to `cards`; the higher card wins
+    cards: int  # the size of the deck
+    ante: int
+    bet: int  # what betting costs on top of the ante
+    stack: int  # at the start of the hand
+    opponent_stack: int
+    starting_stack: int  # at the start of the match
+    level: int  # the ante, before a short stack caps it
+    hand: int  # the hand's number in the match, from 1
+
+
+@inlined
+def payoff(card: Any, other_card: Any, bets: Any, other_bets: Any, ante: Any, bet: Any) -> Any:
+    """What a player gains on one deal. It takes ints, fractions and arrays alike.
+
+    A bet against a fold wins the ante. Two folds show down for the ante, and two bets for the
+    ante and the bet.
+    """
+    higher = 2 * (card > other_card) - 1
+    return ante * (1 * bets - 1 * other_bets) + (bets == other_bets) * higher * (ante + bets * bet)
+
+
+@inlined
+def play_hand(first: Seat, second: Seat, table: Table, rng: Stream) -> int:
+    """Plays one hand, and returns the chips that `first` gains."""
+    rules = table.rules
+    place, rest = pick(fair_word(rng, rules.cards * (rules.cards - 1)), rules.cards)
+    other_place = pick(rest, rules.cards - 1)[0]
+    first_card, second_card = 1 + place, 1 + other_place + (other_place >= place)
+    table.dealt((first_card,), (second_card,))
+
+    all_in = min(first.stack, second.stack)
+    ante = min(table.level, all_in)
+    bet = min(_bet_at(table.level, rules), all_in - ante)
+    first_bets = second_bets = False
+    if bet > 0:
+        first_bets = first.ask(_spot(first_card, ante, bet, first, second, table), rng) == BET
+        second_bets = second.ask(_spot(second_card, ante, bet, second, first, table), rng) == BET
+    if first_bets == second_bets:
+        table.showdown()
+    won: int = payoff(first_card, second_card, first_bets, second_bets, ante, bet)
+    return won
+
+
+def bet_by_card(spot: Spot, rng: Stream, chances: Any) -> int:
+    """The strategy that bets on card `i` with the `i`-th of these probabilities."""
+    return BET if rng.random() < chances[spot.card - 1] else FOLD
+
+
+@inlined
+def _bet_at(level: int, rules: Rules) -> int:
+    """In whole chips, with halves rounded up."""
+    return (2 * level * rules.bet_numerator + rules.bet_denominator) // (2 * rules.bet_denominator)
+
+
+@inlined
+def _spot(card: int, ante: int, bet: int, player: Seat, opponent: Seat, table: Table) -> Spot:
+    return Spot(
+        card=card,
+        cards=table.rules.cards,
+        ante=ante,
+        bet=bet,
+        stack=player.stack,
+        opponent_stack=opponent.stack,
+        starting_stack=table.starting_stack,
+        level=table.level,
+        hand=table.hand,
+    )

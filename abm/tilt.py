@@ -1,0 +1,34 @@
+"""Tilt rules: what turns a player into another kind during a match, or back."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, overload
+
+from pokerlab.abm.engine.match import STAY, TILT, Standing
+from pokerlab.abm.engine.stream import Stream
+from pokerlab.abm.kinds.marks import Mark, mark
+
+F = TypeVar("F", bound=Callable[..., int])
+
+
+@overload
+def tilt_rule(rule: F, /) -> F: ...
+@overload
+def tilt_rule(*, into: Any) -> Callable[[F], F]: ...
+def tilt_rule(rule: Any = None, /, *, into: Any = None) -> Any:
+    """Marks a function `(standing, rng)` that answers `STAY`, `TILT` or `RECOVER`.
+
+    It is asked after every hand but a match's last, for each player who can tilt. `TILT` turns
+    the player into the agent `into`, unless the key `tilt_into` names another, and `RECOVER`
+    turns it back. Keyword defaults are the rule's parameters.
+    """
+    if rule is None:
+        return lambda rule: mark(rule, Mark(None, into=into))
+    return mark(rule, Mark(None))
+
+
+@tilt_rule
+def heavy_losses(standing: Standing, rng: Stream, threshold: float = 0.5) -> int:
+    """Javarone's equation 3: short of chips against a random player, tilt with 1 - C/S."""
+    share = standing.chips / standing.starting_stack
+    at_risk = standing.opponent_is_random and not standing.tilted and share < threshold
+    return TILT if at_risk and rng.random() < 1 - share else STAY

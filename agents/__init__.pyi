@@ -1,0 +1,3 @@
+from .holdem.rational import rational
+
+__all__ = ["rational"]

@@ -1,0 +1,1 @@
+"""Who plays hold'em: each module holds the agent of the same name."""

@@ -1,0 +1,1 @@
+"""Who plays World's Simplest Poker: each module holds the agent of the same name."""

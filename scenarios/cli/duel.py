@@ -1,0 +1,86 @@
+"""`pokerlab duel`"""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument
+
+from pokerlab.scenarios.cli import options, output
+
+if TYPE_CHECKING:
+    from pokerlab.scenarios.duels import Duel
+
+
+def duel(
+    first: Annotated[str, Argument(metavar="A", help="An agent: NAME or FILE.py:NAME.")],
+    second: Annotated[str, Argument(metavar="B", help="Its opponent.")],
+    game: options.Game = None,
+    cards: options.Cards = None,
+    stack: options.Stack = None,
+    blinds: options.Blinds = None,
+    max_raises: options.MaxRaises = None,
+    tilt: options.Tilt = False,
+    sets: options.Sets = None,
+    matches: Annotated[Any, options.value("N", "100000, or 1000 if interpreted.")] = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play matches between two agents."""
+    from pokerlab.scenarios import duels
+
+    settings = options.match_settings(
+        sets,
+        game=game,
+        cards=cards,
+        stack=stack,
+        blinds=blinds,
+        max_raises=max_raises,
+        tilt=tilt,
+        matches=matches,
+        seed=seed,
+        workers=workers,
+    )
+    with output.progress_bar("Matches") as progress:
+        result = duels.duel(first, second, progress=progress, **settings)
+    if as_json:
+        output.print_json(_as_json(result))
+    else:
+        _show(result)
+
+
+def _as_json(result: "Duel") -> dict[str, Any]:
+    return {
+        "kinds": result.kinds,
+        "seed": result.seed,
+        "matches": result.matches,
+        "hands": result.hands,
+        "win_rate": result.win_rate.value,
+        "interval": result.win_rate.interval,
+        "win_without_tilt_rate": result.win_without_tilt_rate.value,
+        "win_without_tilt_interval": result.win_without_tilt_rate.interval,
+        "tilt_rate": result.tilt_rate.value,
+        "tilt_interval": result.tilt_rate.interval,
+        "hand_limit_matches": result.hand_limit_matches,
+        "seconds": result.seconds,
+    }
+
+
+def _show(result: "Duel") -> None:
+    from pokerlab.scenarios.statistics import proportion
+
+    first, second = result.kinds
+    rates = {f"{first} wins": result.win_rate}
+    if result.tilts:
+        rates[f"{first} wins without having tilted"] = result.win_without_tilt_rate
+        rates[f"{first} tilts"] = result.tilt_rate
+    if result.opponent_tilts:
+        rates[f"its opponent, {second}, tilts"] = proportion(result.opponent_tilts, result.matches)
+    rows = [(name, f"{rate:.2%}") for name, rate in rates.items()]
+
+    output.say(f"{first} against {second}: {result.matches:,} matches, seed {result.seed}", "bold")
+    output.table(
+        ["", "[95% interval]"], [*rows, ("hands a match", f"{result.hands_per_match:,.1f}")]
+    )
+    output.say(f"\n{result.hands:,} hands in {result.seconds:.2f} s.")
+    if result.hand_limit_matches:
+        output.say(f"{result.hand_limit_matches:,} matches were stopped after 1,000,000 hands.")

@@ -1,0 +1,43 @@
+"""The `pokerlab` command. Each command imports what it needs when it runs, so `--help` is quick."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from pokerlab.abm.errors import PokerlabError
+from pokerlab.scenarios.cli import duel, output, solve_bracket
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+solve = typer.Typer(rich_markup_mode=None, help="Exact answers, without simulation.")
+
+app.command()(duel.duel)
+app.add_typer(solve, name="solve")
+solve.command()(solve_bracket.bracket)
+
+
+@app.callback(invoke_without_command=True)
+def _about(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Is poker skill or luck? An agent-based laboratory."""
+    if version:
+        from importlib.metadata import version as version_of
+
+        output.say(f"pokerlab {version_of('pokerlab')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        output.say(context.get_help())
+
+
+def main() -> None:
+    output.show_notices()
+    try:
+        app(prog_name="pokerlab")
+    except PokerlabError as error:
+        output.note(f"Error: {error}", style="red")
+        sys.exit(2)
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

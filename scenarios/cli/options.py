@@ -1,0 +1,47 @@
+"""The options that several commands share.
+
+Numbers arrive as text and are read by the same code as a scenario's, so `1e4` and `10_000` work
+everywhere and a bad value gets the same message.
+"""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Seed = Annotated[Any, Option(parser=str, metavar="N", help="By default one is drawn and shown.")]
+Workers = Annotated[Any, Option(parser=str, metavar="N", help="By default, one for each core.")]
+Sets = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Set any key of a scenario. May be repeated."),
+]
+
+
+def value(metavar: str, help: str) -> Any:
+    """An option whose text is checked by the code that uses it."""
+    return Option(parser=str, metavar=metavar, help=help, show_default=False)
+
+
+Game = Annotated[Any, value("GAME", "holdem (the default), simplest, or FILE.py:NAME.")]
+Cards = Annotated[Any, value("N", "The size of the deck in simplest (3).")]
+Stack = Annotated[Any, value("N", "Each player's chips at the start of a match (10000).")]
+Blinds = Annotated[Any, value("BLINDS", "rising (the default), constant, or a list: 10,20,50.")]
+MaxRaises = Annotated[Any, value("N|none", "Raises allowed in a hand of hold'em (1).")]
+Tilt = Annotated[bool, Option("--tilt", help="Let players tilt by the paper's rule.")]
+
+
+def match_settings(sets: list[str] | None, **flags: Any) -> dict[str, Any]:
+    """The keyword arguments for a duel or a league, from `--set` and the flags that were given."""
+    from pokerlab.abm.errors import InputError
+    from pokerlab.scenarios.keys import assignments, with_values
+
+    settings = with_values({}, assignments(sets or []))
+    for name, flag in flags.items():
+        if flag is None or flag is False or (flag is True and settings.get(name)):
+            continue
+        if name in settings:
+            raise InputError(f"{name} is given twice: by --{name.replace('_', '-')} and by --set.")
+        settings[name] = flag
+    for name in {"first", "second", "progress"} & set(settings):
+        raise InputError(f"Unknown key {name!r}.")
+    return settings

@@ -1,0 +1,104 @@
+"""The keys of a scenario as people write them: nested, dotted, or as KEY=VALUE."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from pokerlab.abm.errors import InputError
+from pokerlab.abm.kinds.files import FILE_NAME
+from pokerlab.abm.kinds.population import read_population
+from pokerlab.abm.settings import bad_value, key
+from pokerlab.abm.setups import TournamentSetup
+
+SECTIONS = ("population", "agents", "reporters", "sweep")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """10.000 stays text, for the key's own reader to judge: it may mean ten thousand."""
+    return tomllib.loads(text, parse_float=lambda n: n if n.endswith(".000") else float(n))
+
+
+def assignments(texts: Iterable[str]) -> dict[str, Any]:
+    """The dotted keys and values of `--set KEY=VALUE`. Of two for one key, the later wins."""
+    values = {}
+    for text in texts:
+        # An agent in the population may have arguments, and so its own equals signs.
+        is_share = key(text).startswith(("population.", "sweep.population."))
+        name, equals, value = text.rpartition("=") if is_share else text.partition("=")
+        if not equals or not name.strip():
+            raise InputError(f"--set {text}: it should be KEY=VALUE, as in stack=2000.")
+        values[name.strip()] = typed(value)
+    return values
+
+
+def typed(text: str) -> Any:
+    """What the text would be in a TOML file, or else the text itself."""
+    with suppress(tomllib.TOMLDecodeError, ValueError):
+        values = parse_toml(f"value = {text}")
+        if len(values) == 1 and "#" not in text:
+            return values["value"]
+    return {"true": True, "false": False}.get(text.strip().lower(), text.strip())
+
+
+def spelled(name: str) -> str:
+    """A dotted key in its one spelling. The parts that are a user's own names keep their case."""
+    section, dot, rest = name.strip().partition(".")
+    section = key(section)
+    if section == "rational_density" and not dot:
+        return "population.rational"
+    if section == "sweep" and dot:
+        return f"sweep.{spelled(rest)}"
+    if section == "population" and key(rest) in ("rational", "random"):
+        rest = key(rest)
+    if section in ("rational", "random") and dot:
+        return f"agents.{section}.{rest}"
+    return f"{section}{dot}{rest}"
+
+
+def with_values(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A copy of the nested `values` with each of the dotted `changes` made."""
+    result = dict(values)
+    for given, value in changes.items():
+        name = spelled(given)
+        section, dot, rest = name.partition(".")
+        if not dot or section not in SECTIONS:
+            result[name] = value
+            continue
+        table = result[section] = _table(result, section)
+        if section == "agents" and "." in rest:
+            label, _, parameter = rest.rpartition(".")
+            label = _as_in(table, label)
+            entry = table.get(label, {})
+            table[label] = dict(entry) if isinstance(entry, Mapping) else {"use": entry}
+            table[label][_as_in(table[label], parameter)] = value
+        else:
+            table[_as_in(table, rest)] = value
+    return result
+
+
+def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested tables as dotted keys."""
+    result: dict[str, Any] = {}
+    for name, value in values.items():
+        if isinstance(value, Mapping):
+            result |= flattened(value, f"{prefix}{getattr(name, '__name__', name)}.")
+        else:
+            result[f"{prefix}{getattr(name, '__name__', name)}"] = value
+    return result
+
+
+def _table(values: Mapping[str, Any], section: str) -> dict[Any, Any]:
+    default = TournamentSetup.model_fields["population"].default if section == "population" else {}
+    table = values.get(section, default)
+    try:
+        return read_population(table) if section == "population" else dict(table)
+    except (TypeError, ValueError):
+        raise bad_value(section, table, f"should be a table, written under [{section}]") from None
+
+
+def _as_in(table: Mapping[Any, Any], name: str) -> Any:
+    """The table's own spelling of this name, if it has one."""
+    if name in table or FILE_NAME.fullmatch(name):
+        return name
+    return next((own for own in table if key(getattr(own, "__name__", own)) == key(name)), name)

@@ -1,0 +1,49 @@
+"""One look for every figure and page: colours that colour-blind readers can tell apart."""
+
+from collections.abc import Iterable
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's palette, then some of Paul Tol's.
+BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PINK, SKY, INDIGO, OLIVE, WINE, TEAL = (
+    *("#CC79A7", "#56B4E9", "#332288"),
+    *("#999933", "#882255", "#44AA99"),
+)
+INK, GREY, FAINT = "#1F2933", "#6B7785", "#E4E7EB"
+SERIES = (BLUE, ORANGE, GREEN, VERMILION, PINK, SKY, INDIGO, OLIVE, WINE, TEAL)
+
+_FIXED = {"rational": BLUE, "random": ORANGE, "nash": BLUE}
+
+
+def kind_colours(kinds: Iterable[str]) -> dict[str, str]:
+    """The papers' players always have the same colour. The others take the rest in turn."""
+    kinds = list(kinds)
+    spare = cycle(SERIES[2:])
+    return {kind: _FIXED.get(kind) or next(spare) for kind in kinds}
+
+
+def new_figure(
+    width: float = 7.0, height: float = 4.4, rows: int = 1, columns: int = 1, **options: Any
+) -> "tuple[Figure, Any]":
+    """A figure and its axes, made without pyplot or global settings, so any thread may draw it."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(width, height), dpi=150, layout="constrained")
+    axes = figure.subplots(rows, columns, **options)
+    for each in figure.axes:
+        each.spines[["top", "right"]].set_visible(False)
+        each.spines[["left", "bottom"]].set_color(GREY)
+        each.tick_params(color=GREY, labelsize=9)
+        each.grid(color=FAINT, linewidth=0.7)
+        each.set_axisbelow(True)
+    return figure, axes
+
+
+def plain(text: object) -> str:
+    """A user's text as matplotlib must be given it, or it would read `$x$` as mathematics."""
+    escaped = str(text).replace("$", r"\$")
+    return f" {escaped}" if escaped.startswith("_") else escaped  # A legend skips "_name".
