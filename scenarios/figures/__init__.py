@@ -1,0 +1,1 @@
+"""Functions that return matplotlib figures, for the report and the dashboard alike."""
