@@ -23,6 +23,9 @@ def duel(
     matches: Annotated[Any, options.value("N", "100000, or 1000 if interpreted.")] = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
+    phh: Annotated[
+        Any, options.value("FILE", "Write the hands as PHH. Then 100 matches, and at most 10000.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Play matches between two agents."""
@@ -41,11 +44,18 @@ def duel(
         workers=workers,
     )
     with output.progress_bar("Matches") as progress:
-        result = duels.duel(first, second, progress=progress, **settings)
+        if phh is None:
+            result = duels.duel(first, second, progress=progress, **settings)
+        else:
+            from pokerlab.scenarios.hand_histories import write_phh
+
+            result = write_phh(phh, first, second, progress=progress, **settings)
     if as_json:
         output.print_json(_as_json(result))
     else:
         _show(result)
+    if phh is not None:
+        output.note(f"Wrote {result.hands:,} hands to {phh}.")
 
 
 def _as_json(result: "Duel") -> dict[str, Any]:

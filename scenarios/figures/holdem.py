@@ -1,0 +1,70 @@
+"""A league's heat map, and charts of the 169 starting hands."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from pokerlab.scenarios.style import BLUE, GREY, INK, VERMILION, new_figure, plain
+
+if TYPE_CHECKING:
+    from pokerlab.scenarios.leagues import League
+
+_MOST_WITH_INTERVALS, _MOST_WITH_NUMBERS = 12, 24  # kinds in a heat map
+_LONGEST_LABEL = 40
+
+
+def heat_map(league: "League") -> Figure:
+    """How often each row's kind beats each column's, from the best rated down."""
+    kinds, count = league.ranking, len(league.kinds)
+    labels = [plain(_shortened(kind)) for kind in kinds]
+    side = min(max(0.75 * count, 3), 10) + 0.05 * max(map(len, labels))
+    figure, axes = new_figure(side + 2.6, side + 1.2)
+
+    rates = np.full((count, count), np.nan)
+    for row, kind in enumerate(kinds):
+        for other, rate in league.win_rates[kind].items():
+            column = kinds.index(other)
+            rates[row, column] = rate.value
+            style = {"ha": "center", "va": "center", "color": _ink(not 0.05 < rate.value < 0.87)}
+            if count <= _MOST_WITH_INTERVALS:
+                interval = f"{100 * rate.low:.1f}–{100 * rate.high:.1f}"
+                axes.text(column, row - 0.1, f"{rate.value:.1%}", size=10, **style)
+                axes.text(column, row + 0.2, interval, size=7, **style)
+            elif count <= _MOST_WITH_NUMBERS:
+                axes.text(column, row, f"{rate.value:.0%}", size=8, **style)
+
+    colours = LinearSegmentedColormap.from_list("wins", [VERMILION, "#F7F7F7", BLUE])
+    image = _cells(axes, rates, colours)
+    bar = figure.colorbar(image, shrink=0.7, format=PercentFormatter(1))
+    bar.ax.tick_params(color=GREY, labelsize=9)
+    bar.ax.spines[:].set_visible(False)
+    ratings = [f"{round(rating.value):+d}" for rating in league.ratings.values()]
+    axes.set_yticks(range(count), [f"{a} ({b})" for a, b in zip(labels, ratings, strict=True)])
+    axes.set_xticks(range(count), labels, rotation=35, ha="right", rotation_mode="anchor")
+    axes.set(xlabel="opponent", ylabel="kind (rating)")
+    intervals = "95% intervals, " if count <= _MOST_WITH_INTERVALS else ""
+    axes.set_title(f"Matches won by the row's kind\n{intervals}seed {league.seed}", size=11)
+    return figure
+
+
+def _cells(axes: Any, shares: Any, colours: LinearSegmentedColormap) -> Any:
+    """Square cells, read like a table, with a thin gap between them."""
+    edges = np.arange(len(shares) + 1) - 0.5
+    axes.grid(False)
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    axes.set(aspect="equal", ylim=(edges[-1], edges[0]))
+    return axes.pcolormesh(edges, edges, shares, cmap=colours, vmin=0, vmax=1, ec="white", lw=0.8)
+
+
+def _ink(on_dark: bool) -> str:
+    return "white" if on_dark else INK
+
+
+def _shortened(label: str) -> str:
+    """Both ends stay, because kinds often differ only in their last parameter."""
+    half = _LONGEST_LABEL // 2
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
