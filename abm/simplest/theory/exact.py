@@ -1,0 +1,130 @@
+"""The exact theory of one deck and its stakes, behind one object."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from pokerlab.abm.engine.interrupt import checkpoint
+from pokerlab.abm.errors import InputError
+from pokerlab.abm.simplest.game import Simplest
+from pokerlab.abm.simplest.theory import equilibria, payoffs, responses
+from pokerlab.abm.simplest.theory.equilibria import Equilibrium
+from pokerlab.abm.simplest.theory.responses import BestCutoff, BestResponse
+from pokerlab.abm.simplest.theory.strategies import (
+    Vector,
+    all_sets,
+    checked_card,
+    spelled,
+    vector_of,
+)
+
+MAX_CUTOFF_TABLE_CARDS = 500
+MAX_SET_TABLE_CARDS = 8
+
+
+class PayoffTable(NamedTuple):
+    strategies: tuple[str, ...]
+    payoffs: tuple[tuple[Fraction, ...], ...]  # [i][j]: what strategy i earns a hand against j
+
+
+class Theory:
+    """Exact answers about World's Simplest Poker, in fractions. Payoffs are per hand.
+
+    A strategy is an agent such as "cutoff:2" or "nash", a Python set of the cards to bet on, or a
+    sequence with the probability of betting on each card.
+    """
+
+    def __init__(self, cards: Any = 3, ante: Any = 1, bet: Any = 1) -> None:
+        self.game = Simplest(cards=cards, ante=ante, bet=bet)
+
+    def __repr__(self) -> str:
+        game = self.game
+        return f"Theory(cards={game.cards}, ante='{game.ante}', bet='{game.bet}')"
+
+    def probabilities(self, strategy: Any) -> Vector:
+        """The strategy's probability of betting on each card, the lowest first."""
+        return vector_of(strategy, self.game)
+
+    def payoff(self, strategy: Any, opponent: Any) -> Fraction:
+        """What `strategy` earns against `opponent`."""
+        return self._against(opponent).value(self.probabilities(strategy))
+
+    def gains(self, opponent: Any) -> tuple[Fraction, ...]:
+        """For each card, how much more its holder earns by a bet than by a fold."""
+        prospects = self._against(opponent)
+        numerator, denominator = (prospects.unit * self.game.cards).as_integer_ratio()
+        return tuple(Fraction(gain * numerator, denominator) for gain in prospects.gains)
+
+    def best_response(self, opponent: Any) -> BestResponse:
+        """The betting set that earns most. It bets on a tie, and no mixed strategy does better."""
+        return responses.best_response(self._against(opponent))
+
+    def best_cutoff(self, opponent: Any) -> BestCutoff:
+        """The cutoff that earns most, and the lowest of equally good ones."""
+        return responses.best_cutoff(self._against(opponent))
+
+    def exploitability(self, strategy: Any) -> Fraction:
+        """What a best response earns against the strategy: 0 for an equilibrium, or else more."""
+        return self.best_response(strategy).value
+
+    def equilibrium(self) -> Equilibrium:
+        """The equilibrium that `nash` plays, and each card's range over all the equilibria."""
+        return equilibria.equilibrium(self.game)
+
+    def cycle(self, start: Any) -> tuple[BestResponse, ...]:
+        """The loop that best responses fall into from `start`.
+
+        Each answers the one before it, and the first answers the last.
+        """
+        answers: dict[tuple[int, ...], BestResponse] = {}
+        opponent = self.probabilities(start)
+        cards = tuple(card for card, chance in enumerate(opponent, 1) if chance)
+        if not set(opponent) <= {0, 1}:
+            cards = self.best_response(opponent).cards
+        while cards not in answers:
+            checkpoint()
+            answers[cards] = self.best_response(set(cards))
+            cards = answers[cards].cards
+        return tuple(answers.values())[list(answers).index(cards) :]
+
+    def cutoff_payoff(self, cutoff: Any, opponent_cutoff: Any) -> Fraction:
+        """What one cutoff earns against another, by the closed form."""
+        own, other = (checked_card(k, self.game, "cutoff") for k in (cutoff, opponent_cutoff))
+        return payoffs.cutoff_payoff(own, other, self.game)
+
+    def cutoff_table(self) -> PayoffTable:
+        """Every cutoff against every other."""
+        self._refuse_table("cutoffs", f"{self.game.cards:,}", MAX_CUTOFF_TABLE_CARDS)
+        cutoffs = range(1, self.game.cards + 1)
+        return PayoffTable(
+            tuple(spelled("cutoff", cutoff) for cutoff in cutoffs),
+            tuple(
+                tuple(payoffs.cutoff_payoff(own, other, self.game) for other in cutoffs)
+                for own in cutoffs
+            ),
+        )
+
+    def set_table(self) -> PayoffTable:
+        """Every betting set against every other, the smaller sets first."""
+        self._refuse_table("betting sets", f"2^{self.game.cards}", MAX_SET_TABLE_CARDS)
+        sets = all_sets(self.game.cards)
+        columns = [self._against(set(cards)) for cards in sets]
+        return PayoffTable(
+            tuple(spelled("set", *cards) for cards in sets),
+            tuple(
+                tuple(
+                    (other.folding + sum(other.gains[card - 1] for card in cards)) * other.unit
+                    for other in columns
+                )
+                for cards in sets
+            ),
+        )
+
+    def _against(self, opponent: Any) -> payoffs.Prospects:
+        return payoffs.prospects_against(self.probabilities(opponent), self.game)
+
+    def _refuse_table(self, what: str, rows: str, most_cards: int) -> None:
+        if self.game.cards > most_cards:
+            raise InputError(
+                f"cards = {self.game.cards}: a table of {what} would have {rows} rows and as many "
+                f"columns. Use at most {most_cards} cards, or ask for one payoff or best response."
+            )

@@ -1,0 +1,52 @@
+"""All that `pokerlab solve simplest` says, as one value."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from pokerlab.abm.simplest.game import Simplest
+from pokerlab.abm.simplest.theory.equilibria import Equilibrium
+from pokerlab.abm.simplest.theory.exact import Theory
+from pokerlab.abm.simplest.theory.responses import BestCutoff, BestResponse
+from pokerlab.abm.simplest.theory.strategies import Vector
+
+
+class Opponent(NamedTuple):
+    """How to play against one strategy."""
+
+    probabilities: Vector  # its own
+    gains: tuple[Fraction, ...]  # of a bet over a fold against it, for the holder of each card
+    best_response: BestResponse
+    best_cutoff: BestCutoff
+    equilibrium_value: Fraction  # what the equilibrium earns a hand against it
+
+
+class Solution(NamedTuple):
+    game: Simplest
+    equilibrium: Equilibrium
+    gains: tuple[Fraction, ...]  # of a bet over a fold against the equilibrium, card by card
+    exploitability: Fraction  # of the equilibrium
+    against: Opponent | None
+
+
+def solve(cards: Any = 3, ante: Any = 1, bet: Any = 1, against: Any = None) -> Solution:
+    """The equilibrium of World's Simplest Poker, and the best play `against` a strategy."""
+    theory = Theory(cards, ante, bet)
+    opponent = None if against is None else _opponent(theory, theory.probabilities(against))
+    equilibrium = theory.equilibrium()
+    return Solution(
+        game=theory.game,
+        equilibrium=equilibrium,
+        gains=theory.gains(equilibrium.probabilities),
+        exploitability=theory.exploitability(equilibrium.probabilities),
+        against=opponent,
+    )
+
+
+def _opponent(theory: Theory, strategy: Vector) -> Opponent:
+    return Opponent(
+        probabilities=strategy,
+        gains=theory.gains(strategy),
+        best_response=theory.best_response(strategy),
+        best_cutoff=theory.best_cutoff(strategy),
+        equilibrium_value=theory.payoff(theory.equilibrium().probabilities, strategy),
+    )
