@@ -4,6 +4,7 @@ from .engine.stream import Stream
 from .engine.table import Seat, Table
 from .errors import AgentError, InputError, PokerlabError
 from .game import Game
+from .evolution.model import Evolution
 from .hand import Hand, SeenHand, SeenMatch
 from .player import Player
 from .tilt import tilt_rule
@@ -16,6 +17,7 @@ __all__ = [
     "STAY",
     "TILT",
     "AgentError",
+    "Evolution",
     "Game",
     "Hand",
     "InputError",

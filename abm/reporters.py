@@ -13,29 +13,34 @@ Reporter = Callable[[Any], Any]
 
 
 def read_reporters(value: Any, taken: Iterable[str]) -> dict[str, Reporter]:
-    """Columns from a mapping of names to reporters, or from one or a list named as they are.
+    """Columns from a mapping of names to reporters, or from what `named_reporters` reads.
 
-    A reporter is a function or `FILE.py:NAME`. As text, a list is "a.py:x, total=b.py:y".
+    A reporter is a function or `FILE.py:NAME`.
     """
-    if isinstance(value, Mapping):
-        named = [(str(name), spec) for name, spec in value.items()]
-    else:
-        specs = [] if value is None else items(value)
-        named = [
-            spec.rpartition("=")[::2] if isinstance(spec, str) else ("", spec) for spec in specs
-        ]
-
     reporters: dict[str, Reporter] = {}
-    for name, spec in named:
+    for name, spec in (value if isinstance(value, Mapping) else named_reporters(value)).items():
         found = files.FILE_NAME.fullmatch(spec) if isinstance(spec, str) else None
         function = files.load_name(found["file"], found["name"], "reporter") if found else spec
         if not callable(function):
             raise InputError(f"The reporter {spec!r} should be a function, or FILE.py:NAME.")
-        name = name.strip() or getattr(function, "__name__", "reporter")
-        if name in reporters or name in taken:
+        if name in taken:
             raise InputError(f"There is already a column {name!r}. Give the reporter another name.")
         reporters[name] = partial(_report, name, function)
     return reporters
+
+
+def named_reporters(value: Any) -> dict[str, Any]:
+    """Names one reporter, or a list, as they are called. As text: "a.py:x, total=b.py:y"."""
+    named = {}
+    for spec in [] if value is None else items(value):
+        name = getattr(spec, "__name__", "reporter")
+        if isinstance(spec, str):
+            name, _, spec = (part.strip() for part in spec.rpartition("="))
+            name = name or spec.rpartition(":")[2]
+        if name in named:
+            raise InputError(f"Two reporters are called {name!r}. Give them other names.")
+        named[name] = spec
+    return named
 
 
 def _report(name: str, function: Reporter, model: Any) -> Any:

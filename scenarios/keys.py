@@ -8,6 +8,7 @@ from typing import Any
 from pokerlab.abm.errors import InputError
 from pokerlab.abm.kinds.files import FILE_NAME
 from pokerlab.abm.kinds.population import read_population
+from pokerlab.abm.reporters import named_reporters
 from pokerlab.abm.settings import bad_value, key
 from pokerlab.abm.setups import TournamentSetup
 
@@ -56,6 +57,22 @@ def spelled(name: str) -> str:
     return f"{section}{dot}{rest}"
 
 
+def tidy(values: Mapping[str, Any]) -> dict[str, Any]:
+    """A scenario's values with each key in its one spelling, and each section as a table."""
+    named = _spelled_once(values)
+    whole = {name: value for name, value in named.items() if "." not in name}
+    for section in set(SECTIONS) & set(whole):
+        whole[section] = _table(whole, section)
+    if "sweep" in whole:
+        whole["sweep"] = _spelled_once(flattened(whole["sweep"]))
+    result = with_values(whole, {name: value for name, value in named.items() if "." in name})
+    return {
+        name: value
+        for name, value in result.items()
+        if name == "population" or not _is_empty(value)
+    }
+
+
 def with_values(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """A copy of the nested `values` with each of the dotted `changes` made."""
     result = dict(values)
@@ -64,6 +81,8 @@ def with_values(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[s
         section, dot, rest = name.partition(".")
         if not dot or section not in SECTIONS:
             result[name] = value
+            if name == "population":
+                result[name] = _table(result, name)
             continue
         table = result[section] = _table(result, section)
         if section == "agents" and "." in rest:
@@ -88,13 +107,28 @@ def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     return result
 
 
+def _spelled_once(values: Mapping[str, Any]) -> dict[str, Any]:
+    result: dict[str, Any] = {}
+    for given, value in values.items():
+        if key(spelled(given)) in map(key, result):
+            raise InputError(f"The key {given!r} is given twice, in two spellings.")
+        result[spelled(given)] = value
+    return result
+
+
 def _table(values: Mapping[str, Any], section: str) -> dict[Any, Any]:
     default = TournamentSetup.model_fields["population"].default if section == "population" else {}
     table = values.get(section, default)
     try:
-        return read_population(table) if section == "population" else dict(table)
-    except (TypeError, ValueError):
-        raise bad_value(section, table, f"should be a table, written under [{section}]") from None
+        if section == "population":
+            return read_population(table)
+        if section == "reporters" and not isinstance(table, Mapping):
+            return named_reporters(table)
+        if isinstance(table, Mapping):
+            return dict(table)
+    except ValueError as error:
+        raise bad_value(section, table, str(error)) from None
+    raise bad_value(section, table, f"should be a table, written under [{section}]")
 
 
 def _as_in(table: Mapping[Any, Any], name: str) -> Any:
@@ -102,3 +136,7 @@ def _as_in(table: Mapping[Any, Any], name: str) -> Any:
     if name in table or FILE_NAME.fullmatch(name):
         return name
     return next((own for own in table if key(getattr(own, "__name__", own)) == key(name)), name)
+
+
+def _is_empty(value: object) -> bool:
+    return isinstance(value, Mapping) and not value

@@ -7,7 +7,7 @@ from pokerlab.abm.engine.stream import Stream
 from pokerlab.abm.engine.table import Seat, Table
 from pokerlab.abm.holdem.cards import Hole, board_cards, hole_cards, shuffle
 from pokerlab.abm.holdem.evaluator import compare
-from pokerlab.abm.holdem.starting_hands import GROUPS, STARTING_HANDS
+from pokerlab.abm.holdem.starting_hands import STARTING_HANDS, group
 
 # Any other action is the total to raise to. 0 and 1 are never legal, so that compiled code cannot
 # take a bool for an action.
@@ -48,7 +48,7 @@ class Spot(NamedTuple):
     @property
     def group(self) -> int:
         """The cards' Sklansky group, from 1 (the best) to 8, or 9 if they are unranked."""
-        return int(GROUPS[self.cards])
+        return group(self.cards)
 
     @property
     def starting_hand(self) -> int:

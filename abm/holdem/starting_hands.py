@@ -6,6 +6,7 @@ with suited hands above the diagonal.
 
 import numpy as np
 
+from pokerlab.abm.engine.jit import inlined
 from pokerlab.abm.holdem.cards import RANKS
 
 UNRANKED = 9
@@ -38,3 +39,9 @@ _GROUP_OF = {name: group for group, names in _SKLANSKY.items() for name in names
 # Both are indexed by the two cards.
 STARTING_HANDS = np.array([[_cell(a, b) for b in range(52)] for a in range(52)], np.int16)
 GROUPS = np.array([_GROUP_OF.get(name, UNRANKED) for name in HAND_NAMES], np.int8)[STARTING_HANDS]
+
+
+@inlined
+def group(cards: tuple[int, ...]) -> int:
+    """The Sklansky group of two cards, from 1 (the best) to 8, or 9 if they are unranked."""
+    return int(GROUPS[cards[0], cards[1]])

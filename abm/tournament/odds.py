@@ -58,7 +58,7 @@ def _solve(p: float, wanted: dict[int, Counts]) -> dict[int, tuple[Floats, Float
         at = np.searchsorted(halves[size], counts).clip(max=len(halves[size]) - 1)
         return below[size][0][at], below[size][1][at]
 
-    def combine(size: int, counts: Counts) -> Floats:
+    def combine(size: int, counts: Counts) -> Any:
         left, right = size // 2, size - size // 2
         in_left, chance = _splits(size, left, counts)
         (x, mixed_x), (y, mixed_y) = part(left, in_left), part(right, counts[:, None] - in_left)

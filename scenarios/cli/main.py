@@ -7,14 +7,33 @@ from typing import Annotated
 import typer
 
 from pokerlab.abm.errors import PokerlabError
-from pokerlab.scenarios.cli import duel, output, solve_bracket
+from pokerlab.scenarios.cli import (
+    agents,
+    check,
+    dashboard,
+    duel,
+    equity,
+    league,
+    output,
+    reproduce,
+    run,
+    scenarios,
+    solve_bracket,
+    solve_push_fold,
+    solve_simplest,
+)
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 solve = typer.Typer(rich_markup_mode=None, help="Exact answers, without simulation.")
 
-app.command()(duel.duel)
+for command in (
+    *(dashboard.dashboard, reproduce.reproduce, run.run, duel.duel, league.league),
+    *(scenarios.scenarios, agents.agents, check.check, equity.equity),
+):
+    app.command()(command)
+for solver in (solve_bracket.bracket, solve_simplest.simplest, solve_push_fold.push_fold):
+    solve.command()(solver)
 app.add_typer(solve, name="solve")
-solve.command()(solve_bracket.bracket)
 
 
 @app.callback(invoke_without_command=True)

@@ -1,0 +1,137 @@
+"""`pokerlab run`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from pokerlab.scenarios.cli import options, output
+
+if TYPE_CHECKING:
+    from pokerlab.scenarios.results import PointResult, Results
+
+# These are said once, under the table.
+_TOTALS = ("hands", "hand_limit_matches", "coin_matches")
+
+
+def run(
+    scenario: Annotated[str, Argument(metavar="SCENARIO", help="A built-in name or a TOML file.")],
+    sets: options.Sets = None,
+    seed: options.Seed = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Keep the results here. Run again to resume.")
+    ] = None,
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the results as PNG, SVG or PDF.")
+    ] = None,
+    workers: options.Workers = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Play on the Dask cluster at this address.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play a scenario's tournaments."""
+    from pokerlab.scenarios.keys import assignments
+    from pokerlab.scenarios.out_files import check_figure, writing
+    from pokerlab.scenarios.scenario import Scenario
+    from pokerlab.scenarios.sweeps import Sweep
+
+    values = assignments(sets or []) | ({} if seed is None else {"seed": seed})
+    sweep = Sweep(Scenario.load(scenario).with_values(values))
+    if plot and not (out and plot.parent == out and not out.exists()):
+        plot = check_figure(plot)
+    try:
+        with output.progress_bar("Tournaments" if _is_knockout(sweep.results) else "Runs") as bar:
+            results = sweep.run(
+                out=out, workers=workers, scheduler=scheduler, progress=bar, keep_rows=False
+            )
+    except KeyboardInterrupt:
+        kept = f" What had finished is in {out}: run the same command to go on." if out else ""
+        output.note(f"Stopped.{kept}")
+        raise
+    if as_json:
+        output.print_json(_as_json(results))
+    else:
+        _show(results)
+    if out:
+        output.note(f"The results are in {out}.")
+    if plot:
+        with writing(plot):
+            results.plot().savefig(check_figure(plot))
+
+
+def _is_knockout(results: "Results") -> bool:
+    return results.scenario.model == "tournament"
+
+
+def _as_json(results: "Results") -> dict[str, Any]:
+    from pokerlab.scenarios.keys import flattened
+
+    def entry(point: "PointResult") -> dict[str, Any]:
+        given = {name: value for name, value in fixed.items() if name not in point.settings}
+        means = point.means
+        return {
+            "parameters": point.settings | given | point.parameters,
+            "tournaments": point.tournaments,
+            "champions": point.champions,
+            "champion_intervals": {k: point.champion_rate(k).interval for k in point.champions},
+            "mean_transitions": means["transitions"].value if "transitions" in means else None,
+            "means": {name: mean.value for name, mean in means.items()},
+            "mean_intervals": {name: mean.interval for name, mean in means.items()},
+        }
+
+    fixed = flattened({"population": results.scenario.values.get("population", {})})
+    points = list(map(entry, results.points))
+    return {"scenario": results.scenario.name, "seed": results.seed, "points": points}
+
+
+def _show(results: "Results") -> None:
+    scenario, points = results.scenario, results.points
+    runs = f"{scenario.tournaments:,} {'tournaments' if _is_knockout(results) else 'runs'}"
+    where = f" at each of {len(points):,} points" if len(points) > 1 else ""
+    output.say(f"{scenario.name}: {runs}{where}, seed {results.seed}", "bold")
+
+    figures = [_figures(point) for point in points]
+    names = list(dict.fromkeys(name for each in figures for name in each))
+    if not any(point.total("transitions") for point in points) and "mean transitions" in names:
+        names.remove("mean transitions")
+    if scenario.sweep:
+        if all(len(point.champions) == 2 for point in points):  # One kind's odds give the other's.
+            firsts = {f"{next(iter(point.champions))} champion" for point in points}
+            names = [name for name in names if name in firsts or name.startswith("mean ")]
+        rows = [
+            [*cell.values(), *(each.get(name, "") for name in names)]
+            for cell, each in zip(results.cells, figures, strict=True)
+        ]
+        output.table([*scenario.sweep, *names], rows, left=len(scenario.sweep))
+        output.say("\nIn brackets: 95% intervals.")
+    else:
+        output.table(["", "[95% interval]"], [(name, figures[0][name]) for name in names])
+        output.say()
+    if _is_knockout(results):
+        _show_totals(results)
+
+
+def _figures(point: "PointResult") -> dict[str, str]:
+    heads = dict(point.settings.get("head_counts", []))
+    figures = {
+        f"{kind} champion": f"{point.champion_rate(kind):.1%}"
+        for kind, titles in point.champions.items()
+        if titles or heads[kind] or len(heads) <= 2
+    }
+    for name, mean in point.means.items():
+        if name not in _TOTALS or not point.champions:
+            figures[f"mean {name}"] = f"{mean:,.1f}" if abs(mean.value) >= 100 else f"{mean:.4g}"
+    return figures
+
+
+def _show_totals(results: "Results") -> None:
+    hands, stopped, coins = (int(sum(p.total(name) for p in results.points)) for name in _TOTALS)
+    if len(results.points) == 1:
+        heads = results.points[0].settings["head_counts"]
+        field = ", ".join(f"{count:,} {kind}" for kind, count in heads if count)
+        output.say(f"The field: {field}.")
+    tossed = f", and {coins:,} matches between two of one kind were coin tosses" if coins else ""
+    output.say(f"{hands:,} hands were played{tossed}.")
+    if stopped:
+        output.say(f"{stopped:,} matches were stopped after 1,000,000 hands.")

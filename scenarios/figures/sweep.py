@@ -1,0 +1,99 @@
+"""Draws any sweep: one measure against one swept key, with a line for each setting of the others."""
+
+from collections import defaultdict
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from pokerlab.abm.errors import InputError, unknown
+from pokerlab.scenarios.keys import spelled
+from pokerlab.scenarios.statistics import Estimate
+from pokerlab.scenarios.style import GREY, SERIES, kind_colours, new_figure, plain
+
+if TYPE_CHECKING:
+    from pokerlab.scenarios.results import PointResult, Results
+
+_MOST_IN_A_LEGEND = 20
+
+
+def draw(results: "Results", y: str | None = None, x: str | None = None) -> Figure:
+    if not results.tournaments:
+        raise InputError("There is nothing to draw: no tournament has finished.")
+    swept = list(results.cells[0])
+    kinds = list(dict.fromkeys(kind for point in results.points for kind in point.champions))
+    columns = list(dict.fromkeys(name for point in results.points for name in point.means))
+    if y is not None and y not in kinds + columns:
+        raise unknown("kind or column", y, kinds + columns)
+    if x is not None and spelled(x) not in swept:
+        raise unknown("swept key", x, swept)
+
+    figure, axes = new_figure()
+    if swept:
+        x = spelled(x) if x else max(swept, key=lambda name: _fitness_for_x(results, name))
+        y = y or _main_measure(x, kinds, columns)
+        _lines(axes, results, x, y, y in kinds)
+    else:
+        _bars(axes, results.points[0], [y] if y else kinds or [_main_measure("", kinds, columns)])
+    runs = min(point.tournaments for point in results.points)
+    title = f"{results.scenario.name}: {runs:,} runs a point, seed {results.seed}, 95% intervals"
+    axes.set_title(plain(title), loc="left", fontsize=10, color=GREY)
+    return figure
+
+
+def _fitness_for_x(results: "Results", name: str) -> tuple[bool, bool, int]:
+    values = {cell[name] for cell in results.cells}
+    return _are_numbers(values) and len(values) > 1, name.startswith("population."), len(values)
+
+
+def _main_measure(x: str, kinds: list[str], columns: list[str]) -> str:
+    if kinds:
+        return next((kind for kind in kinds if x.rpartition(":")[2].endswith(kind)), kinds[0])
+    return "exploitability" if "exploitability" in columns else columns[-1]
+
+
+def _are_numbers(values: Any) -> bool:
+    return all(type(value) in (int, float) for value in values)
+
+
+def _estimate(point: "PointResult", y: str) -> Estimate | None:
+    return point.champion_rate(y) if y in point.champions else point.means.get(y)
+
+
+def _error_bars(estimates: list[Estimate]) -> tuple[Any, Any]:
+    value, low, high = np.transpose(estimates)
+    return value, np.nan_to_num([value - low, high - value]).clip(0)
+
+
+def _lines(axes: Any, results: "Results", x: str, y: str, is_kind: bool) -> None:
+    lines: dict[str, list[tuple[Any, Estimate]]] = defaultdict(list)
+    numeric = _are_numbers(cell[x] for cell in results.cells)
+    for point, cell in zip(results.points, results.cells, strict=True):
+        if point.tournaments and (estimate := _estimate(point, y)):
+            label = ", ".join(f"{name} = {value}" for name, value in cell.items() if name != x)
+            lines[label].append((cell[x] if numeric else plain(cell[x]), estimate))
+
+    for (label, line), colour, marker in zip(lines.items(), cycle(SERIES), cycle("osD^v<>")):
+        places, estimates = zip(*(sorted(line) if numeric else line), strict=True)
+        style = {"color": colour, "marker": marker, "markersize": 4, "capsize": 2, "linewidth": 1.3}
+        value, errors = _error_bars(list(estimates))
+        axes.errorbar(places, value, errors, ls="-" if numeric else "", label=plain(label), **style)
+
+    places = [cell[x] for cell in results.cells]
+    if is_kind and x == f"population.{y}" and numeric:
+        axes.plot([0, max(places)], [0, max(places)], ":", color=GREY, label="luck alone")
+    elif numeric and min(places) > 0 and max(places) >= 20 * min(places):
+        axes.set_xscale("log")
+    axes.set_xlabel(plain(x))
+    axes.set_ylabel(plain(f"Chance that the champion is {y}" if is_kind else f"Mean of {y}"))
+    if 0 < len(axes.get_legend_handles_labels()[1]) <= _MOST_IN_A_LEGEND:
+        axes.legend(frameon=False, fontsize=8)
+
+
+def _bars(axes: Any, point: "PointResult", names: list[str]) -> None:
+    value, errors = _error_bars([each for name in names if (each := _estimate(point, name))])
+    colours = list(kind_colours(names).values())
+    axes.bar(list(map(plain, names)), value, 0.6, yerr=errors, color=colours, capsize=3)
+    axes.set_ylabel("Chance of the title" if names[0] in point.champions else "Mean")
+    axes.grid(axis="x", visible=False)

@@ -1,0 +1,226 @@
+"""A scenario: a named set of parameters, perhaps with a grid of values to sweep."""
+
+import codecs
+import itertools
+import math
+import os
+import tomllib
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self
+
+import tomli_w
+from pydantic import Field
+
+from pokerlab.abm.errors import InputError, unknown
+from pokerlab.abm.kinds.files import FILE_NAME
+from pokerlab.abm.settings import Seed, Settings, Whole, Word, items, key
+from pokerlab.scenarios import keys
+
+BUILT_IN = Path(__file__).with_name("builtin")
+MAX_POINTS = 10_000
+MAX_TOURNAMENTS = 10**8  # in a whole sweep
+MAX_FILE_BYTES = 2**20
+
+
+class Plan(Settings):
+    """The keys of a scenario that are not its model's."""
+
+    description: str = Field(default="", description="One line on what the scenario is for")
+    model: Word[Literal["tournament", "evolution"]] = Field(
+        default="tournament", description="The Mesa model"
+    )
+    tournaments: Whole = Field(
+        default=1000, ge=1, le=MAX_TOURNAMENTS, description="Runs of the model at each point"
+    )
+    seed: Seed | None = Field(default=None, description="By default one is drawn and reported")
+    reporters: Any = Field(default=None, description="Your own columns: name = FILE.py:NAME")
+    sweep: Any = Field(default=None, description="A list of values for each key to vary")
+
+
+class Point(NamedTuple):
+    parameters: dict[str, Any]  # the swept keys, and their values here
+    settings: dict[str, Any]  # keyword arguments for the model
+
+
+class Scenario:
+    """`values` has the keys of a scenario file. Files that it names are relative to `folder`."""
+
+    def __init__(
+        self, values: Mapping[str, Any], folder: str | Path = ".", name: str = "scenario"
+    ) -> None:
+        self.values, self.folder, self.name = keys.tidy(values), Path(folder).resolve(), name
+        plan = Plan(**{k: v for k, v in self.values.items() if k in Plan.model_fields})
+        self.description, self.model = plan.description, plan.model
+        self.tournaments, self.seed = plan.tournaments, plan.seed
+        self.sweep = _grid(plan.sweep or {}, self.tournaments)
+
+    @classmethod
+    def load(cls, source: "str | Path | Mapping[str, Any] | Scenario") -> "Scenario":
+        """From the name of a built-in scenario, the path of a TOML file, or a dictionary."""
+        if isinstance(source, Scenario):
+            return source
+        if isinstance(source, Mapping):
+            return cls(source)
+        path = locate(source)
+        try:
+            values = keys.parse_toml(_read_text(path))
+            return cls(values, "." if path.parent == BUILT_IN else path.parent, path.stem)
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"{path} is not valid TOML: {_with_advice(error, path)}") from None
+
+    def with_values(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with these dotted keys set. A swept key that is set is no longer swept."""
+
+        def as_from_folder(file: str) -> str:
+            is_here = self.folder != Path.cwd() and Path(file).is_file()
+            return _relative(Path(file).resolve(), self.folder) if is_here else file
+
+        changes = map_files(changes, as_from_folder)
+        fixed = [key(keys.spelled(name)) for name in changes]
+        sweep = {
+            name: values
+            for name, values in self.sweep.items()
+            if not any(f"{key(name)}.".startswith(f"{each}.") for each in fixed)
+        }
+        values = keys.with_values(self.values | {"sweep": sweep}, changes)
+        return type(self)(values, self.folder, self.name)
+
+    @cached_property
+    def points(self) -> list[Point]:
+        """Every combination of the swept values. The last key changes fastest."""
+        base = {k: v for k, v in self.values.items() if k not in Plan.model_fields}
+        cells = [
+            dict(zip(self.sweep, cell, strict=True))
+            for cell in itertools.product(*self.sweep.values())
+        ]
+        return [Point(cell, self._located(keys.with_values(base, cell))) for cell in cells]
+
+    @property
+    def reporters(self) -> Any:
+        return self._located(self.values.get("reporters"))
+
+    def to_toml(self) -> str:
+        """A file that gives the same results from any folder."""
+        return tomli_w.dumps(storable(self._located(self.values)))
+
+    def _located(self, values: Any) -> Any:
+        return map_files(values, lambda file: str(self.folder / Path(file).expanduser()))
+
+
+def built_in_names() -> list[str]:
+    first = ["skill", "tilt", "simplest"]
+    names = sorted(path.stem for path in BUILT_IN.glob("*.toml"))
+    return sorted(names, key=lambda name: first.index(name) if name in first else len(first))
+
+
+def locate(source: str | Path) -> Path:
+    """The file of a built-in scenario, or the user's own."""
+    path = Path(source).expanduser()
+    if isinstance(source, str) and key(source) in built_in_names():
+        return BUILT_IN / f"{key(source)}.toml"
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a TOML file, or a built-in scenario.")
+    if not path.exists():
+        beside = [str(other) for other in path.parent.glob("*.toml")]
+        raise unknown("scenario or file", str(source), [*built_in_names(), *beside])
+    return path
+
+
+def map_files(value: Any, change: Callable[[str], str]) -> Any:
+    """A copy of nested values, with the file of each `FILE.py:NAME` in them changed."""
+    if isinstance(value, Mapping):
+        return {
+            map_files(name, change): item if name == "description" else map_files(item, change)
+            for name, item in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return [map_files(item, change) for item in value]
+    if not isinstance(value, str):
+        return value
+    prefix = next((p for p in ("sweep.population.", "population.") if value.startswith(p)), "")
+    if value.startswith("population.py:"):
+        prefix = ""
+    found = FILE_NAME.fullmatch(value.removeprefix(prefix))
+    if not found or not found["name"]:
+        return value
+    file = change(found["file"].replace("\\", "/"))
+    return prefix + file + found.string[found.end("file") :]
+
+
+def storable(value: Any) -> Any:
+    """Values as TOML and JSON can hold them."""
+    if isinstance(value, Mapping):
+        return {
+            storable(name): "none" if item is None else storable(item)
+            for name, item in value.items()
+            if item is not None or name == "max_raises"
+        }
+    if isinstance(value, list | tuple):
+        return ["none" if item is None else storable(item) for item in value]
+    if callable(value) or isinstance(value, Settings):
+        raise InputError(
+            f"{getattr(value, '__name__', repr(value))} is a Python object, which a file cannot "
+            "hold. Put it in a .py file, and name it as FILE.py:NAME."
+        )
+    value = value.item() if hasattr(value, "item") else value  # one of numpy's numbers
+    return value if isinstance(value, str | int | float) else str(value)
+
+
+def _grid(sweep: Mapping[str, Any], tournaments: int) -> dict[str, list[Any]]:
+    grid = {}
+    for name, given in sweep.items():
+        if name.partition(".")[0] in Plan.model_fields:
+            raise InputError(f"sweep: {name} cannot be swept. Give it once, above [sweep].")
+        grid[name] = list(map(keys.typed, items(given))) if isinstance(given, str) else items(given)
+        if not grid[name]:
+            raise InputError(f"sweep: {name} has no values. List some, as in [500, 10000].")
+    points = math.prod(map(len, grid.values()))
+    if points > MAX_POINTS:
+        sizes = " × ".join(f"{len(values)} of {name}" for name, values in grid.items())
+        raise InputError(f"sweep: {sizes} make {points:,} points. The limit is {MAX_POINTS:,}.")
+    if points * tournaments > MAX_TOURNAMENTS:
+        raise InputError(
+            f"tournaments = {tournaments} at {points:,} points makes {points * tournaments:,}. "
+            f"The limit is {MAX_TOURNAMENTS:,} in all."
+        )
+    return grid
+
+
+def _read_text(path: Path) -> str:
+    """As editors save it: UTF-8 or UTF-16, with any line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is too large for a scenario. The limit is 1 MB.")
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}, is not UTF-8 text. Save it as UTF-8.") from None
+    if not text.strip():
+        raise InputError(f"{path} is empty. `pokerlab scenarios skill` prints one to start from.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _with_advice(error: tomllib.TOMLDecodeError, path: Path) -> str:
+    number = str(error).rpartition("at line ")[2].partition(",")[0]
+    if not number.isdigit():
+        return f"{error}. Look for an unclosed bracket or quote."
+    return (
+        f"{error}. The line is: {_read_text(path).split(chr(10))[int(number) - 1].strip()}\n"
+        'Write text in straight quotes ("rising"), true and false in small letters, numbers like '
+        "10000 or 0.25, paths with /, and each key once."
+    )
+
+
+def _relative(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # They are on two drives.
+        return str(path)

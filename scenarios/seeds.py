@@ -1,0 +1,10 @@
+"""The seed of each tournament of a sweep. It depends on its place alone, not on who plays it."""
+
+from pokerlab.abm.engine.stream import derive
+
+_MASK = 2**48 - 1  # Short enough for a spreadsheet or a float to hold exactly.
+
+
+def tournament_seed(seed: int, point: int, tournament: int) -> int:
+    """The very first is the sweep's own seed, so a sweep of one is the model with that `rng`."""
+    return derive(derive(seed, point), tournament) & _MASK if point or tournament else seed

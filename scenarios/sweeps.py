@@ -1,0 +1,149 @@
+"""Plays every point of a scenario many times, on all cores, without ever losing work."""
+
+import json
+import logging
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pokerlab.scenarios import manifest
+from pokerlab.scenarios.folder import Folder
+from pokerlab.scenarios.plays import Play, TournamentPlay, play_of
+from pokerlab.scenarios.results import Results
+from pokerlab.scenarios.scenario import Scenario
+from pokerlab.scenarios.seeds import tournament_seed
+from pokerlab.scenarios.workers import Progress, run_tasks, seed_or_new, worker_count
+
+
+def run(
+    scenario: str | Path | Mapping[str, Any] | Scenario,
+    values: Mapping[str, Any] | None = None,
+    *,
+    seed: int | None = None,
+    out: str | Path | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Results:
+    """Plays a scenario: a built-in name, a TOML file, or a dictionary with the same keys.
+
+    Args:
+        values: Dotted keys to change, as `--set` does.
+        out: A folder to keep the results in as they finish. The same call again resumes.
+        scheduler: The address of a Dask scheduler, whose workers then play.
+        progress: Is called with the tournaments done and their total.
+    """
+    changes = dict(values or {}) | ({} if seed is None else {"seed": seed})
+    sweep = Sweep(Scenario.load(scenario).with_values(changes))
+    return sweep.run(out=out, workers=workers, scheduler=scheduler, progress=progress)
+
+
+class Task(NamedTuple):
+    point: int
+    tournaments: list[int]
+
+
+class Sweep:
+    """Checks every point when it is made. `results` fill in while it runs."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self._plays = [play_of(scenario, point) for point in scenario.points]
+        # What each point comes to, as the manifest records it.
+        self._points = [
+            json.loads(json.dumps(record, default=manifest.as_text))
+            for record in (
+                {"parameters": point.parameters, "kinds": play.kinds, "settings": play.describe()}
+                for point, play in zip(scenario.points, self._plays, strict=True)
+            )
+        ]
+        self.results = Results(scenario, seed_or_new(scenario.seed), self._points)
+
+    def run(
+        self,
+        *,
+        out: str | Path | None = None,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        progress: Progress | None = None,
+        keep_rows: bool = True,
+    ) -> Results:
+        """Without `out` and `keep_rows`, the results have sums but no `table`."""
+        workers, results = worker_count(workers), self.results
+        folder = None if out is None else Folder(Path(out))
+        if folder:
+            wanted = manifest.describe(self.scenario, results.seed, self._points)
+            folder.refuse_another(wanted)
+        compiled = all([play.compile() for play in self._plays])  # noqa: C419, as each must compile
+        self._warn_of_coins()
+
+        with ExitStack() as stack:
+            if folder:
+                results.seed = stack.enter_context(folder.writing(wanted, results))
+                results.folder = folder
+                for rows in folder.parts(set_damaged_aside=True):
+                    results.add(rows)
+            job = _Job(self._plays, results.cells, results.seed)
+            tasks = self._tasks(workers)
+            batches = run_tasks(job, tasks, workers, compiled=compiled, scheduler=scheduler)
+            total = len(self._plays) * self.scenario.tournaments
+            if progress:
+                progress(results.tournaments, total)
+            for rows, seconds in stack.enter_context(closing(batches)):
+                if folder:
+                    folder.add(rows, seconds)
+                results.add(rows, keep=keep_rows and not folder)
+                if progress:
+                    progress(results.tournaments, total)
+        return results
+
+    def _tasks(self, workers: int) -> Iterator[Task]:
+        """A batch from each point in turn, so curves fill in evenly and the time left is true."""
+        fair_share = -(-len(self._plays) * self.scenario.tournaments // (4 * workers))
+        queues = [
+            _batches(point, self.results.is_done[point], min(play.batch, fair_share))
+            for point, play in enumerate(self._plays)
+        ]
+        while queues:
+            tasks = [next(queue, None) for queue in queues]
+            queues = [queue for queue, task in zip(queues, tasks, strict=True) if task]
+            yield from filter(None, tasks)
+
+    def _warn_of_coins(self) -> None:
+        play = self._plays[0]
+        if not isinstance(play, TournamentPlay) or "mirror" in self.scenario.points[0].settings:
+            return
+        if play.reporters and any(map(play.field.is_coin, play.field.entrants)):
+            logging.getLogger("pokerlab").warning(
+                "A match between two of one kind is a coin toss here, so reporters find no hands "
+                'in it. Set mirror = "play" to play those too.'
+            )
+
+
+def _batches(point: int, is_done: NDArray[np.bool_], size: int) -> Iterator[Task]:
+    for start in range(0, len(is_done), size):
+        if missing := (start + np.flatnonzero(~is_done[start : start + size])).tolist():
+            yield Task(point, missing)
+
+
+@dataclass
+class _Job:
+    plays: list[Play]
+    cells: list[dict[str, Any]]
+    seed: int
+
+    def __call__(self, task: Task) -> tuple[pd.DataFrame, float]:
+        """The rows, and the seconds that they took."""
+        began = time.perf_counter()
+        seeds = [tournament_seed(self.seed, task.point, number) for number in task.tournaments]
+        swept = self.cells[task.point]
+        columns = {"point": task.point, **swept, "tournament": task.tournaments, "seed": seeds}
+        outcome = self.plays[task.point](seeds)
+        return pd.DataFrame(columns | outcome | columns), time.perf_counter() - began
