@@ -1,5 +1,20 @@
+from .equities import EQUITY, EQUITY_VS_RANDOM, EQUITY_VS_TOP, equity
 from .game import Holdem, strategy
 from .rules import CALL, FOLD, Spot
 from .starting_hands import HAND_NAMES
+from .theory.push_fold import PushFold, solve_push_fold
 
-__all__ = ["CALL", "FOLD", "HAND_NAMES", "Holdem", "Spot", "strategy"]
+__all__ = [
+    "CALL",
+    "EQUITY",
+    "EQUITY_VS_RANDOM",
+    "EQUITY_VS_TOP",
+    "FOLD",
+    "HAND_NAMES",
+    "Holdem",
+    "PushFold",
+    "Spot",
+    "equity",
+    "solve_push_fold",
+    "strategy",
+]

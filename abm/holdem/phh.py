@@ -78,8 +78,8 @@ def _actions(hand: Hand, names: dict[int, str]) -> Iterator[str]:
             continue
         # PHH allows less than a full raise only as the raiser's own all-in. So a raise that just
         # covers a shorter stack is written at its full size, and the excess goes back.
-        least = min(bet + max(hand.level, last_raise), hand.stacks[seat])
-        yield f"{names[seat]} cbr {max(action, least)}"
+        full = min(bet + max(hand.level, last_raise), hand.stacks[seat])
+        yield f"{names[seat]} cbr {max(action, full) if action == min(hand.stacks) else action}"
         bet, last_raise = action, action - bet
     if not hand.showdown:
         return

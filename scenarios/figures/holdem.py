@@ -7,9 +7,10 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from pokerlab.scenarios.style import BLUE, GREY, INK, VERMILION, new_figure, plain
+from pokerlab.scenarios.style import BLUE, FAINT, GREY, INK, VERMILION, new_figure, plain
 
 if TYPE_CHECKING:
+    from pokerlab.abm.holdem import PushFold
     from pokerlab.scenarios.leagues import League
 
 _MOST_WITH_INTERVALS, _MOST_WITH_NUMBERS = 12, 24  # kinds in a heat map
@@ -48,6 +49,29 @@ def heat_map(league: "League") -> Figure:
     intervals = "95% intervals, " if count <= _MOST_WITH_INTERVALS else ""
     axes.set_title(f"Matches won by the row's kind\n{intervals}seed {league.seed}", size=11)
     return figure
+
+
+def push_fold_charts(solution: "PushFold") -> Figure:
+    """Which hands the button shoves, and with which the big blind calls."""
+    figure, (left, right) = new_figure(10, 5.7, columns=2)
+    _chart(left, solution.push_chart, f"The button shoves {solution.push:.1%} of hands")
+    _chart(right, solution.call_chart, f"The big blind calls with {solution.call:.1%} of hands")
+    figure.suptitle(f"Shove or fold at a depth of {solution.depth:,g} big blinds")
+    figure.supxlabel(
+        "Blue hands play and grey hands fold. A percentage is how often a mixed hand plays.", size=9
+    )
+    return figure
+
+
+def _chart(axes: Any, chart: dict[str, float], title: str) -> None:
+    colours = LinearSegmentedColormap.from_list("plays", [FAINT, BLUE])
+    _cells(axes, np.reshape(list(chart.values()), (13, 13)), colours)
+    for place, (name, chance) in enumerate(chart.items()):
+        text = f"{name}\n{chance:.0%}" if 0 < chance < 1 else name
+        colour = _ink(chance > 0.65)
+        axes.text(place % 13, place // 13, text, ha="center", va="center", size=8, color=colour)
+    axes.set(xticks=[], yticks=[])
+    axes.set_title(title, size=11)
 
 
 def _cells(axes: Any, shares: Any, colours: LinearSegmentedColormap) -> Any:

@@ -1,0 +1,98 @@
+"""Exact equity before the flop: a starting hand's share of the pot at a showdown, ties as half.
+
+The tables are indexed like `HAND_NAMES` and `spot.starting_hand`, and compiled strategies can
+read them. `pokerlab equity --make FILE` counts `equities.npz` anew. The file lies here and not in
+`theory`, because the cache of compiled agents follows the files of this folder.
+"""
+
+import math
+import re
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokerlab.abm.errors import InputError
+from pokerlab.abm.holdem.cards import RANKS
+from pokerlab.abm.holdem.starting_hands import HAND_NAMES
+
+BOARDS = math.comb(48, 5)  # for each deal of four cards
+
+
+def _fixed(table: NDArray[Any]) -> NDArray[Any]:
+    """Read-only, and in one piece, or numba could not cache the code that reads it."""
+    table = np.ascontiguousarray(table)
+    table.flags.writeable = False
+    return table
+
+
+with (files(__package__) / "equities.npz").open("rb") as _file, np.load(_file) as _counts:
+    DEALS, WINS = _fixed(_counts["deals"]), _fixed(_counts["wins"])
+
+# Each showdown gives out two half pots. Whole numbers keep the sums below exact.
+_HALVES, _ALL_HALVES = DEALS * BOARDS + WINS - WINS.T, 2 * DEALS * BOARDS
+
+# [hand, other hand]
+EQUITY = _fixed(_HALVES / _ALL_HALVES)
+
+# [hand]: against any two cards
+EQUITY_VS_RANDOM = _fixed(_HALVES.sum(axis=1) / _ALL_HALVES.sum(axis=1))
+
+
+def _against_the_best() -> NDArray[np.float64]:
+    best_first = np.argsort(-EQUITY_VS_RANDOM)
+    covered = DEALS.sum(axis=1)[best_first].cumsum()
+    last = np.searchsorted(100 * covered, np.arange(101) * covered[-1])
+    won, played = (halves[:, best_first].cumsum(axis=1) for halves in (_HALVES, _ALL_HALVES))
+    result: NDArray[np.float64] = (won / played)[:, last].T
+    return result
+
+
+# [percent, hand]: against the best 0 to 100 percent of all hands, by `EQUITY_VS_RANDOM`. The range
+# is rounded up to whole starting hands, and always holds AA.
+EQUITY_VS_TOP = _fixed(_against_the_best())
+
+
+class Showdowns(NamedTuple):
+    """How all the showdowns between two starting hands end for the first."""
+
+    wins: int
+    ties: int
+    losses: int
+
+    @property
+    def equity(self) -> float:
+        return (2 * self.wins + self.ties) / (2 * sum(self))
+
+
+def equity(hand: str, other: str | None = None) -> float:
+    """The equity of a hand such as "AKs" against another, or else against any two cards."""
+    return showdowns(hand, other).equity
+
+
+def showdowns(hand: str, other: str | None = None) -> Showdowns:
+    row, columns = hand_index(hand), slice(None) if other is None else hand_index(other)
+    wins, losses = int(WINS[row, columns].sum()), int(WINS[columns, row].sum())
+    return Showdowns(wins, int(DEALS[row, columns].sum()) * BOARDS - wins - losses, losses)
+
+
+def hand_index(name: str) -> int:
+    """The place in `HAND_NAMES`. Letter case and the order of the ranks do not matter."""
+    text = str(name).strip().upper().replace("10", "T")
+    found = re.fullmatch(r"(\w)(\w)([SO]?)", text)
+    if re.fullmatch(f"([{RANKS}][CDHS]){{2}}", text):
+        problem = "Leave out the suits, and write s for suited or o for offsuit, as in AKs."
+    elif found is None:
+        problem = "Write a pair as QQ, suited cards as AKs and offsuit cards as 72o."
+    elif strangers := [rank for rank in found.group(1, 2) if rank not in RANKS]:
+        problem = f"There is no rank {strangers[0]}. The ranks are {' '.join(RANKS[::-1])}."
+    else:
+        ranks = "".join(sorted(found.group(1, 2), key=RANKS.index, reverse=True))
+        if (written := ranks + found[3].lower()) in HAND_NAMES:
+            return HAND_NAMES.index(written)
+        if ranks in HAND_NAMES:
+            problem = f"A pair is always of two suits: write {ranks}."
+        else:
+            problem = f"Write {ranks}s for suited or {ranks}o for offsuit."
+    raise InputError(f"{name!r} is not a starting hand. {problem}")

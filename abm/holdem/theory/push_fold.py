@@ -1,0 +1,120 @@
+"""The equilibrium of shove or fold: the button goes all-in or folds, and the big blind calls or
+folds. Amounts are in big blinds, and each player's cards are missing from the other's range."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from pokerlab.abm.holdem.equities import DEALS, EQUITY
+from pokerlab.abm.holdem.starting_hands import HAND_NAMES
+from pokerlab.abm.settings import Real, Share, checked
+
+MAX_DEPTH = 10_000
+_DEPTH = Annotated[Real, Field(gt=0, le=MAX_DEPTH)]
+
+_CHANCE = DEALS / DEALS.sum()  # of each pair of starting hands
+_HOLDS = _CHANCE.sum(axis=1)  # the chance of each starting hand
+_EDGE = _CHANCE * (2 * EQUITY - 1)  # what the row's hand gains at showdown for each chip it stakes
+
+Chart = NDArray[np.float64]  # a probability for each starting hand
+
+
+@dataclass(frozen=True)
+class PushFold:
+    """An equilibrium. The charts give each starting hand's probability, by its name."""
+
+    depth: float  # the effective stack
+    small_blind: float
+    push_chart: dict[str, float]
+    call_chart: dict[str, float]
+    push: float  # the share of all hands that the button shoves
+    call: float  # the share of all hands with which the big blind calls
+    value: float  # the button's gain a hand
+    exploitability: float  # what a best response gains a hand, taking each seat in turn
+
+
+def solve_push_fold(depth: float, small_blind: float = 0.5) -> PushFold:
+    """Solves the game at an effective stack of `depth` big blinds, as a linear program."""
+    from scipy.optimize import linprog
+
+    depth, small = checked("depth", depth, _DEPTH), checked("small_blind", small_blind, Share)
+    small_posted, big_posted = min(small, depth), min(1, depth)
+
+    # The button wins the blinds with each shove, less what each of the big blind's hands gains by
+    # calling, if that is positive. Those gains are the other 169 variables, and their duals are
+    # the calling probabilities. The scale keeps the numbers well above the solver's tolerance.
+    scale = DEALS.sum() / depth
+    solution = linprog(
+        c=np.concatenate([-scale * (small_posted + big_posted) * _HOLDS, np.ones(169)]),
+        A_ub=np.hstack([scale * (depth * _EDGE + big_posted * _CHANCE), -np.eye(169)]),
+        b_ub=np.zeros(169),
+        bounds=[(0, 1)] * 169 + [(0, None)] * 169,
+    )
+    push, call = abs(np.round([solution.x[:169], solution.ineqlin.marginals], 12))
+    return PushFold(
+        depth=depth,
+        small_blind=small,
+        push_chart=dict(zip(HAND_NAMES, push.tolist(), strict=True)),
+        call_chart=dict(zip(HAND_NAMES, call.tolist(), strict=True)),
+        push=float(np.average(push, weights=DEALS.sum(axis=1))),
+        call=float(np.average(call, weights=DEALS.sum(axis=1))),
+        value=float(push @ _push_gains(call, depth, small) - small_posted),
+        exploitability=exploitability(push, call, depth, small),
+    )
+
+
+def exploitability(push: Chart, call: Chart, depth: float, small_blind: float) -> float:
+    """What a best response to these two charts gains a hand, taking each seat in turn."""
+    seats = (push, _push_gains(call, depth, small_blind)), (call, _call_gains(push, depth))
+    return sum(float((gains.clip(0) - chart * gains).sum()) for chart, gains in seats) / 2
+
+
+def charts_by_depth(depths: Sequence[float], small_blind: float) -> tuple[Chart, Chart]:
+    """The shoving and the calling charts for many depths at once, a row for each.
+
+    A linear program for each depth would take seconds in all. Here both seats play each other
+    over and over and move toward what they regret not doing (predictive regret matching), which
+    comes within a thousandth of a big blind of the equilibrium in a fraction of a second.
+    """
+    depth = np.array(depths)[:, None]
+    button, big_blind = _Learner(len(depths)), _Learner(len(depths))
+    for step in range(1, 401):
+        weight = step**4  # The late steps count the most.
+        button.learn(_push_gains(big_blind.chart, depth, small_blind), weight)
+        big_blind.learn(_call_gains(button.chart, depth), weight)
+    return button.average(), big_blind.average()
+
+
+class _Learner:
+    def __init__(self, depths: int) -> None:
+        self.chart = np.full((depths, 169), 0.5)
+        self._regrets = np.zeros((2, depths, 169))  # for not playing, and for not folding
+        self._total, self._weight = np.zeros((depths, 169)), 0
+
+    def learn(self, gains: Chart, weight: int) -> None:
+        latest = np.stack([gains * (1 - self.chart), -gains * self.chart])
+        self._regrets = np.maximum(self._regrets + latest, 0)
+        play, fold = np.maximum(self._regrets + latest, 0)  # It expects the latest once more.
+        np.divide(play, play + fold, out=self.chart, where=play + fold > 0)
+        self._total += float(weight) * self.chart
+        self._weight += weight
+
+    def average(self) -> Chart:
+        """Rounded, so that the last bits of a machine's arithmetic do not change a match."""
+        return (self._total / self._weight).round(2)
+
+
+def _push_gains(call: Chart, depth: Any, small_blind: float) -> Any:
+    """What shoving rather than folding adds to the button's value, for each of its hands."""
+    showdown = depth * (call @ _EDGE.T)
+    stolen = np.minimum(1, depth) * ((1 - call) @ _CHANCE)
+    return showdown + stolen + np.minimum(small_blind, depth) * _HOLDS
+
+
+def _call_gains(push: Chart, depth: Any) -> Any:
+    """What calling rather than folding adds to the big blind's value, for each of its hands."""
+    return depth * (push @ _EDGE.T) + np.minimum(1, depth) * (push @ _CHANCE)

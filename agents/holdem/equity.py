@@ -1,0 +1,33 @@
+"""A player who knows what its cards are worth heads-up."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from pokerlab.abm import Stream, holdem
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+@holdem.strategy
+def equity(
+    spot: holdem.Spot,
+    rng: Stream,
+    raise_above: Share = 0.5,
+    raise_size: Annotated[float, Field(ge=1, le=10**6)] = 1.5,
+    raiser_range: Annotated[int, Field(ge=1, le=100)] = 70,
+    caution: Share = 0.1,
+) -> int:
+    """Raises when it is the favourite, and calls when its equity beats the pot odds.
+
+    It raises to `raise_size` times the least raise if its equity is above `raise_above`. It takes
+    a raiser to hold the best `raiser_range` percent of hands, and half as many for each further
+    raise. To call, it wants more than the pot odds: `caution` more for a call of all its chips.
+    """
+    percent = 100 if spot.raises == 0 else raiser_range >> min(spot.raises - 1, 7)
+    share = holdem.EQUITY_VS_TOP[percent, spot.starting_hand]
+    if spot.can_raise and share > raise_above:
+        return min(int(raise_size * spot.min_raise), spot.max_raise)
+    pot_odds = spot.to_call / (spot.pot + spot.to_call)
+    margin = caution * spot.to_call / spot.stack
+    return holdem.CALL if share >= pot_odds + margin else holdem.FOLD
