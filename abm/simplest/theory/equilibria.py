@@ -27,6 +27,7 @@ class Equilibrium(NamedTuple):
     probabilities: Vector
     lowest: Vector
     highest: Vector
+    ends: tuple[Vector, Vector]  # The equilibria are these two and all their mixtures.
 
     @property
     def is_unique(self) -> bool:
@@ -64,7 +65,7 @@ def equilibrium(game: Simplest) -> Equilibrium:
     for vector in (chosen, *ends):
         if best_response(prospects_against(vector, game)).value != 0:
             raise ArithmeticError(f"The equilibrium that was found for {game!r} can be exploited.")
-    return Equilibrium(chosen, tuple(map(min, *ends)), tuple(map(max, *ends)))
+    return Equilibrium(chosen, tuple(map(min, *ends)), tuple(map(max, *ends)), ends)
 
 
 def _shapes(cards: int, rise: Fraction) -> Iterator[Shape]:

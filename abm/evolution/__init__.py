@@ -1,0 +1,1 @@
+"""A population that plays World's Simplest Poker again and again, and changes its strategies."""
