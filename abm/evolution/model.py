@@ -69,11 +69,9 @@ class Evolution(SeededModel):
         columns |= {f"bet_{card}": partial(Evolution._bet, card=card) for card in cards}
         columns |= read_reporters(reporters, taken=columns)
 
-        if counts:
-            self._rows, self._kinds = rows.repeat(counts, axis=0), self._names(rows).repeat(counts)
-        else:
-            self._rows = self._space.draw(setup.players, self.rng)
-            self._kinds = self._names(self._rows)
+        drawn = self._space.draw(setup.players - sum(counts), self.rng)
+        self._rows = np.concatenate([rows.repeat(counts, axis=0), drawn])
+        self._kinds = np.concatenate([self._names(rows).repeat(counts), self._names(drawn)])
         self._start, self._earnings = self._rows, np.zeros(setup.players)
         self._equilibria = np.array(equilibrium(self.game).ends, np.float64)
         for _ in range(setup.players):

@@ -1,7 +1,6 @@
 """The parameters of an evolving population, each defined here and nowhere else."""
 
 import math
-from collections.abc import Mapping
 from fractions import Fraction
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -21,7 +20,7 @@ _MAX_DENOMINATOR = 10**13  # so that a sum over all the players fits in 64 bits
 
 
 class Start(NamedTuple):
-    """The space, and the strategies that the population starts with: none, for a uniform draw."""
+    """The space, and the players who start with a named strategy. The others draw theirs."""
 
     space: Space
     rows: Rows
@@ -29,19 +28,15 @@ class Start(NamedTuple):
 
 
 def _mix(value: Any) -> dict[Any, Any]:
-    if value is None or (isinstance(value, str) and word(value) == "uniform"):
-        return {}
     if isinstance(value, str) and value.strip() and "=" not in value:
         return {value: 1}
-    if not isinstance(value, str | Mapping) or not str(value).strip():
-        raise ValueError(
-            "should be uniform, one strategy, or shares as in set:1,3=0.25, set:3=rest"
-        )
     try:
-        return read_population(value)
-    except ValueError as error:  # Its example is of hold'em.
-        problem = str(error).replace("rational=0.25, random=rest", "set:1,3=0.25, set:3=rest")
-        raise ValueError(problem) from None
+        if mix := read_population(value):
+            return mix
+    except ValueError as error:
+        if "twice" in str(error):
+            raise
+    raise ValueError("should be uniform, one strategy, or shares as in set:1,3=0.25, uniform=rest")
 
 
 class EvolutionSetup(Settings):
@@ -66,9 +61,9 @@ class EvolutionSetup(Settings):
         default="sets", description="The strategies that players may hold"
     )
     population: Annotated[dict[Any, Any], BeforeValidator(_mix)] = Field(
-        default={},
+        default={"uniform": 1},
         description="The starting mix: uniform, one strategy, or shares as in "
-        "set:1,3=0.25, set:3=rest",
+        "set:1,3=0.25, uniform=rest",
     )
     rule: Annotated[Literal["best_response", "imitation"], BeforeValidator(key)] = Field(
         default="best_response", description="How a revising player chooses its strategy"
@@ -100,7 +95,10 @@ class EvolutionSetup(Settings):
 
     def start(self) -> Start:
         game = self.game
-        vectors = [vector_of(strategy, game) for strategy in self.population]
+        shares = shares_of([(str(strategy), share) for strategy, share in self.population.items()])
+        mix = zip(self.population, head_counts(shares, self.players), strict=True)
+        named = {strategy: count for strategy, count in mix if word(strategy) != "uniform"}
+        vectors = [vector_of(strategy, game) for strategy in named]
         certain = math.lcm(BLUFF_GRID, *(each.denominator for row in vectors for each in row))
         if certain > _MAX_DENOMINATOR:
             raise InputError(
@@ -109,11 +107,10 @@ class EvolutionSetup(Settings):
             )
         space = SPACES[self.space](self.cards, certain)
         rows = np.array([[int(each * certain) for each in row] for row in vectors], np.int64)
-        for strategy, row in zip(self.population, rows, strict=True):
+        for strategy, row in zip(named, rows, strict=True):
             if not space.holds(row):
                 raise InputError(
                     f"population: {strategy} is not a {space.member}, but space = {self.space}. "
                     "Choose another strategy, or set space to bluffs, which holds them all."
                 )
-        shares = [(str(strategy), share) for strategy, share in self.population.items()]
-        return Start(space, rows, head_counts(shares_of(shares), self.players) if shares else [])
+        return Start(space, rows.reshape(-1, self.cards), list(named.values()))

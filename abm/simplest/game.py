@@ -7,7 +7,7 @@ from pydantic import Field
 
 from pokerlab.abm.errors import InputError
 from pokerlab.abm.game import Game
-from pokerlab.abm.settings import Exact, Whole
+from pokerlab.abm.settings import MAX_CHIPS, Exact, Whole
 from pokerlab.abm.simplest import rules as hand
 from pokerlab.abm.simplest.rules import BET, FOLD, Rules, Spot, bet_by_card
 
@@ -20,9 +20,14 @@ class Simplest(Game):
 
     cards: Whole = Field(default=3, ge=2, le=MAX_CARDS, description="The size of the deck")
     ante: Exact = Field(
-        default=Fraction(1), gt=0, description="What both players put in before the deal"
+        default=Fraction(1),
+        gt=0,
+        le=MAX_CHIPS,
+        description="What both players put in before the deal",
     )
-    bet: Exact = Field(default=Fraction(1), gt=0, description="What a bet costs on top of the ante")
+    bet: Exact = Field(
+        default=Fraction(1), gt=0, le=MAX_CHIPS, description="What a bet costs on top of the ante"
+    )
 
     spot = Spot
     actions: ClassVar[dict[int, str]] = {FOLD: "FOLD", BET: "BET"}

@@ -1,13 +1,16 @@
 """All that `pokerlab solve simplest` says, as one value."""
 
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from pokerlab.abm.settings import Word, checked
 from pokerlab.abm.simplest.game import Simplest
 from pokerlab.abm.simplest.theory.equilibria import Equilibrium
-from pokerlab.abm.simplest.theory.exact import Theory
+from pokerlab.abm.simplest.theory.exact import PayoffTable, Theory
 from pokerlab.abm.simplest.theory.responses import BestCutoff, BestResponse
 from pokerlab.abm.simplest.theory.strategies import Vector
+
+_TABLE = Word[Literal["cutoffs", "sets"]]
 
 
 class Opponent(NamedTuple):
@@ -18,6 +21,7 @@ class Opponent(NamedTuple):
     best_response: BestResponse
     best_cutoff: BestCutoff
     equilibrium_value: Fraction  # what the equilibrium earns a hand against it
+    cycle: tuple[BestResponse, ...]  # the loop that best responses fall into from it
 
 
 class Solution(NamedTuple):
@@ -26,11 +30,19 @@ class Solution(NamedTuple):
     gains: tuple[Fraction, ...]  # of a bet over a fold against the equilibrium, card by card
     exploitability: Fraction  # of the equilibrium
     against: Opponent | None
+    table: PayoffTable | None
 
 
-def solve(cards: Any = 3, ante: Any = 1, bet: Any = 1, against: Any = None) -> Solution:
-    """The equilibrium of World's Simplest Poker, and the best play `against` a strategy."""
+def solve(
+    cards: Any = 3, ante: Any = 1, bet: Any = 1, against: Any = None, table: str | None = None
+) -> Solution:
+    """The equilibrium of World's Simplest Poker, and the best play `against` a strategy.
+
+    `table` asks for the payoff table of the "cutoffs" or of the betting "sets" too.
+    """
     theory = Theory(cards, ante, bet)
+    tables = {"cutoffs": theory.cutoff_table, "sets": theory.set_table}
+    payoffs = None if table is None else tables[checked("table", table, _TABLE)]()
     opponent = None if against is None else _opponent(theory, theory.probabilities(against))
     equilibrium = theory.equilibrium()
     return Solution(
@@ -39,6 +51,7 @@ def solve(cards: Any = 3, ante: Any = 1, bet: Any = 1, against: Any = None) -> S
         gains=theory.gains(equilibrium.probabilities),
         exploitability=theory.exploitability(equilibrium.probabilities),
         against=opponent,
+        table=payoffs,
     )
 
 
@@ -49,4 +62,5 @@ def _opponent(theory: Theory, strategy: Vector) -> Opponent:
         best_response=theory.best_response(strategy),
         best_cutoff=theory.best_cutoff(strategy),
         equilibrium_value=theory.payoff(theory.equilibrium().probabilities, strategy),
+        cycle=theory.cycle(strategy),
     )
