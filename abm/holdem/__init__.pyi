@@ -1,7 +1,7 @@
 from .equities import EQUITY, EQUITY_VS_RANDOM, EQUITY_VS_TOP, equity
 from .game import Holdem, strategy
 from .rules import CALL, FOLD, Spot
-from .starting_hands import HAND_NAMES
+from .starting_hands import HAND_NAMES, group
 from .theory.push_fold import PushFold, solve_push_fold
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "PushFold",
     "Spot",
     "equity",
+    "group",
     "solve_push_fold",
     "strategy",
 ]

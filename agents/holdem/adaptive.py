@@ -32,14 +32,15 @@ def is_raise(action: int) -> bool:
 class adaptive(Player):
     """Learns how often its opponent raises and folds, and takes the action that then pays best.
 
-    It starts each match from the guess that the opponent does both half the time, which weighs as
-    much as `patience` hands. With `caution` it gives up some gain to risk less of its stack.
+    It starts each match from the guess that the opponent raises one hand in two and folds to one
+    raise in ten, so it bluffs little until it has seen folds. The guess weighs as much as
+    `patience` hands. With `caution` it gives up some gain to risk less of its stack.
     """
 
     def __init__(
         self,
         model: Any,
-        patience: Annotated[float, Field(ge=0.01, le=10**9)] = 4.0,
+        patience: Annotated[float, Field(ge=0.01, le=10**9)] = 10.0,
         caution: Annotated[float, Field(ge=0, le=100)] = 0.25,
     ) -> None:
         super().__init__(model)
@@ -48,7 +49,7 @@ class adaptive(Player):
 
     def forget(self) -> None:
         self.raises = Habit(self.patience / 2, self.patience)
-        self.folds = {size: Habit(self.patience / 2, self.patience) for size in ("small", "large")}
+        self.folds = {size: Habit(self.patience / 10, self.patience) for size in ("small", "large")}
         self.tried: str | None = None  # the size of this hand's last raise
 
     def act(self, spot: holdem.Spot, rng: Stream) -> int:
