@@ -1,0 +1,80 @@
+"""`pokerlab reproduce`"""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from pokerlab.scenarios.cli import options, output
+
+if TYPE_CHECKING:
+    from pokerlab.scenarios.report.findings import Report
+
+_FULL = "Play the paper's 1000 tournaments a point. The same command again resumes."
+_ONLY = (
+    "Make only this part: matches, figure1a, figure1b, figure2 to figure5, sensitivity, skill, "
+    "agents or simplest. May be repeated."
+)
+_SET = (
+    "Use another reading, such as agents.rational.call_groups=4, or set players, tournaments or "
+    "matches. May be repeated."
+)
+
+
+def reproduce(
+    full: Annotated[bool, Option("--full", help=_FULL)] = False,
+    only: Annotated[list[str] | None, Option(metavar="FIGURE", help=_ONLY)] = None,
+    sets: Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help=_SET)] = None,
+    seed: options.Seed = None,
+    out: Annotated[Any, options.value("DIR", "The folder to write in (report).")] = "report",
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Test the claims of both papers, and write a report."""
+    from pokerlab.scenarios.keys import assignments
+    from pokerlab.scenarios.report import reproduction
+
+    values = assignments(sets or [])
+    with output.progress_bar("Report") as progress:
+        report = reproduction.reproduce(
+            full=full,
+            only=only or None,
+            values=values,
+            seed=seed,
+            out=out,
+            workers=workers,
+            progress=progress,
+        )
+    if as_json:
+        output.print_json(report.as_json() | {"report": str(report.page)})
+    else:
+        _show(report)
+
+
+def _show(report: "Report") -> None:
+    from pokerlab.scenarios.report.experiments import HOME
+
+    plan = report.plan
+    if report.knockouts:
+        output.say(f"How often a rational player wins a knockout of {plan.players:,}", "bold")
+        output.say(f"With {HOME}. [95% interval]")
+        rows = [
+            (
+                f"{each.density:.0%} of the field{', with tilt' * each.tilt}",
+                f"{each.champions:,} of {each.tournaments:,}",
+                f"{each.simulated:.1%}",
+                f"{each.predicted:.1%}",
+            )
+            for each in report.knockouts
+        ]
+        output.table(["rational players", "won", "simulated", "predicted"], rows)
+        output.say()
+    if report.claims:
+        verdicts = [(c.title, c.paper, c.measured, c.verdict) for c in report.claims]
+        output.table(["claim", "paper", "measured", "verdict"], verdicts, left=4)
+        tally = ", ".join(f"{count} {verdict}" for verdict, count in report.tally.items())
+        output.say(f"\nVerdicts: {tally}.", "bold")
+    if plan.parts != ("simplest",):
+        if changes := ", ".join(f"{name}={value}" for name, value in report.reading.items()):
+            output.say(f"The reading is the default one, but with {changes}.")
+        output.say("The default reading of Javarone's paper is calibrated to its results.")
+    output.say(f"Seed {report.seed}. The report is {report.page.resolve()}")

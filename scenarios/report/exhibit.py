@@ -1,0 +1,66 @@
+"""A figure with its caption and its data, and the marks that the report's figures share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
+
+from pokerlab.scenarios.statistics import Estimate
+from pokerlab.scenarios.style import BLUE, GREEN, VERMILION
+
+# Colour and marker, by blinds and tilt.
+SETTINGS = {
+    ("rising", False): ("rising blinds", BLUE, "o"),
+    ("constant", False): ("constant blinds", GREEN, "s"),
+    ("rising", True): ("rising blinds, tilt", VERMILION, "D"),
+}
+
+
+class Exhibit(NamedTuple):
+    name: str  # of its files
+    title: str
+    caption: str
+    figure: Figure
+    data: pd.DataFrame
+
+
+def columns(name: str, estimate: Estimate) -> dict[str, float]:
+    return dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=True))
+
+
+def shades(count: int) -> Any:
+    """For values in order, from light to dark."""
+    return colormaps["viridis"](np.linspace(0.85, 0, count))
+
+
+def errors(estimates: Sequence[Estimate]) -> tuple[Any, Any]:
+    value, low, high = np.transpose(estimates)
+    return value, np.nan_to_num([value - low, high - value]).clip(0)
+
+
+def draw_points(axes: Any, points: Mapping[Any, Estimate], colour: Any, **style: Any) -> None:
+    value, reach = errors(list(points.values()))
+    style = {"marker": "o", "markersize": 3.4, "linestyle": "", "linewidth": 1.3} | style
+    drawn = axes.errorbar(list(points), value, reach, color=colour, elinewidth=0.7, **style)
+    drawn[2][0].set_alpha(0.6)
+
+
+def draw_band(axes: Any, curve: Mapping[Any, Estimate], colour: Any, **style: Any) -> None:
+    value, low, high = np.transpose(list(curve.values()))
+    axes.fill_between(list(curve), low, high, color=colour, alpha=0.25, linewidth=0)
+    axes.plot(list(curve), value, color=colour, linewidth=1.1, **style)
+
+
+def log_axis(axes: Any, ticks: Sequence[float], label: str) -> None:
+    axes.set_xscale("log")
+    axes.set_xticks(ticks, [f"{t / 1000:g}k" if t % 1000 == 0 else f"{t:g}" for t in ticks])
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.set_xlabel(label)
+
+
+def legend(axes: Any, **options: Any) -> None:
+    axes.legend(frameon=False, fontsize=8, title_fontsize=8, alignment="left", **options)

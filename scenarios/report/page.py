@@ -1,0 +1,96 @@
+"""Writes a report's files: each figure with its data, claims.json, and the page that holds all."""
+
+import base64
+import json
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jinja2
+import matplotlib
+
+from pokerlab.scenarios.csv_files import csv_text
+from pokerlab.scenarios.out_files import FIGURE_SUFFIXES
+from pokerlab.scenarios.report import evidence
+from pokerlab.scenarios.report.claims import PAPER_WIN_RATES
+from pokerlab.scenarios.report.exhibit import Exhibit
+from pokerlab.scenarios.report.experiments import HOME
+from pokerlab.scenarios.report.findings import Report
+from pokerlab.scenarios.report.plan import PARTS, plan_of
+from pokerlab.scenarios.report.simplest import SOURCE
+
+# Without dates and random names inside them, one seed gives the same files byte for byte.
+_UNDATED: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
+_SAVING: dict[Any, Any] = {"svg.hashsalt": "pokerlab", "pdf.fonttype": 42}
+
+
+class _Picture(NamedTuple):
+    title: str
+    caption: str
+    address: str  # the image itself, as a data URL
+    inches: float
+
+
+def write(report: Report, exhibits: Iterable[Exhibit]) -> None:
+    pictures = {exhibit.name: _save(exhibit, report) for exhibit in exhibits}
+    record = report.as_json()
+    _write(report.folder / "claims.json", json.dumps(record, indent=2) + "\n")
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["as"] = format
+    curves = {cell: curve for cell, curve in report.evidence.curves.items() if curve.points}
+    page = templates.get_template("report.html").render(
+        report=report,
+        plan=report.plan,
+        record=record,
+        pictures=pictures,
+        command=_command(report),
+        javarone=[claim for claim in report.claims if claim.source != SOURCE],
+        discrete=[claim for claim in report.claims if claim.source == SOURCE],
+        meeting=[
+            point.champion.low <= band.high and band.low <= point.champion.high
+            for curve in curves.values()
+            for density, point in curve.points.items()
+            if (band := curve.predicted[density])
+        ],
+        disagreeing=[cell for cell, curve in curves.items() if not curve.agrees],
+        evidence=evidence,
+        home=HOME,
+        paper_win_rates=PAPER_WIN_RATES,
+    )
+    _write(report.page, page)
+
+
+def _save(exhibit: Exhibit, report: Report) -> _Picture:
+    stem = report.folder / "figures" / exhibit.name
+    with matplotlib.rc_context(_SAVING):
+        for suffix in FIGURE_SUFFIXES:
+            exhibit.figure.savefig(stem.with_suffix(suffix), dpi=200, metadata=_UNDATED.get(suffix))
+            exhibit.figure.set_layout_engine("none")  # Laid out once, and alike in every format
+    data = exhibit.data.assign(seed=str(report.seed)) if exhibit.name in PARTS else exhibit.data
+    _write(report.folder / "data" / f"{exhibit.name}.csv", csv_text(data))
+    image = base64.b64encode(stem.with_suffix(".svg").read_bytes()).decode()
+    address = f"data:image/svg+xml;base64,{image}"
+    return _Picture(exhibit.title, exhibit.caption, address, exhibit.figure.get_figwidth())
+
+
+def _write(path: Path, text: str) -> None:
+    path.write_text(text, encoding="utf-8", errors="replace", newline="\n")
+
+
+def _command(report: Report) -> str:
+    """The one that makes this report again."""
+    plan, usual = report.plan, plan_of(report.plan.full, None, {})
+    sizes = {name: getattr(plan, name) for name in ("players", "tournaments", "matches")}
+    changed = {name: size for name, size in sizes.items() if size != getattr(usual, name)}
+    words = ["pokerlab", "reproduce", *["--full"] * plan.full]
+    words += ["--only", ",".join(plan.parts)] * (plan.parts != usual.parts)
+    for name, value in (report.reading | changed).items():
+        words += ["--set", f"{name}={value}"]
+    return shlex.join([*words, "--seed", str(report.seed)])

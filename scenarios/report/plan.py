@@ -1,0 +1,123 @@
+"""What a user asks of the report, checked before any work."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from pokerlab.abm.engine.lineup import Lineup
+from pokerlab.abm.engine.referee import Referee
+from pokerlab.abm.errors import InputError, unknown
+from pokerlab.abm.holdem.game import Holdem
+from pokerlab.abm.settings import Players, Whole, checked, items, key
+from pokerlab.abm.setups import MatchSetup, TournamentSetup
+from pokerlab.scenarios import keys
+from pokerlab.scenarios.duels import MAX_MATCHES
+from pokerlab.scenarios.prediction import obstacle
+from pokerlab.scenarios.scenario import Scenario
+
+FIGURES = ("figure1a", "figure1b", "figure2", "figure3", "figure4", "figure5")
+PARTS = ("matches", *FIGURES, "sensitivity", "skill", "agents", "simplest")
+PAIR = ("rational", "random")
+
+QUICK_TOURNAMENTS = 30
+QUICK_MATCHES, FULL_MATCHES = 400_000, 3_000_000
+
+_SIZES = ("players", "tournaments", "matches")
+_VARIED = ("stack", "blinds", "tilt", "population", "sweep", "game")
+_NOT_READINGS = {*_VARIED, *_SIZES, "agents", "mirror"}
+_READINGS = [
+    name
+    for name in (*TournamentSetup.model_fields, *Holdem.model_fields)
+    if name not in _NOT_READINGS
+]
+
+
+@dataclass(frozen=True)
+class Plan:
+    full: bool
+    parts: tuple[str, ...]
+    reading: dict[str, Any]  # the dotted keys that the user has changed
+    players: int
+    tournaments: int  # at each point
+    matches: int  # in a main duel. The lesser experiments play a share of that.
+
+    def scenario(self, figure: str) -> Scenario:
+        """The built-in scenario, at this plan's size and reading."""
+        sizes = {"players": self.players, "tournaments": self.tournaments}
+        return Scenario.load(figure).with_values(self.reading | sizes)
+
+
+def plan_of(full: bool, only: Any, values: Mapping[str, Any]) -> Plan:
+    reading = {keys.spelled(name): value for name, value in keys.flattened(values).items()}
+    for name in reading:
+        _refuse_other_keys(name)
+    paper = Scenario.load(FIGURES[0])
+    players = reading.pop("players", paper.values["players"])
+    tournaments = reading.pop("tournaments", paper.tournaments if full else QUICK_TOURNAMENTS)
+    matches = reading.pop("matches", FULL_MATCHES if full else QUICK_MATCHES)
+    plan = Plan(
+        full=full,
+        parts=_parts(only),
+        reading=reading,
+        players=checked("players", players, Players),
+        tournaments=paper.with_values({"tournaments": tournaments}).tournaments,
+        matches=checked("matches", matches, Annotated[Whole, Field(ge=1, le=MAX_MATCHES)]),
+    )
+    for figure in set(FIGURES) & set(plan.parts):
+        plan.scenario(figure)  # The larger grids allow fewer tournaments.
+    _refuse_unpredictable(lineup_of(reading | {"tilt": True}))
+    return plan
+
+
+def settings_of(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Dotted keys as the arguments of a duel. Those for tilt count only where it is on."""
+    used = {k: v for k, v in values.items() if values.get("tilt") or not k.startswith("tilt")}
+    return keys.with_values({}, used)
+
+
+def lineup_of(values: Mapping[str, Any], agents: Iterable[str] = PAIR) -> Lineup:
+    return Lineup(MatchSetup(**settings_of(values)), agents)
+
+
+def _parts(only: Any) -> tuple[str, ...]:
+    """Reads "Figure 1a", "fig1a" and "1a" alike, and "1" as both panels."""
+    chosen: set[str] = set()
+    for given in [name for each in items(only) for name in items(each)] or [""]:
+        name = re.sub(r"^(fig(ure)?[._ ]*)?(?=\d)", "figure", key(given))
+        if only is not None and name not in (*PARTS, "figure1"):
+            raise unknown("part of the report", str(given), PARTS)
+        chosen |= {part for part in PARTS if only is None or part.startswith(name)}
+    return tuple(part for part in PARTS if part in chosen)
+
+
+def _refuse_other_keys(name: str) -> None:
+    section, _, rest = name.partition(".")
+    if name in (*_READINGS, *_SIZES) or (section == "agents" and key(rest).split(".")[0] in PAIR):
+        return
+    usable = [*_READINGS, "agents.rational.PARAMETER", "agents.random.PARAMETER", *_SIZES]
+    if section in _VARIED:
+        raise InputError(
+            f"{name} cannot be set: the papers' experiments fix or vary it. To change it, run one "
+            f"figure, as in `pokerlab run figure1a --set ...`. "
+            f"The report takes: {', '.join(usable)}."
+        )
+    if section == "agents":
+        raise InputError(
+            f"{name} cannot be set: the paper's players are rational and random. To put your "
+            "agent in the place of one, set agents.rational.use=FILE.py:NAME."
+        )
+    raise unknown("key of the report", name, usable)
+
+
+def _refuse_unpredictable(lineup: Lineup) -> None:
+    instead = "Or simulate it alone, as in `pokerlab run figure3 --set ...`."
+    if reason := obstacle(lineup):
+        raise InputError(f"The report needs a field of two kinds, but {reason}. {instead}")
+    if not Referee(lineup).is_compiled:
+        raise InputError(
+            "The report plays billions of hands, so its agents must compile and have no memory. "
+            f"`pokerlab check FILE.py` says whether yours does. {instead}"
+        )

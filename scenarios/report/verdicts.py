@@ -1,0 +1,90 @@
+"""How data become a verdict. A claim is split into cases, each of which holds, fails or is open."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pokerlab.scenarios.statistics import Estimate
+
+REPRODUCED, PARTLY, NOT_REPRODUCED = "reproduced", "partly", "not reproduced"
+TOO_FEW_RUNS = "too few runs to tell"
+VERDICTS = (REPRODUCED, PARTLY, NOT_REPRODUCED, TOO_FEW_RUNS)
+
+
+class Case(NamedTuple):
+    name: str
+    measured: str
+    holds: bool | None  # None if the interval has values on both sides of the rule
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a paper says, the rule that it is tested by, and what came out."""
+
+    id: str
+    title: str
+    source: str
+    claim: str
+    paper: str
+    rule: str
+    measured: str
+    cases: Sequence[Case]
+
+    @property
+    def verdict(self) -> str:
+        outcomes = {case.holds for case in self.cases}
+        if {True, False} <= outcomes:
+            return PARTLY
+        if outcomes == {True}:
+            return REPRODUCED
+        return NOT_REPRODUCED if outcomes == {False} else TOO_FEW_RUNS
+
+
+def within(estimate: Estimate, low: float = -math.inf, high: float = math.inf) -> bool | None:
+    """True if the whole interval is in the range, and False if none of it is."""
+    if low <= estimate.low and estimate.high <= high:
+        return True
+    return False if estimate.high < low or estimate.low > high else None
+
+
+def all_of(*outcomes: bool | None) -> bool | None:
+    return False if False in outcomes else None if None in outcomes else True
+
+
+# These take the worst ends of their arguments' intervals, so they need no independence.
+
+
+def difference(first: Estimate, second: Estimate) -> Estimate:
+    return Estimate(first.value - second.value, first.low - second.high, first.high - second.low)
+
+
+def ratio(first: Estimate, second: Estimate) -> Estimate:
+    """Of two quantities that cannot be negative."""
+    return Estimate(
+        first.value / second.value if second.value > 0 else math.nan,
+        max(first.low, 0) / second.high if second.high > 0 else 0.0,
+        first.high / second.low if second.low > 0 else math.inf,
+    )
+
+
+def greatest(estimates: Iterable[Estimate]) -> Estimate:
+    return Estimate(*map(max, zip(*estimates, strict=True)))
+
+
+def least(estimates: Iterable[Estimate]) -> Estimate:
+    return Estimate(*map(min, zip(*estimates, strict=True)))
+
+
+def share_of(part: Estimate, top: Estimate) -> Estimate:
+    """A ratio that is known to be at most 1."""
+    return Estimate(*(min(end, 1.0) for end in ratio(part, top)))
+
+
+def span(estimates: Iterable[Estimate], spec: str = ".3f") -> str:
+    """The least and the greatest of some estimates, and the furthest reach of their intervals."""
+    found = list(estimates)
+    ends = dict.fromkeys(f"{end(found).value:{spec}}" for end in (least, greatest))
+    reach = max(max(each.value - each.low, each.high - each.value) for each in found)
+    is_shown = math.isfinite(reach) and f"{reach:{spec}}".strip("0.")
+    return " to ".join(ends) + (f" (±{reach:{spec}})" if is_shown else "")
