@@ -1,0 +1,31 @@
+"""`pokerlab dashboard`"""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from pokerlab.scenarios.cli import options, output
+
+
+def dashboard(
+    files: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[FILE]...",
+            help="Your agents (.py), scenarios (.toml) and results folders, for the pickers.",
+        ),
+    ] = None,
+    port: Annotated[Any, options.value("N", "8765 by default; 0 takes any free one.")] = None,
+    no_open: Annotated[bool, Option("--no-open", help="Do not open a browser.")] = False,
+) -> None:
+    """Watch tournaments, replay matches and run experiments in a browser."""
+    import webbrowser
+
+    from pokerlab.scenarios.live import server
+
+    def announce(address: str) -> None:
+        output.say(f"The dashboard is at {address} (Ctrl-C stops it).")
+        if not no_open:
+            webbrowser.open(address)
+
+    server.serve(files or [], port, announce)
