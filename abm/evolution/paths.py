@@ -33,7 +33,8 @@ def replicator(start: Rows, space: Space, setup: EvolutionSetup) -> Floats:
 
     def gains(_: float, gained: Floats) -> Floats:
         checkpoint()
-        return card_totals(mean(gained), ante, bet)[1] * (pace / deals)
+        rates: Floats = card_totals(mean(gained), ante, bet)[1] * (pace / deals)
+        return rates
 
     steps, nothing = np.arange(setup.steps + 1), np.zeros(setup.cards)
     solved = solve_ivp(gains, (0, setup.steps), nothing, "DOP853", steps, rtol=1e-10, atol=1e-10)

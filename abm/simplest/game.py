@@ -1,18 +1,23 @@
 """World's Simplest Poker as a `Game`."""
 
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import Any, ClassVar
+from functools import wraps
+from typing import Annotated, Any, ClassVar
 
+import numpy as np
 from pydantic import Field
 
 from pokerlab.abm.errors import InputError
 from pokerlab.abm.game import Game
-from pokerlab.abm.settings import MAX_CHIPS, Exact, Whole
+from pokerlab.abm.settings import MAX_CHIPS, Exact, Whole, checked
 from pokerlab.abm.simplest import rules as hand
 from pokerlab.abm.simplest.rules import BET, FOLD, Rules, Spot, bet_by_card
 
 MAX_CARDS = 100_000
 _MAX_TERM = 10**6  # of the bet over the ante, so that no level can overflow
+
+Probability = Annotated[Exact, Field(ge=0, le=1)]
 
 
 class Simplest(Game):
@@ -50,6 +55,31 @@ class Simplest(Game):
 
 strategy = Simplest.strategy
 
-# Marks an agent `(game, parameters...)` that returns its probability of betting on each card.
-# Given as fractions, they serve the exact theory too.
-betting = Simplest.prepared(bet_by_card)
+
+def betting(agent: Callable[..., Iterable[Any]]) -> Callable[..., tuple[Fraction, ...]]:
+    """Marks an agent `(game, parameters...)` that returns its probability of betting on each card.
+
+    Such an agent serves the exact theory as well as matches.
+    """
+
+    @wraps(agent)
+    def checked_agent(game: Simplest, *values: Any, **named: Any) -> tuple[Fraction, ...]:
+        return checked_vector(agent(game, *values, **named), game, agent.__name__)
+
+    return Simplest.prepared(bet_by_card)(checked_agent)
+
+
+def checked_vector(given: Iterable[Any], game: Simplest, owner: str) -> tuple[Fraction, ...]:
+    """A probability for each card, as fractions. True and False stand for 1 and 0."""
+    values = [int(each) if isinstance(each, bool | np.bool_) else each for each in given]
+    if len(values) != game.cards:
+        raise InputError(
+            f"{owner} needs a probability for each of the {game.cards:,} cards in the deck, but "
+            f"has {len(values):,}. Give one for each card, or change cards."
+        )
+    return tuple(
+        value
+        if type(value) is Fraction and 0 <= value.numerator <= value.denominator
+        else checked(f"{owner}: the probability for card {card}", value, Probability)
+        for card, value in enumerate(values, 1)
+    )

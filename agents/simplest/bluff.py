@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from pokerlab.abm import simplest
-from pokerlab.abm.simplest.theory.strategies import Probability, checked_vector
+from pokerlab.abm.simplest.game import Probability
 
 
 @simplest.betting
@@ -12,4 +12,4 @@ def bluff(
     probabilities: tuple[Probability, ...] = (Fraction(1, 3), Fraction(1, 3), Fraction(1)),
 ) -> tuple[Fraction, ...]:
     """Bets on each card with a probability of its own, as in bluff:1/3,1/3,1."""
-    return checked_vector(probabilities, game, "bluff")
+    return probabilities

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from pokerlab.abm import simplest
-from pokerlab.abm.simplest.theory.strategies import Probability
+from pokerlab.abm.simplest.game import Probability
 
 
 @simplest.betting

@@ -36,6 +36,12 @@ class learner(Player):
         self._cards_before = self._sizes.cumsum() - self._sizes
         self._forget()
 
+    def _forget(self) -> None:
+        shape = 2, len(self._sizes)  # a row for the opponent's folds, and one for its bets
+        self._chances = np.full(shape, 0.5)
+        self._shown = np.full(shape, self._prior / 2)  # by the band of the opponent's card
+        self._hidden = np.zeros(shape)  # by the band of the learner's own
+
     @property
     def estimate(self) -> list[float]:
         """The opponent's probability of betting on each card, the lowest first."""
@@ -70,9 +76,3 @@ class learner(Player):
 
     def after_match(self, match: SeenMatch) -> None:
         self._forget()  # The next opponent is someone else.
-
-    def _forget(self) -> None:
-        shape = 2, len(self._sizes)  # a row for the opponent's folds, and one for its bets
-        self._chances = np.full(shape, 0.5)
-        self._shown = np.full(shape, self._prior / 2)  # by the band of the opponent's card
-        self._hidden = np.zeros(shape)  # by the band of the learner's own

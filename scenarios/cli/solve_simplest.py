@@ -1,5 +1,6 @@
 """`pokerlab solve simplest`"""
 
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
@@ -31,6 +32,7 @@ def simplest(
     from pokerlab.abm.simplest import solve
 
     solution = solve(cards, ante, bet, against, table)
+    sys.set_int_max_str_digits(0)  # An exact payoff can have more digits than Python will print.
     if as_json:
         output.print_json(_as_json(solution))
         return
@@ -67,7 +69,7 @@ def _as_json(solution: "Solution") -> dict[str, Any]:
             "best_cutoff_ties": opponent.best_cutoff.ties,
             "best_cutoff_value": opponent.best_cutoff.value,
             "equilibrium_value": opponent.equilibrium_value,
-            "cycle": [{"cards": each.cards, "value": each.value} for each in opponent.cycle],
+            "cycle": opponent.cycle and [each._asdict() for each in opponent.cycle],
         }
     if solution.table:
         result["table"] = solution.table._asdict()
@@ -122,10 +124,12 @@ def _show_opponent(name: str, opponent: "Opponent") -> None:
     output.say(f"The best cutoff is {cutoff.cutoff} {_earns(cutoff.value)}{tied}")
     output.say(f"The equilibrium does not adapt, {_earns(opponent.equilibrium_value)}")
 
-    sets = [f"{{{_listed(each.cards)}}}" for each in opponent.cycle]
+    sets = [f"{{{_listed(each.cards)}}}" for each in opponent.cycle or ()]
     if len(sets) == 1:
         output.say(f"From here best responses settle on {sets[0]}, which nothing beats.")
-    else:
+    elif len(sets) > _MOST_RUNS:
+        output.say(f"From here best responses end in a loop of {len(sets)} sets (see --json).")
+    elif sets:
         output.say(f"From here best responses end in a loop: {' -> '.join([*sets, sets[0]])}")
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pokerlab.abm import Evolution
 
 MAX_SET_FIGURE_CARDS = 5
-_MOST_LABELLED, _MOST_BARS = 12, 200  # cards
+_MOST_LABELLED, _MOST_BARS = 10, 200  # cards
 _MOST_CURVES, _MOST_KINDS, _MOST_PANELS = 50, 8, 3
 _PAYOFFS = LinearSegmentedColormap.from_list("payoffs", [VERMILION, "#F7F7F7", BLUE])
 _LEGEND: dict[str, Any] = {"frameon": False, "fontsize": 9}
@@ -29,7 +29,7 @@ def cutoff_heat_map(theory: Theory) -> Figure:
     figure, axes = new_figure(6.4, 5.6)
     edges = (0.5, cards + 0.5) * 2
     image = axes.imshow(
-        np.array(exact, float), _PAYOFFS, CenteredNorm(), origin="lower", extent=edges
+        np.array(exact, float), _PAYOFFS, CenteredNorm(), origin="lower", extent=edges, alpha=0.8
     )
     _colour_bar(figure, axes, image, "A's payoff per hand")
     deck, best = range(1, cards + 1), _best_cutoffs(theory)
@@ -122,7 +122,7 @@ def strategy_by_card(theory: Theory, strategy: Any = None) -> Figure:
     deck = np.arange(1, cards + 1)
     figure, axes = new_figure(7, 4)
     label = "the only equilibrium" if equilibrium.is_unique else "an equilibrium"
-    ranges: dict[str, Any] = {"color": INK, "label": "range over all equilibria"}
+    ranges: dict[str, Any] = {"color": INK, "label": "bounds of all equilibria"}
     if cards <= _MOST_BARS:
         axes.bar(deck, chances, 0.8, color=BLUE, alpha=0.75, label=label)
         if not equilibrium.is_unique:
@@ -222,7 +222,7 @@ def _colour_bar(figure: Figure, axes: Any, colours: Any, label: str) -> Any:
 
 def _whole_ticks(*each: Any) -> None:
     for axis in each:
-        axis.set_major_locator(MaxNLocator(_MOST_LABELLED, integer=True, steps=[1, 2, 5, 10]))
+        axis.set_major_locator(MaxNLocator(12, integer=True, steps=[1, 2, 5, 10]))
 
 
 def _game(theory: Theory) -> str:

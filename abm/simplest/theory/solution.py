@@ -10,6 +10,7 @@ from pokerlab.abm.simplest.theory.exact import PayoffTable, Theory
 from pokerlab.abm.simplest.theory.responses import BestCutoff, BestResponse
 from pokerlab.abm.simplest.theory.strategies import Vector
 
+MAX_CYCLE_CARDS = 1000  # At some stakes, a larger deck takes hundreds of responses to loop.
 _TABLE = Word[Literal["cutoffs", "sets"]]
 
 
@@ -21,7 +22,7 @@ class Opponent(NamedTuple):
     best_response: BestResponse
     best_cutoff: BestCutoff
     equilibrium_value: Fraction  # what the equilibrium earns a hand against it
-    cycle: tuple[BestResponse, ...]  # the loop that best responses fall into from it
+    cycle: tuple[BestResponse, ...] | None  # of the best responses from it; None for a large deck
 
 
 class Solution(NamedTuple):
@@ -62,5 +63,5 @@ def _opponent(theory: Theory, strategy: Vector) -> Opponent:
         best_response=theory.best_response(strategy),
         best_cutoff=theory.best_cutoff(strategy),
         equilibrium_value=theory.payoff(theory.equilibrium().probabilities, strategy),
-        cycle=theory.cycle(strategy),
+        cycle=theory.cycle(strategy) if theory.game.cards <= MAX_CYCLE_CARDS else None,
     )

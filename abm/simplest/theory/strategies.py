@@ -1,19 +1,16 @@
 """From a strategy as a user writes it to its probability of betting on each card, and back."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
 from itertools import combinations
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from pokerlab.abm.errors import InputError
 from pokerlab.abm.kinds.kind import kind_of
-from pokerlab.abm.settings import Exact, Whole, checked
-from pokerlab.abm.simplest.game import Simplest
+from pokerlab.abm.settings import Whole, checked
+from pokerlab.abm.simplest.game import Simplest, checked_vector
 
 Vector = tuple[Fraction, ...]  # the probability of betting on each card, the lowest first
-Probability = Annotated[Exact, Field(ge=0, le=1)]
 
 NEVER, ALWAYS = Fraction(0), Fraction(1)
 
@@ -23,7 +20,7 @@ def vector_of(strategy: Any, game: Simplest) -> Vector:
     if isinstance(strategy, Set):
         return betting_set(strategy, game)
     if isinstance(strategy, Iterable) and not isinstance(strategy, str | Mapping):
-        return checked_vector(list(strategy), game, "The strategy")
+        return checked_vector(strategy, game, "The strategy")
     kind = kind_of(strategy, game)
     if kind.numbers is None:
         raise InputError(
@@ -31,21 +28,7 @@ def vector_of(strategy: Any, game: Simplest) -> Vector:
             "payoff. Use cutoff, set, bluff, constant, random, nash, or a function marked "
             "@simplest.betting."
         )
-    return checked_vector(kind.numbers, game, kind.label)
-
-
-def checked_vector(values: Sequence[Any], game: Simplest, owner: str) -> Vector:
-    if len(values) != game.cards:
-        raise InputError(
-            f"{owner} needs a probability for each of the {game.cards:,} cards in the deck, but "
-            f"has {len(values):,}. Give one for each card, or change cards."
-        )
-    return tuple(
-        value
-        if type(value) is Fraction and 0 <= value.numerator <= value.denominator
-        else checked(f"The probability for card {card}", value, Probability)
-        for card, value in enumerate(values, 1)
-    )
+    return tuple(kind.numbers)
 
 
 def checked_card(card: Any, game: Simplest, name: str) -> int:
