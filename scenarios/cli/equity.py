@@ -12,7 +12,7 @@ from pokerlab.scenarios.out_files import check_writable, writing
 def equity(
     hand: Annotated[str | None, Argument(metavar="HAND", help="Such as QQ, AKs or 72o.")] = None,
     other: Annotated[
-        str | None, Argument(metavar="[HAND]", help="Its opponent. By default, any two cards.")
+        str | None, Argument(metavar="OTHER", help="Its opponent. By default, any two cards.")
     ] = None,
     make: Annotated[
         Any, options.value("FILE", "Count the whole table anew, and save it as .npz.")

@@ -15,7 +15,7 @@ _CYCLES_SHOWN = 10
 
 def league(
     agents: Annotated[
-        list[str], Argument(metavar="AGENT...", help="2 to 50 agents: NAME or FILE.py:NAME.")
+        list[str], Argument(metavar="AGENT", help="2 to 50 agents: NAME or FILE.py:NAME.")
     ],
     game: options.Game = None,
     cards: options.Cards = None,
