@@ -28,8 +28,6 @@ class Start(NamedTuple):
 
 
 def _mix(value: Any) -> dict[Any, Any]:
-    if isinstance(value, str) and value.strip() and "=" not in value:
-        return {value: 1}
     try:
         if mix := read_population(value):
             return mix
