@@ -18,7 +18,8 @@ class SeededModel(mesa.Model):
 
     `seed` is another word for `rng`. Mesa 3.5's `batch_run` overwrites an `rng` among its
     parameters, and 3.3's has no argument for seeds, but a parameter `seed` works on both. That
-    holds only while subclasses take it through `**settings`, and not by name.
+    holds only while subclasses take it through `**kwargs`, and not by name. (SolaraViz insists
+    on that very name.)
     """
 
     def __init__(self, rng: Any, settings: dict[str, Any]) -> None:

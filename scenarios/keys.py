@@ -117,8 +117,7 @@ def _spelled_once(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _table(values: Mapping[str, Any], section: str) -> dict[Any, Any]:
-    default = TournamentSetup.model_fields["population"].default if section == "population" else {}
-    table = values.get(section, default)
+    table = values.get(section, _default_population(values) if section == "population" else {})
     try:
         if section == "population":
             return read_population(table)
@@ -129,6 +128,12 @@ def _table(values: Mapping[str, Any], section: str) -> dict[Any, Any]:
     except ValueError as error:
         raise bad_value(section, table, str(error)) from None
     raise bad_value(section, table, f"should be a table, written under [{section}]")
+
+
+def _default_population(values: Mapping[str, Any]) -> Any:
+    if key(values.get("model")) == "evolution":
+        return {"uniform": "rest"}
+    return TournamentSetup.model_fields["population"].default
 
 
 def _as_in(table: Mapping[Any, Any], name: str) -> Any:

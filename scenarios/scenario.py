@@ -90,12 +90,13 @@ class Scenario:
     @cached_property
     def points(self) -> list[Point]:
         """Every combination of the swept values. The last key changes fastest."""
-        base = {k: v for k, v in self.values.items() if k not in Plan.model_fields}
-        cells = [
-            dict(zip(self.sweep, cell, strict=True))
-            for cell in itertools.product(*self.sweep.values())
-        ]
-        return [Point(cell, self._located(keys.with_values(base, cell))) for cell in cells]
+        points = []
+        for cell in itertools.product(*self.sweep.values()):
+            parameters = dict(zip(self.sweep, cell, strict=True))
+            values = keys.with_values(self.values, parameters)
+            settings = {name: v for name, v in values.items() if name not in Plan.model_fields}
+            points.append(Point(parameters, self._located(settings)))
+        return points
 
     @property
     def reporters(self) -> Any:

@@ -21,9 +21,9 @@ class SkillTournament(Tournament):
         blinds: Any = "rising",
         tilt: Any = False,
         rng: Any = None,
-        **settings: Any,
+        **kwargs: Any,
     ) -> None:
-        for name in {"game", "population"} & set(settings):
+        for name in {"game", "population"} & set(kwargs):
             raise InputError(f"SkillTournament has a fixed {name}. Use pokerlab.abm.Tournament.")
         self.rational_density: float = checked("rational_density", rational_density, Share)
         super().__init__(
@@ -33,5 +33,5 @@ class SkillTournament(Tournament):
             blinds=blinds,
             tilt=tilt,
             rng=rng,
-            **settings,
+            **kwargs,
         )

@@ -5,10 +5,13 @@ play needs processes. These get the job by value, users' code included.
 """
 
 import contextvars
+import io
+import marshal
 import os
 import signal
 import threading
 import time
+import types
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ThreadPoolExecutor, wait
@@ -141,13 +144,22 @@ def _cluster(job: Any, address: str) -> Iterator[Pool]:
         raise PokerlabError(f"The Dask cluster at {address} failed: {error!r}") from error
 
 
+class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, types.CodeType):  # cloudpickle would drop the name of its file.
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
+
+
 def _pack(job: Any) -> bytes:
+    buffer = io.BytesIO()
     try:
-        return bytes(cloudpickle.dumps(job))
+        _Packer(buffer).dump(job)
     except Exception as error:
         raise InputError(
             f"Your code cannot be sent to other processes ({error}). Use one worker."
         ) from error
+    return buffer.getvalue()
 
 
 def _run_packed(packed: bytes, task: Any) -> Any:
@@ -158,7 +170,13 @@ def _run_packed(packed: bytes, task: Any) -> Any:
 @lru_cache(maxsize=4)
 def _unpack(packed: bytes) -> Any:
     """Once, so that a worker compiles users' functions once."""
-    return cloudpickle.loads(packed)
+    try:
+        return cloudpickle.loads(packed)
+    except ImportError as error:
+        raise InputError(
+            f"A worker cannot import {error.name}. Install it there, or name your code as "
+            "FILE.py:NAME, which is sent along."
+        ) from error
 
 
 def _serve(parent: int) -> None:

@@ -16,12 +16,15 @@ _ENDS_IN_PARAMETER = re.compile(r".*(?<!\.py)[:,]\s*[a-z_]\w*\s*", re.I)
 def read_population(value: Any) -> dict[Any, Any]:
     """A mapping of agents to shares, from one or from text such as "rational=0.25, random=rest".
 
-    The text is for `mesa.batch_run`, which would take a dictionary for values to sweep.
+    The text is for `mesa.batch_run`, which would take a dictionary for values to sweep. One
+    agent alone is the whole population.
     """
     if isinstance(value, Mapping):
         return dict(value)
     if not isinstance(value, str):
         raise ValueError("should map agents to shares, as in rational=0.25, random=rest")
+    if value.strip() and "=" not in value:
+        return {value.strip(): "rest"}
     population, entry = {}, ""
     for part in filter(str.strip, re.split("[,;]", value)):
         entry = f"{entry},{part}" if entry else part

@@ -30,7 +30,7 @@ class Tournament(SeededModel):
             outcome.
         reporters: More columns for the data collector, as functions of the model.
         rng: The seed. Without one, one is drawn and kept as `model.seed`.
-        **settings: Any other key of a scenario, such as `players`, `stack`, `blinds` or `tilt`.
+        **kwargs: Any other key of a scenario, such as `players`, `stack`, `blinds` or `tilt`.
     """
 
     def __init__(
@@ -41,12 +41,12 @@ class Tournament(SeededModel):
         pace: str = "round",
         reporters: Any = None,
         rng: Any = None,
-        **settings: Any,
+        **kwargs: Any,
     ) -> None:
-        super().__init__(rng, settings)
+        super().__init__(rng, kwargs)
         if population is not None:
-            settings["population"] = population
-        self._begin(Field(TournamentSetup(game=game, **settings)), pace, reporters)
+            kwargs["population"] = population
+        self._begin(Field(TournamentSetup(game=game, **kwargs)), pace, reporters)
 
     @classmethod
     def _of(cls, field: Field, seed: int) -> Self:

@@ -1,0 +1,165 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pokerlab.abm import holdem
+from pokerlab.abm.engine.interpreter import replay
+from pokerlab.abm.engine.lineup import Lineup
+from pokerlab.abm.engine.match import Ending
+from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.referee import LONG_RUN, Referee
+from pokerlab.abm.engine.series import open_series
+from pokerlab.abm.setups import MatchSetup
+from pokerlab.scenarios import duel
+
+
+def series(first="rational", second="random", count=1, seed=1, **settings):
+    lineup = Lineup(MatchSetup(**settings), [first, second])
+    return lineup, open_series(lineup, tuple(lineup.entrants), seed, range(count))
+
+
+def hands_of(*agents, **settings):
+    lineup, matches = series(*agents, **settings)
+    return replay(lineup, matches[0], Minds(1))
+
+
+@holdem.strategy
+def always_fold(spot, rng):
+    return holdem.FOLD
+
+
+# Computed apart from pokerlab, from at least 400,000 matches each, for stacks of 500, 2,000 and
+# 10,000, and given to these digits.
+REFERENCE_MATCHES = 400_000
+REFERENCE = [
+    ({}, "win_rate", ("0.700", "0.719", "0.739")),
+    ({}, "hands_per_match", ("39.0", "59.7", "88.7")),
+    ({"blinds": "constant"}, "win_rate", ("0.685", "0.836", "0.863")),
+    ({"blinds": "constant"}, "hands_per_match", ("19.9", "112.5", "328")),
+    ({"max_raises": "none"}, "win_rate", ("0.706", "0.730", "0.755")),
+    ({"tilt": True}, "win_rate", ("0.649", "0.655", "0.658")),
+    ({"tilt": True}, "win_without_tilt_rate", ("0.571", "0.573", "0.572")),
+    ({"tilt": True}, "tilt_rate", ("0.416", "0.420", "0.423")),
+]
+
+
+@pytest.mark.parametrize(("settings", "figure", "expected"), REFERENCE)
+def test_rational_against_random_gives_the_reference_figures(settings, figure, expected):
+    """Within 4 standard errors of the difference, and the rounding."""
+    matches = 200_000
+    for stack, text in zip((500, 2000, 10_000), expected, strict=True):
+        result = duel("rational", "random", matches=matches, seed=1, stack=stack, **settings)
+        ours = getattr(result, figure)
+        error = (ours.high - ours.low) / (2 * 1.96) * math.sqrt(1 + matches / REFERENCE_MATCHES)
+        rounding = 0.5 * 10 ** -len(text.partition(".")[2])
+        assert ours.value == pytest.approx(float(text), abs=4 * error + rounding)
+
+
+@pytest.mark.parametrize(
+    ("agents", "settings"),
+    [
+        (("rational", "random"), {"tilt": True, "stack": 500}),
+        (("random:raise_cap=1", "rational:limp=false"), {"max_raises": "none", "tilt": True}),
+        (("nash", "random"), {"game": "simplest", "cards": 7, "bet": "3/2", "tilt": True}),
+    ],
+)
+def test_every_engine_plays_the_same_matches(agents, settings):
+    outcomes = []
+    for options in ({"compile": False}, {}, {"matches": LONG_RUN}):
+        lineup, matches = series(*agents, count=150, **settings)
+        referee = Referee(lineup, **options)
+        assert referee.is_compiled == options.get("compile", True)
+        outcomes.append((referee.play(matches, Minds(1)), matches))
+    assert len(outcomes[0][0]) > 20
+    for transitions, matches in outcomes[1:]:
+        assert np.array_equal(transitions, outcomes[0][0])
+        assert np.array_equal(matches, outcomes[0][1])
+
+
+def test_the_blinds_swap_each_hand_and_a_coin_gives_the_first_button():
+    buttons = [hand.button for hand in hands_of()]
+    assert set(np.abs(np.diff(buttons))) == {1}
+    assert series(count=10_000)[1]["first_button"].mean() == pytest.approx(0.5, abs=4 * 0.005)
+
+
+def test_the_level_rises_every_few_hands_and_the_last_lasts_for_ever():
+    hands = hands_of("rational", "rational", blinds="10,20,50", hands_per_level=3, stack=400)
+    assert [hand.level for hand in hands] == [10] * 3 + [20] * 3 + [50] * (len(hands) - 6)
+    assert len(hands) > 12
+
+
+def test_after_a_million_hands_a_coin_decides_between_equal_stacks():
+    lineup, matches = series(always_fold, always_fold, count=24, blinds="constant")
+    Referee(lineup).play(matches, Minds(1))
+    assert set(matches["hands"]) == {1_000_000}
+    assert set(matches["ending"]) == {Ending.HAND_LIMIT}
+    assert set(matches["winner"]) == {0, 1}
+
+
+def test_after_a_million_hands_the_larger_stack_wins():
+    result = duel(always_fold, "rational", matches=4, seed=1, stack=10**12, blinds="constant")
+    assert (result.wins, result.hand_limit_matches, result.hands) == (0, 4, 4_000_000)
+
+
+@given(
+    stack=st.integers(1, 300),
+    blinds=st.lists(st.integers(1, 500), max_size=3).map(lambda levels: [*levels, 40]),
+    settings=st.sampled_from([{}, {"max_raises": None}, {"game": "simplest", "bet": "5/3"}]),
+    seed=st.integers(0, 2**63 - 1),
+)
+def test_chips_are_conserved_and_every_match_ends(stack, blinds, settings, seed):
+    hands = hands_of("random", "random", seed=seed, stack=stack, blinds=blinds, **settings)
+    stacks = (stack, stack)
+    for hand in hands:
+        assert hand.stacks == stacks
+        assert min(stacks) > 0
+        stacks = (stacks[0] + hand.won[0], stacks[1] + hand.won[1])
+    assert sorted(stacks) == [0, 2 * stack]
+
+
+def test_the_largest_stack_and_blinds_do_not_overflow():
+    outcomes = []
+    for compile in (True, False):
+        limits = {"stack": 10**12, "blinds": [10**11, 10**12], "max_raises": None}
+        lineup, matches = series("rational:raise_size=1e6", "random", count=50, **limits)
+        Referee(lineup, compile=compile).play(matches, Minds(1))
+        outcomes.append(matches)
+    assert np.array_equal(*outcomes)
+    assert set(outcomes[0]["chips"]) == {0, 2 * 10**12}
+
+
+def test_tilt_strikes_with_the_papers_probability():
+    lineup, matches = series(count=600, stack=500, tilt=True)
+    chances, tilts = [], 0
+    for record in matches:
+        hands = replay(lineup, record, Minds(1))
+        for before, after in zip(hands, hands[1:], strict=False):
+            tilted = before.kinds != after.kinds
+            if before.kinds[0] == "rational" and after.stacks[0] < 250:
+                chances.append(1 - after.stacks[0] / 500)
+                tilts += tilted
+            else:
+                assert not tilted
+    error = math.sqrt(sum(p * (1 - p) for p in chances))
+    assert tilts == pytest.approx(sum(chances), abs=4 * error)
+
+
+@pytest.mark.parametrize(
+    ("agents", "settings", "tilts"),
+    [
+        (("rational", "random:raise_cap=1"), {}, True),
+        (("rational", "noise"), {"agents": {"noise": "random"}}, True),
+        (("rational", "rational:limp=false"), {}, False),
+        (("random:raise_cap=1", "random"), {}, False),
+        (("rational", "random"), {"tilt_threshold": 0}, False),
+        (("rational", "random"), {"tilt_kinds": []}, False),
+        (("nash", "random"), {"game": "simplest"}, True),
+        (("nash", "constant:1/2"), {"game": "simplest"}, False),
+    ],
+)
+def test_only_the_agent_random_tilts_its_opponent(agents, settings, tilts):
+    result = duel(*agents, matches=500, seed=1, tilt=True, **settings)
+    assert (result.tilts > 0, result.opponent_tilts) == (tilts, 0)
