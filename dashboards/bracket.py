@@ -17,8 +17,8 @@ _UNKNOWN = rgb("#F1F3F6")
 _BOLT = "m4.6 0-4.6 6.6h3.1l-.9 4.9 5-7h-3.2z"
 _NAMES = {1: "Champion", 2: "Final", 4: "Semi-finals", 8: "Quarter-finals"}
 
-TILTED = tag("span.kind", tag("i.dot", style=f"background:{INK}"), "tilted")
 BOLT = tag("svg.bolt", tag("title", "tilted"), tag("path", d=_BOLT), viewBox="0 0 7.2 11.5")
+TILTED = tag("span.kind", tag("i.dot", style=f"background:{INK}"), "tilted", BOLT)
 
 
 def round_name(round: int, rounds: int) -> str:
@@ -54,7 +54,7 @@ class BracketPicture:
         self.lefts = np.cumsum(widths) - widths + (width - widths.sum()) / 2
         self.box = (
             name - (12 if name < 150 else 36),
-            min((height - _TOP) / self.seats[self.pictures] - 2.5, 40),
+            min((height - _TOP) / self.seats[self.pictures] - 2.5, 40, name / 3.5),
         )
         self.gap, self.picture_width = name - self.box[0], picture - (7 if picture > 40 else 3)
         self.lefts += self.gap / 2 * (not self.pictures)
@@ -131,9 +131,9 @@ class BracketPicture:
         now, (width, height) = self.now, self.box
         player, kind = int(column.players[seat]), column.kinds[seat]
         label, colour, tilted = now.field.labels[kind], self.colours[kind], column.tilted[seat]
-        size = min(max(height * 0.45, 11.5), 17.0)
+        size = max(min(height * 0.45, width / 9, 17.0), 11.0)
         name = f"#{player + 1} {label}"
-        room = int((width - 10 - 10 * tilted) / (size * 0.53))
+        room = int((width - 10 - 10 * tilted) / (size * 0.5))
         parts = [
             tag("title", name, ", tilted" if tilted else ""),
             tag("rect.box", width=width, height=height, rx=4, fill=colour),

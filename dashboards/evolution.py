@@ -64,9 +64,10 @@ class EvolutionView:
             "imitation": "copy those who earned more",
             "best_response": "switch to the best answer",
         }
+        setup = self.draft.checked
         title = headline(
             "Does a population find the equilibrium?",
-            f"{self.draft.checked.players:,} players play in pairs, and then some {how[self.draft.checked.rule]}.",
+            f"{setup.players:,} players play in pairs, and then some {how[setup.rule]}.",
         )
         if now is None:
             return [html("top", title), toolbar, widgets.waiting(playback.error, "Starting…")]

@@ -15,7 +15,7 @@ from pokerlab.scenarios.results import PointResult
 from pokerlab.scenarios.statistics import Estimate
 from pokerlab.scenarios.style import GREY, INK, SERIES
 
-CHAMPIONS = "Champions"
+CHAMPIONS = "champions"
 
 _MOST_CURVES = len(SERIES)
 
@@ -33,7 +33,7 @@ def chart(curves: Curves, measure: str, colour: str, chosen: int) -> Markup:
     y = Axis(0, 1, f"Chance that the champion is {curves.kind}", percent)
     if not of_champions:
         y = Axis.around((each for figure in found.values() for each in figure), f"Mean {measure}")
-    picture = Chart(680, 470, _x_axis(curves), y, top=24)
+    picture = Chart(680, 530, _x_axis(curves), y, top=24)
     if is_papers_figure:
         _draw_extremes(picture, curves)
 

@@ -12,6 +12,9 @@
           @change="send(c, $event.target.value)">
           <option v-for="choice in c.choices" :key="choice" :value="choice">{{ choice }}</option>
         </select>
+        <textarea v-else-if="c.shape === 'long'" spellcheck="false" maxlength="2000" :value="shown(c)"
+          :aria-invalid="!!c.error" @input="$set(typed, c.key, $event.target.value)"
+          @keydown.enter.prevent="$event.target.blur()" @change="send(c, $event.target.value)"></textarea>
         <input v-else type="text" spellcheck="false" maxlength="2000" :value="shown(c)" :aria-invalid="!!c.error"
           @input="$set(typed, c.key, $event.target.value)" @change="send(c, $event.target.value)" />
       </label>

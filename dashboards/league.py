@@ -96,7 +96,9 @@ def _heat_map(league: League) -> Markup:
     head = tag(
         "thead", tag("tr", tag("th"), (tag("th", each, title=each) for each in league.ranking))
     )
-    grid = tag("table." + "many" * (len(rows) > 8), head, tag("tbody", rows))
+    grid = tag(
+        "table." + "many" * (len(rows) > 7), head, tag("tbody", rows), style=f"--rows:{len(rows)}"
+    )
     return join(heading("How often the row beats the column", "with 95% intervals"), grid)
 
 

@@ -16,7 +16,7 @@ def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
     name, *classes = name.split(".")
     attributes["class"] = " ".join(filter(None, classes)) or None
     written = "".join(
-        f' {key.replace("_", "-")}="{f"{value:.1f}" if isinstance(value, float) else escape(value)}"'
+        f' {key.replace("_", "-")}="{_attribute(value)}"'
         for key, value in attributes.items()
         if value is not None
     )
@@ -25,6 +25,10 @@ def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
 
 def join(*children: Any) -> Markup:
     return Markup("".join(map(_child, children)))
+
+
+def _attribute(value: Any) -> str:
+    return f"{value:.1f}" if isinstance(value, float) else escape(value)
 
 
 def _child(child: Any) -> str:

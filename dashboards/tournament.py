@@ -165,9 +165,9 @@ class TournamentView:
                 colours = self.page.colours(each.field.game, each.field.labels)
                 named = 8 if each.field.setup.players <= 8 else 4
                 body = join(
-                    BracketPicture(each, colours, 510, 290, named).draw(can_pick=False),
+                    BracketPicture(each, colours, 510, 310, named).draw(can_pick=False),
                     cards.outcome(each, colours),
-                    cards.share_chart(each, colours, None, 510, 200),
+                    cards.share_chart(each, colours, None, 510, 220),
                 )
             panels.append(
                 tag("div.card", heading(title, has_tilt and TILTED, f"seed {now.seed}"), body)

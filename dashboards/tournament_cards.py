@@ -150,7 +150,7 @@ def stacks(now: Snapshot, colours: Colours) -> Markup:
         halves = (
             tag(
                 "i",
-                f"{each:,}" * (each > all_chips / 5),
+                f"{each:,}" * (each > all_chips / 6),
                 style=f"flex:{each};background:{colours[labels[k]]}",
             )
             for each, k in zip(chips, record["kinds"], strict=True)
@@ -218,5 +218,5 @@ def outcome(now: Snapshot, colours: Colours) -> Markup:
     tilts = count(len(now.transitions), "transition")
     if now.champion is not None and now.champion_kind:
         champion = kind(now.champion_kind, colours, f"#{now.champion + 1} {now.champion_kind}")
-        return note("Champion: ", champion, f" · {tilts}")
-    return note(legend(now, colours), f" · {tilts}")
+        return note("Champion: ", champion, tilts)
+    return note(legend(now, colours), tilts)

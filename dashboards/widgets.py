@@ -1,4 +1,4 @@
-"""The few widgets that every view is made of. Each is one Vue template, so a redraw sends little."""
+"""The widgets that every view is made of. Each is one Vue template, so a redraw sends little."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -183,4 +183,4 @@ def job_status(job: Job[Any], done: int, total: int, what: str, more: str = "") 
     if not (job.running or job.error or job.cancelled):
         state = "Finished" if done == total else "Unfinished"
     bar = tag("progress", value=done, max=total or 1)
-    return tag("div.progress", bar, tag("span", f"{state}: {done:,} of {total:,} {what}.{more}"))
+    return tag("div.meter", bar, tag("span", f"{state}: {done:,} of {total:,} {what}.{more}"))

@@ -62,7 +62,7 @@ class PairDraft(Draft[Pair]):
                 yield replace(control, label=f"{seat}'s {control.label.lower()}")
 
     def _choose(self, seat: str, values: Values, spec: str) -> None:
-        """The defaults of these two name cards of a deck of three, so they start as the player is."""
+        """`bluff` and `set` start as the player is, since their defaults are for three cards."""
         strategy = self.checked.strategies[SEATS.index(seat)]
         carried: Values = {
             "bluff": {"probabilities": list(strategy)},

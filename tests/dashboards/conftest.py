@@ -1,0 +1,195 @@
+"""One real `pokerlab dashboard`, started from a user's folder, and real Chromium tabs on it."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from pokerlab.scenarios import run
+
+PATIENCE = 180  # seconds: the server may be compiling, on a busy machine
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+USERS_FILES = {
+    # The name that most Mesa users have, in the folder that the server starts in.
+    "agents.py": """
+from pathlib import Path
+
+from pokerlab.abm import Player, holdem
+from pokerlab.abm.engine.interrupt import checkpoint
+
+
+@holdem.strategy
+def timid(spot, rng, groups=3):
+    return holdem.CALL if spot.group <= groups or spot.to_call == 0 else holdem.FOLD
+
+
+@holdem.strategy
+class Clumsy(Player):
+    def act(self, spot, rng):
+        return 1 // 0
+
+
+def thousands(model):
+    return model.hands // 1000
+
+
+def endless(model):
+    Path(__file__).with_name("began").touch()
+    try:
+        while True:
+            checkpoint()
+    finally:
+        Path(__file__).with_name("stopped").touch()
+""",
+    "mine.toml": """
+players = 8
+seed = 5
+agents."<img src=x>".use = "rational"
+population = { "<img src=x>" = 0.5, random = "rest" }
+reporters.thousands = "agents.py:thousands"
+""",
+    "endless.toml": 'players = 2\nreporters.endless = "agents.py:endless"\n',
+}
+
+
+@contextmanager
+def serving(*arguments, cwd):
+    """The process, and the address that it printed."""
+    command = [sys.executable, "-m", "pokerlab.scenarios", "dashboard", "--no-open", *arguments]
+    with (
+        (cwd / "errors.log").open("w", encoding="utf-8") as log,
+        subprocess.Popen(command, cwd=cwd, stdout=subprocess.PIPE, stderr=log, text=True) as server,
+    ):
+        try:
+            words = [word for word in server.stdout.readline().split() if "://" in word]
+            assert words, (cwd / "errors.log").read_text("utf-8")
+            yield server, words[0]
+        finally:
+            server.kill()
+
+
+@pytest.fixture
+def serve():
+    return serving
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    path = shutil.which("chromium")
+    if path is None:
+        stop = pytest.fail if os.environ.get("POKERLAB_REQUIRE_BROWSER") else pytest.skip
+        stop("The dashboard's browser tests need `chromium` on the PATH.")
+    return path
+
+
+@pytest.fixture(scope="session")
+def server(chromium, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dashboard")
+    for name, text in USERS_FILES.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    sweep = {"players": 16, "tournaments": 30, "sweep": {"population.rational": [0.125, 0.5]}}
+    stored = run(sweep, seed=3, out=folder / "stored", workers=1)
+    files = [*USERS_FILES, "stored", str(EXAMPLES / "kuhn.py")]
+    with serving("--port=0", *files, cwd=folder) as (_, address):
+        yield SimpleNamespace(address=address, folder=folder, stored=stored)
+
+
+# Not for the session: while Playwright runs it holds the event loop, which other tests need.
+@pytest.fixture(scope="module")
+def browser(chromium):
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE * 1000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+class Tab:
+    """A browser of its own, which notes each error and each request to another address."""
+
+    def __init__(self, browser, address):
+        self.context = browser.new_context(viewport={"width": 1366, "height": 768})
+        self.page = page = self.context.new_page()
+        self.faults = []
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+
+        def note_stranger(request):
+            if not request.url.replace("ws:", "http:").startswith((address, "data:", "blob:")):
+                self.faults.append(request.url)
+
+        page.on("request", note_stranger)
+        page.on("websocket", note_stranger)
+        page.goto(address)
+
+    def __call__(self, selector):
+        return self.page.locator(selector)
+
+    def button(self, label):
+        return self.page.get_by_role("button", name=label, exact=True)
+
+    def click(self, *labels):
+        for label in labels:
+            self.button(label).click()
+
+    def control(self, key):
+        return self(f'[data-key="{key}"]')
+
+    def figure(self, name):
+        return self(f'[data-name="{name}"] dd')
+
+    def set(self, values=None, **more):
+        for key, value in ((values or {}) | more).items():
+            box = self.control(key).locator("input, select, textarea")
+            if isinstance(value, bool):
+                box.set_checked(value)
+            elif box.evaluate("box => box.tagName") == "SELECT":
+                box.select_option(str(value))
+            else:
+                box.fill(str(value))
+                box.press("Enter")
+
+    def download(self, label):
+        with self.page.expect_download() as started:
+            self.click(label)
+        return started.value.path().read_text("utf-8")
+
+
+@pytest.fixture
+def wait_until():
+    def wait_until(condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+    return wait_until
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens tabs. None of them may have had an error, or asked anything of another address."""
+    tabs = []
+
+    def visit(address):
+        tabs.append(Tab(browser, address))
+        return tabs[-1]
+
+    yield visit
+    for tab in tabs:
+        tab.context.close()
+    assert [tab.faults for tab in tabs] == [[]] * len(tabs)
+
+
+@pytest.fixture
+def tab(server, visit):
+    yield visit(server.address)
+    assert "Traceback" not in (server.folder / "errors.log").read_text("utf-8")

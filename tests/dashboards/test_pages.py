@@ -1,0 +1,290 @@
+"""Each test clicks as a user would, and holds what the page says against the model itself."""
+
+import io
+import os
+import socket
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from pokerlab.abm import Evolution, Tournament
+from pokerlab.scenarios import run
+from pokerlab.scenarios.fitting import fit_lambda
+from pokerlab.scenarios.leagues import league
+from pokerlab.scenarios.prediction import skill_index
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def played(**settings):
+    model = Tournament(**{"rng": 1, "tilt": True} | settings)
+    model.run_model()
+    return model
+
+
+def expect_champion(tab, model):
+    expect(tab("h1")).to_have_text(f"The champion is {model.champion_kind}")
+    expect(tab(".story")).to_contain_text(f"Player #{model.champion.unique_id} ")
+    expect(tab.figure("Hands")).to_have_text(f"{model.hands:,}")
+
+
+def table_in(text):
+    return pd.read_csv(io.StringIO(text))
+
+
+def test_a_tournament_is_stepped_to_the_models_champion_and_its_downloads_agree(
+    tab, pokerlab, write
+):
+    model = Tournament(tilt=True, pace="level", rng=1)
+    model.step()
+    tab.click("Level")
+    expect(tab.figure("Hands")).to_have_text(f"{model.hands:,}")
+    expect(tab(".stacks")).to_contain_text(f"{model.alive - 2048:,} matches at hand 10")
+    tab.click("Round")
+    expect(tab.figure("Players left")).to_have_text("2,048")
+    tab.click("Finish")
+    expect_champion(tab, model := played())
+    expect(tab(".path tbody tr")).to_have_count(12)
+    expect(tab(".shares polyline.dashed")).to_have_count(2)
+
+    matches = model.datacollector.get_table_dataframe("matches")
+    assert table_in(tab.download("Matches"))["winner"].tolist() == matches["winner"].tolist()
+    (point,) = pokerlab.json("run", write("saved.toml", tab.download("Scenario")))["points"]
+    assert point["champions"][model.champion_kind] == point["tournaments"] == 1
+    assert point["means"]["hands"] == model.hands
+
+    picture = tab('[data-pick="picture 1"]')
+    picture.click(position={"x": picture.bounding_box()["width"] / 2, "y": 1})
+    expect(tab("h1")).to_contain_text("against")
+    expect(tab(".story")).to_contain_text("Round 1.")
+    tab.set(match=2048)
+    expect(tab("h1")).to_contain_text("#4096")
+    tab.click("Tournament", "Reset")
+    expect(tab.figure("Players left")).to_have_text("4,096")
+
+
+def test_play_stops_at_the_first_tilt_whose_hand_can_be_replayed(tab):
+    model = played(players=16, rng=2)
+    tilt = model.datacollector.get_table_dataframe("transitions").iloc[0]
+    match = next(m for m in model.matches if (m.round, m.place) == (tilt["round"], tilt["place"]))
+    hands = match.replay()
+    tab.set(players=16, seed=2)
+    tab.click("Next tilt")
+    row = tab(".transitions tbody tr").last
+    expect(row.locator("td")).to_contain_text(
+        [
+            f"#{tilt.player}",
+            f"{tilt['round']} · {tilt.hand}",
+            f"{tilt.chips:,}",
+            f"#{tilt.opponent}",
+        ]
+    )
+    expect(tab.button("Play")).to_be_enabled()
+    expect(tab(".bracket .bolt").first).to_be_visible()
+
+    tab.click("Finish")
+    expect_champion(tab, model)
+    row.click()
+    expect(tab(".hand h2")).to_have_text(f"Hand {tilt.hand} of {len(hands)}")
+    expect(tab(".moves .tilt")).to_contain_text(f"#{tilt.player} turns random")
+    tab.click("First", "Next hand")
+    expect(tab(".hand h2")).to_have_text(f"Hand 2 of {len(hands)}")
+    hand = hands[1]
+    shown = tab(".seat [data-card]").evaluate_all("cards => cards.map(card => card.dataset.card)")
+    assert shown == [model.game.describe_card(card) for cards in hand.cards for card in cards]
+    moves = [model.game.describe_action(move.spot, move.action) for move in hand.moves]
+    expect(tab(".moves .move")).to_contain_text(moves)
+
+    history = tomllib.loads(tab.download("Hand history (PHH)"))
+    assert len(history) == len(hands)
+    assert sorted(history[str(len(hands))]["finishing_stacks"]) == [0, 20_000]
+
+
+def test_the_same_seed_is_shown_with_and_without_tilt(tab):
+    tab.set(players=64)
+    tab.click("With and without tilt", "Finish")
+    for panel, tilt in enumerate((False, True)):
+        model = played(players=64, tilt=tilt)
+        said = f"#{model.champion.unique_id} {model.champion_kind}{model.transitions} transition"
+        expect(tab(".pair .card").nth(panel)).to_contain_text(said)
+
+
+def test_two_browsers_do_not_affect_each_other(tab, visit, server):
+    other = visit(server.address)
+    other.set(players=4)
+    tab.set(players=6, seed=9)
+    tab.click("Fast", "Play")
+    expect_champion(tab, played(players=6, rng=9))
+    expect(other.figure("Hands")).to_have_text("0")
+    other.click("Finish")
+    expect_champion(other, played(players=4))
+    expect_champion(tab, played(players=6, rng=9))
+
+
+def test_a_bad_setting_gets_its_message_and_the_page_goes_on(tab):
+    tab.set(players=8, stack="lots")
+    expect(tab.control("stack").get_by_role("alert")).to_contain_text("should be a whole number")
+    tab.set({"population.rational": "agents.py:timid"})
+    expect(tab.control("population.rational")).to_contain_text("takes no files")
+    tab.set({"stack": 500, "population.rational": "1/2"})
+    expect(tab.page.get_by_role("alert")).to_have_count(0)
+    tab.click("More settings")
+    tab.set({"max_raises": "none", "agents.rational.limp": False})
+    tab.click("Finish")
+    settings = {"population": "rational=0.5, random=rest", "agents": {"rational": {"limp": False}}}
+    expect_champion(tab, played(players=8, stack=500, max_raises=None, **settings))
+
+
+def test_a_slow_tournament_leaves_the_controls_working(tab):
+    tab.set({"blinds": "constant", "stack": 10**9, "population.rational": 1})
+    tab.click("Finish")
+    expect(tab(".status")).to_have_text("Playing…")
+    tab.click("Pause")
+    expect(tab(".status")).to_contain_text("Pausing")
+    tab.set(scenario="skill", players=4)
+    tab.click("Finish")
+    expect_champion(tab, played(players=4, tilt=False))
+
+
+def test_closing_the_tab_stops_its_work(tab, server, wait_until):
+    tab.set(scenario="endless.toml")
+    tab.click("Level")
+    wait_until((server.folder / "began").exists)
+    assert not (server.folder / "stopped").exists()
+    tab.page.close(run_before_unload=True)
+    wait_until((server.folder / "stopped").exists)
+
+
+def test_a_users_scenario_reporter_and_agents_are_offered_and_their_text_stays_text(tab, server):
+    tab.set(scenario="mine.toml")
+    expect(tab(".legend")).to_contain_text("<img src=x> 50%")
+    tab.set(add="timid")
+    tab.click("Finish")
+    mine = {"<img src=x>": {"use": "rational"}}
+    mix = {"<img src=x>": 0.5, "random": "rest", f"{server.folder / 'agents.py'}:timid": 0.1}
+    expect_champion(tab, model := played(players=8, rng=5, tilt=False, agents=mine, population=mix))
+    expect(tab(".reporter .heading")).to_have_text(f"thousands{model.hands // 1000}")
+    expect(tab(".pokerlab img")).to_have_count(0)
+
+    tab.set(add="Clumsy")
+    tab.click("Finish")
+    expect(tab(".top").get_by_role("alert")).to_contain_text("ZeroDivisionError")
+
+
+@pytest.mark.parametrize("game", ["simplest", "kuhn"])
+def test_other_games_play_and_replay(tab, game):
+    kuhn = EXAMPLES / "kuhn.py"
+    settings = {"game": game, "population": {"nash": 0.25, "random": "rest"}}
+    if game == "kuhn":
+        mix = {f"{kuhn}:equilibrium": 0.25, f"{kuhn}:honest": "rest"}
+        settings = {"game": f"{kuhn}:Kuhn", "population": mix, "tilt": False}
+    model = played(players=4, **settings)
+    tab.set(players=4, game=game)
+    tab.click("Finish")
+    expect_champion(tab, model)
+    tab('.bracket [data-pick="match 2 0"]').first.click()
+    cards = model.matches[-1].replay(1)[0].cards
+    expect(tab(".seat .face")).to_have_text([model.game.describe_card(*each) for each in cards])
+    expect(tab.button("Hand history (PHH)")).to_have_count(0)
+
+
+def test_a_sweep_matches_the_command_line_and_a_long_one_can_be_cancelled(tab, write):
+    tab.click("Experiments")
+    expect(tab(".curves")).to_be_visible()
+    tab.set({"players": 32, "tournaments": 50})
+    tab.set({"sweep.population.rational": "0.125, 0.25, 0.5"})
+    tab.click("Run")
+    expect(tab(".status")).to_contain_text("Finished: 300 of 300")
+    expect(tab(".curves circle[data-pick]")).to_have_count(6)
+    results = run(write("saved.toml", tab.download("Scenario")), workers=1)
+    wins = [point.champions["rational"] for point in results.points]
+    assert table_in(tab.download("Summary"))["rational_champions"].tolist() == wins
+    with_tilt = tab(".verdicts tbody tr").last
+    expect(with_tilt).to_contain_text(f"{fit_lambda([0.125, 0.25, 0.5], wins[3:], 50):.1f}")
+    expect(with_tilt).to_contain_text(f"{skill_index(players=32, tilt=True, seed=1):.2f}")
+
+    tab.set(players=64, blinds="constant", stack=100_000, tournaments=10_000)
+    tab.click("Run")
+    expect(tab(".status")).to_contain_text("Playing")
+    tab.click("Cancel")
+    expect(tab(".status")).to_contain_text("Cancelled")
+    expect(tab.button("Run")).to_be_enabled()
+
+
+def test_a_results_folder_opens_and_so_does_one_of_its_tournaments(tab, server):
+    tab.click("Experiments", "stored")
+    expect(tab(".status")).to_contain_text("Finished: 60 of 60")
+    tab('[data-pick="point 1"]').click()
+    rate = server.stored.points[1].champion_rate("rational")
+    expect(tab(".point")).to_contain_text(f"{rate:.1%}")
+    tab(".card [data-key=tournament] input").fill("7")
+    tab.click("Watch this tournament", "Finish")
+    row = server.stored.table.set_index(["point", "tournament"]).loc[1, 7]
+    expect(tab("h1")).to_have_text(f"The champion is {row.champion_kind}")
+    expect(tab.figure("Hands")).to_have_text(f"{row.hands:,}")
+
+
+def test_the_leagues_heat_map_has_the_leagues_win_rates(tab):
+    tab.click("League")
+    expect(tab.control("plays.timid")).to_be_visible()
+    tab.set({f"plays.{name}": False for name in ("Clumsy", "timid", "equity", "push_fold")})
+    tab.set(matches=300)
+    tab.click("Run")
+    result = league(["always_call", "always_shove", "random", "rational"], matches=300, seed=1)
+    expect(tab(".heat tbody th")).to_have_text(result.ranking)
+    rates = [f"{rate.value:.1%}" for row in result.win_rates.values() for rate in row.values()]
+    expect(tab(".heat td[title]")).to_contain_text(rates)
+    assert table_in(tab.download("Win rates"))["wins"].tolist() == result.table["wins"].tolist()
+
+
+def test_the_simplest_game_shows_the_papers_figures_and_a_population_evolves(tab):
+    tab.click("Simplest Poker")
+    expect(tab(".cycle")).to_have_text("{1–3} → {2, 3} → {3} → {1, 3} → {1–3}")
+    expect(tab(".sets .arrow")).to_have_count(4)
+    expect(tab(".equilibrium")).to_contain_text("1/3 of the time on 1, 2; always on 3")
+    tab.set({"cards": 50, "player B": "cutoff", "agents.B.card": 1, "agents.A.card": 14})
+    expect(tab("h1")).to_have_text("A wins 13/98 a hand")
+    tab.set({"agents.A.card": 51})
+    expect(tab.control("agents.A.card")).to_contain_text("there is no card 51")
+
+    tab.click("Evolving population")
+    tab.set(scenario="cycle")
+    tab.click("Step")
+    expect(tab.figure("Commonest")).to_have_text("set:1,2,3")
+    tab.set(rule="imitation", population="uniform=1", steps=30)
+    tab.click("Finish")
+    model = Evolution(players=100, rule="imitation", revision=1, mutation=0, steps=30, rng=1)
+    model.run_model()
+    expect(tab.figure("Step")).to_have_text("30")
+    expect(tab.figure("Exploitability")).to_have_text(f"{model.exploitability:.3f}")
+
+
+def test_the_model_runs_in_a_users_own_solaraviz(visit, wait_until):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "solara", "run", str(EXAMPLES / "solaraviz.py")]
+    command += ["--host=127.0.0.1", f"--port={port}"]
+    command += ["--production", "--no-open", "--no-check-version"]
+    environment = os.environ | {"SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false"}
+
+    def is_listening():
+        assert server.poll() is None
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with subprocess.Popen(command, env=environment) as server:
+        try:
+            wait_until(is_listening)
+            tab = visit(f"http://127.0.0.1:{port}")
+            tab.click("Step")
+            expect(tab("body")).to_contain_text("Round 1: 128 players left")
+            tab.click("Reset")
+            expect(tab("body")).to_contain_text("Round 0: 256 players left")
+            tab.page.close()
+        finally:
+            server.kill()
