@@ -237,9 +237,13 @@ def _exponential_fit(evidence: Evidence) -> Finding:
         text = f"λ = {rate:.2f}, largest gap {gap:.3f}"
         if curve.points and curve.uses_prediction:
             text += f"; simulated points alone give λ = {curve.simulated_lambda:.2f}"
-        is_near = within(rate, PAPER_LAMBDA * (1 - SAME), PAPER_LAMBDA * (1 + SAME))
-        cases.append(Case(f"stack {stack:,}", text, all_of(is_near, within(gap, high=0.05))))
+        holds = all_of(has_papers_lambda(curve), within(gap, high=0.05))
+        cases.append(Case(f"stack {stack:,}", text, holds))
     return f"λ = {span((curve.fitted_lambda for curve in curves.values()), '.2f')}", cases
+
+
+def has_papers_lambda(curve: Curve) -> bool | None:
+    return within(curve.fitted_lambda, PAPER_LAMBDA * (1 - SAME), PAPER_LAMBDA * (1 + SAME))
 
 
 def _distance(estimate: Estimate, target: float) -> Estimate:
@@ -266,7 +270,7 @@ def _bell(evidence: Evidence) -> Finding:
     for stack, row in means.items():
         peaks.add(peak := max(row, key=row.__getitem__))
         ends = greatest([row[min(row)], row[max(row)]])
-        holds = top.high > 0 and all_of(
+        holds = top.value > 0 and all_of(
             within(share_of(row[0.5], top), 1 - SAME), within(share_of(ends, top), high=0.5)
         )
         text = f"{row[0.5]:.0f} at ρ = 0.5; the most, {row[peak]:.0f}, at ρ = {peak:g}"

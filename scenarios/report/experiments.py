@@ -12,7 +12,7 @@ from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.engine.series import open_series
 from pokerlab.abm.engine.stream import derive
 from pokerlab.abm.settings import MAX_SEED
-from pokerlab.scenarios.duels import duel
+from pokerlab.scenarios.duels import MAX_MATCHES, duel
 from pokerlab.scenarios.prediction import Prediction, predict
 from pokerlab.scenarios.report.evidence import Cell, Point, simulated_run
 from pokerlab.scenarios.report.plan import FIGURES, PAIR, Plan, lineup_of, settings_of
@@ -104,7 +104,7 @@ class Lab:
         self, values: Mapping[str, Any], share: float, agents: Sequence[str] = PAIR
     ) -> int:
         """A pilot with its own seed measures the matches, so that their number biases nothing."""
-        matches = max(1, round(self.plan.matches * share))
+        matches = min(max(1, round(self.plan.matches * share)), MAX_MATCHES)
         if matches <= _PILOT_MATCHES:
             return matches
         seed, settings = self.seed_for("pilot"), settings_of(values)

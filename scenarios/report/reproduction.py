@@ -10,7 +10,7 @@ from pokerlab.abm.errors import InputError
 from pokerlab.abm.settings import key
 from pokerlab.scenarios.out_files import check_writable
 from pokerlab.scenarios.report import figures, further_figures, page, skill
-from pokerlab.scenarios.report.claims import judge
+from pokerlab.scenarios.report.claims import has_papers_lambda, judge
 from pokerlab.scenarios.report.evidence import Cell, Curve, Evidence, Point
 from pokerlab.scenarios.report.exhibit import Exhibit
 from pokerlab.scenarios.report.experiments import HOME, Grid, Lab, grid_of, sweeps_for
@@ -95,8 +95,12 @@ def _gather(
             points[cell] |= played
     evidence, grid = Evidence({}), _cells_for(lab.plan)
     for cell, densities in grid.items():
-        prediction = lab.predict(lab.plan.reading | cell._asdict())
-        evidence.curves[cell] = Curve(prediction, densities, points[cell])
+        # λ moves by 1% when the match odds move by 0.0006, so it may take a longer duel to decide.
+        for size in (1, 4, 16) if lab.plan.full and cell.tilt else (1,):
+            prediction = lab.predict(lab.plan.reading | cell._asdict(), size)
+            curve = evidence.curves[cell] = Curve(prediction, densities, points[cell])
+            if not (cell.tilt and curve.uses_prediction and has_papers_lambda(curve) is None):
+                break
         if "matches" in lab.plan.parts and not cell.tilt:
             evidence.runs[cell] = lab.longest_run(cell)
         stage["duels"](len(evidence.curves), len(grid))
