@@ -5,7 +5,10 @@ from itertools import count
 from pathlib import Path
 from typing import Protocol
 
-import solara
+from reacton import use_effect, use_memo, use_state
+from solara.components.style import Style
+from solara.components.title import Title
+from solara.core import component
 
 from pokerlab.dashboards import page as pages
 from pokerlab.dashboards import widgets
@@ -69,23 +72,23 @@ class Dashboard:
         return view.sidebar(), view.main()
 
 
-@solara.component
+@component
 def Page() -> None:
-    dashboard = solara.use_memo(Dashboard, [])
-    _, set_frame = solara.use_state(0)
+    dashboard = use_memo(Dashboard, [])
+    _, set_frame = use_state(0)
 
     def open_page() -> Callable[[], None]:
         frames = count(1)
         dashboard.page.open(lambda: set_frame(next(frames)))
         return dashboard.page.close
 
-    solara.use_effect(open_page, [])
-    solara.Title("pokerlab")
-    solara.Style(_STYLE)
+    use_effect(open_page, [])
+    Title("pokerlab")  # type: ignore[no-untyped-call]
+    Style(_STYLE)  # type: ignore[no-untyped-call]
     dashboard.draw()
 
 
-@solara.component
+@component
 def Layout(children: list[Element] = []) -> Element:  # noqa: B006, as Solara expects it
     """In place of Solara's own, which has a bar and a drawer."""
-    return solara.Div(children=children)
+    return box("", *children)

@@ -80,7 +80,7 @@ class EvolutionView:
         return [
             html("top", title, figures(latest), problem(playback.error)),
             toolbar,
-            html("card", _shares(now)),
+            html("card", _shares(now, page)),
             html("pair", (tag("div.card", each) for each in lower)),
         ]
 
@@ -108,7 +108,7 @@ def _chart(now: Progress, width: int, height: int, y: Axis) -> Chart:
     return Chart(width, height, Axis(0, now.model.setup.steps, "Step", whole=True, most_ticks=8), y)
 
 
-def _shares(now: Progress) -> Markup:
+def _shares(now: Progress, page: Page) -> Markup:
     title = "Share of each strategy"
     if not now.shares:
         return join(
@@ -119,8 +119,9 @@ def _shares(now: Progress) -> Markup:
     if len(kinds) > _MOST_LINES:
         largest = sorted(kinds, key=lambda kind: -now.shares[kind].max())[:_MOST_LINES]
         kinds = [kind for kind in kinds if kind in largest]
-    layers = [(kind, now.shares[kind], colour) for kind, colour in zip(kinds, SERIES, strict=False)]
-    if (others := 1 - sum(now.shares[kind] for kind in kinds)).max() > 1e-9:
+    colours = page.colours(now.model.game, kinds)
+    layers = [(kind, now.shares[kind], colours[kind]) for kind in kinds]
+    if (others := 1 - np.sum([now.shares[kind] for kind in kinds], axis=0)).max() > 1e-9:
         layers.append(("others", others, GREY))
     steps, below = np.arange(len(now.betting)), np.zeros(len(now.betting))
     # Each step is a block, since shares jump. The first needs a width before there is a second.

@@ -125,7 +125,7 @@ class ExperimentsView:
     def _load(self, name: str) -> None:
         def load(job: Job[Results]) -> Results:
             results = stored.load(self.page.library.folders[name])
-            self.page.post(lambda: self._job is job and self._show(results))
+            self.page.post(lambda: self._show(results) if self._job is job else None)
             return results
 
         self._job = self.page.start(load, self._job)
@@ -135,8 +135,9 @@ class ExperimentsView:
         self._indexes = self.page.start(Curves(results).skill_indexes, self._indexes)
 
     def _cancel(self) -> None:
-        for job in filter(None, (self._job, self._indexes)):
-            job.cancel()
+        for job in (self._job, self._indexes):
+            if job:
+                job.cancel()
 
     def _pick(self, words: list[str], x: float, y: float) -> None:
         if int(words[1]) < len(self._choice.results.points):

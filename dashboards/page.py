@@ -10,9 +10,10 @@ from typing import Any
 from pokerlab.abm import Game
 from pokerlab.scenarios.live.jobs import Job, message_for
 from pokerlab.scenarios.live.library import Library
-from pokerlab.scenarios.style import kind_colours
+from pokerlab.scenarios.style import SERIES, kind_colours
 
 _SECONDS_BETWEEN_FRAMES = 0.04
+_SPARE = SERIES[2:]  # The first two are for the papers' players.
 
 
 class Page:
@@ -25,7 +26,7 @@ class Page:
         self.file: dict[str, Any] | None = None  # the latest download
         self.answered: dict[str, int] = defaultdict(int)  # the latest edit of each form
         self.unfolded: set[str] = set()  # the forms that show "more"
-        self._kinds: dict[str, dict[str, None]] = defaultdict(dict)
+        self._colours: dict[str, dict[str, str]] = defaultdict(dict)
         self._jobs: list[Job[Any]] = []
         self._jobs_lock = threading.Lock()
         self._posts: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
@@ -67,10 +68,16 @@ class Page:
         self.file = {"name": name, "text": text, "number": (self.file or {}).get("number", 0) + 1}
 
     def colours(self, game: Game, labels: Iterable[str]) -> dict[str, str]:
-        """A kind keeps its colour on every view, whoever else comes and goes."""
-        seen = self._kinds[game.name()]
-        seen |= dict.fromkeys(labels)
-        return kind_colours(seen)
+        """A kind keeps its colour on every view, unless it meets another that has the same."""
+        known, shown = self._colours[game.name()], dict[str, str]()
+        for label in sorted(labels, key=lambda label: label not in known):
+            colour = known.get(label) or kind_colours([label])[label]
+            is_new = label not in known and colour in _SPARE
+            if is_new or (colour in shown.values() and len(shown) < len(_SPARE)):
+                taken = [*shown.values()] * len(known) + [*known.values()]
+                colour = min(_SPARE, key=taken.count)
+            shown[label] = known[label] = colour
+        return shown
 
     def _serve(self, redraw: Callable[[], object]) -> None:
         while not self._closed:

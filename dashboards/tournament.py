@@ -107,9 +107,14 @@ class TournamentView:
         self._set_mode(self._mode)
 
     def _restart(self) -> None:
-        for job in filter(None, (self.playback, self._forecast, self._twin)):
-            job.cancel()
+        for job in (self.playback, self._forecast, self._twin):
+            if job:
+                job.cancel()
         self._begin()
+
+    def _reset(self) -> None:
+        self.draft.replace(self.draft.values)  # A user's file may have been edited.
+        self._restart()
 
     def _set_mode(self, mode: str) -> None:
         self._mode = mode
@@ -144,7 +149,7 @@ class TournamentView:
         for label, order, icon, hint in steps:
             enabled = playback.running and (has_tilt or order != live.TILT)
             row.append(Button(label, partial(self.ask, order), icon, enabled, hint=hint))
-        row.append(Button("Reset", self._restart, "restore", hint="Back to the start"))
+        row.append(Button("Reset", self._reset, "restore", hint="Back to the start"))
         doing = "Pausing after this step…" if playback.order == PAUSE else "Playing…"
         return box(
             "toolbar",
@@ -157,10 +162,10 @@ class TournamentView:
     def _side_by_side(self, now: Snapshot, colours: dict[str, str]) -> Markup:
         twins = self._twin.value if self._twin else None
         twin = twins[min(now.finished, len(twins) - 1)] if twins else None
-        panels = []
+        error, panels = self._twin.error if self._twin else None, []
         for has_tilt, title in ((False, "Without tilt"), (True, "With tilt")):
             each = now if bool(now.field.setup.tilt) == has_tilt else twin
-            body = problem(self._twin and self._twin.error) or empty(tag("i.spinner"), "Playing…")
+            body = problem(error) or empty(tag("i.spinner"), "Playing…")
             if each:
                 colours = self.page.colours(each.field.game, each.field.labels)
                 named = 8 if each.field.setup.players <= 8 else 4

@@ -5,8 +5,9 @@ from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
-import solara
 from markupsafe import Markup
+from solara.components.component_vue import component_vue
+from solara.components.misc import Div
 
 from pokerlab.dashboards.markup import empty, join, problem, tag
 from pokerlab.dashboards.page import Page
@@ -21,21 +22,21 @@ COMPILING = "The first time, the engine has to be compiled, which takes about 15
 SPEEDS = {"Slow": 0.7, "Normal": 2.5, "Fast": 10.0}  # steps a second
 
 
-@solara.component_vue("picture.vue", vuetify=False)
+@component_vue("picture.vue", vuetify=False)
 def _Picture(html: str, classes: str, event_pick: Any = None) -> None: ...
 
 
-@solara.component_vue("buttons.vue", vuetify=False)
+@component_vue("buttons.vue", vuetify=False)
 def _Buttons(buttons: Any, classes: str, title: str, event_press: Any = None) -> None: ...
 
 
-@solara.component_vue("form.vue", vuetify=False)
+@component_vue("form.vue", vuetify=False)
 def _Form(
     controls: Any, classes: str, answered: int, event_edit: Any = None, event_press: Any = None
 ) -> None: ...
 
 
-@solara.component_vue("download.vue", vuetify=False)
+@component_vue("download.vue", vuetify=False)
 def Download(file: Any) -> None: ...
 
 
@@ -50,7 +51,9 @@ class Button(NamedTuple):
 
 
 def box(classes: str, *children: Element) -> Element:
-    return solara.Div(classes=classes.split(), children=[each for each in children if each])
+    """Children that are None or False are left out."""
+    shown = [each for each in children if each]
+    return Div(classes=classes.split(), children=shown)  # type: ignore[no-untyped-call]
 
 
 def html(classes: str, *parts: Any) -> Element:

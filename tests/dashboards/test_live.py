@@ -10,6 +10,7 @@ from pokerlab.abm.evolution.setup import EvolutionSetup
 from pokerlab.abm.setups import TournamentSetup
 from pokerlab.abm.tournament.bracket import Field
 from pokerlab.dashboards.bracket import grid_of, place_at
+from pokerlab.dashboards.page import Page
 from pokerlab.scenarios import run
 from pokerlab.scenarios.live.evolution import EvolutionDraft
 from pokerlab.scenarios.live.forecast import forecast
@@ -137,3 +138,11 @@ def test_a_kind_that_is_named_by_its_argument_is_renamed_when_that_changes(libra
     assert draft.edit("agents.cutoff:2.card", "3")
     assert draft.checked.labels[1] == "cutoff"
     assert draft.checked.kinds[1].numbers == [0, 0, 1]
+
+
+def test_a_kind_keeps_its_colour_and_never_shares_it_in_one_picture(library):
+    page, game = Page(library), TournamentSetup().game
+    first = page.colours(game, ["rational", "a", "b"])
+    assert page.colours(game, ["c", "b", "rational"]).items() >= {("b", first["b"])}
+    page.colours(game, list("defghijk"))
+    assert len(set(page.colours(game, list("abcdefgh")).values())) == 8
