@@ -69,8 +69,11 @@ def _show(report: "Report") -> None:
         output.table(["rational players", "won", "simulated", "predicted"], rows)
         output.say()
     if report.claims:
-        verdicts = [(c.title, c.paper, c.measured, c.verdict) for c in report.claims]
-        output.table(["claim", "paper", "measured", "verdict"], verdicts, left=4)
+        verdicts = [
+            (claim.title, claim.verdict, claim.measured.replace("; ", "\n"))
+            for claim in report.claims
+        ]
+        output.table(["claim", "verdict", "measured"], verdicts, left=3)
         tally = ", ".join(f"{count} {verdict}" for verdict, count in report.tally.items())
         output.say(f"\nVerdicts: {tally}.", "bold")
     if plan.parts != ("simplest",):

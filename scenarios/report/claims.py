@@ -164,8 +164,9 @@ def _deeper_stack(evidence: Evidence) -> Finding:
             name = f"{blinds} blinds, stack {stack:,} to {deeper:,}"
             holds = within(ratio(after, before), high=1 - SAME)
             cases.append(Case(name, f"ρ = {before:.4f} to {after:.4f}", holds))
-        texts.append(f"{', '.join(f'{rho.value:.2g}' for rho in needed.values())} {blinds}")
-    return f"ρ by stack: {'; '.join(texts)}", cases
+        texts.append(f"{span(needed.values())} {blinds}")
+    falls = sum(case.holds is True for case in cases)
+    return f"falls at {falls} of {len(cases)} steps; ρ = {'; '.join(texts)}", cases
 
 
 @_claim(
@@ -292,5 +293,5 @@ def _bell(evidence: Evidence) -> Finding:
 def _toward_gambling(evidence: Evidence) -> Finding:
     calm, tilted = (evidence.by_stack(tilt=tilt)[500].skill_index for tilt in (False, True))
     is_lower = within(difference(tilted, Estimate(*(end * (1 - SAME) for end in calm))), high=0)
-    text = f"index {calm:.3f} without tilt, {tilted:.3f} with it"
+    text = f"index {calm:.3f} without tilt; {tilted:.3f} with it"
     return text, [Case("stack 500", text, all_of(within(calm, 0.5), is_lower))]

@@ -28,7 +28,7 @@ _MARKS = (
     "Points are simulated, with 95% intervals. Lines and their bands are what the exact bracket "
     "predicts from measured match odds."
 )
-_IMPLIED = "implied by the paper's p = 0.80–0.85"
+_IMPLIED = "implied by the\npaper's 0.80–0.85"
 
 
 def matches(evidence: Evidence) -> Exhibit:

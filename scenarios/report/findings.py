@@ -1,6 +1,5 @@
 """Everything that one run of the report found."""
 
-from collections import Counter
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -12,7 +11,7 @@ from pokerlab.scenarios.report.experiments import HOME
 from pokerlab.scenarios.report.plan import Plan
 from pokerlab.scenarios.report.sensitivity import Sensitivity, written
 from pokerlab.scenarios.report.skill import Index, Standing
-from pokerlab.scenarios.report.verdicts import VERDICTS, Claim
+from pokerlab.scenarios.report.verdicts import Claim, tally
 from pokerlab.scenarios.statistics import Estimate
 
 
@@ -55,8 +54,7 @@ class Report:
     @property
     def tally(self) -> dict[str, int]:
         """How many claims have each verdict."""
-        counts = Counter(claim.verdict for claim in self.claims)
-        return {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]}
+        return tally(self.claims)
 
     @property
     def knockouts(self) -> list[Knockout]:

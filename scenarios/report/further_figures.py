@@ -120,7 +120,7 @@ def skill_exhibit(found: Sequence[Index], players: int) -> Exhibit:
     for axes, (key, (title, unit)) in zip(grid.flat, panels.items(), strict=True):
         own = [each for each in found if each.key == key]
         for setting, (label, colour, marker) in SETTINGS.items():
-            if line := {e.value: e.index for e in own if (e.blinds, e.tilt) == setting}:
+            if line := {e.value: e.skill_index for e in own if (e.blinds, e.tilt) == setting}:
                 draw_points(axes, line, colour, marker=marker, linestyle="-", label=label)
         log_axis(axes, sorted({each.value for each in own}), unit)
         axes.axhline(0, color=GREY, linestyle="--", linewidth=1)
@@ -133,8 +133,8 @@ def skill_exhibit(found: Sequence[Index], players: int) -> Exhibit:
         f"random. Unless a panel varies it, there are {players:,} players and the stack is "
         f"{HOME.stack:,}. Bars are 95% intervals."
     )
-    rows = [each._asdict() | columns("index", each.index) for each in found]
-    return Exhibit("skill", "The skill index", caption, figure, pd.DataFrame(rows))
+    rows = [each._asdict() | columns("skill_index", each.skill_index) for each in found]
+    return Exhibit("skill", "What moves the index", caption, figure, pd.DataFrame(rows))
 
 
 def agents_exhibit(found: Sequence[Standing], players: int) -> Exhibit:
@@ -142,7 +142,7 @@ def agents_exhibit(found: Sequence[Standing], players: int) -> Exhibit:
     rows = np.arange(len(found))
     for axes, measure, tilt, shift in (
         (rates, "win_rate", False, 0),
-        (indexes, "index", False, -0.1),
+        (indexes, "skill_index", False, -0.1),
         (indexes, "index_with_tilt", True, 0.1),
     ):
         value, reach = errors([getattr(standing, measure) for standing in found])
@@ -162,7 +162,7 @@ def agents_exhibit(found: Sequence[Standing], players: int) -> Exhibit:
     data = [
         {"kind": each.kind, "matches": each.matches}
         | columns("win_rate", each.win_rate)
-        | columns("index", each.index)
+        | columns("skill_index", each.skill_index)
         | columns("index_with_tilt", each.index_with_tilt)
         for each in found
     ]

@@ -19,6 +19,7 @@ from pokerlab.scenarios.report.experiments import HOME
 from pokerlab.scenarios.report.findings import Report
 from pokerlab.scenarios.report.plan import PARTS, plan_of
 from pokerlab.scenarios.report.simplest import SOURCE
+from pokerlab.scenarios.report.verdicts import tally
 
 # Without dates and random names inside them, one seed gives the same files byte for byte.
 _UNDATED: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
@@ -43,7 +44,7 @@ def write(report: Report, exhibits: Iterable[Exhibit]) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["as"] = format
+    templates.filters |= {"as": format, "tally": tally}
     curves = {cell: curve for cell, curve in report.evidence.curves.items() if curve.points}
     page = templates.get_template("report.html").render(
         report=report,

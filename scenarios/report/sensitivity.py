@@ -13,7 +13,7 @@ from pokerlab.scenarios.report.claims import judge
 from pokerlab.scenarios.report.evidence import Curve, Evidence
 from pokerlab.scenarios.report.experiments import HOME, Lab
 from pokerlab.scenarios.report.plan import PAIR, lineup_of
-from pokerlab.scenarios.report.verdicts import TOO_FEW_RUNS, Claim
+from pokerlab.scenarios.report.verdicts import Claim, tally
 from pokerlab.scenarios.statistics import Estimate
 from pokerlab.scenarios.workers import Progress, run_tasks
 
@@ -53,15 +53,9 @@ class Sensitivity:
     variants: list[Variant]  # the report's own reading first
     combinations: list[tuple[dict[str, Any], Estimate]]  # readings, and their win rates at HOME
 
-    def verdicts_of(self, claim: Claim) -> set[str]:
-        """Under all the readings for which the runs decide it."""
-        found = {c.verdict for variant in self.variants for c in variant.claims if c.id == claim.id}
-        return found - {TOO_FEW_RUNS}
-
-    def claims_that(self, survive: bool) -> list[Claim]:
-        """Those that have one verdict under all of these readings, or else those with several."""
-        counts = [(claim, len(self.verdicts_of(claim))) for claim in self.variants[0].claims]
-        return [claim for claim, count in counts if count and (count == 1) == survive]
+    def tally(self, claim: Claim) -> dict[str, int]:
+        """Under how many of the variants the claim has each verdict."""
+        return tally(c for variant in self.variants for c in variant.claims if c.id == claim.id)
 
 
 def written(value: Any) -> str:
@@ -96,7 +90,7 @@ def sensitivity(lab: Lab, evidence: Evidence, progress: Progress) -> Sensitivity
 
 def _present(reading: Mapping[str, Any]) -> dict[str, Any]:
     """The value of each key in `READINGS` that there is: a user's agent has its own parameters."""
-    lineup = lineup_of(reading | {"tilt": True})
+    lineup = lineup_of({**reading, "tilt": True})
     values = dict(lineup.setup) | dict(lineup.game)
     for label, kind in zip(PAIR, lineup.kinds, strict=False):
         values |= {f"agents.{label}.{name}": value for name, value in kind.parameters.items()}
@@ -119,7 +113,9 @@ def _combinations(lab: Lab, names: Sequence[str]) -> list[tuple[dict[str, Any], 
 
     def choices(prefix: str) -> list[dict[str, Any]]:
         own = [n for n in names if n.rpartition(".")[0] == prefix and not n.startswith("tilt")]
-        return [dict(zip(own, each, strict=True)) for each in product(*map(READINGS.get, own))]
+        return [
+            dict(zip(own, each, strict=True)) for each in product(*map(READINGS.__getitem__, own))
+        ]
 
     def spec(label: str, choice: Mapping[str, Any]) -> str:
         arguments = ",".join(f"{k.rpartition('.')[2]}={written(v)}" for k, v in choice.items())

@@ -37,7 +37,7 @@ def _every(name: str, outcomes: list[bool], what: str) -> Case:
 
 
 def _tally(cases: list[Case], what: str) -> str:
-    return f"so in {sum(bool(case.holds) for case in cases)} of {len(cases)} {what}"
+    return f"holds in {sum(bool(case.holds) for case in cases)} of {len(cases)} {what}"
 
 
 def _cutoff_table() -> Claim:

@@ -29,7 +29,7 @@ class Index(NamedTuple):
     value: int
     blinds: str
     tilt: bool
-    index: Estimate
+    skill_index: Estimate
 
 
 class Standing(NamedTuple):
@@ -39,7 +39,7 @@ class Standing(NamedTuple):
     description: str
     matches: int
     win_rate: Estimate
-    index: Estimate
+    skill_index: Estimate
     index_with_tilt: Estimate
 
 

@@ -1,6 +1,7 @@
 """How data become a verdict. A claim is split into cases, each of which holds, fails or is open."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -39,6 +40,11 @@ class Claim:
         if outcomes == {True}:
             return REPRODUCED
         return NOT_REPRODUCED if outcomes == {False} else TOO_FEW_RUNS
+
+
+def tally(claims: Iterable[Claim]) -> dict[str, int]:
+    counts = Counter(claim.verdict for claim in claims)
+    return {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]}
 
 
 def within(estimate: Estimate, low: float = -math.inf, high: float = math.inf) -> bool | None:
