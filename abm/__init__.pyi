@@ -3,8 +3,8 @@ from .engine.match import RECOVER, STAY, TILT, Standing
 from .engine.stream import Stream
 from .engine.table import Seat, Table
 from .errors import AgentError, InputError, PokerlabError
-from .game import Game
 from .evolution.model import Evolution
+from .game import Game
 from .hand import Hand, SeenHand, SeenMatch
 from .player import Player
 from .tilt import tilt_rule

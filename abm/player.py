@@ -66,10 +66,6 @@ class Player(mesa.Agent):
     def _reseed(self, seed: int) -> None:
         self._seed, self._random, self._rng = seed % 2**64, None, None
 
-    def _become(self, kind: Kind) -> None:
-        self.kind = kind.label
-        self.strategy = self.act if kind.agent is type(self) else kind.strategy
-
     @classmethod
     def _create(cls, model: Any, kind: Kind, seed: int, stand_in_for: int | None = None) -> Self:
         """A stand-in plays a duel or a replay under a player's id, and stays out of the model."""
@@ -77,6 +73,6 @@ class Player(mesa.Agent):
         player.game, player.starting_kind, player._seed = kind.game, kind.label, seed % 2**64
         if stand_in_for is not None:
             player._in_model, player.unique_id = False, stand_in_for
-        player._become(kind)
+        player.kind, player.strategy = kind.label, player.act if kind.remembers else kind.strategy
         cls.__init__(player, model, **(kind.arguments if kind.remembers else {}))
         return player

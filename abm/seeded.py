@@ -43,6 +43,14 @@ class Collector(mesa.DataCollector):
         super().__init__(model_reporters=dict(reporters))  # type: ignore[no-untyped-call]
         self._makers = tables
 
+    def get_model_vars_dataframe(self) -> pd.DataFrame:
+        """Keeps None in a column of text, which pandas 3 would turn into NaN."""
+        table = pd.DataFrame(self.model_vars)
+        for name, values in self.model_vars.items():
+            if set(map(type, values)) == {str, type(None)}:
+                table[name] = pd.Series(values, dtype=object)
+        return table
+
     def get_table_dataframe(self, table_name: str) -> pd.DataFrame:
         if table_name not in self._makers:
             raise unknown("table", table_name, self._makers)

@@ -28,7 +28,7 @@ _STACKS_AND_BLINDS = [
     (70, "constant"),
     (1, "constant"),
     (7, "1,3"),
-    (MAX_CHIPS, f"1,{MAX_CHIPS // 7}"),
+    (MAX_CHIPS, f"{MAX_CHIPS // 70}"),
 ]
 _VARIANTS: dict[str, list[dict[str, Any]]] = {
     "holdem": [{"max_raises": "none"}, {"max_raises": 0, "small_blind": 1}],

@@ -80,7 +80,7 @@ class Folder:
 
     @contextmanager
     def writing(self, wanted: Wanted, results: HasSummary) -> Iterator[int]:
-        """Locks the folder for one run, and gives the seed. What has finished is kept at the end."""
+        """Locks the folder for one run, and gives the seed. Finished work is always kept."""
         with self._explained():
             self.path.mkdir(parents=True, exist_ok=True)
             lock = filelock.FileLock(self.path / ".lock")

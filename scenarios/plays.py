@@ -2,7 +2,9 @@
 
 import math
 import numbers
+import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.errors import AgentError, InputError
 from pokerlab.abm.kinds import catalogue
 from pokerlab.abm.kinds.kind import Kind
+from pokerlab.abm.kinds.marks import is_built_in
 from pokerlab.abm.kinds.parameters import parameters_of
 from pokerlab.abm.reporters import Reporter, read_reporters
 from pokerlab.abm.settings import known_keys
@@ -141,7 +144,10 @@ def _refuse_unknown_keys(settings: dict[str, Any]) -> None:
 
 
 def _described(kind: Kind) -> dict[str, Any]:
-    return {"use": kind.agent.__name__, **kind.parameters}
+    """With the name of a user's file, since two files may have agents of one name."""
+    file = getattr(sys.modules.get(kind.agent.__module__), "__file__", None)
+    home = f"{Path(file).name}:" if file and not is_built_in(kind.agent) else ""
+    return {"use": home + kind.agent.__name__, **kind.parameters}
 
 
 def _reported(reporters: dict[str, Reporter], model: Any) -> dict[str, Any]:

@@ -192,7 +192,8 @@ def _refuse_changed(folder: Folder) -> None:
     if manifest["rules_version"] != RULES_VERSION:
         raise InputError(
             f"{folder.path} was played under version {manifest['rules_version']} of the rules, so "
-            f"its seeds mean other tournaments now. Use pokerlab {manifest['versions']['pokerlab']}."
+            "its seeds mean other tournaments now. Use pokerlab "
+            f"{manifest['versions']['pokerlab']}."
         )
     for name, expected in manifest["files"].items():
         if not folder.has_file(name, expected):

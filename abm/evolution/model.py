@@ -52,12 +52,12 @@ class Evolution(SeededModel):
     Args:
         reporters: More columns for the data collector, as functions of the model.
         rng: The seed. Without one, one is drawn and kept as `model.seed`.
-        **settings: The keys of `EvolutionSetup`, such as `cards`, `space`, `rule` and `population`.
+        **kwargs: The keys of `EvolutionSetup`, such as `cards`, `space`, `rule` and `population`.
     """
 
-    def __init__(self, *, reporters: Any = None, rng: Any = None, **settings: Any) -> None:
-        super().__init__(rng, settings)
-        self.setup = setup = EvolutionSetup(**settings)
+    def __init__(self, *, reporters: Any = None, rng: Any = None, **kwargs: Any) -> None:
+        super().__init__(rng, kwargs)
+        self.setup = setup = EvolutionSetup(**kwargs)
         self.game = setup.game
         self._space, rows, counts = setup.start()
         # The strategies that have a column. The table "shares" has all the others too.

@@ -1,5 +1,6 @@
 from .equities import EQUITY, EQUITY_VS_RANDOM, EQUITY_VS_TOP, equity
 from .game import Holdem, strategy
+from .phh import hands_text
 from .rules import CALL, FOLD, Spot
 from .starting_hands import HAND_NAMES, group
 from .theory.push_fold import PushFold, solve_push_fold
@@ -16,6 +17,7 @@ __all__ = [
     "Spot",
     "equity",
     "group",
+    "hands_text",
     "solve_push_fold",
     "strategy",
 ]

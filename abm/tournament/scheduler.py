@@ -60,7 +60,9 @@ class Scheduler:
         self.hands = int(matches["hands"].max())
 
         for seat in np.flatnonzero(bracket.kinds[0] != kinds_before).tolist():
-            self.players[seat]._become(bracket.field.kinds[bracket.kinds[0, seat]])
+            player, kind = self.players[seat], bracket.field.kinds[bracket.kinds[0, seat]]
+            player.kind = kind.label
+            player.strategy = self._minds.of(seat, kind).act if kind.remembers else kind.strategy
         decided = np.flatnonzero((matches["winner"] != NOBODY) & (matches["ending"] != Ending.BYE))
         losers = matches["players"][decided, 1 - matches["winner"][decided]]
         for seat in losers[self.alive[losers]].tolist():

@@ -21,7 +21,7 @@ def run(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Keep the results here. Run again to resume.")
     ] = None,
-    plot: Annotated[
+    figure: Annotated[
         Path | None, Option(metavar="FILE", help="Draw the results as PNG, SVG or PDF.")
     ] = None,
     workers: options.Workers = None,
@@ -38,8 +38,8 @@ def run(
 
     values = assignments(sets or []) | ({} if seed is None else {"seed": seed})
     sweep = Sweep(Scenario.load(scenario).with_values(values))
-    if plot and not (out and plot.parent == out and not out.exists()):
-        plot = check_figure(plot)
+    if figure and not (figure.parent == out and not out.exists()):  # The run will make that folder.
+        figure = check_figure(figure)
     try:
         with output.progress_bar("Tournaments" if _is_knockout(sweep.results) else "Runs") as bar:
             results = sweep.run(
@@ -55,9 +55,9 @@ def run(
         _show(results)
     if out:
         output.note(f"The results are in {out}.")
-    if plot:
-        with writing(plot):
-            results.plot().savefig(check_figure(plot))
+    if figure:
+        with writing(figure):
+            results.plot().savefig(check_figure(figure))
 
 
 def _is_knockout(results: "Results") -> bool:
@@ -87,7 +87,8 @@ def _as_json(results: "Results") -> dict[str, Any]:
 
 def _show(results: "Results") -> None:
     scenario, points = results.scenario, results.points
-    runs = f"{scenario.tournaments:,} {'tournaments' if _is_knockout(results) else 'runs'}"
+    noun = ("tournament" if _is_knockout(results) else "run") + "s" * (scenario.tournaments > 1)
+    runs = f"{scenario.tournaments:,} {noun}"
     where = f" at each of {len(points):,} points" if len(points) > 1 else ""
     output.say(f"{scenario.name}: {runs}{where}, seed {results.seed}", "bold")
 
@@ -106,10 +107,13 @@ def _show(results: "Results") -> None:
         output.table([*scenario.sweep, *names], rows, left=len(scenario.sweep))
         output.say("\nIn brackets: 95% intervals.")
     else:
-        output.table(["", "[95% interval]"], [(name, figures[0][name]) for name in names])
+        header = "[95% interval]" if any("[" in text for text in figures[0].values()) else ""
+        output.table(["", header], [(name, figures[0][name]) for name in names])
         output.say()
     if _is_knockout(results):
         _show_totals(results)
+    else:
+        output.say("These are at the last step. `pokerlab dashboard` shows a run step by step.")
 
 
 def _figures(point: "PointResult") -> dict[str, str]:
@@ -120,7 +124,7 @@ def _figures(point: "PointResult") -> dict[str, str]:
         if titles or heads[kind] or len(heads) <= 2
     }
     for name, mean in point.means.items():
-        if name not in _TOTALS or not point.champions:
+        if name not in (_TOTALS if point.champions else ["step"]):
             figures[f"mean {name}"] = f"{mean:,.1f}" if abs(mean.value) >= 100 else f"{mean:.4g}"
     return figures
 

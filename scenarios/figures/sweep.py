@@ -1,4 +1,4 @@
-"""Draws any sweep: one measure against one swept key, with a line for each setting of the others."""
+"""Draws any sweep: a measure against one swept key, with a line for each setting of the others."""
 
 from collections import defaultdict
 from itertools import cycle

@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import numpy as np
@@ -136,7 +137,7 @@ def test_tilt_strikes_with_the_papers_probability():
     chances, tilts = [], 0
     for record in matches:
         hands = replay(lineup, record, Minds(1))
-        for before, after in zip(hands, hands[1:], strict=False):
+        for before, after in itertools.pairwise(hands):
             tilted = before.kinds != after.kinds
             if before.kinds[0] == "rational" and after.stacks[0] < 250:
                 chances.append(1 - after.stacks[0] / 500)

@@ -49,7 +49,7 @@ def test_ranges_include_what_numpy_and_random_include():
 
 
 def test_a_huge_range_has_no_bias():
-    """Without redrawing, 3 in 8 words of 2**64 would give each of two remainders, and 2 the third."""
+    """Without redrawing, the three remainders would come in the ratio 3 : 3 : 2."""
     count, rng = 3 * 2**61, Stream(2)
     remainders = [pick(fair_word(rng, count), count)[0] % 3 for _ in range(6000)]
     assert stats.chisquare(np.bincount(remainders)).pvalue > RARE

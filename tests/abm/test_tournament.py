@@ -31,7 +31,7 @@ def test_the_papers_tournament_has_twelve_rounds_and_one_champion():
     steps = model.datacollector.get_model_vars_dataframe()
     assert steps["round"].tolist() == list(range(1, 13))
     assert steps["alive"].tolist() == [2**n for n in range(11, -1, -1)]
-    assert steps["champion_kind"][:-1].isna().all()
+    assert steps["champion_kind"].tolist()[:-1] == [None] * 11
     assert steps["champion_kind"].iloc[-1] == model.champion.kind
     assert steps["rational_share"].iloc[-1] == (model.champion.kind == "rational")
     assert isinstance(model.champion, Player)

@@ -36,7 +36,7 @@ def test_run_prints_what_the_python_call_returns(pokerlab):
 
 
 def test_run_keeps_its_results_and_a_figure(pokerlab, tmp_path):
-    printed = pokerlab.json("run", "skill", *SMALL, "--out", "out", "--plot", "out/figure.svg")
+    printed = pokerlab.json("run", "skill", *SMALL, "--out", "out", "--figure", "out/figure.svg")
     assert load(tmp_path / "out").points[0].champions == printed["points"][0]["champions"]
     assert "<svg" in (tmp_path / "out" / "figure.svg").read_text("utf-8")
 
@@ -102,7 +102,7 @@ def test_an_ascii_terminal_gets_no_traceback():
         ("run skill --set game=simplest", "rational plays holdem"),
         ("run skill --seed x", "seed = 'x'"),
         ("run skill --workers 0", "workers = 0"),
-        ("run skill --plot figure.doc", ".png"),
+        ("run skill --figure figure.doc", ".png"),
         ("duel rationl random", "Did you mean 'rational'"),
         ("duel rational random --matches 0", "matches = 0"),
         ("duel rational random --matches 1e30", "at most 1,000,000,000"),

@@ -1,0 +1,99 @@
+"""pokerlab's workloads. Each is a function that does some work and says how much."""
+
+import inspect
+import itertools
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+
+from pokerlab.abm.engine.lineup import Lineup
+from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.referee import LONG_RUN, Referee
+from pokerlab.abm.engine.series import open_series
+from pokerlab.abm.engine.stream import STREAM, start
+from pokerlab.abm.holdem.cards import board_cards, card_name, hole_cards, shuffle
+from pokerlab.abm.holdem.evaluator import compare, rank
+from pokerlab.abm.setups import MatchSetup
+from pokerlab.agents import rational
+
+Load = Callable[[], int]
+
+ENGINES: dict[str, dict[str, Any]] = {
+    "long run": {"matches": LONG_RUN},
+    "short run": {},
+    "interpreted": {"compile": False},
+}
+
+
+def matches(first: str, second: str, count: int, engine: str, **settings: Any) -> Load:
+    lineup = Lineup(MatchSetup(**settings), [first, second])
+    referee, seeds = Referee(lineup, **ENGINES[engine]), itertools.count(1)
+
+    def play() -> int:
+        pair = lineup.entrants[0], lineup.entrants[1]
+        records = open_series(lineup, pair, next(seeds), range(count))
+        referee.play(records, Minds(0))
+        return int(records["hands"].sum())
+
+    return play
+
+
+def the_peers_hand(count: int, engine: str) -> Load:
+    """As near as matches come to it: here the stacks carry over from hand to hand."""
+    player = "random:free_fold=false"
+    return matches(player, player, count, engine, stack=200, blinds=[2])
+
+
+def as_a_user(count: int, engine: str) -> Load:
+    """The source of `rational`, loaded from a user's file."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "mine.py")
+        path.write_bytes(Path(inspect.getfile(rational)).read_bytes())
+        return matches(f"{path}:rational", "random", count, engine)
+
+
+def _stream() -> Any:
+    rng = np.zeros(1, STREAM)[0]
+    start(rng, 1)
+    return rng
+
+
+@numba.njit
+def _deal_and_rank(rng: Any, count: int) -> int:
+    total = 0
+    for _ in range(count):
+        deck = shuffle(rng)
+        first, second = hole_cards(deck)
+        total += compare(first, second, board_cards(deck))
+    return total
+
+
+def floor(count: int) -> Load:
+    """Only deals nine cards and ranks two hands."""
+    rng = _stream()
+    return lambda: (_deal_and_rank(rng, count), count)[1]
+
+
+@numba.njit
+def _rank_all(hands: Any) -> int:
+    total = 0
+    for h in hands:
+        total += rank((h[0], h[1], h[2], h[3], h[4], h[5], h[6]))
+    return total
+
+
+def seven_card_hands(count: int) -> Any:
+    decks = np.tile(np.arange(52, dtype=np.int8), (count, 1))
+    return np.random.default_rng(1).permuted(decks, axis=1)[:, :7].astype(np.int64)
+
+
+def names_of(hands: Any) -> list[list[str]]:
+    return [list(map(card_name, hand)) for hand in hands.tolist()]
+
+
+def evaluator(hands: Any, repeats: int) -> Load:
+    return lambda: sum((_rank_all(hands), len(hands))[1] for _ in range(repeats))

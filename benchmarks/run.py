@@ -1,0 +1,159 @@
+"""Every speed figure, in one run: `make bench`, or python benchmarks/run.py [PART]...
+
+The loads of a part take turns, so that a change in the machine's speed hits them alike. A ratio is
+taken within each turn. Figures are medians, with the least and the greatest in brackets.
+"""
+
+import os
+import platform
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import loads
+import peers
+
+from pokerlab.scenarios import SkillTournament, run
+
+Rates = dict[str, list[float]]
+TURNS = 21
+
+
+def take_turns(
+    work: dict[str, loads.Load], turns: int = TURNS, clock: Callable[[], float] = time.process_time
+) -> Rates:
+    rates: Rates = {name: [] for name in work}
+    for turn in range(1 + turns):
+        for name, load in work.items():
+            began = clock()
+            done = load()
+            if turn > 0:  # The first turn warms up.
+                rates[name].append(done / (clock() - began))
+    return rates
+
+
+def spread(values: Iterable[float], form: str = ",.0f") -> str:
+    values = list(values)
+    return f"{statistics.median(values):{form}} [{min(values):{form}}, {max(values):{form}}]"
+
+
+def show(title: str, rates: Rates, against: str, form: str = ",.2f") -> None:
+    print(f"\n{title}, and times the rate of: {against}")
+    for name, values in rates.items():
+        ratios = (ours / theirs for ours, theirs in zip(values, rates[against], strict=True))
+        print(f"  {name:<38}{spread(values):>42}  {spread(ratios, form):>28}", flush=True)
+
+
+def hands() -> None:
+    work = {
+        "pokerlab, long run": loads.the_peers_hand(6000, "long run"),
+        "pokerlab, short run": loads.the_peers_hand(6000, "short run"),
+        "OpenSpiel": lambda: peers.open_spiel(8000),
+        "pokerlab, the paper's match, long run": loads.matches(
+            "rational", "random", 30_000, "long run"
+        ),
+        "the floor": loads.floor(4_000_000),
+        "pokerlab, interpreted": loads.the_peers_hand(20, "interpreted"),
+        "pokerkit": lambda: peers.poker_kit(60),
+    }
+    show("Hands a CPU second", take_turns(work), "OpenSpiel")
+
+
+def evaluations() -> None:
+    dealt = loads.seven_card_hands(50_000)
+    work = {
+        "pokerlab": loads.evaluator(dealt, 100),
+        "treys": peers.treys_evaluator(loads.names_of(dealt[:5000])),
+    }
+    show("Seven-card evaluations a CPU second", take_turns(work), "treys", ",.0f")
+
+
+def agents() -> None:
+    for engine in ("long run", "short run"):
+        work = {
+            "rational against random": loads.matches("rational", "random", 30_000, engine),
+            "the same, from a user's file": loads.as_a_user(30_000, engine),
+            "the same, with tilt": loads.matches("rational", "random", 30_000, engine, tilt=True),
+            "Simplest Poker": loads.matches("nash", "random", 30_000, engine, game="simplest"),
+        }
+        show(f"Hands a CPU second, {engine}", take_turns(work), "rational against random")
+
+
+def sweeps() -> None:
+    def sweep(workers: int) -> loads.Load:
+        def play() -> int:
+            results = run("skill", {"tournaments": 1500}, seed=1, workers=workers)
+            return int(results.points[0].total("hands"))
+
+        return play
+
+    engine = loads.matches("rational", "random", 30_000, "long run")
+    work = {
+        "the engine alone": lambda: sum(engine() for _ in range(60)),
+        "a sweep on one core": sweep(1),
+        "a sweep on two cores": sweep(2),
+    }
+    rates = take_turns(work, turns=5, clock=time.perf_counter)
+    show("Hands a second", rates, "a sweep on one core")
+
+
+def tournaments() -> None:
+    def play() -> int:
+        SkillTournament(rng=1).run_model()
+        return 1
+
+    seconds = (1 / rate for rate in take_turns({"": play}, clock=time.perf_counter)[""])
+    print(f"\nA Mesa tournament of 4096 players, seconds: {spread(seconds, '.3f')}")
+    print("\nOne tournament with every match played: seconds, and the process's peak MB")
+    for view in ("arrays", "mesa"):
+        for players in (4096, 40_960, 1_048_576):
+            command = [sys.executable, Path(__file__).with_name("scale.py"), view, str(players)]
+            took, peak = map(float, subprocess.check_output(command, text=True).split())
+            print(f"  {view:<8}{players:>10,} players{took:>9.3f}{peak:>8.0f}", flush=True)
+
+
+def start_up() -> None:
+    with tempfile.TemporaryDirectory() as cache:
+
+        def seconds(*arguments: str) -> float:
+            command = [sys.executable, "-m", "pokerlab.scenarios", *arguments]
+            began = time.perf_counter()
+            environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+            subprocess.run(command, env=environment, check=True, capture_output=True)
+            return time.perf_counter() - began
+
+        print("\nWhole commands, seconds")
+        print(f"  {'duel rational random, cold':<44}{seconds('duel', 'rational', 'random'):.1f}")
+        for command in (
+            "duel rational random",
+            "--help",
+            "solve simplest --cards 10000",
+            "solve simplest --cards 200 --bet 2",
+        ):
+            times = [seconds(*command.split()) for _ in range(5)]
+            print(f"  {command:<44}{spread(times, '.2f')}", flush=True)
+
+
+def dashboard_() -> None:
+    import dashboard
+
+    print("\nThe dashboard")
+    for name, value in dashboard.measure().items():
+        print(f"  {name:<44}{value}")
+
+
+PARTS = {
+    part.__name__.rstrip("_"): part
+    for part in (hands, evaluations, agents, sweeps, tournaments, start_up, dashboard_)
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"Unknown part {unknown.pop()!r}. Choose from: {', '.join(PARTS)}.")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()

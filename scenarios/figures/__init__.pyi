@@ -1,0 +1,17 @@
+from .holdem import push_fold_charts
+from .simplest import (
+    betting_set_table,
+    cutoff_curves,
+    cutoff_heat_map,
+    evolution_run,
+    strategy_by_card,
+)
+
+__all__ = [
+    "betting_set_table",
+    "cutoff_curves",
+    "cutoff_heat_map",
+    "evolution_run",
+    "push_fold_charts",
+    "strategy_by_card",
+]
