@@ -134,12 +134,13 @@ class BracketPicture:
         size = max(min(height * 0.45, width / 9, 17.0), 11.0)
         name = f"#{player + 1} {label}"
         room = int((width - 10 - 10 * tilted) / (size * 0.5))
+        written = shorten(name, room) if room >= min(len(name), 13) else f"#{player + 1}"
         parts = [
             tag("title", name, ", tilted" if tilted else ""),
             tag("rect.box", width=width, height=height, rx=4, fill=colour),
             self._chips(index, seat, colour),
             tag("rect", width=4, height=height, rx=2, fill=colour),
-            tag("text.name", shorten(name, room), x=8, y=height / 2 + size * 0.36, font_size=size),
+            tag("text.name", written, x=8, y=height / 2 + size * 0.36, font_size=size),
         ]
         if tilted:
             place = (

@@ -192,8 +192,8 @@ def _arrows(places: list[int], cell: float) -> Iterator[Markup]:
         stops.append(np.array([_MARGIN + (column + 0.5) * cell, 4 + (row + 0.5) * cell]))
     for start, end in zip(stops, stops[1:] + stops[:1], strict=True):
         along = np.sign(end - start)
-        aside = along[::-1] * (1, -1)
-        # Off the middle of the cells, where their numbers are.
+        aside = np.abs(along[::-1]) * np.sign(start - np.mean(stops, axis=0))
+        # Along the outer side of the cells, clear of their numbers.
         tail, tip = (
             point + way * along * cell * 0.3 + aside * cell * 0.33
             for point, way in ((start, 1), (end, -1))

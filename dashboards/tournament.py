@@ -70,6 +70,8 @@ class TournamentView:
         top = html("top", cards.story(now, colours), cards.numbers_of(now), problem(error))
         if self._mode == _SIDE_BY_SIDE:
             return [top, self._toolbar(), html("pair", self._side_by_side(now, colours))]
+        if not self._forecast:  # Not sooner, or it would hold up the first picture.
+            self._forecast = self.page.start(lambda _: forecast(now.field, now.seed))
         legend = cards.legend(now, colours), bool(now.field.setup.tilt) and TILTED
         hint = "Click a match to replay it" if now.round else "Each cell or box is a player"
         bracket = BracketPicture(now, colours, 1040, 322, named=16).draw()
@@ -101,8 +103,7 @@ class TournamentView:
         make = partial(LiveTournament, settings, draft.seed)
         self.playback: Playback[Snapshot] = Playback(make, page.refresh, SPEEDS[self._speed])
         page.own(self.playback)
-        field, seed = draft.checked, draft.seed
-        self._forecast: Job[Forecast] = page.start(lambda _: forecast(field, seed))
+        self._forecast: Job[Forecast] | None = None
         self._twin: Job[list[Snapshot]] | None = None
         self._set_mode(self._mode)
 

@@ -128,7 +128,7 @@ class Tab:
 
         page.on("request", note_stranger)
         page.on("websocket", note_stranger)
-        page.goto(address)
+        page.goto(address, wait_until="commit")
 
     def __call__(self, selector):
         return self.page.locator(selector)
