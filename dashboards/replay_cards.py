@@ -72,8 +72,8 @@ def hand_list(replay: Replay, number: int, colours: Colours) -> Markup:
         seat = int(each.won[1] > 0)
         winner = kind(each.kinds[seat], colours, replay.names[seat]) if each.won[0] else "split"
         cells = (
-            f"Hand {each.number:,}",
-            (winner, BOLT * (each.number in tilts)),
+            (f"Hand {each.number:,}", BOLT * (each.number in tilts)),
+            winner,
             f"+{each.won[seat]:,}",
         )
         style = "div.entry." + "chosen" * (each.number == number)

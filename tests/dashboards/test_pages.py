@@ -208,7 +208,7 @@ def test_a_sweep_matches_the_command_line_and_a_long_one_can_be_cancelled(tab, w
     expect(with_tilt).to_contain_text(f"{fit_lambda([0.125, 0.25, 0.5], wins[3:], 50):.1f}")
     expect(with_tilt).to_contain_text(f"{skill_index(players=32, tilt=True, seed=1):.2f}")
 
-    tab.set(players=64, blinds="constant", stack=100_000, tournaments=10_000)
+    tab.set(players=64, blinds="constant", stack=100_000, tournaments=100_000)
     tab.click("Run")
     expect(tab(".status")).to_contain_text("Playing")
     tab.click("Cancel")
