@@ -23,6 +23,9 @@ _BRACKET, _SIDE_BY_SIDE = "Bracket", "With and without tilt"
 
 
 class TournamentView:
+    _forecast: Job[Forecast] | None
+    _twin: Job[list[Snapshot]] | None  # the same seed, with tilt the other way
+
     def __init__(self, page: Page, replay: Callable[[int, int, int], object]) -> None:
         self.page, self._replay = page, replay
         self.draft = ScenarioDraft(page.library, "tilt")
@@ -103,8 +106,7 @@ class TournamentView:
         make = partial(LiveTournament, settings, draft.seed)
         self.playback: Playback[Snapshot] = Playback(make, page.refresh, SPEEDS[self._speed])
         page.own(self.playback)
-        self._forecast: Job[Forecast] | None = None
-        self._twin: Job[list[Snapshot]] | None = None
+        self._forecast = self._twin = None
         self._set_mode(self._mode)
 
     def _restart(self) -> None:
