@@ -14,6 +14,8 @@ from pokerlab.abm.settings import Players, Share, checked, fraction
 Floats = NDArray[np.float64]
 Counts = NDArray[np.int64]
 
+_SMALL = 4096  # Up to this size a part is solved for every count, and kept.
+
 
 def champion_odds(win_rate: float, players: int, density: float) -> float:
     """The chance that the champion is of the first kind.
@@ -40,40 +42,65 @@ def bracket_odds(win_rate: float, players: int, counts: Sequence[int] | Counts) 
     halves that send one on with the chances x and y give xy + p(x(1 - y) + y(1 - x)).
     """
     wanted, places = np.unique(counts, return_inverse=True)
-    odds, mixed = _solve(win_rate, {players: wanted})[players]
-    return odds[places], mixed[places]
+    odds, mixed = _solve(win_rate, {players: wanted})[players][:, places]
+    return odds.clip(0, 1), mixed
 
 
-def _solve(p: float, wanted: dict[int, Counts]) -> dict[int, tuple[Floats, Floats]]:
-    """One layer of the bracket, whose parts have at most two sizes. Byes are spread evenly."""
+def _solve(p: float, wanted: dict[int, Counts]) -> dict[int, Floats]:
+    """One layer of the bracket, whose parts have at most two sizes, at the wanted counts alone."""
+    if max(wanted) <= _SMALL:
+        return {size: _whole_curve(p, size)[:, counts] for size, counts in wanted.items()}
     needed: dict[int, list[Counts]] = {}
     for size, counts in wanted.items():
-        for half in {size // 2, size - size // 2} if size > 1 else ():
+        for half in _halves(size):
             low, high = _likely(size, half, counts)
             needed.setdefault(half, []).append(np.arange(low.min(), high.max() + 1))
     halves = {size: np.unique(np.concatenate(parts)) for size, parts in needed.items()}
-    below = _solve(p, halves) if halves else {}
+    below = _solve(p, halves)
 
-    def part(size: int, counts: Counts) -> tuple[Floats, Floats]:
-        at = np.searchsorted(halves[size], counts).clip(max=len(halves[size]) - 1)
-        return below[size][0][at], below[size][1][at]
+    def combine(size: int, counts: Counts) -> Floats:
+        *in_halves, chance = _splits(size, counts)
+        left, right = (
+            below[half].take(np.searchsorted(halves[half], in_half), axis=1)
+            for half, in_half in zip(_halves(size), in_halves, strict=True)
+        )
+        return _meet(p, left, right, chance)
 
-    def combine(size: int, counts: Counts) -> Any:
-        left, right = size // 2, size - size // 2
-        in_left, chance = _splits(size, left, counts)
-        (x, mixed_x), (y, mixed_y) = part(left, in_left), part(right, counts[:, None] - in_left)
-        meet = x * (1 - y) + y * (1 - x)
-        return (chance * np.array([x * y + p * meet, mixed_x + mixed_y + meet])).sum(axis=2)
+    return {
+        size: np.hstack([combine(size, c) for c in np.array_split(counts, len(counts) // 256 + 1)])
+        for size, counts in wanted.items()
+    }
 
-    solved = {}
-    for size, counts in wanted.items():
-        if size == 1:
-            solved[size] = counts.astype(float), np.zeros(len(counts))
-        else:
-            chunks = np.array_split(counts, len(counts) // 256 + 1)
-            odds, mixed = np.hstack([combine(size, chunk) for chunk in chunks])
-            solved[size] = odds.clip(0, 1), mixed
-    return solved
+
+@lru_cache(maxsize=512)
+def _whole_curve(p: float, size: int) -> Floats:
+    if size == 1:
+        return np.array([[0.0, 1.0], [0.0, 0.0]])
+    (left, right), (in_left, in_right, chance) = _halves(size), _every_split(size)
+    curves = _whole_curve(p, left).take(in_left, 1), _whole_curve(p, right).take(in_right, 1)
+    return _meet(p, *curves, chance)
+
+
+def _meet(p: float, left: Floats, right: Floats, chance: Floats) -> Floats:
+    """The odds and the mixed matches of a part, from those of its halves in each split."""
+
+    def mean(*factors: Floats) -> Any:
+        return np.einsum("ij," * len(factors) + "ij->i", *factors, chance)
+
+    (x, mixed_left), (y, mixed_right) = left, right
+    both = mean(x, y)
+    mixed = mean(x) + mean(y) - 2 * both
+    return np.array([both + p * mixed, mean(mixed_left) + mean(mixed_right) + mixed])
+
+
+def _halves(size: int) -> tuple[int, int]:
+    """Byes are spread evenly."""
+    return size // 2, size - size // 2
+
+
+@lru_cache(maxsize=32)
+def _every_split(size: int) -> tuple[Counts, Counts, Floats]:
+    return _splits(size, np.arange(size + 1))
 
 
 def _likely(size: int, half: int, counts: Counts) -> tuple[Counts, Counts]:
@@ -88,8 +115,9 @@ def _deviation(size: int, counts: Counts) -> Any:
     return np.sqrt(counts * (size - counts) / size) / 2
 
 
-def _splits(size: int, left: int, counts: Counts) -> tuple[Counts, Floats]:
-    """A row for each count: how many may be in the left half, and the chance of each."""
+def _splits(size: int, counts: Counts) -> tuple[Counts, Counts, Floats]:
+    """A row for each count: how many may be in each half, and the chance of that split."""
+    left = _halves(size)[0]
     low, high = _likely(size, left, counts)
     # A sum over a wide bell is the same, to a float's precision, at two points per deviation.
     stride = np.maximum(_deviation(size, counts) // 2, 1).astype(np.int64)
@@ -99,7 +127,7 @@ def _splits(size: int, left: int, counts: Counts) -> tuple[Counts, Floats]:
     in_right, log = counts[:, None] - in_left, _log_factorials(size.bit_length())
     weight = -(log[in_left] + log[left - in_left] + log[in_right] + log[size - left - in_right])
     chance = np.exp(weight - weight.max(axis=1, keepdims=True)) * possible
-    return in_left, chance / chance.sum(axis=1, keepdims=True)
+    return in_left, in_right, chance / chance.sum(axis=1, keepdims=True)
 
 
 @lru_cache(maxsize=32)

@@ -23,7 +23,7 @@ PARTS = ("matches", *FIGURES, "sensitivity", "skill", "agents", "simplest")
 PAIR = ("rational", "random")
 
 QUICK_TOURNAMENTS = 30
-QUICK_MATCHES, FULL_MATCHES = 300_000, 3_000_000
+QUICK_MATCHES, FULL_MATCHES = 300_000, 2_000_000
 
 _SIZES = ("players", "tournaments", "matches")
 _VARIED = ("stack", "blinds", "tilt", "population", "sweep", "game")
