@@ -10,6 +10,7 @@ from typing import Any
 import numba
 import numpy as np
 
+from pokerlab.abm import Stream, holdem
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.referee import LONG_RUN, Referee
@@ -29,7 +30,12 @@ ENGINES: dict[str, dict[str, Any]] = {
 }
 
 
-def matches(first: str, second: str, count: int, engine: str, **settings: Any) -> Load:
+@holdem.strategy
+def always_fold(spot: holdem.Spot, rng: Stream) -> int:
+    return holdem.FOLD
+
+
+def matches(first: Any, second: Any, count: int, engine: str, **settings: Any) -> Load:
     lineup = Lineup(MatchSetup(**settings), [first, second])
     referee, seeds = Referee(lineup, **ENGINES[engine]), itertools.count(1)
 

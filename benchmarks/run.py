@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import loads
@@ -83,6 +84,19 @@ def agents() -> None:
         show(f"Hands a CPU second, {engine}", take_turns(work), "rational against random")
 
 
+def profile() -> None:
+    """Compiled code is one inlined loop, so it is taken apart by what its players do."""
+    folder = loads.always_fold
+    work = {
+        "the button always folds": loads.matches(folder, folder, 9, "long run", blinds="constant"),
+        "both always call": loads.matches("always_call", "always_call", 30_000, "long run"),
+        "rational against random": loads.matches("rational", "random", 30_000, "long run"),
+    }
+    print("\nNanoseconds a hand")
+    for name, rates in take_turns(work).items():
+        print(f"  {name:<44}{spread((1e9 / rate for rate in rates), '.1f')}")
+
+
 def sweeps() -> None:
     def sweep(workers: int) -> loads.Load:
         def play() -> int:
@@ -92,12 +106,21 @@ def sweeps() -> None:
         return play
 
     engine = loads.matches("rational", "random", 30_000, "long run")
+
+    def alone(threads: int) -> loads.Load:
+        def play() -> int:
+            with ThreadPoolExecutor(threads) as pool:
+                return sum(pool.map(lambda _: engine(), range(40)))
+
+        return play
+
     work = {
-        "the engine alone": lambda: sum(engine() for _ in range(60)),
+        "the engine alone, on one core": alone(1),
         "a sweep on one core": sweep(1),
         "a sweep on two cores": sweep(2),
+        "the engine alone, on two cores": alone(2),
     }
-    rates = take_turns(work, turns=5, clock=time.perf_counter)
+    rates = take_turns(work, turns=7, clock=time.perf_counter)
     show("Hands a second", rates, "a sweep on one core")
 
 
@@ -143,12 +166,12 @@ def dashboard_() -> None:
 
     print("\nThe dashboard")
     for name, value in dashboard.measure().items():
-        print(f"  {name:<44}{value}")
+        print(f"  {name:<44}{value:.2f}")
 
 
 PARTS = {
     part.__name__.rstrip("_"): part
-    for part in (hands, evaluations, agents, sweeps, tournaments, start_up, dashboard_)
+    for part in (hands, evaluations, agents, profile, sweeps, tournaments, start_up, dashboard_)
 }
 
 if __name__ == "__main__":

@@ -35,7 +35,8 @@ class TournamentPlay:
 
     def __init__(self, scenario: Scenario, point: Point) -> None:
         _refuse_unknown_keys(point.settings)
-        self.field = field = Field(TournamentSetup(**{"mirror": "coin"} | point.settings))
+        settings: dict[str, Any] = {"mirror": "coin"} | point.settings
+        self.field = field = Field(TournamentSetup(**settings))
         self.kinds = field.labels
         taken = ["point", "tournament", "seed", "champion_kind", "transitions", *_TALLIES]
         self.reporters = read_reporters(scenario.reporters, [*taken, *point.parameters])

@@ -76,7 +76,7 @@ class Lineup:
             raise InputError(f"Two different agents are called {kind.label!r}. Give them labels.")
         if len(self.kinds) == MAX_KINDS:
             raise InputError(f"There can be at most {MAX_KINDS} kinds of player.")
-        self.kinds.append(replace(kind, label=free[0]))
+        self.kinds.append(kind if free[0] == kind.label else replace(kind, label=free[0]))
         return len(self.kinds) - 1
 
     def _who_may_tilt(self) -> list[bool]:

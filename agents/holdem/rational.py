@@ -18,7 +18,7 @@ def rational(
     limp: bool = True,
     raise_size: Annotated[float, Field(ge=1, le=10**6)] = 1.0,
 ) -> int:
-    """Plays by the Sklansky group of its cards.
+    """Plays good cards and folds bad ones, by Sklansky's table.
 
     It raises with groups up to `raise_groups`, to `raise_size` times the least raise, and calls a
     raise with groups up to `call_groups`. With `limp` it calls the blind with any cards.

@@ -65,13 +65,12 @@ def _is_knockout(results: "Results") -> bool:
 
 
 def _as_json(results: "Results") -> dict[str, Any]:
-    from pokerlab.scenarios.keys import flattened
+    from pokerlab.scenarios.keys import flattened, typed
 
     def entry(point: "PointResult") -> dict[str, Any]:
-        given = {name: value for name, value in fixed.items() if name not in point.settings}
         means = point.means
         return {
-            "parameters": point.settings | given | point.parameters,
+            "parameters": point.settings | shares | point.parameters,
             "tournaments": point.tournaments,
             "champions": point.champions,
             "champion_intervals": {k: point.champion_rate(k).interval for k in point.champions},
@@ -80,7 +79,8 @@ def _as_json(results: "Results") -> dict[str, Any]:
             "mean_intervals": {name: mean.interval for name, mean in means.items()},
         }
 
-    fixed = flattened({"population": results.scenario.values.get("population", {})})
+    population = flattened({"population": results.scenario.values.get("population", {})})
+    shares = {name: typed(str(share)) for name, share in population.items()}
     points = list(map(entry, results.points))
     return {"scenario": results.scenario.name, "seed": results.seed, "points": points}
 
