@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from pokerlab.dashboards.charts import Axis, Chart, key, percent
 from pokerlab.dashboards.markup import estimate, heading, join, note, table, tag
+from pokerlab.scenarios.experiment.results import PointResult
 from pokerlab.scenarios.fitting import fitted_curve
 from pokerlab.scenarios.live.curves import Curve, Curves, describe, short_key
-from pokerlab.scenarios.results import PointResult
 from pokerlab.scenarios.statistics import Estimate
 from pokerlab.scenarios.style import GREY, INK, SERIES
 

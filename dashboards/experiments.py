@@ -13,16 +13,16 @@ from pokerlab.dashboards.markup import heading, headline, note, problem
 from pokerlab.dashboards.page import Page
 from pokerlab.dashboards.tournament import form_buttons
 from pokerlab.dashboards.widgets import Button, Element, box, buttons, html
-from pokerlab.scenarios import results as stored
 from pokerlab.scenarios.csv_files import csv_text
+from pokerlab.scenarios.experiment import results as stored
+from pokerlab.scenarios.experiment.results import Results
+from pokerlab.scenarios.experiment.sweeps import Sweep
 from pokerlab.scenarios.live.curves import Curves, describe
 from pokerlab.scenarios.live.drafts import Control, Draft, Values, put
 from pokerlab.scenarios.live.jobs import Job
 from pokerlab.scenarios.live.scenario_draft import reopened
 from pokerlab.scenarios.live.sweep_draft import SweepDraft
-from pokerlab.scenarios.results import Results
 from pokerlab.scenarios.statistics import Estimate
-from pokerlab.scenarios.sweeps import Sweep
 
 
 class _Choice(Draft[tuple[int, int]]):

@@ -17,7 +17,7 @@ from pokerlab.abm import Tournament, holdem, simplest
 from pokerlab.abm.setups import TournamentSetup
 from pokerlab.scenarios import run
 from pokerlab.scenarios.cli.main import app
-from pokerlab.scenarios.scenario import Plan
+from pokerlab.scenarios.experiment.scenario import Plan
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -88,6 +88,13 @@ def test_a_users_game_runs_in_a_sweep_on_other_processes(write):
     assert (on_arrays["champion_kind"] == "equilibrium").mean() > 0.5
 
 
+def test_an_agent_for_a_users_game_may_have_a_file_of_its_own(write):
+    game = write("kuhn.py", KUHN.read_text("utf-8"))
+    source = "from kuhn import BET, Kuhn\n@Kuhn.strategy\ndef bold(spot, rng): return BET"
+    agents = f"{write('mine.py', source)}:bold", f"{game}:equilibrium"
+    assert duel(*agents, game=f"{game}:Kuhn", matches=2000, seed=1).win_rate.high < 0.5
+
+
 def test_the_batch_run_example_prints_its_table():
     command = [sys.executable, str(EXAMPLES / "batch_run.py")]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()

@@ -3,6 +3,7 @@
 import dis
 import os
 import random
+import re
 import sys
 import sysconfig
 import traceback
@@ -159,9 +160,7 @@ def _name_paths(code: types.CodeType) -> list[tuple[str | None, list[str], int |
     local_imports: dict[str, tuple[str, list[str]]] = {}
     importing: tuple[str, list[str]] | None = None
     extending = False
-    for step in dis.get_instructions(code):
-        name, operation = step.argval, step.opname
-        line = step.positions.lineno if step.positions else None
+    for operation, name, line in _instructions(code):
         if operation == "IMPORT_NAME":
             importing = (name, [name]) if name in ("random", "numpy", "numpy.random") else None
         elif operation == "IMPORT_FROM" and importing:
@@ -183,3 +182,13 @@ def _name_paths(code: types.CodeType) -> list[tuple[str | None, list[str], int |
             extending = False
     inner = [constant for constant in code.co_consts if isinstance(constant, types.CodeType)]
     return paths + [path for constant in inner for path in _name_paths(constant)]
+
+
+def _instructions(code: types.CodeType) -> Iterator[tuple[str, Any, int | None]]:
+    """Python 3.13 fuses some pairs, such as STORE_FAST_LOAD_FAST. Here they are two again."""
+    for step in dis.get_instructions(code):
+        line = step.positions.lineno if step.positions else None
+        if len(fused := re.findall("(?:LOAD|STORE)_FAST", step.opname)) == 2:
+            yield from zip(fused, step.argval, (line, line), strict=True)
+        else:
+            yield step.opname, step.argval, line

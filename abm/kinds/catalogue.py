@@ -43,9 +43,12 @@ def is_agent(agent: object) -> bool:
 
 
 def plays(agent: Any, game: type) -> bool:
-    """A `Player` subclass without a mark may try any game."""
+    """A `Player` subclass without a mark may try any game.
+
+    Games are told apart by name: a file that imports a user's game gets another copy of its class.
+    """
     mark = mark_of(agent)
-    return mark is None or issubclass(game, mark.game)
+    return mark is None or mark.game.__name__ in [cls.__name__ for cls in game.__mro__]
 
 
 @cache

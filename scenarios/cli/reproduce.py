@@ -30,7 +30,7 @@ def reproduce(
     as_json: options.Json = False,
 ) -> None:
     """Test the claims of both papers, and write a report."""
-    from pokerlab.scenarios.keys import assignments
+    from pokerlab.scenarios.experiment.keys import assignments
     from pokerlab.scenarios.report import reproduction
 
     values = assignments(sets or [])

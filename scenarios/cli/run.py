@@ -8,7 +8,7 @@ from typer import Argument, Option
 from pokerlab.scenarios.cli import options, output
 
 if TYPE_CHECKING:
-    from pokerlab.scenarios.results import PointResult, Results
+    from pokerlab.scenarios.experiment.results import PointResult, Results
 
 # These are said once, under the table.
 _TOTALS = ("hands", "hand_limit_matches", "coin_matches")
@@ -31,10 +31,10 @@ def run(
     as_json: options.Json = False,
 ) -> None:
     """Play a scenario's tournaments."""
-    from pokerlab.scenarios.keys import assignments
+    from pokerlab.scenarios.experiment.keys import assignments
+    from pokerlab.scenarios.experiment.scenario import Scenario
+    from pokerlab.scenarios.experiment.sweeps import Sweep
     from pokerlab.scenarios.out_files import check_figure, writing
-    from pokerlab.scenarios.scenario import Scenario
-    from pokerlab.scenarios.sweeps import Sweep
 
     values = assignments(sets or []) | ({} if seed is None else {"seed": seed})
     sweep = Sweep(Scenario.load(scenario).with_values(values))
@@ -65,7 +65,7 @@ def _is_knockout(results: "Results") -> bool:
 
 
 def _as_json(results: "Results") -> dict[str, Any]:
-    from pokerlab.scenarios.keys import flattened, typed
+    from pokerlab.scenarios.experiment.keys import flattened, typed
 
     def entry(point: "PointResult") -> dict[str, Any]:
         means = point.means

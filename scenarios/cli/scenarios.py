@@ -16,7 +16,7 @@ def scenarios(
     """List the built-in scenarios, or print one."""
     from pokerlab.abm.errors import unknown
     from pokerlab.abm.settings import key
-    from pokerlab.scenarios.scenario import Scenario, built_in_names, locate
+    from pokerlab.scenarios.experiment.scenario import Scenario, built_in_names, locate
 
     names = built_in_names()
     if name is not None and key(name) not in names:

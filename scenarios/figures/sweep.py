@@ -8,12 +8,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from pokerlab.abm.errors import InputError, unknown
-from pokerlab.scenarios.keys import spelled
+from pokerlab.scenarios.experiment.keys import spelled
 from pokerlab.scenarios.statistics import Estimate
 from pokerlab.scenarios.style import GREY, SERIES, kind_colours, new_figure, plain
 
 if TYPE_CHECKING:
-    from pokerlab.scenarios.results import PointResult, Results
+    from pokerlab.scenarios.experiment.results import PointResult, Results
 
 _MOST_IN_A_LEGEND = 20
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from pokerlab.abm.errors import InputError
 from pokerlab.abm.setups import TournamentSetup
+from pokerlab.scenarios.experiment.results import PointResult, Results
 from pokerlab.scenarios.fitting import fit_lambda
 from pokerlab.scenarios.live.drafts import as_text
 from pokerlab.scenarios.live.jobs import Job
 from pokerlab.scenarios.prediction import predict
-from pokerlab.scenarios.results import PointResult, Results
 from pokerlab.scenarios.statistics import Estimate
 
 _fit_lambda = lru_cache(maxsize=256)(fit_lambda)

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from pokerlab.abm.errors import InputError
 from pokerlab.abm.kinds.kind import Kind
-from pokerlab.scenarios.keys import typed
+from pokerlab.scenarios.experiment.keys import typed
 from pokerlab.scenarios.live.jobs import message_for
 
 T = TypeVar("T")

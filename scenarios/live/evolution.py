@@ -12,10 +12,10 @@ from pokerlab.abm.evolution.setup import EvolutionSetup
 from pokerlab.abm.reporters import read_reporters
 from pokerlab.abm.settings import Seed, checked
 from pokerlab.abm.simplest.theory.equilibria import equilibrium
+from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.live.drafts import Control, Draft, Values, field_control, put
 from pokerlab.scenarios.live.jobs import PLAY
 from pokerlab.scenarios.live.library import Library
-from pokerlab.scenarios.scenario import Scenario
 
 STEP, FINISH = "step", "finish"
 

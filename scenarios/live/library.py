@@ -13,9 +13,9 @@ from pokerlab.abm.kinds import catalogue, files
 from pokerlab.abm.kinds.marks import mark_of
 from pokerlab.abm.kinds.parameters import parameters_of
 from pokerlab.abm.setups import GAMES, game_class
-from pokerlab.scenarios import results
-from pokerlab.scenarios.scenario import Scenario, built_in_names
-from pokerlab.scenarios.sweeps import Sweep
+from pokerlab.scenarios.experiment import results
+from pokerlab.scenarios.experiment.scenario import Scenario, built_in_names
+from pokerlab.scenarios.experiment.sweeps import Sweep
 
 # The server imports the page by name, so the files reach it through the environment.
 FILES_VARIABLE = "POKERLAB_DASHBOARD_FILES"

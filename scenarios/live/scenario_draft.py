@@ -11,6 +11,8 @@ from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.settings import Seed, checked, word
 from pokerlab.abm.setups import BLINDS, TournamentSetup, game_class
 from pokerlab.abm.tournament.bracket import Field
+from pokerlab.scenarios.experiment.results import Results
+from pokerlab.scenarios.experiment.scenario import Plan, Scenario
 from pokerlab.scenarios.live.drafts import (
     Control,
     Draft,
@@ -21,8 +23,6 @@ from pokerlab.scenarios.live.drafts import (
     put,
 )
 from pokerlab.scenarios.live.library import Library, free_name
-from pokerlab.scenarios.results import Results
-from pokerlab.scenarios.scenario import Plan, Scenario
 
 MAX_PLAYERS = 2**16
 MAX_KINDS = 20

@@ -6,11 +6,11 @@ from typing import Any
 from pokerlab.abm.errors import InputError
 from pokerlab.abm.settings import fraction, items, word
 from pokerlab.abm.tournament.bracket import Field
-from pokerlab.scenarios.keys import typed
+from pokerlab.scenarios.experiment.keys import typed
+from pokerlab.scenarios.experiment.scenario import Plan, Scenario, map_files
+from pokerlab.scenarios.experiment.sweeps import Sweep
 from pokerlab.scenarios.live.drafts import Control, Values, field_control, label_of, put
 from pokerlab.scenarios.live.scenario_draft import ScenarioDraft, point_values
-from pokerlab.scenarios.scenario import Plan, Scenario, map_files
-from pokerlab.scenarios.sweeps import Sweep
 
 MAX_POINTS, MAX_TOURNAMENTS = 1000, 1_000_000
 

@@ -13,12 +13,12 @@ from pokerlab.abm.engine.series import open_series
 from pokerlab.abm.engine.stream import derive
 from pokerlab.abm.settings import MAX_SEED
 from pokerlab.scenarios.duels import MAX_MATCHES, duel
+from pokerlab.scenarios.experiment.scenario import Scenario
+from pokerlab.scenarios.experiment.sweeps import run
 from pokerlab.scenarios.prediction import Prediction, predict
 from pokerlab.scenarios.report.evidence import Cell, Point, simulated_run
 from pokerlab.scenarios.report.plan import FIGURES, PAIR, Plan, lineup_of, settings_of
-from pokerlab.scenarios.scenario import Scenario
 from pokerlab.scenarios.statistics import Estimate
-from pokerlab.scenarios.sweeps import run
 from pokerlab.scenarios.workers import Progress
 
 DENSITY = "population.rational"

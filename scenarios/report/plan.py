@@ -13,10 +13,10 @@ from pokerlab.abm.errors import InputError, unknown
 from pokerlab.abm.holdem.game import Holdem
 from pokerlab.abm.settings import Players, Whole, checked, items, key
 from pokerlab.abm.setups import MatchSetup, TournamentSetup
-from pokerlab.scenarios import keys
 from pokerlab.scenarios.duels import MAX_MATCHES
+from pokerlab.scenarios.experiment import keys
+from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.prediction import obstacle
-from pokerlab.scenarios.scenario import Scenario
 
 FIGURES = ("figure1a", "figure1b", "figure2", "figure3", "figure4", "figure5")
 PARTS = ("matches", *FIGURES, "sensitivity", "skill", "agents", "simplest")

@@ -8,6 +8,7 @@ from typing import Any
 
 from pokerlab.abm.errors import InputError
 from pokerlab.abm.settings import key
+from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.out_files import check_writable
 from pokerlab.scenarios.report import figures, further_figures, page, skill
 from pokerlab.scenarios.report.claims import has_papers_lambda, judge
@@ -20,7 +21,6 @@ from pokerlab.scenarios.report.sensitivity import sensitivity
 from pokerlab.scenarios.report.simplest import judge_simplest
 from pokerlab.scenarios.report.simplest_figures import simplest_exhibits
 from pokerlab.scenarios.report.store import open_store
-from pokerlab.scenarios.scenario import Scenario
 from pokerlab.scenarios.workers import Progress, seed_or_new, worker_count
 
 _STEPS = 1000

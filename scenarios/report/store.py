@@ -9,10 +9,10 @@ import os
 from pathlib import Path
 
 from pokerlab.abm.version import RULES_VERSION
-from pokerlab.scenarios import manifest
+from pokerlab.scenarios.experiment import manifest
+from pokerlab.scenarios.experiment.sweeps import Sweep
 from pokerlab.scenarios.report.experiments import DENSITY, HOME
 from pokerlab.scenarios.report.plan import Plan
-from pokerlab.scenarios.sweeps import Sweep
 from pokerlab.scenarios.workers import seed_or_new
 
 

@@ -13,9 +13,9 @@ import pandas as pd
 import pytest
 
 from pokerlab.abm import InputError, PokerlabError
-from pokerlab.scenarios import folder as folders
 from pokerlab.scenarios import load, load_table, run
-from pokerlab.scenarios.plays import TournamentPlay
+from pokerlab.scenarios.experiment import folder as folders
+from pokerlab.scenarios.experiment.plays import TournamentPlay
 
 FORMAT_1 = Path(__file__).with_name("format_1")
 
@@ -267,6 +267,10 @@ def test_a_folder_of_format_1_opens_whole_and_its_seeds_still_mean_the_same(tmp_
     pd.testing.assert_frame_equal(results.summary[stored.columns], stored)
     assert len(results.table) == 12
     assert results.plot().axes
+    assert (
+        run(results.scenario, {"tournaments": 5}, out=tmp_path / "copy", workers=1).tournaments
+        == 15
+    )
     for row in results.table.itertuples():
         model = results.reopen(row.point, row.tournament)
         model.run_model()

@@ -6,8 +6,8 @@ import pytest
 from pokerlab.abm import InputError
 from pokerlab.scenarios import Scenario, SkillTournament, run
 from pokerlab.scenarios.csv_files import csv_text
-from pokerlab.scenarios.scenario import built_in_names
-from pokerlab.scenarios.sweeps import Sweep
+from pokerlab.scenarios.experiment.scenario import built_in_names
+from pokerlab.scenarios.experiment.sweeps import Sweep
 
 CLEAN = """# Straße
 players = 16

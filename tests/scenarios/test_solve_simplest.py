@@ -8,8 +8,8 @@ import pytest
 
 from pokerlab.abm import Evolution, InputError
 from pokerlab.abm.simplest import Theory
+from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.figures import simplest as figures
-from pokerlab.scenarios.scenario import Scenario
 
 SOLVE = ("solve", "simplest")
 

@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pokerlab.scenarios import manifest
-from pokerlab.scenarios.folder import Folder
-from pokerlab.scenarios.plays import Play, TournamentPlay, play_of
-from pokerlab.scenarios.results import Results
-from pokerlab.scenarios.scenario import Scenario
-from pokerlab.scenarios.seeds import tournament_seed
+from pokerlab.scenarios.experiment import manifest
+from pokerlab.scenarios.experiment.folder import Folder
+from pokerlab.scenarios.experiment.plays import Play, TournamentPlay, play_of
+from pokerlab.scenarios.experiment.results import Results
+from pokerlab.scenarios.experiment.scenario import Scenario
+from pokerlab.scenarios.experiment.seeds import tournament_seed
 from pokerlab.scenarios.workers import Progress, run_tasks, seed_or_new, worker_count
 
 

@@ -22,7 +22,7 @@ from pokerlab.abm.reporters import Reporter, read_reporters
 from pokerlab.abm.settings import known_keys
 from pokerlab.abm.setups import GAMES, TournamentSetup, game_class
 from pokerlab.abm.tournament.bracket import TALLY, Bracket, Field
-from pokerlab.scenarios.scenario import Plan, Point, Scenario
+from pokerlab.scenarios.experiment.scenario import Plan, Point, Scenario
 
 Columns = dict[str, Any]
 

@@ -12,9 +12,9 @@ import pandas as pd
 from pokerlab import abm
 from pokerlab.abm.errors import InputError, unknown
 from pokerlab.abm.version import RULES_VERSION
-from pokerlab.scenarios.folder import Folder
-from pokerlab.scenarios.scenario import Scenario
-from pokerlab.scenarios.seeds import tournament_seed
+from pokerlab.scenarios.experiment.folder import Folder
+from pokerlab.scenarios.experiment.scenario import Scenario
+from pokerlab.scenarios.experiment.seeds import tournament_seed
 from pokerlab.scenarios.statistics import Estimate, Moments, proportion
 
 if TYPE_CHECKING:

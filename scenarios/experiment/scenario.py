@@ -16,9 +16,9 @@ from pydantic import Field
 from pokerlab.abm.errors import InputError, unknown
 from pokerlab.abm.kinds.files import FILE_NAME
 from pokerlab.abm.settings import Seed, Settings, Whole, Word, items, key
-from pokerlab.scenarios import keys
+from pokerlab.scenarios.experiment import keys
 
-BUILT_IN = Path(__file__).with_name("builtin")
+BUILT_IN = Path(__file__).parents[1] / "builtin"
 MAX_POINTS = 10_000
 MAX_TOURNAMENTS = 10**8  # in a whole sweep
 MAX_FILE_BYTES = 2**20

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from pokerlab.abm.kinds import files
 from pokerlab.abm.version import RULES_VERSION
-from pokerlab.scenarios.keys import flattened
-from pokerlab.scenarios.scenario import Scenario, map_files, storable
+from pokerlab.scenarios.experiment.keys import flattened
+from pokerlab.scenarios.experiment.scenario import Scenario, map_files, storable
 
 FORMAT = 1
 

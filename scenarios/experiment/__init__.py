@@ -1,0 +1,1 @@
+"""From a scenario file to its results: keys, sweeps and results folders."""
