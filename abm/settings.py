@@ -40,8 +40,9 @@ def whole(value: object) -> int:
         number = fraction(value)
     except ValueError:
         number = None
-    # In much of the world "10.000" means ten thousand, so it must not pass for ten.
-    if number is None or number.denominator != 1 or str(value).endswith(".000"):
+    # "10.000" may mean ten thousand and "100/50" two blinds, so neither may pass for a quotient.
+    is_ambiguous = str(value).endswith(".000") or "/" in str(value)
+    if number is None or number.denominator != 1 or is_ambiguous:
         raise ValueError("should be a whole number, written like 2000")
     return number.numerator
 

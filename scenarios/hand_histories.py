@@ -18,7 +18,7 @@ from pokerlab.abm.holdem.phh import hands_text, require_holdem
 from pokerlab.abm.settings import Whole, checked
 from pokerlab.abm.setups import MatchSetup
 from pokerlab.scenarios.duels import Duel, Pairing, play_duels
-from pokerlab.scenarios.out_files import check_writable, writing
+from pokerlab.scenarios.out_files import check_replaceable, writing
 from pokerlab.scenarios.workers import Progress, seed_or_new
 
 DEFAULT_MATCHES, MAX_MATCHES = 100, 10_000
@@ -45,7 +45,7 @@ def write_phh(
     count = DEFAULT_MATCHES if matches is None else checked("matches for PHH", matches, _MATCHES)
     setup = MatchSetup(**settings)
     require_holdem(setup.game)
-    file = check_writable(path)
+    file = check_replaceable(path, ".phhs", ".phh")
     lineup = Lineup(setup, [first, second])
     pairing = Pairing(lineup.entrants[0], lineup.entrants[1], seed_or_new(seed))
 

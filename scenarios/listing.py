@@ -20,7 +20,7 @@ class Listed(NamedTuple):
     description: str
 
 
-def list_agents(user_files: Iterable[str | Path] = ()) -> list[Listed]:
+def list_agents(user_files: str | Path | Iterable[str | Path] = ()) -> list[Listed]:
     """Those of every installed package, by game, and then those in these Python files."""
     listed = []
     for name in catalogue.names():
@@ -31,7 +31,7 @@ def list_agents(user_files: Iterable[str | Path] = ()) -> list[Listed]:
             continue
         listed += [_listed(name, agent) for agent in found if catalogue.is_agent(agent)]
     listed.sort(key=lambda each: each.game)
-    for file in user_files:
+    for file in [user_files] if isinstance(user_files, str | Path) else user_files:
         defined = files.defined_in(files.load(file).module).items()
         listed += [
             _listed(f"{file}:{n}", agent) for n, agent in defined if catalogue.is_agent(agent)

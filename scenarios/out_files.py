@@ -22,6 +22,17 @@ def check_writable(path: str | os.PathLike[str]) -> Path:
     return file
 
 
+def check_replaceable(path: str | os.PathLike[str], *suffixes: str) -> Path:
+    """Any name will do for a new file, but only a file of this type is replaced."""
+    file = check_writable(path)
+    if file.is_file() and file.stat().st_size and file.suffix.lower() not in suffixes:
+        raise InputError(
+            f"{str(file)!r} exists and is no {suffixes[0]} file, so it was left untouched. "
+            f"Name a file that ends in {suffixes[0]}."
+        )
+    return file
+
+
 def check_figure(path: str | os.PathLike[str]) -> Path:
     if Path(path).suffix.lower() not in FIGURE_SUFFIXES:
         raise InputError(

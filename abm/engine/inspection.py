@@ -19,7 +19,8 @@ import numpy as np
 from pokerlab.abm.errors import AgentError
 
 _GENERATORS = (random.Random, np.random.RandomState, np.random.Generator)
-_LIBRARIES = {"numpy", "numba", "scipy", "pandas", "mesa", "pydantic", *sys.stdlib_module_names}
+_LIBRARIES = {"lazy_loader", "mesa", "numba", "numpy", "pandas", "pydantic", "scipy"}
+_LIBRARIES |= sys.stdlib_module_names
 
 
 class Reference(NamedTuple):

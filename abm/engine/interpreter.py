@@ -40,20 +40,24 @@ def ask(kind: Kind, act: Callable[[Any, Stream], int], seen: Any, rng: Stream) -
         answer = act(seen, rng)
     except Exception as error:
         failure = describe_failure(error, kind.function)
-        raise AgentError(f"{kind.label} failed. {failure}\nThe situation: {seen}") from error
+        raise AgentError(f"{kind.label} failed. {failure}\n{_situation(kind, seen)}") from error
     is_whole = type(answer) is int or isinstance(answer, np.integer)
     if is_whole and legality(kind.game_class)(seen, int(answer)):
         return int(answer)
 
     rng.state0, rng.state1 = before
-    legal = kind.game.describe_legal(seen) if kind.game else "STAY, TILT or RECOVER"
     problem = "is not legal here" if is_whole else f"is a {type(answer).__name__}, not an int"
     if answer is None:
         problem = "means that a return is missing"
     raise AgentError(
         f"{kind.label} returned {answer!r}, which {problem}. {returning_line(act, seen, rng)}\n"
-        f"Legal: {legal}.\nThe situation: {seen}"
+        + _situation(kind, seen)
     )
+
+
+def _situation(kind: Kind, seen: Any) -> str:
+    legal = kind.game.describe_legal(seen) if kind.game else "STAY, TILT or RECOVER"
+    return f"Legal: {legal}.\nThe situation: {seen}"
 
 
 class Interpreter:

@@ -16,11 +16,6 @@ from pokerlab.abm.holdem.game import Holdem
 from pokerlab.abm.holdem.rules import CALL, FOLD, small_blind
 
 
-def hand_text(hand: Hand, game: Game) -> str:
-    """A `.phh` file: one hand."""
-    return _toml(_fields(hand, require_holdem(game), hand.kinds))
-
-
 def hands_text(
     hands: Sequence[Hand],
     game: Game,

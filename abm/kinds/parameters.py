@@ -45,7 +45,7 @@ def parameters_of(agent: Any) -> dict[str, Parameter]:
 def read_arguments(agent: Any, text: str) -> dict[str, Any]:
     """The values in text such as `2`, `1/3, 1/3, 1` or `raise_groups=4,limp=false`."""
     parameters = parameters_of(agent)
-    unnamed, values = list(parameters), {}
+    unnamed, values, has_named = list(parameters), {}, False
     open_list: list[str] | None = None
     parts = items(text)
     if not parts and unnamed and parameters[unnamed[0]].is_list:
@@ -56,7 +56,13 @@ def read_arguments(agent: Any, text: str) -> dict[str, Any]:
             open_list.append(value)
             continue
         if equals:
+            has_named = True
             (name,) = known_keys({name: value}, parameters, f"parameter of {agent.__name__}")
+        elif has_named:
+            raise InputError(
+                f"{agent.__name__}:{text} has a value without a name ({value}) after a named one. "
+                "Give it a name. A decimal is written with a point, as in 0.5."
+            )
         elif unnamed:
             name = unnamed[0]
         else:
@@ -106,7 +112,8 @@ def _parameter(default: Any, hint: Any) -> Parameter:
 
 
 def _number(value: object) -> int | float:
-    return whole(value) if fraction(value).denominator == 1 else real(value)
+    number = fraction(value)
+    return number.numerator if number.denominator == 1 else real(value)
 
 
 def _anything(value: Any) -> Any:

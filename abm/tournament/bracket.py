@@ -40,6 +40,8 @@ class Field(Lineup):
                 raise InputError(f"population: {label} is named twice.")
         shares = shares_of(list(zip(labels, setup.population.values(), strict=True)))
         self.counts = head_counts(shares, setup.players) + [0] * (len(self.kinds) - len(shares))
+        entries = zip(labels, shares, self.counts, strict=False)
+        self.rounded_away = [label for label, share, count in entries if share and not count]
         self.rounds = (setup.players - 1).bit_length()
 
     def is_coin(self, own: int) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.referee import Referee
+from pokerlab.abm.errors import unknown
 from pokerlab.abm.player import Player
 from pokerlab.abm.reporters import read_reporters
 from pokerlab.abm.seeded import Collector, SeededModel
@@ -136,6 +137,8 @@ class Tournament(SeededModel):
 
     def share(self, kind: str) -> float:
         """The share of the players still alive who are now of this kind."""
+        if kind not in self.kinds:
+            raise unknown("kind", getattr(kind, "__name__", kind), self.kinds)
         kinds = self.scheduler.bracket.kinds[0][self.scheduler.alive]
         return float(np.mean(kinds == self.kinds.index(kind)))
 

@@ -6,7 +6,7 @@ from typer import Argument
 
 from pokerlab.abm.errors import InputError
 from pokerlab.scenarios.cli import options, output
-from pokerlab.scenarios.out_files import check_writable, writing
+from pokerlab.scenarios.out_files import check_replaceable, writing
 
 
 def equity(
@@ -51,7 +51,7 @@ def _make(path: str, as_json: bool) -> None:
 
     from pokerlab.abm.holdem.theory.showdowns import count_showdowns
 
-    file = check_writable(path)
+    file = check_replaceable(path, ".npz")
     with output.progress_bar("Boards") as progress:
         deals, wins = count_showdowns(progress)
     with writing(file), file.open("wb") as out:

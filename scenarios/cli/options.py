@@ -8,6 +8,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from pokerlab.scenarios.cli import output
+
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[Any, Option(parser=str, metavar="N", help="By default one is drawn and shown.")]
 Workers = Annotated[Any, Option(parser=str, metavar="N", help="By default, one for each core.")]
@@ -44,4 +46,12 @@ def match_settings(sets: list[str] | None, **flags: Any) -> dict[str, Any]:
         settings[name] = flag
     for name in {"first", "second", "progress"} & set(settings):
         raise InputError(f"Unknown key {name!r}.")
+    note_idle_tilt([settings])
     return settings
+
+
+def note_idle_tilt(points: list[dict[str, Any]]) -> None:
+    """Says so if a key of tilt is set, but no point has tilt for it to change."""
+    idle = [name for name in points[0] if name.startswith("tilt_")]
+    if idle and not any(settings.get("tilt") for settings in points):
+        output.note(f"Note: tilt is off, so {' and '.join(idle)} can have no effect.")

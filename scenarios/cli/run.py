@@ -38,6 +38,7 @@ def run(
 
     values = assignments(sets or []) | ({} if seed is None else {"seed": seed})
     sweep = Sweep(Scenario.load(scenario).with_values(values))
+    options.note_idle_tilt([point.settings for point in sweep.scenario.points])
     if figure and not (figure.parent == out and not out.exists()):  # The run will make that folder.
         figure = check_figure(figure)
     try:

@@ -19,7 +19,7 @@ from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.kinds.marks import is_built_in
 from pokerlab.abm.kinds.parameters import parameters_of
 from pokerlab.abm.reporters import Reporter, read_reporters
-from pokerlab.abm.settings import known_keys
+from pokerlab.abm.settings import key, known_keys
 from pokerlab.abm.setups import GAMES, TournamentSetup, game_class
 from pokerlab.abm.tournament.bracket import TALLY, Bracket, Field
 from pokerlab.scenarios.experiment.scenario import Plan, Point, Scenario
@@ -133,6 +133,10 @@ def _refuse_unknown_keys(settings: dict[str, Any]) -> None:
     """Here, where the nearest name may be a scenario's own key or an agent's parameter."""
     game = game_class(settings.get("game", "holdem"))
     known = [*TournamentSetup.model_fields, *game.model_fields, *Plan.model_fields]
+    agents = [*catalogue.names(), *settings.get("agents", {})]
+    for name in settings.get("population", {}):
+        if key(name) in known and key(name) not in map(key, agents):
+            raise InputError(f"{name} is a key, not an agent. Move it above [population].")
     strangers = {name: None for name in settings if name not in known}
     if not strangers:
         return

@@ -83,6 +83,7 @@ class Sweep:
             folder.refuse_another(wanted)
         compiled = all([play.compile() for play in self._plays])  # noqa: C419, as each must compile
         self._warn_of_coins()
+        self._warn_of_empty_kinds()
 
         with ExitStack() as stack:
             if folder:
@@ -124,6 +125,13 @@ class Sweep:
             logging.getLogger("pokerlab").warning(
                 "A match between two of one kind is a coin toss here, so reporters find no hands "
                 'in it. Set mirror = "play" to play those too.'
+            )
+
+    def _warn_of_empty_kinds(self) -> None:
+        fields = [play.field for play in self._plays if isinstance(play, TournamentPlay)]
+        for label in dict.fromkeys(label for field in fields for label in field.rounded_away):
+            logging.getLogger("pokerlab").warning(
+                f"A share of {label} is too small for the field, and comes to no player."
             )
 
 

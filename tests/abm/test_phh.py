@@ -9,7 +9,7 @@ from pokerkit import HandHistory
 
 from pokerlab.abm import Hand, InputError, holdem
 from pokerlab.abm.hand import Move
-from pokerlab.abm.holdem.phh import hand_text, hands_text
+from pokerlab.abm.holdem.phh import hands_text
 from pokerlab.scenarios import duel, hand_histories, write_phh
 
 REFEREE = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "referee.py"))
@@ -40,6 +40,10 @@ def test_pokerkit_replays_thousands_of_hands_to_the_same_stacks():
     assert kinds == set(REFEREE["AGENTS"])
     assert len(seen) == 8
     assert min(seen.values()) >= 10
+
+
+def hand_text(hand, game):
+    return hands_text([hand], game).removeprefix("[1]\n")
 
 
 def test_a_raise_that_covers_a_short_stack_is_written_at_its_full_size():

@@ -144,6 +144,7 @@ def test_what_numba_cannot_take_runs_interpreted_after_one_notice(agent):
         ("return holdem.CALL if spot.hand < 7 else 5 // (spot.hand - 7)", "ZeroDivisionError"),
         ("return np.array([-1, -1])[spot.group]", "IndexError"),
         ("return spot.cards[2]", "IndexError"),
+        ("return holdem.RAISE", "(?s)attribute RAISE.*the total to raise to"),
         ("return spot.grup", "no attribute 'grup'"),
         ("return spot.min_raise * 1.0", "is a float, not an int"),
         ("return spot.group < 3", "is a bool, not an int"),

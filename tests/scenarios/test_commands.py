@@ -80,6 +80,22 @@ def test_users_text_is_printed_as_text(pokerlab):
     assert f"{label} wins" in pokerlab.text("duel", label, "random", *options)
 
 
+@pytest.mark.parametrize("command", ["duel rational random --phh", "equity --make"])
+def test_a_file_of_another_type_is_never_overwritten(pokerlab, write, command):
+    mine = write("agents.py", "# my work")
+    assert "left untouched" in pokerlab.error(*command.split(), mine)
+    assert mine.read_text("utf-8") == "# my work"
+
+
+def test_a_setting_that_can_have_no_effect_gets_a_note(pokerlab):
+    idle = ("--set", "tilt_threshold=0.9")
+    assert "tilt is off" in pokerlab("duel", "rational", "random", "--matches", 9, *idle).stderr
+    assert "tilt is off" in pokerlab("run", "skill", *SMALL, *idle).stderr
+    assert "tilt is off" not in pokerlab("run", "tilt", *SMALL, *idle).stderr
+    few = pokerlab("run", "skill", *SMALL, "--set", "population.rational=0.01")
+    assert "comes to no player" in few.stderr
+
+
 def test_an_ascii_terminal_gets_no_traceback():
     environment = os.environ | {"PYTHONIOENCODING": "ascii", "LC_ALL": "C", "PYTHONUTF8": "0"}
     command = [sys.executable, "-m", "pokerlab.scenarios", "run", "skill", *SMALL]
@@ -107,6 +123,8 @@ def test_an_ascii_terminal_gets_no_traceback():
         ("duel rational random --matches 0", "matches = 0"),
         ("duel rational random --matches 1e30", "at most 1,000,000,000"),
         ("duel rational random --blinds=", "blinds = ''"),
+        ("duel rational random --blinds 100/50", "list of whole numbers"),
+        ("duel rational random:raise_cap=0,5", "written with a point"),
         ("duel rational random --cards 5", "parameter of the game simplest"),
         ("duel rational random --stack 5 --set stack=6", "given twice"),
         ("duel rational random --set players=8", "Unknown key 'players'"),

@@ -208,10 +208,13 @@ def test_ctrl_c_and_kill_lose_nothing_and_change_no_result(out):
     values = {"tournaments": 4000, "players": 2048, "stack": 2000}
     command = [sys.executable, "-m", "pokerlab.scenarios", "run", "tilt", "--out", str(out)]
     command += [part for name, value in values.items() for part in ("--set", f"{name}={value}")]
+    command += ["--workers", "2"]
+    # A shell makes its background jobs deaf to Ctrl-C, and their children would inherit that.
+    options = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), "text": True}
     stored = 0
     for stop, status in ((signal.SIGKILL, -signal.SIGKILL), (signal.SIGINT, 130)):
         parts = len(list(out.glob("parts/*")))
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(command, stderr=subprocess.PIPE, **options) as process:
             while len(list(out.glob("parts/*"))) == parts:
                 assert process.poll() is None, process.stderr.read()
                 time.sleep(0.01)

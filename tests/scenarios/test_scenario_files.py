@@ -85,7 +85,7 @@ def test_an_ordinary_file_reads_like_a_clean_one(write, tmp_path, content):
         ('[sweep]\n"agents.rational.lmp" = [true]', "Did you mean 'limp'"),
         ('[sweep]\n"population.rational" = [0.5, 1.5]', r"population.rational = 1.5"),
         ("[population]\nrational = 0.5\nrandom = 0.4", "population: the shares .* add up to 0.9"),
-        ("[population]\nrandom = 1\nstack = 500", "Unknown agent 'stack'"),
+        ("[population]\nrandom = 1\nstack = 500", "stack is a key, not an agent"),
         ("population = 4096", "population = 4096: it should map agents to shares"),
         ("agents = 3", "should be a table"),
         ("stack = 5\nStack = 6", "given twice"),
