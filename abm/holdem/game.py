@@ -50,7 +50,7 @@ class Holdem(Game):
     def describe_legal(self, spot: Any) -> str:
         if not spot.can_raise:
             return "FOLD or CALL (spot.can_raise is false)"
-        return f"FOLD, CALL, or the total to raise to, an int from {spot.min_raise} to {spot.max_raise}"
+        return f"FOLD, CALL, or the total to raise to, from {spot.min_raise} to {spot.max_raise}"
 
 
 strategy = Holdem.strategy
