@@ -42,6 +42,7 @@ class Collector(mesa.DataCollector):
     ) -> None:
         super().__init__(model_reporters=dict(reporters))  # type: ignore[no-untyped-call]
         self._makers = tables
+        self._validated = True  # Mesa would call each reporter twice, and wrap its errors.
 
     def get_model_vars_dataframe(self) -> pd.DataFrame:
         """Keeps None in a column of text, which pandas 3 would turn into NaN."""
