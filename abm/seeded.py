@@ -23,6 +23,8 @@ class SeededModel(mesa.Model):
     """
 
     def __init__(self, rng: Any, settings: dict[str, Any]) -> None:
+        if type(settings.get("scenario")).__module__.startswith("mesa."):
+            del settings["scenario"]  # Mesa 3.5's SolaraViz adds an empty one at each reset.
         seed = settings.pop("seed", None)
         if seed is not None and rng is not None:
             raise InputError("Give the seed once: as rng or as seed, not as both.")

@@ -5,6 +5,7 @@ solara run examples/solaraviz.py
 
 import solara
 from mesa.visualization import Slider, SolaraViz, make_plot_component
+from mesa.visualization.utils import update_counter
 
 from pokerlab.scenarios import SkillTournament
 
@@ -16,8 +17,10 @@ PARAMETERS = {
 }
 
 
-def standing(model):
-    return solara.Text(f"Round {model.round}: {model.alive} players left")
+@solara.component
+def Standing(model):
+    update_counter.get()  # Mesa draws a view again only if it reads this.
+    solara.Text(f"Round {model.round}: {model.alive} players left")
 
 
 @solara.component
@@ -25,4 +28,4 @@ def Page():
     # Made inside the page, so that each browser has a model of its own.
     model = solara.use_memo(lambda: SkillTournament(players=256, rng=1), [])
     shares = make_plot_component(["rational_share", "random_share"])
-    SolaraViz(model, components=[standing, shares], model_params=PARAMETERS, name="Skill or luck?")
+    SolaraViz(model, components=[Standing, shares], model_params=PARAMETERS, name="Skill or luck?")
