@@ -10,8 +10,8 @@ from pydantic import BeforeValidator, Field
 from pokerlab.abm.errors import InputError
 from pokerlab.abm.evolution.spaces import BLUFF_GRID, SPACES, Rows, Space
 from pokerlab.abm.kinds.population import head_counts, read_population, shares_of
-from pokerlab.abm.settings import MAX_CHIPS, Exact, Real, Settings, Share, Whole, key, word
-from pokerlab.abm.simplest.game import Simplest
+from pokerlab.abm.settings import Real, Settings, Share, Whole, key, word
+from pokerlab.abm.simplest.game import Ante, Bet, Simplest
 from pokerlab.abm.simplest.theory.strategies import vector_of
 
 MAX_PLAYER_STEPS = 20_000_000  # Every switch is kept, and each player may switch in each step.
@@ -41,15 +41,8 @@ class EvolutionSetup(Settings):
     """A population, its game, and how its players change their strategies."""
 
     cards: Whole = Field(default=3, ge=2, le=200, description="The size of the deck")
-    ante: Exact = Field(
-        default=Fraction(1),
-        gt=0,
-        le=MAX_CHIPS,
-        description="What both players put in before the deal",
-    )
-    bet: Exact = Field(
-        default=Fraction(1), gt=0, le=MAX_CHIPS, description="What a bet costs on top of the ante"
-    )
+    ante: Ante = Fraction(1)
+    bet: Bet = Fraction(1)
     players: Whole = Field(default=200, ge=2, le=100_000, description="The size of the population")
     hands: Whole = Field(
         default=100, ge=1, le=10**9, description="The hands that each pair plays in a step"

@@ -22,6 +22,18 @@ def names() -> list[str]:
     return sorted(_loaders())
 
 
+def names_for(game: type) -> list[str]:
+    """Of the agents that play this game. A broken package's are left out."""
+
+    def fits(name: str) -> bool:
+        try:
+            return any(plays(agent, game) for agent in agents_named(name))
+        except AgentError:
+            return False
+
+    return list(filter(fits, names()))
+
+
 def agents_named(name: str) -> list[Any]:
     """A name may stand for an agent in each game. The built-in ones come first."""
     try:
@@ -31,9 +43,8 @@ def agents_named(name: str) -> list[Any]:
 
 
 def is_player_class(agent: object) -> bool:
-    module = sys.modules.get(
-        "pokerlab.abm.player"
-    )  # If it is not loaded, nothing inherits from it.
+    # If it is not loaded, nothing inherits from it.
+    module = sys.modules.get("pokerlab.abm.player")
     return module is not None and isinstance(agent, type) and issubclass(agent, module.Player)
 
 
@@ -66,9 +77,8 @@ def _contents(entry: EntryPoint) -> dict[str, Callable[[], Any]]:
         return {entry.name: entry.load}
     try:
         modules = [found.name for found in pkgutil.iter_modules(entry.load().__path__)]
-    except (
-        Exception
-    ):  # A broken package must not stop the others. Its error shows when it is named.
+    except Exception:
+        # A broken package must not stop the others. Its error shows when it is named.
         return {entry.name: lambda: entry.load().__path__}
     return {name: partial(_load, entry.module, name) for name in modules if name[0] != "_"}
 

@@ -82,9 +82,10 @@ def kind_of(spec: Any, game: Game, labels: Mapping[str, Any] | None = None) -> K
         )
     if not catalogue.plays(agent, type(game)):
         own = agent.pokerlab_mark.game.name()
+        others = ", ".join(catalogue.names_for(type(game))) or "the agents marked for this game"
         raise InputError(
             f"{label} plays {own}, but the game is {game.name()}. Set the game to {own}, or choose "
-            f"from: {', '.join(_names_for(game)) or 'the agents marked for this game'}."
+            f"from: {others}."
         )
     if isinstance(agent, type) and not any("act" in vars(cls) for cls in _own_classes(agent)):
         raise AgentError(f"{label} needs a method act(self, spot, rng) that returns its action.")
@@ -128,7 +129,7 @@ def _find(spec: Any, game: Game, labels: Mapping[str, Any]) -> Found:
     else:
         candidates = catalogue.agents_named(name)
         if not candidates:
-            raise unknown("agent", name, [*labels, *_names_for(game)])
+            raise unknown("agent", name, [*labels, *catalogue.names_for(type(game))])
         agent = next((a for a in candidates if catalogue.plays(a, type(game))), candidates[0])
         name, layers = key(name), []
     return _with_arguments(name, agent, layers, text if colon else None)
@@ -154,16 +155,6 @@ def _with_arguments(
     written = "".join(text.split())
     label = f"{name}:{written.lower() if is_built_in(agent) else written}"
     return label, agent, [*layers, read_arguments(agent, text)]
-
-
-def _names_for(game: Game) -> list[str]:
-    def fits(name: str) -> bool:
-        try:
-            return any(catalogue.plays(a, type(game)) for a in catalogue.agents_named(name))
-        except AgentError:
-            return False
-
-    return list(filter(fits, catalogue.names()))
 
 
 def _own_classes(agent: type) -> list[type]:

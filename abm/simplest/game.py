@@ -18,21 +18,17 @@ MAX_CARDS = 100_000
 _MAX_TERM = 10**6  # of the bet over the ante, so that no level can overflow
 
 Probability = Annotated[Exact, Field(ge=0, le=1)]
+_Stake = Annotated[Exact, Field(gt=0, le=MAX_CHIPS)]
+Ante = Annotated[_Stake, Field(description="What both players put in before the deal")]
+Bet = Annotated[_Stake, Field(description="What a bet costs on top of the ante")]
 
 
 class Simplest(Game):
     """World's Simplest Poker. In a match the level is the ante, and a bet is `bet / ante` antes."""
 
     cards: Whole = Field(default=3, ge=2, le=MAX_CARDS, description="The size of the deck")
-    ante: Exact = Field(
-        default=Fraction(1),
-        gt=0,
-        le=MAX_CHIPS,
-        description="What both players put in before the deal",
-    )
-    bet: Exact = Field(
-        default=Fraction(1), gt=0, le=MAX_CHIPS, description="What a bet costs on top of the ante"
-    )
+    ante: Ante = Fraction(1)
+    bet: Bet = Fraction(1)
 
     spot = Spot
     actions: ClassVar[dict[int, str]] = {FOLD: "FOLD", BET: "BET"}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pokerlab.abm import Game
-from pokerlab.abm.errors import AgentError, InputError
+from pokerlab.abm.errors import InputError
 from pokerlab.abm.kinds import catalogue, files
 from pokerlab.abm.kinds.marks import mark_of
 from pokerlab.abm.kinds.parameters import parameters_of
@@ -35,7 +35,7 @@ class Library:
             self._add(path)
 
     def agents(self, game: type[Game]) -> dict[str, str]:
-        found = {name: name for name in catalogue.names() if _plays(name, game)}
+        found = {name: name for name in catalogue.names_for(game)}
         for name, spec, agent in self._own_agents:
             if catalogue.plays(agent, game):
                 found[free_name(name, found)] = spec
@@ -94,10 +94,3 @@ def free_name(name: str, taken: Iterable[Any]) -> str:
     names = set(taken)
     numbered = (f"{name}_{number}" for number in range(2, len(names) + 3))
     return next(each for each in (name, *numbered) if each not in names)
-
-
-def _plays(name: str, game: type[Game]) -> bool:
-    try:
-        return any(catalogue.plays(agent, game) for agent in catalogue.agents_named(name))
-    except AgentError:  # A broken package must not take the page with it.
-        return False
