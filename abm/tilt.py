@@ -29,6 +29,9 @@ def tilt_rule(rule: Any = None, /, *, into: Any = None) -> Any:
 @tilt_rule
 def heavy_losses(standing: Standing, rng: Stream, threshold: float = 0.5) -> int:
     """Javarone's equation 3: short of chips against a random player, tilt with 1 - C/S."""
+    if standing.tilted or not standing.opponent_is_random:
+        return STAY
+    if standing.chips > int(threshold * standing.starting_stack):  # Spares most hands a division.
+        return STAY
     share = standing.chips / standing.starting_stack
-    at_risk = standing.opponent_is_random and not standing.tilted and share < threshold
-    return TILT if at_risk and rng.random() < 1 - share else STAY
+    return TILT if share < threshold and rng.random() < 1 - share else STAY

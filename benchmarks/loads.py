@@ -16,8 +16,8 @@ from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.referee import LONG_RUN, Referee
 from pokerlab.abm.engine.series import open_series
 from pokerlab.abm.engine.stream import STREAM, start
-from pokerlab.abm.holdem.cards import board_cards, card_name, hole_cards, shuffle
-from pokerlab.abm.holdem.evaluator import compare, rank
+from pokerlab.abm.holdem.cards import card_name, shuffle
+from pokerlab.abm.holdem.evaluator import rank, showdown
 from pokerlab.abm.setups import MatchSetup
 from pokerlab.agents import rational
 
@@ -72,9 +72,7 @@ def _stream() -> Any:
 def _deal_and_rank(rng: Any, count: int) -> int:
     total = 0
     for _ in range(count):
-        deck = shuffle(rng)
-        first, second = hole_cards(deck)
-        total += compare(first, second, board_cards(deck))
+        total += showdown(shuffle(rng))
     return total
 
 

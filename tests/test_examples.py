@@ -88,6 +88,17 @@ def test_a_users_game_runs_in_a_sweep_on_other_processes(write):
     assert (on_arrays["champion_kind"] == "equilibrium").mean() > 0.5
 
 
+def test_a_users_game_plays_the_same_in_a_long_run(monkeypatch):
+    def result():
+        agents = f"{KUHN}:honest", f"{KUHN}:equilibrium"
+        return duel(*agents, game=f"{KUHN}:Kuhn", matches=2000, seed=1, workers=1)
+
+    short = result()
+    monkeypatch.setattr("pokerlab.abm.engine.referee.LONG_RUN", 1)
+    long = result()
+    assert (long.wins, long.hands) == (short.wins, short.hands)
+
+
 def test_an_agent_for_a_users_game_may_have_a_file_of_its_own(write):
     game = write("kuhn.py", KUHN.read_text("utf-8"))
     source = "from kuhn import BET, Kuhn\n@Kuhn.strategy\ndef bold(spot, rng): return BET"

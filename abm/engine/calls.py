@@ -1,9 +1,10 @@
 """How the rules call a strategy or a tilt rule, which they know only as a *decider*.
 
 A decider is a function `(seen, rng, block)` and its block. Compiled, the block is the address of
-some memory that says which strategy to call and holds its parameters, so a new value of a
-parameter compiles nothing. The general engine jumps to the machine code that the block names,
-and so serves every strategy of its game. An engine for a long run has its strategies inlined.
+some memory that says which strategy to call and holds its parameters, so a new number for a
+parameter compiles nothing. A bool has only two values, and is compiled in. The general engine jumps
+to the machine code that the block names, and so serves every strategy of its game. An engine for a
+long run has its strategies inlined.
 """
 
 import inspect
@@ -24,7 +25,7 @@ from pokerlab.abm.errors import AgentError
 
 Decider = tuple[Callable[[Any, Stream, Any], int], Any]
 
-_SCALARS = {"b": numba.boolean, "i": numba.int64, "f": numba.float64}
+_SCALARS = {"y": numba.boolean, "n": numba.boolean, "i": numba.int64, "f": numba.float64}
 _VECTOR = numba.types.Array(numba.float64, 1, "C", readonly=True)
 
 
@@ -68,12 +69,17 @@ def _by_address(seen: Any, rng: Stream, block: int) -> Any:
 
 
 def type_code(value: object) -> str | None:
-    """The letter for a parameter in a block's layout, or None if a block cannot hold it."""
+    """The letter for a parameter in a block's layout, or None if a block cannot hold it.
+
+    A bool's letter is its value: yes or no.
+    """
     if isinstance(value, np.ndarray):
         return "v"
     if type(value) is int and abs(value) >= 2**63:
         return None
-    return {bool: "b", int: "i", float: "f"}.get(type(value))
+    if type(value) is bool:
+        return "y" if value else "n"
+    return {int: "i", float: "f"}.get(type(value))
 
 
 def signature_for(seen: Any) -> Any:
@@ -141,7 +147,7 @@ def parameters_of(context: Any, block: Any, layout: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         word = context.get_constant(numba.int64, 8)
         cursor, values = builder.add(args[0], word.type(16)), []
-        for kind in result:
+        for code, kind in zip(layout.literal_value, result, strict=True):
             stored = kind if kind is numba.float64 else numba.int64
             number, cursor = _load(context, builder, cursor, stored), builder.add(cursor, word)
             if kind is _VECTOR:
@@ -152,8 +158,10 @@ def parameters_of(context: Any, block: Any, layout: Any) -> Any:
                 )
                 values.append(array._getvalue())
                 cursor = builder.add(cursor, builder.mul(number, word))
+            elif kind is numba.boolean:
+                values.append(context.get_constant(kind, code == "y"))
             else:
-                values.append(context.cast(builder, number, stored, kind))
+                values.append(number)
         return context.make_tuple(builder, result, values)
 
     return result(block, layout), build

@@ -1,5 +1,6 @@
 """Compiles a game's matches, and the strategies and tilt rules that they call."""
 
+import hashlib
 import numbers
 import re
 import sys
@@ -18,6 +19,7 @@ from pokerlab.abm.engine import calls
 from pokerlab.abm.engine.inspection import is_plain_function, place_of, references
 from pokerlab.abm.engine.jit import INLINE, cached, inlined
 from pokerlab.abm.engine.match import MATCH, RECOVER, STAY, Standing, Terms, play_match
+from pokerlab.abm.engine.stream import copy_state, local_stream
 from pokerlab.abm.errors import InterpretedWarning
 from pokerlab.abm.game import Game
 from pokerlab.abm.kinds.marks import is_built_in
@@ -32,7 +34,7 @@ class NotCompiled(NamedTuple):
 
 
 class Code(NamedTuple):
-    """A strategy or a tilt rule, compiled for any parameters of the same types."""
+    """A strategy or a tilt rule, compiled for these bools and any numbers of the same types."""
 
     name: str
     function: Any  # as its author wrote it
@@ -57,10 +59,18 @@ def compile_engine(game: type[Game], terms: Terms, inline: Sequence[Code] = ()) 
     """The game's compiled `play_matches`, or `NotCompiled`.
 
     With `inline`, which lists the tilt rule and then the strategies, the engine serves those
-    alone. It takes seconds to compile, and plays about a third faster.
+    alone, under these terms' `rules`. It takes seconds to compile, and plays nearly twice as fast.
     """
+    rules = constant_rules(terms) if inline else None
     with _ONE_AT_A_TIME:
-        return _engine(game, numba.typeof(terms), tuple(inline), _frozen_values(game.play_hand))
+        frozen = _frozen_values(game.play_hand)
+        return _engine(game, numba.typeof(terms), tuple(inline), rules, frozen)
+
+
+def constant_rules(terms: Terms) -> Hashable:
+    """The game's rules if they can be compiled in, which plain numbers can. Otherwise None."""
+    is_plain = all(type(value) in (bool, int, float) for value in terms.rules)
+    return terms.rules if is_plain else None
 
 
 @cache
@@ -101,8 +111,11 @@ def _decider(
 
 
 @lru_cache(maxsize=32)
-def _engine(game: type[Game], terms_type: Any, inline: tuple[Code, ...], frozen: Hashable) -> Any:
+def _engine(
+    game: type[Game], terms_type: Any, inline: tuple[Code, ...], rules: Hashable, frozen: Hashable
+) -> Any:
     play_hand = game.play_hand
+    rules_of = inlined((lambda terms: terms.rules) if rules is None else (lambda terms: rules))
     call_rule = calls.one_of([code.decide for code in inline[:1]])
     call_strategy = calls.one_of([code.decide for code in inline[1:]])
 
@@ -113,6 +126,7 @@ def _engine(game: type[Game], terms_type: Any, inline: tuple[Code, ...], frozen:
 
         It returns every few million hands, so that Python can notice a Ctrl-C or a cancel.
         """
+        terms, rng = Terms(*terms[:-1], rules_of(terms)), local_stream()
         budget = 2**22
         while at[0] < len(chosen) and budget > 0:
             match = matches[chosen[at[0]]]
@@ -121,9 +135,9 @@ def _engine(game: type[Game], terms_type: Any, inline: tuple[Code, ...], frozen:
                 (call_strategy, blocks[match.kinds[0]]),
                 (call_strategy, blocks[match.kinds[1]]),
             )
-            play_match(
-                play_hand, match, match.rng, seated, (call_rule, rule), terms, until, _NO_LOG
-            )
+            copy_state(match.rng, rng)
+            play_match(play_hand, match, rng, seated, (call_rule, rule), terms, until, _NO_LOG)
+            copy_state(rng, match.rng)
             budget -= match.hands
             at[0] += 1
 
@@ -131,6 +145,8 @@ def _engine(game: type[Game], terms_type: Any, inline: tuple[Code, ...], frozen:
     signature = numba.void(records, array, array, number, terms_type, number, array)
     calls.signature_for(game.spot)  # Shares the spot's properties with `play_hand`.
     name = "_".join([game.name(), "matches", *(code.name for code in inline)])
+    if rules is not None:
+        name += "_" + hashlib.sha256(repr(rules).encode()).hexdigest()[:12]
     return _compile(play_matches, signature, name, [play_hand, *(c.function for c in inline)])
 
 

@@ -56,10 +56,10 @@ class Terms(NamedTuple):
     stack: int
     blinds: Any  # the levels, in chips
     hands_per_level: int
-    rules: Any  # the game's own
     is_random: Any  # a bool for each kind
     can_tilt: Any  # a bool for each kind
     tilt_into: int  # a kind
+    rules: Any  # the game's own
 
 
 class Standing(NamedTuple):
@@ -90,8 +90,14 @@ def open_match(match: Any, seed: int, stack: int) -> None:
 
 @inlined
 def level_of(terms: Terms, hands: int) -> Any:
-    """The level of the next hand, once `hands` have been played. The last one lasts for ever."""
-    return terms.blinds[min(hands // terms.hands_per_level, len(terms.blinds) - 1)]
+    """The level of the next hand, once `hands` have been played."""
+    return _level_after(terms, hands // terms.hands_per_level)
+
+
+@inlined
+def _level_after(terms: Terms, steps: int) -> Any:
+    """The last level lasts for ever."""
+    return terms.blinds[min(steps, len(terms.blinds) - 1)]
 
 
 @inlined
@@ -107,15 +113,17 @@ def play_match(
 ) -> None:
     """Plays on until the match ends, a player changes kind, or `until` hands have been played."""
     chips, hands, streak = match.chips, match.hands, match.streak
-    all_chips = 2 * terms.stack
-    anyone_can_tilt = terms.can_tilt[match.own_kinds[0]] or terms.can_tilt[match.own_kinds[1]]
-    stop = False
+    all_chips, first_button = 2 * terms.stack, match.first_button
+    mood0, mood1 = _mood(match, 0, terms), _mood(match, 1, terms)
+    steps = hands // terms.hands_per_level
 
-    while hands < until and not stop:
-        level = level_of(terms, hands)
-        level_ends = min(until, (hands // terms.hands_per_level + 1) * terms.hands_per_level)
-        while hands < level_ends and not stop:
-            button = (match.first_button + hands) % 2
+    while hands < until:
+        level = _level_after(terms, steps)
+        steps += 1
+        is_last_level = steps >= len(terms.blinds)
+        level_ends = until if is_last_level else min(until, steps * terms.hands_per_level)
+        while hands < level_ends:
+            button = (first_button + hands) % 2
             hands += 1
             table = Table(level, hands, terms.stack, terms.rules, log)
             seat0, seat1 = Seat(chips, strategies[0]), Seat(all_chips - chips, strategies[1])
@@ -128,14 +136,20 @@ def play_match(
 
             if chips <= 0 or chips >= all_chips or hands == MAX_HANDS:
                 _finish(match, rng, chips, all_chips - chips)
-                stop = True
-            elif anyone_can_tilt:
+                return _store(match, chips, hands, streak)
+            if mood0.can_tilt or mood1.can_tilt:
                 streak = (won > 0) * (max(streak, 0) + 1) + (won < 0) * (min(streak, 0) - 1)
-                kind0 = _next_kind(match, 0, rng, rule, terms, table, chips, won, streak)
-                chips1 = all_chips - chips
-                kind1 = _next_kind(match, 1, rng, rule, terms, table, chips1, -won, -streak)
-                stop = _become(match, 0, kind0, hands) | _become(match, 1, kind1, hands)
+                changes0 = _changes(mood0, rule, rng, table, chips, won, streak)
+                changes1 = _changes(mood1, rule, rng, table, all_chips - chips, -won, -streak)
+                if changes0 or changes1:
+                    _change_kinds(match, (changes0, changes1), terms, hands)
+                    return _store(match, chips, hands, streak)
 
+    return _store(match, chips, hands, streak)
+
+
+@inlined
+def _store(match: Any, chips: int, hands: int, streak: int) -> None:
     match.chips, match.hands, match.streak = chips, hands, streak
 
 
@@ -147,44 +161,52 @@ def _finish(match: Any, rng: Stream, chips0: int, chips1: int) -> None:
     match.winner = below(rng, 2) if chips0 == chips1 else int(chips1 > chips0)
 
 
+class _Mood(NamedTuple):
+    """What holds for a player until the match's next transition."""
+
+    can_tilt: bool
+    tilted: bool
+    changed_at: int
+    opponent_is_random: bool
+
+
 @inlined
-def _next_kind(
-    match: Any,
-    seat: int,
-    rng: Stream,
-    rule: Decider,
-    terms: Terms,
-    table: Table,
-    chips: int,
-    won: int,
-    streak: int,
-) -> Any:
-    """The kind that the tilt rule gives the player in `seat` after this hand."""
-    own, kind = match.own_kinds[seat], match.kinds[seat]
-    if not terms.can_tilt[own]:
-        return kind
+def _mood(match: Any, seat: int, terms: Terms) -> _Mood:
+    return _Mood(
+        can_tilt=terms.can_tilt[match.own_kinds[seat]],
+        tilted=match.kinds[seat] != match.own_kinds[seat],
+        changed_at=match.changed_at[seat],
+        opponent_is_random=terms.is_random[match.kinds[1 - seat]],
+    )
+
+
+@inlined
+def _changes(
+    mood: _Mood, rule: Decider, rng: Stream, table: Table, chips: int, won: int, streak: int
+) -> bool:
+    """Whether the tilt rule makes this player tilt, or recover, after this hand."""
+    if not mood.can_tilt:
+        return False
     standing = Standing(
         chips=chips,
-        opponent_chips=2 * terms.stack - chips,
-        starting_stack=terms.stack,
+        opponent_chips=2 * table.starting_stack - chips,
+        starting_stack=table.starting_stack,
         level=table.level,
         hand=table.hand,
         won=won,
         streak=streak,
-        tilted=kind != own,
-        hands_since_change=table.hand - match.changed_at[seat],
-        opponent_is_random=terms.is_random[match.kinds[1 - seat]],
+        tilted=mood.tilted,
+        hands_since_change=table.hand - mood.changed_at,
+        opponent_is_random=mood.opponent_is_random,
     )
-    verdict = decide(rule, standing, rng)
-    if verdict == STAY:
-        return kind
-    return terms.tilt_into if verdict == TILT else own
+    return decide(rule, standing, rng) == (RECOVER if mood.tilted else TILT)
 
 
 @inlined
-def _become(match: Any, seat: int, kind: int, hands: int) -> bool:
-    """Gives the seat this kind, and says whether that was a transition."""
-    if match.kinds[seat] == kind:
-        return False
-    match.kinds[seat], match.changed_at[seat] = kind, hands
-    return True
+def _change_kinds(match: Any, changes: tuple[bool, bool], terms: Terms, hands: int) -> None:
+    """A player who changes tilts, or recovers if it had tilted."""
+    for seat in range(2):
+        if changes[seat]:
+            own = match.own_kinds[seat]
+            match.kinds[seat] = terms.tilt_into if match.kinds[seat] == own else own
+            match.changed_at[seat] = hands

@@ -1,12 +1,19 @@
 """Plays an array of matches: compiled where it can, and interpreted where it must."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pokerlab.abm.engine import calls
-from pokerlab.abm.engine.compiler import Code, NotCompiled, compile_decider, compile_engine
+from pokerlab.abm.engine.compiler import (
+    Code,
+    NotCompiled,
+    compile_decider,
+    compile_engine,
+    constant_rules,
+)
 from pokerlab.abm.engine.interpreter import Interpreter, replay
 from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.engine.lineup import Lineup
@@ -15,7 +22,7 @@ from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.errors import AgentError
 from pokerlab.abm.kinds.kind import Kind
 
-# From about this many matches on, an engine with the strategies inlined repays its compiling.
+# From about this many matches on, an engine for these strategies and rules repays its compiling.
 LONG_RUN = 2_000_000
 
 TRANSITION = np.dtype(
@@ -31,10 +38,20 @@ TRANSITION = np.dtype(
 )
 
 
+def engine_key(lineup: Lineup) -> Hashable:
+    """Line-ups with the same key share the engine of a long run."""
+    codes = [
+        (kind.function, *(value for value in kind.parameters.values() if type(value) is bool))
+        for kind in (lineup.rule, *lineup.kinds)
+    ]
+    return type(lineup.game), constant_rules(lineup.terms), tuple(dict.fromkeys(codes))
+
+
 class Referee:
     """Compiles what `lineup` needs. Threads may share one.
 
-    `matches`, how many there will be in all, and `compile` change the speed and never a result.
+    `matches` is how many will be played in all under this `engine_key`. It and `compile` change
+    the speed, and never a result.
     """
 
     def __init__(self, lineup: Lineup, matches: int = 0, compile: bool = True) -> None:

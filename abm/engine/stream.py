@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from pokerlab.abm.engine.jit import compiled, inlined, share_method
@@ -128,6 +129,22 @@ def _xoroshiro(state0: int, state1: int) -> tuple[int, int, int]:
     mixed = state0 ^ state1
     word = _rotate(state0 + state1, 17) + state0
     return word, _rotate(state0, 49) ^ mixed ^ (mixed << 21), _rotate(mixed, 28)
+
+
+@inlined
+def copy_state(source: Stream, target: Stream) -> None:
+    target.state0, target.state1 = source.state0, source.state1
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def local_stream(context: Any) -> Any:
+    """In compiled code: a stream that lives as long as the caller, and so can stay in registers."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words = cgutils.alloca_once(builder, ir.ArrayType(ir.IntType(64), STREAM.itemsize // 8))
+        return builder.bitcast(words, context.get_value_type(STREAM_TYPE))
+
+    return STREAM_TYPE(), build
 
 
 def _instruction(build: Any) -> Any:

@@ -4,12 +4,14 @@ import math
 
 from pokerlab.abm.engine.jit import compiled, inlined
 from pokerlab.abm.engine.stream import Stream, fair_word, pick
+from pokerlab.abm.holdem.lanes import next_eight, opaque
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 
 Hole = tuple[int, int]
 Board = tuple[int, int, int, int, int]
+Deck = tuple[int, int]  # the top card, and the next eight as the bytes of a word
 
 _DEALS = math.perm(52, 9)
 
@@ -20,50 +22,41 @@ def card_name(card: int) -> str:
 
 
 @inlined
-def shuffle(rng: Stream) -> int:
-    """A fresh deck, as one word that fixes its top nine cards.
+def shuffle(rng: Stream) -> Deck:
+    """The top nine cards of a fresh deck."""
+    return deck_of(fair_word(rng, _DEALS))
 
-    Each card is picked as a place among the cards still in the deck, so nothing is stored or
-    drawn twice, and the board need not be looked at unless there is a showdown.
+
+@compiled
+def deck_of(word: int) -> Deck:
+    """One word fixes all nine cards. It does what this would, for all of them at once:
+
+    left = list(range(52))
+    for count in range(52, 43, -1):
+        place, word = pick(word, count)
+        yield left.pop(place)
     """
-    return fair_word(rng, _DEALS)
+    top = pick(word, 52)[0]
+    # Fixed to this spot, the deal overlaps with the betting, and a showdown need not wait for it.
+    return top, opaque(next_eight(word, top))
 
 
 @compiled
-def hole_cards(deck: int) -> tuple[Hole, Hole]:
-    a, b, c, d, _ = _hole_places(deck)
-    return (a, _card(b, (a,))), (_card(c, (b, a)), _card(d, (c, b, a)))
-
-
-@compiled
-def board_cards(deck: int) -> Board:
-    a, b, c, d, rest = _hole_places(deck)
-    e, rest = pick(rest, 48)
-    f, rest = pick(rest, 47)
-    g, rest = pick(rest, 46)
-    h, rest = pick(rest, 45)
-    i, rest = pick(rest, 44)
-    return (
-        _card(e, (d, c, b, a)),
-        _card(f, (e, d, c, b, a)),
-        _card(g, (f, e, d, c, b, a)),
-        _card(h, (g, f, e, d, c, b, a)),
-        _card(i, (h, g, f, e, d, c, b, a)),
-    )
+def second_look(deck: Deck) -> Deck:
+    """The same deck. Compiled code reads its cards anew, and so need not hold on to them."""
+    return deck[0], opaque(deck[1])
 
 
 @inlined
-def _hole_places(deck: int) -> tuple[int, int, int, int, int]:
-    a, rest = pick(deck, 52)
-    b, rest = pick(rest, 51)
-    c, rest = pick(rest, 50)
-    d, rest = pick(rest, 49)
-    return a, b, c, d, rest
+def hole_cards(deck: Deck) -> tuple[Hole, Hole]:
+    return (deck[0], _card(deck, 1)), (_card(deck, 2), _card(deck, 3))
 
 
 @inlined
-def _card(place: int, taken: tuple[int, ...]) -> int:
-    """The card at `place` among those left, after the places `taken`, the latest first."""
-    for earlier in taken:
-        place += place >= earlier
-    return place
+def board_cards(deck: Deck) -> Board:
+    return _card(deck, 4), _card(deck, 5), _card(deck, 6), _card(deck, 7), _card(deck, 8)
+
+
+@inlined
+def _card(deck: Deck, depth: int) -> int:
+    return deck[1] >> 8 * (depth - 1) & 255

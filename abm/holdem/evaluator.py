@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokerlab.abm.engine.jit import compiled, inlined
-from pokerlab.abm.holdem.cards import Board, Hole
+from pokerlab.abm.holdem.cards import Board, Deck, Hole, board_cards, hole_cards, second_look
 
 WORST_RANK = 7462
 
@@ -29,20 +29,44 @@ _NO_CARDS, _FLUSH_BITS = 0x3333 << _SUIT_SHIFT, 0x8888 << _SUIT_SHIFT
 @compiled
 def rank(cards: tuple[int, ...]) -> int:
     """The rank of the best five of these cards. Lower is better."""
-    key = _NO_CARDS
-    for card in cards:
-        key += _KEYS[np.uint64(card)]  # Unsigned, or numba would allow for a negative index.
-    if key & _FLUSH_BITS:
-        return _flush_rank(cards, key)
-    low, high = np.uint64(key & _LOW_MASK), np.uint64(key >> _HIGH_SHIFT & _HIGH_MASK)
-    return int(_PLAIN_RANKS[_STARTS[high] + _PLACES[low]])
+    key = _with_cards(_NO_CARDS, cards)
+    return _flush_rank(cards, key) if key & _FLUSH_BITS else _plain_rank(key)
 
 
 @compiled
 def compare(first: Hole, second: Hole, board: Board) -> int:
     """1 if the first hand wins the showdown, -1 if the second does, and 0 for a split."""
-    rank_first, rank_second = rank(board + first), rank(board + second)
+    return _better(rank(board + first), rank(board + second))
+
+
+@compiled
+def showdown(deck: Deck) -> int:
+    """`compare` for a deal. Unless there is a flush, it needs the two keys alone."""
+    first, second = hole_cards(deck)
+    shared = _with_cards(_NO_CARDS, board_cards(deck))
+    key_first, key_second = _with_cards(shared, first), _with_cards(shared, second)
+    if (key_first | key_second) & _FLUSH_BITS:
+        deck = second_look(deck)
+        return compare(*hole_cards(deck), board_cards(deck))
+    return _better(_plain_rank(key_first), _plain_rank(key_second))
+
+
+@inlined
+def _better(rank_first: int, rank_second: int) -> int:
     return (rank_first < rank_second) - (rank_first > rank_second)
+
+
+@inlined
+def _with_cards(key: int, cards: tuple[int, ...]) -> int:
+    for card in cards:
+        key += _KEYS[np.uint64(card)]  # Unsigned, or numba would allow for a negative index.
+    return key
+
+
+@inlined
+def _plain_rank(key: int) -> int:
+    low, high = np.uint64(key & _LOW_MASK), np.uint64(key >> _HIGH_SHIFT & _HIGH_MASK)
+    return int(_PLAIN_RANKS[np.uint32(_STARTS[high] + _PLACES[low])])
 
 
 @inlined

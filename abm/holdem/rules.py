@@ -5,8 +5,8 @@ from typing import NamedTuple
 from pokerlab.abm.engine.jit import inlined
 from pokerlab.abm.engine.stream import Stream
 from pokerlab.abm.engine.table import Seat, Table
-from pokerlab.abm.holdem.cards import Hole, board_cards, hole_cards, shuffle
-from pokerlab.abm.holdem.evaluator import compare
+from pokerlab.abm.holdem.cards import Deck, board_cards, hole_cards, shuffle
+from pokerlab.abm.holdem.evaluator import showdown
 from pokerlab.abm.holdem.starting_hands import STARTING_HANDS, group
 
 # Any other action is the total to raise to. 0 and 1 are never legal, so that compiled code cannot
@@ -72,6 +72,7 @@ def small_blind(level: int, share: float) -> int:
 class Betting(NamedTuple):
     """Where the betting stands when it is somebody's turn."""
 
+    button: bool  # whether it is the button's turn
     put_in: int  # by the player whose turn it is
     bet: int  # by the other
     raises: int
@@ -87,46 +88,44 @@ def play_hand(button: Seat, big_blind: Seat, table: Table, rng: Stream) -> int:
 
     all_in = min(button.stack, big_blind.stack)
     small = small_blind(table.level, table.rules.small_blind)
-    betting = Betting(min(small, all_in), min(table.level, all_in), raises=0, last_raise=0)
+    betting = Betting(True, small, min(table.level, all_in), raises=0, last_raise=0)
 
-    while betting.put_in < all_in:
-        action = button.ask(_spot(button_cards, True, button, big_blind, betting, table), rng)
+    if small < all_in:  # Otherwise the blinds leave nothing to decide.
+        action = _ask(button, big_blind, deck, betting, table, rng)
+        if action == CALL and betting.bet < all_in:  # The big blind may still raise.
+            betting = _after_call(betting)
+            action = _ask(button, big_blind, deck, betting, table, rng)
+        while action != FOLD and action != CALL:
+            betting = _after_raise(betting, action)
+            action = _ask(button, big_blind, deck, betting, table, rng)
         if action == FOLD:
-            return -betting.put_in
-        betting = _after(betting, action)
-        # If the button only calls the blind, the big blind still acts.
-        if betting.put_in == all_in or (action == CALL and betting.raises > 0):
-            break
-        action = big_blind.ask(
-            _spot(big_blind_cards, False, big_blind, button, betting, table), rng
-        )
-        if action == FOLD:
-            return betting.put_in
-        if action == CALL:
-            break
-        betting = _after(betting, action)
+            return -betting.put_in if betting.button else betting.put_in
 
-    board = board_cards(deck)
-    table.showdown(board)
-    return betting.bet * compare(button_cards, big_blind_cards, board)
+    table.showdown(board_cards(deck))
+    return betting.bet * showdown(deck)
 
 
 @inlined
-def _after(betting: Betting, action: int) -> Betting:
-    """A call or a raise passes the turn."""
-    if action == CALL:
-        return Betting(betting.bet, betting.bet, betting.raises, betting.last_raise)
-    return Betting(betting.bet, action, betting.raises + 1, action - betting.bet)
+def _after_call(betting: Betting) -> Betting:
+    return Betting(not betting.button, betting.bet, betting.bet, betting.raises, betting.last_raise)
 
 
 @inlined
-def _spot(
-    cards: Hole, button: bool, player: Seat, opponent: Seat, betting: Betting, table: Table
-) -> Spot:
-    all_in = min(player.stack, opponent.stack)
-    return Spot(
-        cards=cards,
-        button=button,
+def _after_raise(betting: Betting, total: int) -> Betting:
+    return Betting(not betting.button, betting.bet, total, betting.raises + 1, total - betting.bet)
+
+
+@inlined
+def _ask(
+    button: Seat, big_blind: Seat, deck: Deck, betting: Betting, table: Table, rng: Stream
+) -> int:
+    """The action of the player whose turn it is."""
+    player, opponent = (button, big_blind) if betting.button else (big_blind, button)
+    button_cards, big_blind_cards = hole_cards(deck)
+    all_in = min(button.stack, big_blind.stack)
+    spot = Spot(
+        cards=button_cards if betting.button else big_blind_cards,
+        button=betting.button,
         stack=player.stack,
         opponent_stack=opponent.stack,
         starting_stack=table.starting_stack,
@@ -138,3 +137,4 @@ def _spot(
         can_raise=betting.bet < all_in and betting.raises < table.rules.max_raises,
         min_raise=min(all_in, betting.bet + max(table.level, betting.last_raise)),
     )
+    return player.ask(spot, rng)

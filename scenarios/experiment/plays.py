@@ -3,7 +3,9 @@
 import math
 import numbers
 import sys
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ import pandas as pd
 
 from pokerlab import abm
 from pokerlab.abm.engine.interrupt import checkpoint
-from pokerlab.abm.engine.referee import Referee
+from pokerlab.abm.engine.referee import Referee, engine_key
 from pokerlab.abm.errors import AgentError, InputError
 from pokerlab.abm.kinds import catalogue
 from pokerlab.abm.kinds.kind import Kind
@@ -35,8 +37,7 @@ class TournamentPlay:
 
     def __init__(self, scenario: Scenario, point: Point) -> None:
         _refuse_unknown_keys(point.settings)
-        settings: dict[str, Any] = {"mirror": "coin"} | point.settings
-        self.field = field = Field(TournamentSetup(**settings))
+        self.field = field = Field(TournamentSetup(**scenario.arguments_at(point)))
         self.kinds = field.labels
         taken = ["point", "tournament", "seed", "champion_kind", "transitions", *_TALLIES]
         self.reporters = read_reporters(scenario.reporters, [*taken, *point.parameters])
@@ -44,18 +45,25 @@ class TournamentPlay:
         players = field.setup.players
         self.batch = max(1, 2**9 // players if self.needs_mesa else _PLAYERS_IN_A_BATCH // players)
         # About a third of a field's matches are between two kinds, and so are played.
-        self._matches = (
-            0 if self.needs_mesa else len(scenario.points) * scenario.tournaments * players // 3
-        )
+        self.matches = 0 if self.needs_mesa else scenario.tournaments * players // 3
+        self.matches_of_engine = self.matches
+
+    @cached_property
+    def _referee(self) -> Referee:
+        return Referee(self.field, self.matches_of_engine)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A referee stays in its process."""
+        return {name: value for name, value in vars(self).items() if name != "_referee"}
 
     def compile(self) -> bool:
         """Compiles what it can, and says whether that was everything."""
-        return Referee(self.field, self._matches).is_compiled and not self.needs_mesa
+        return self._referee.is_compiled and not self.needs_mesa
 
     def __call__(self, seeds: Sequence[int]) -> Columns:
         if self.needs_mesa:
             return _columns([self._play_model(seed) for seed in seeds])
-        bracket = Bracket(self.field, Referee(self.field, self._matches), seeds)
+        bracket = Bracket(self.field, self._referee, seeds)
         bracket.run()
         return self._outcome(bracket)
 
@@ -93,9 +101,9 @@ class EvolutionPlay:
     def __init__(self, scenario: Scenario, point: Point) -> None:
         from pokerlab.abm.evolution.setup import EvolutionSetup
 
-        settings = dict(point.settings)
-        if game_class(settings.pop("game", "simplest")) is not abm.simplest.Simplest:
+        if game_class(point.settings.get("game", "simplest")) is not abm.simplest.Simplest:
             raise InputError('game: the model "evolution" plays only "simplest".')
+        settings = scenario.arguments_at(point)
         known_keys(settings, [*EvolutionSetup.model_fields, *Plan.model_fields])
         self.settings, self.setup = settings, EvolutionSetup(**settings)
         self.kinds: list[str] = []
@@ -125,8 +133,17 @@ class EvolutionPlay:
 Play = TournamentPlay | EvolutionPlay
 
 
-def play_of(scenario: Scenario, point: Point) -> Play:
-    return (TournamentPlay if scenario.model == "tournament" else EvolutionPlay)(scenario, point)
+def plays_of(scenario: Scenario) -> Sequence[Play]:
+    """One for each point. Those that can share an engine make one long run together."""
+    if scenario.model == "evolution":
+        return [EvolutionPlay(scenario, point) for point in scenario.points]
+    plays = [TournamentPlay(scenario, point) for point in scenario.points]
+    matches: Counter[Hashable] = Counter()
+    for play in plays:
+        matches[engine_key(play.field)] += play.matches
+    for play in plays:
+        play.matches_of_engine = matches[engine_key(play.field)]
+    return plays
 
 
 def _refuse_unknown_keys(settings: dict[str, Any]) -> None:

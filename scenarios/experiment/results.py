@@ -134,12 +134,10 @@ class Results:
             )
         if self.folder:
             _refuse_changed(self.folder)
-        given = self.scenario.points[point].settings | {"reporters": self.scenario.reporters}
-        seed = tournament_seed(self.seed, point, tournament)
-        if self.scenario.model == "evolution":
-            given.pop("game", None)
-            return abm.Evolution(rng=seed, **given | settings)
-        return abm.Tournament(rng=seed, **{"mirror": "coin"} | given | settings)
+        scenario = self.scenario
+        given = scenario.arguments_at(scenario.points[point]) | {"reporters": scenario.reporters}
+        model = abm.Evolution if scenario.model == "evolution" else abm.Tournament
+        return model(rng=tournament_seed(self.seed, point, tournament), **given | settings)
 
     def add(self, rows: pd.DataFrame, keep: bool = False) -> None:
         """Counts the rows that are wanted and new."""

@@ -22,6 +22,7 @@ BUILT_IN = Path(__file__).parents[1] / "builtin"
 MAX_POINTS = 10_000
 MAX_TOURNAMENTS = 10**8  # in a whole sweep
 MAX_FILE_BYTES = 2**20
+SWEEP_DEFAULTS: dict[str, Any] = {"mirror": "coin"}  # where they differ from the model's
 
 
 class Plan(Settings):
@@ -97,6 +98,12 @@ class Scenario:
             settings = {name: v for name, v in values.items() if name not in Plan.model_fields}
             points.append(Point(parameters, self._located(settings)))
         return points
+
+    def arguments_at(self, point: Point) -> dict[str, Any]:
+        """The keyword arguments with which a sweep makes this point's model."""
+        if self.model == "evolution":  # It has one game, and no argument for it.
+            return {name: value for name, value in point.settings.items() if name != "game"}
+        return SWEEP_DEFAULTS | point.settings
 
     @property
     def reporters(self) -> Any:

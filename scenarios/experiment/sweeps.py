@@ -3,7 +3,7 @@
 import json
 import logging
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from pokerlab.scenarios.experiment import manifest
 from pokerlab.scenarios.experiment.folder import Folder
-from pokerlab.scenarios.experiment.plays import Play, TournamentPlay, play_of
+from pokerlab.scenarios.experiment.plays import Play, TournamentPlay, plays_of
 from pokerlab.scenarios.experiment.results import Results
 from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.experiment.seeds import tournament_seed
@@ -55,7 +55,7 @@ class Sweep:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        self._plays = [play_of(scenario, point) for point in scenario.points]
+        self._plays = plays_of(scenario)
         # What each point comes to, as the manifest records it.
         self._points = [
             json.loads(json.dumps(record, default=manifest.as_text))
@@ -143,7 +143,7 @@ def _batches(point: int, is_done: NDArray[np.bool_], size: int) -> Iterator[Task
 
 @dataclass
 class _Job:
-    plays: list[Play]
+    plays: Sequence[Play]
     cells: list[dict[str, Any]]
     seed: int
 

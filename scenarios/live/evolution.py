@@ -61,7 +61,7 @@ class EvolutionDraft(Draft[EvolutionSetup]):
 
     def _values_of(self, name: str, seed: int) -> Values:
         scenario = self._scenarios[name]
-        settings = {k: v for k, v in scenario.points[0].settings.items() if k != "game"}
+        settings = scenario.arguments_at(scenario.points[0])
         own = {"seed": seed if scenario.seed is None else scenario.seed, "name": name}
         return settings | own | ({"reporters": scenario.reporters} if scenario.reporters else {})
 

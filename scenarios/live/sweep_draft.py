@@ -7,7 +7,7 @@ from pokerlab.abm.errors import InputError
 from pokerlab.abm.settings import fraction, items, word
 from pokerlab.abm.tournament.bracket import Field
 from pokerlab.scenarios.experiment.keys import typed
-from pokerlab.scenarios.experiment.scenario import Plan, Scenario, map_files
+from pokerlab.scenarios.experiment.scenario import SWEEP_DEFAULTS, Plan, Scenario, map_files
 from pokerlab.scenarios.experiment.sweeps import Sweep
 from pokerlab.scenarios.live.drafts import Control, Values, field_control, label_of, put
 from pokerlab.scenarios.live.scenario_draft import ScenarioDraft, point_values
@@ -29,7 +29,7 @@ class SweepDraft(ScenarioDraft):
 
     def values_of(self, name: str, seed: int) -> Values:
         scenario = self.library.scenarios[name]
-        values = {"mirror": "coin"} | point_values(scenario, 0, seed, name)
+        values = SWEEP_DEFAULTS | point_values(scenario, 0, seed, name)
         values["sweep"] = map_files(scenario.sweep, lambda file: str(scenario.folder / file))
         values["tournaments"] = scenario.tournaments
         if not scenario.sweep:

@@ -1,13 +1,16 @@
 import itertools
+import math
 
 import numba
 import numpy as np
 import treys
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 
 from pokerlab.abm.engine.stream import STREAM, Stream, start
-from pokerlab.abm.holdem.cards import board_cards, card_name, hole_cards, shuffle
-from pokerlab.abm.holdem.evaluator import compare, rank
+from pokerlab.abm.holdem.cards import board_cards, card_name, deck_of, hole_cards, shuffle
+from pokerlab.abm.holdem.evaluator import compare, rank, showdown
 from pokerlab.abm.holdem.starting_hands import HAND_NAMES, STARTING_HANDS, group
 
 TREYS = [treys.Card.new(card_name(card)) for card in range(52)]
@@ -93,6 +96,41 @@ def test_a_straight_does_not_wrap_round_the_ace():
 
 def test_the_pot_is_split_when_the_board_is_best_for_both():
     assert compare(cards("As Ad"), cards("2c 3h"), cards("5c 6d 7h 8s 9s")) == 0
+
+
+def test_the_showdown_of_a_deal_goes_to_the_hand_that_treys_prefers():
+    evaluator, rng, flushes = treys.Evaluator(), Stream(4), 0
+    for _ in range(10_000):
+        deck = shuffle(rng)
+        board = [TREYS[c] for c in board_cards(deck)]
+        ranks = [evaluator.evaluate([TREYS[c] for c in hole], board) for hole in hole_cards(deck)]
+        assert showdown(deck) == np.sign(ranks[1] - ranks[0])
+        flushes += 323 <= min(ranks) < 1600
+    assert flushes > 300
+
+
+def dealt_by(word):
+    deck = deck_of(word - 2**64 * (word >= 2**63))
+    return [*sum(hole_cards(deck), ()), *board_cards(deck)]
+
+
+def test_a_word_deals_what_taking_cards_out_of_a_list_deals():
+    for word in np.random.default_rng(1).integers(2**64, size=5000, dtype=np.uint64).tolist():
+        left, rest, expected = list(range(52)), word, []
+        for count in range(52, 43, -1):
+            place, rest = divmod(rest * count, 2**64)
+            expected.append(left.pop(place))
+        assert dealt_by(word) == expected
+
+
+@given(st.tuples(*(st.sampled_from([0, 1, 2, 30, n - 2, n - 1]) for n in range(52, 43, -1))))
+def test_the_first_and_the_last_word_of_a_deal_both_give_it(places):
+    """Here a carry lost between the halves of a product would deal another card."""
+    left, number = list(range(52)), 0
+    for count, place in zip(range(52, 43, -1), places, strict=True):
+        number = number * count + place
+    first, beyond = (-(-n * 2**64 // math.perm(52, 9)) for n in (number, number + 1))
+    assert dealt_by(first) == dealt_by(beyond - 1) == [left.pop(place) for place in places]
 
 
 def test_a_deal_has_nine_different_cards():

@@ -1,19 +1,23 @@
+import hashlib
 import itertools
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from pokerlab.abm import holdem
 from pokerlab.abm.engine.interpreter import replay
 from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.match import Ending
+from pokerlab.abm.engine.match import TILT, Ending, Standing
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.referee import LONG_RUN, Referee
 from pokerlab.abm.engine.series import open_series
 from pokerlab.abm.setups import MatchSetup
+from pokerlab.abm.tilt import heavy_losses
+from pokerlab.abm.version import RULES_VERSION
 from pokerlab.scenarios import duel
 
 
@@ -63,6 +67,7 @@ def test_rational_against_random_gives_the_reference_figures(settings, figure, e
     ("agents", "settings"),
     [
         (("rational", "random"), {"tilt": True, "stack": 500}),
+        (("rational", "random"), {"tilt": True, "stack": 500, "max_raises": 2, "small_blind": 1}),
         (("random:raise_cap=1", "rational:limp=false"), {"max_raises": "none", "tilt": True}),
         (("nash", "random"), {"game": "simplest", "cards": 7, "bet": "3/2", "tilt": True}),
     ],
@@ -78,6 +83,24 @@ def test_every_engine_plays_the_same_matches(agents, settings):
     for transitions, matches in outcomes[1:]:
         assert np.array_equal(transitions, outcomes[0][0])
         assert np.array_equal(matches, outcomes[0][1])
+
+
+def test_seeds_give_the_matches_that_they_always_gave_under_these_rules():
+    """If this changes, stored results no longer replay, and `RULES_VERSION` must rise."""
+    digest = hashlib.sha256()
+    for agents, settings in itertools.product(
+        [("rational", "random"), ("random:free_fold=false", "rational:limp=false")],
+        [
+            {"tilt": True, "tilt_threshold": 0.07, "stack": 100, "blinds": [3, 8]},
+            {"tilt": True, "max_raises": "none", "stack": 2000},
+            {"max_raises": 2, "small_blind": 1, "stack": 130, "blinds": "constant"},
+        ],
+    ):
+        lineup, matches = series(*agents, count=3000, **settings)
+        Referee(lineup).play(matches, Minds(1))
+        for field in ("hands", "chips", "kinds", "changed_at", "streak"):
+            digest.update(matches[field].astype("<i8").tobytes())
+    assert (RULES_VERSION, digest.hexdigest()[:16]) == (1, "8b4c3e246a18b942")
 
 
 def test_the_blinds_swap_each_hand_and_a_coin_gives_the_first_button():
@@ -146,6 +169,17 @@ def test_tilt_strikes_with_the_papers_probability():
                 assert not tilted
     error = math.sqrt(sum(p * (1 - p) for p in chances))
     assert tilts == pytest.approx(sum(chances), abs=4 * error)
+
+
+@given(stack=st.integers(1, 10**12), percent=st.integers(0, 100), offset=st.integers(-1, 1))
+@example(stack=100, percent=7, offset=0)  # As floats, 0.07 × 100 is more than 7,
+@example(stack=100, percent=29, offset=-1)  # and 0.29 × 100 is less than 29.
+def test_tilt_is_possible_exactly_below_the_threshold(stack, percent, offset):
+    chips = max(1, stack * percent // 100 + offset)
+    standing = Standing(chips, 2 * stack - chips, stack, 1, 1, -1, -1, False, 1, True)
+    worst_luck = SimpleNamespace(random=lambda: 0.0)
+    tilts = heavy_losses(standing, worst_luck, percent / 100) == TILT
+    assert tilts == (100 * chips < percent * stack)
 
 
 @pytest.mark.parametrize(

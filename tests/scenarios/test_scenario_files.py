@@ -6,6 +6,7 @@ import pytest
 from pokerlab.abm import InputError
 from pokerlab.scenarios import Scenario, SkillTournament, run
 from pokerlab.scenarios.csv_files import csv_text
+from pokerlab.scenarios.experiment.plays import plays_of
 from pokerlab.scenarios.experiment.scenario import built_in_names
 from pokerlab.scenarios.experiment.sweeps import Sweep
 
@@ -141,6 +142,20 @@ def test_a_file_named_by_set_is_relative_to_where_the_command_is_run(write, poke
         "run", "study/base.toml", "--set", "population.mine.py:folder:rate=1=0.5"
     )
     assert result["points"][0]["parameters"]["head_counts"][2] == ["folder:rate=1", 4]
+
+
+@pytest.mark.parametrize(
+    ("sweep", "sharing"),
+    [
+        ({"stack": [300, 500], "agents.rational.call_groups": [4, 6, 8]}, 6),
+        ({"stack": [300, 500], "max_raises": [1, 2, 3]}, 2),
+        ({"tilt": [True, False], "agents.rational.limp": [True, False]}, 2),
+    ],
+)
+def test_points_make_one_long_run_only_if_one_engine_serves_them(sweep, sharing):
+    """Or a sweep over a rule of the game would compile an engine for each of its small points."""
+    plays = plays_of(Scenario.load("skill").with_values({"sweep": sweep}))
+    assert {play.matches_of_engine / play.matches for play in plays} == {sharing}
 
 
 def test_setting_a_swept_key_fixes_it(write):
