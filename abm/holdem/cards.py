@@ -10,6 +10,7 @@ RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 
 Hole = tuple[int, int]
+Holes = tuple[Hole, Hole]  # the button's, and the big blind's
 Board = tuple[int, int, int, int, int]
 Deck = tuple[int, int]  # the top card, and the next eight as the bytes of a word
 
@@ -47,12 +48,12 @@ def second_look(deck: Deck) -> Deck:
     return deck[0], opaque(deck[1])
 
 
-@inlined
-def hole_cards(deck: Deck) -> tuple[Hole, Hole]:
+@compiled
+def hole_cards(deck: Deck) -> Holes:
     return (deck[0], _card(deck, 1)), (_card(deck, 2), _card(deck, 3))
 
 
-@inlined
+@compiled
 def board_cards(deck: Deck) -> Board:
     return _card(deck, 4), _card(deck, 5), _card(deck, 6), _card(deck, 7), _card(deck, 8)
 

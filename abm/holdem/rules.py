@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pokerlab.abm.engine.jit import inlined
 from pokerlab.abm.engine.stream import Stream
 from pokerlab.abm.engine.table import Seat, Table
-from pokerlab.abm.holdem.cards import Deck, board_cards, hole_cards, shuffle
+from pokerlab.abm.holdem.cards import Holes, board_cards, hole_cards, shuffle
 from pokerlab.abm.holdem.evaluator import showdown
 from pokerlab.abm.holdem.starting_hands import STARTING_HANDS, group
 
@@ -83,24 +83,26 @@ class Betting(NamedTuple):
 def play_hand(button: Seat, big_blind: Seat, table: Table, rng: Stream) -> int:
     """Plays one hand, and returns the chips that the button gains."""
     deck = shuffle(rng)
-    button_cards, big_blind_cards = hole_cards(deck)
-    table.dealt(button_cards, big_blind_cards)
+    holes = hole_cards(deck)
+    table.dealt(holes[0], holes[1])
 
     all_in = min(button.stack, big_blind.stack)
     small = small_blind(table.level, table.rules.small_blind)
-    betting = Betting(True, small, min(table.level, all_in), raises=0, last_raise=0)
-
-    if small < all_in:  # Otherwise the blinds leave nothing to decide.
-        action = _ask(button, big_blind, deck, betting, table, rng)
-        if action == CALL and betting.bet < all_in:  # The big blind may still raise.
+    if table.level < all_in:
+        betting = Betting(button=True, put_in=small, bet=table.level, raises=0, last_raise=0)
+        action = _ask(button, big_blind, holes, betting, table, rng)
+        if action == CALL:  # The big blind may still raise.
             betting = _after_call(betting)
-            action = _ask(button, big_blind, deck, betting, table, rng)
+            action = _ask(button, big_blind, holes, betting, table, rng)
         while action != FOLD and action != CALL:
             betting = _after_raise(betting, action)
-            action = _ask(button, big_blind, deck, betting, table, rng)
-        if action == FOLD:
-            return -betting.put_in if betting.button else betting.put_in
+            action = _ask(button, big_blind, holes, betting, table, rng)
+    else:  # The shorter stack is no more than the blind, so at most the button has a choice.
+        betting = Betting(button=True, put_in=small, bet=all_in, raises=0, last_raise=0)
+        action = _ask(button, big_blind, holes, betting, table, rng) if small < all_in else CALL
 
+    if action == FOLD:
+        return -betting.put_in if betting.button else betting.put_in
     table.showdown(board_cards(deck))
     return betting.bet * showdown(deck)
 
@@ -117,14 +119,13 @@ def _after_raise(betting: Betting, total: int) -> Betting:
 
 @inlined
 def _ask(
-    button: Seat, big_blind: Seat, deck: Deck, betting: Betting, table: Table, rng: Stream
+    button: Seat, big_blind: Seat, holes: Holes, betting: Betting, table: Table, rng: Stream
 ) -> int:
     """The action of the player whose turn it is."""
     player, opponent = (button, big_blind) if betting.button else (big_blind, button)
-    button_cards, big_blind_cards = hole_cards(deck)
     all_in = min(button.stack, big_blind.stack)
     spot = Spot(
-        cards=button_cards if betting.button else big_blind_cards,
+        cards=holes[0] if betting.button else holes[1],
         button=betting.button,
         stack=player.stack,
         opponent_stack=opponent.stack,
