@@ -69,8 +69,8 @@ def compile_engine(game: type[Game], terms: Terms, inline: Sequence[Code] = ()) 
 
 def constant_rules(terms: Terms) -> Hashable:
     """The game's rules if they can be compiled in, which plain numbers can. Otherwise None."""
-    is_plain = all(type(value) in (bool, int, float) for value in terms.rules)
-    return terms.rules if is_plain else None
+    values = terms.rules if isinstance(terms.rules, tuple) else [terms.rules]
+    return terms.rules if all(type(value) in (bool, int, float) for value in values) else None
 
 
 @cache
