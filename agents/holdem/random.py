@@ -20,7 +20,7 @@ def random(
     `raise_cap` of the effective stack, or to the least raise if that is more.
     """
     may_fold = free_fold or spot.to_call > 0
-    if spot.can_raise and rng.integers(3 if may_fold else 2) == 0:
+    if spot.can_raise and (rng.integers(3) if may_fold else rng.integers(2)) == 0:
         cap = max(spot.min_raise, int(raise_cap * spot.effective_stack))
         return rng.randint(spot.min_raise, cap)
     return holdem.FOLD if may_fold and rng.integers(2) == 0 else holdem.CALL
