@@ -42,11 +42,16 @@ def spread(values: Iterable[float], form: str = ",.0f") -> str:
     return f"{statistics.median(values):{form}} [{min(values):{form}}, {max(values):{form}}]"
 
 
+def ratio(rates: Rates, name: str, against: str, form: str) -> str:
+    pairs = zip(rates[name], rates[against], strict=True)
+    return spread((ours / theirs for ours, theirs in pairs), form)
+
+
 def show(title: str, rates: Rates, against: str, form: str = ",.2f") -> None:
     print(f"\n{title}, and times the rate of: {against}")
     for name, values in rates.items():
-        ratios = (ours / theirs for ours, theirs in zip(values, rates[against], strict=True))
-        print(f"  {name:<38}{spread(values):>42}  {spread(ratios, form):>28}", flush=True)
+        times = ratio(rates, name, against, form)
+        print(f"  {name:<38}{spread(values):>42}  {times:>28}", flush=True)
 
 
 def hands() -> None:
@@ -61,7 +66,11 @@ def hands() -> None:
         "pokerlab, interpreted": loads.the_peers_hand(20, "interpreted"),
         "pokerkit": lambda: peers.poker_kit(60),
     }
-    show("Hands a CPU second", take_turns(work), "OpenSpiel")
+    rates = take_turns(work)
+    show("Hands a CPU second", rates, "OpenSpiel")
+    share = ratio(rates, "pokerlab, long run", "the floor", ".0%")
+    print(f"  A long run reaches {share} of the floor's rate.")
+    print("  Not like for like: the peers are driven from Python, and no rate includes compiling.")
 
 
 def evaluations() -> None:
@@ -122,6 +131,8 @@ def sweeps() -> None:
     }
     rates = take_turns(work, turns=7, clock=time.perf_counter)
     show("Hands a second", rates, "a sweep on one core")
+    share = ratio(rates, "a sweep on one core", "the engine alone, on one core", ".0%")
+    print(f"  A sweep delivers {share} of the engine's rate.")
 
 
 def tournaments() -> None:
