@@ -121,16 +121,16 @@ def _engine(
 
     def play_matches(
         matches: Any, chosen: Any, blocks: Any, rule: int, terms: Terms, until: int, at: Any
-    ) -> None:
-        """Plays the `chosen` matches from `at[0]` on, and counts them there.
+    ) -> int:
+        """Plays the `chosen` matches from `at[0]` on, counts them there, and returns the hands.
 
         It returns every few million hands, so that Python can notice a Ctrl-C or a cancel.
         """
         terms, rng = Terms(*terms[:-1], rules_of(terms)), local_stream()
-        budget = 2**22
-        while at[0] < len(chosen) and budget > 0:
+        hands = 0
+        while at[0] < len(chosen) and hands < 2**22:
             match = matches[chosen[at[0]]]
-            budget += match.hands
+            hands -= match.hands
             seated = (
                 (call_strategy, blocks[match.kinds[0]]),
                 (call_strategy, blocks[match.kinds[1]]),
@@ -138,11 +138,12 @@ def _engine(
             copy_state(match.rng, rng)
             play_match(play_hand, match, rng, seated, (call_rule, rule), terms, until, _NO_LOG)
             copy_state(rng, match.rng)
-            budget -= match.hands
+            hands += match.hands
             at[0] += 1
+        return hands
 
     records, number, array = numba.from_dtype(MATCH)[::1], numba.int64, numba.int64[::1]
-    signature = numba.void(records, array, array, number, terms_type, number, array)
+    signature = number(records, array, array, number, terms_type, number, array)
     calls.signature_for(game.spot)  # Shares the spot's properties with `play_hand`.
     name = "_".join([game.name(), "matches", *(code.name for code in inline)])
     if rules is not None:

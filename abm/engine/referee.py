@@ -24,6 +24,8 @@ from pokerlab.abm.kinds.kind import Kind
 
 # From about this many matches on, an engine for these strategies and rules repays its compiling.
 LONG_RUN = 2_000_000
+# Fewer matches may be long ones. A run that turns out to have this many hands changes engines.
+LONG_RUN_HANDS = 200_000_000
 
 TRANSITION = np.dtype(
     [
@@ -65,9 +67,11 @@ class Referee:
         deciders = [lineup.rule, *lineup.kinds]
         codes = [_code(kind) if compile else None for kind in deciders]
         rule, strategies = codes[0], list(dict.fromkeys(filter(None, codes[1:])))
-        inline = [rule, *strategies] if rule and matches >= LONG_RUN else []
         self._engine: Any = None
+        self._hands, self._is_long_run = 0, matches >= LONG_RUN
         if rule and strategies:
+            self._codes = [rule, *strategies]
+            inline = self._codes if self._is_long_run else []
             self._engine = compile_engine(game, self._terms, inline)
 
         places = {code: place for place, code in enumerate(strategies)}
@@ -120,8 +124,10 @@ class Referee:
         rule, strategies, done = self._addresses[0], self._addresses[1:], np.zeros(1, np.int64)
         while done[0] < len(chosen):
             checkpoint()
+            if self._hands >= LONG_RUN_HANDS and not self._is_long_run:
+                self._change_engines()
             try:
-                self._engine(matches, chosen, strategies, rule, self._terms, until, done)
+                hands = self._engine(matches, chosen, strategies, rule, self._terms, until, done)
             except Exception as error:
                 # Compiled code knows no line and no situation. The same match in Python does.
                 failed = matches[chosen[done[0]]]
@@ -131,6 +137,13 @@ class Referee:
                     f"{names} fails when compiled ({error!r}) but not as plain Python. Look for "
                     "a whole number beyond 2**63, or a negative power of one."
                 ) from error
+            self._hands += hands
+
+    def _change_engines(self) -> None:
+        self._is_long_run = True  # First, so that other threads play on while this one compiles.
+        engine = compile_engine(type(self.lineup.game), self._terms, self._codes)
+        if not isinstance(engine, NotCompiled):
+            self._engine = engine
 
     def _interpret(self, record: Any, minds: Minds, until: int) -> None:
         interpreter = Interpreter(self.lineup, record, minds)

@@ -85,6 +85,20 @@ def test_every_engine_plays_the_same_matches(agents, settings):
         assert np.array_equal(matches, outcomes[0][1])
 
 
+def test_a_run_that_turns_out_long_changes_engines_and_no_result(monkeypatch):
+    lineup, expected = series(count=200, tilt=True)
+    Referee(lineup).play(expected, Minds(1))
+    monkeypatch.setattr("pokerlab.abm.engine.referee.LONG_RUN_HANDS", expected["hands"][:100].sum())
+
+    referee, matches, engines = Referee(lineup), series(count=200, tilt=True)[1], []
+    for batch in np.split(matches, [99, 150]):
+        referee.play(batch, Minds(1))
+        engines.append(referee._engine)
+    assert engines[0] is Referee(lineup)._engine
+    assert engines[2] is Referee(lineup, LONG_RUN)._engine is not engines[0]
+    assert np.array_equal(matches, expected)
+
+
 def test_seeds_give_the_matches_that_they_always_gave_under_these_rules():
     """If this changes, stored results no longer replay, and `RULES_VERSION` must rise."""
     digest = hashlib.sha256()
