@@ -59,7 +59,7 @@ class Terms(NamedTuple):
     is_random: Any  # a bool for each kind
     can_tilt: Any  # a bool for each kind
     tilt_into: int  # a kind
-    rules: Any  # the game's own
+    rules: Any  # the game's own. It stays last: a long run's engine puts a constant in its place.
 
 
 class Standing(NamedTuple):

@@ -3,7 +3,7 @@
 import math
 import numbers
 import sys
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -138,11 +138,13 @@ def plays_of(scenario: Scenario) -> Sequence[Play]:
     if scenario.model == "evolution":
         return [EvolutionPlay(scenario, point) for point in scenario.points]
     plays = [TournamentPlay(scenario, point) for point in scenario.points]
-    matches: Counter[Hashable] = Counter()
+    by_engine: dict[Hashable, list[TournamentPlay]] = defaultdict(list)
     for play in plays:
-        matches[engine_key(play.field)] += play.matches
-    for play in plays:
-        play.matches_of_engine = matches[engine_key(play.field)]
+        by_engine[engine_key(play.field)].append(play)
+    for sharing in by_engine.values():
+        matches = sum(play.matches for play in sharing)
+        for play in sharing:
+            play.matches_of_engine = matches
     return plays
 
 
