@@ -17,7 +17,7 @@ from pokerlab.scenarios import load, load_table, run
 from pokerlab.scenarios.experiment import folder as folders
 from pokerlab.scenarios.experiment.plays import TournamentPlay
 
-FORMAT_1 = Path(__file__).with_name("format_1")
+FORMAT_1 = Path(__file__).parents[1] / "release" / "format_1"
 
 SCENARIO = """
 players = 32
