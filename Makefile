@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PACKAGES := abm agents scenarios dashboards
 
-.PHONY: run test lint format dashboard bench clean
+.PHONY: run test quick lint format dashboard bench clean
 
 run: $(VENV)/.installed
 	$(BIN)/pokerlab reproduce
@@ -13,6 +13,9 @@ dashboard: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+
+quick: $(VENV)/.installed-dev
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m "not slow"
 
 # mypy looks for pokerlab/abm/, so it is shown the four folders under that name.
 lint: $(VENV)/.installed-dev

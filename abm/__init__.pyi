@@ -1,16 +1,16 @@
 from . import holdem, simplest
-from .engine.match import RECOVER, STAY, TILT, Standing
-from .engine.stream import Stream
-from .engine.table import Seat, Table
-from .errors import AgentError, InputError, PokerlabError
-from .evolution.model import Evolution
-from .game import Game
-from .hand import Hand, SeenHand, SeenMatch
-from .player import Player
-from .tilt import tilt_rule
-from .tournament.model import Tournament
-from .tournament.odds import champion_odds
-from .tournament.records import Match
+from .compiling.stream import Stream
+from .models.evolution.model import Evolution
+from .models.tournament.model import Tournament
+from .models.tournament.odds import champion_odds
+from .models.tournament.records import Match
+from .rules.game import Game
+from .rules.hand import Hand, SeenHand, SeenMatch
+from .rules.match import RECOVER, STAY, TILT, Standing
+from .rules.player import Player
+from .rules.table import Seat, Table
+from .rules.tilt import tilt_rule
+from .values.errors import AgentError, InputError, PokerlabError
 
 __all__ = [
     "RECOVER",

@@ -11,14 +11,13 @@ import numba
 import numpy as np
 
 from pokerlab.abm import Stream, holdem
+from pokerlab.abm.compiling.stream import STREAM, start
 from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.referee import LONG_RUN, Referee
-from pokerlab.abm.engine.series import open_series
-from pokerlab.abm.engine.stream import STREAM, start
+from pokerlab.abm.engine.series import Pairing, play_series
+from pokerlab.abm.engine.setup import MatchSetup
 from pokerlab.abm.holdem.cards import card_name, shuffle
 from pokerlab.abm.holdem.evaluator import rank, showdown
-from pokerlab.abm.setups import MatchSetup
 from pokerlab.agents import rational
 
 Load = Callable[[], int]
@@ -40,10 +39,8 @@ def matches(first: Any, second: Any, count: int, engine: str, **settings: Any) -
     referee, seeds = Referee(lineup, **ENGINES[engine]), itertools.count(1)
 
     def play() -> int:
-        pair = lineup.entrants[0], lineup.entrants[1]
-        records = open_series(lineup, pair, next(seeds), range(count))
-        referee.play(records, Minds(0))
-        return int(records["hands"].sum())
+        pairing = Pairing(lineup.entrants[0], lineup.entrants[1], next(seeds))
+        return int(play_series(referee, pairing, range(count))["hands"].sum())
 
     return play
 

@@ -10,17 +10,17 @@ from solara.components.style import Style
 from solara.components.title import Title
 from solara.core import component
 
-from pokerlab.dashboards import page as pages
-from pokerlab.dashboards import widgets
-from pokerlab.dashboards.experiments import ExperimentsView
-from pokerlab.dashboards.league import LeagueView
-from pokerlab.dashboards.markup import problem, tag
-from pokerlab.dashboards.replay import ReplayView
-from pokerlab.dashboards.simplest import SimplestView
-from pokerlab.dashboards.tournament import TournamentView
-from pokerlab.dashboards.widgets import Element, box, html
-from pokerlab.scenarios.live.jobs import Job, message_for
-from pokerlab.scenarios.live.library import offered
+from pokerlab.dashboards.state import session as pages
+from pokerlab.dashboards.state.jobs import Job, message_for
+from pokerlab.dashboards.state.library import offered
+from pokerlab.dashboards.views.experiments import ExperimentsView
+from pokerlab.dashboards.views.league import LeagueView
+from pokerlab.dashboards.views.replay import ReplayView
+from pokerlab.dashboards.views.simplest import SimplestView
+from pokerlab.dashboards.views.tournament import TournamentView
+from pokerlab.dashboards.widgets import controls as widgets
+from pokerlab.dashboards.widgets.controls import Element, box, html
+from pokerlab.dashboards.widgets.markup import problem, tag
 
 _STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
@@ -35,7 +35,7 @@ class Dashboard:
     """One for each browser tab."""
 
     def __init__(self) -> None:
-        self.page = page = pages.Page(offered())
+        self.page = page = pages.Session(offered())
         tournament = TournamentView(page, lambda *match: replay.open(*match))
         replay: ReplayView = ReplayView(page, tournament)
         self._ready: dict[str, View] = {"Tournament": tournament, "Replay": replay}

@@ -1,15 +1,15 @@
-from .checks import check
-from .duels import Duel, duel
 from .experiment.results import Results, load, load_table
 from .experiment.scenario import Scenario
 from .experiment.sweeps import run
-from .hand_histories import write_phh
-from .leagues import League, league
-from .listing import list_agents
-from .prediction import skill_index
+from .measures.statistics import Estimate
+from .play.checks import check
+from .play.duels import Duel, duel
+from .play.hand_histories import write_phh
+from .play.leagues import League, league
+from .play.listing import list_agents
+from .play.prediction import skill_index
+from .play.skill_tournament import SkillTournament
 from .report.reproduction import reproduce
-from .skill import SkillTournament
-from .statistics import Estimate
 
 __all__ = [
     "Duel",

@@ -14,10 +14,10 @@ import pytest
 import typer
 
 from pokerlab.abm import Tournament, holdem, simplest
-from pokerlab.abm.setups import TournamentSetup
+from pokerlab.abm.models.tournament.setup import TournamentSetup
 from pokerlab.scenarios import run
 from pokerlab.scenarios.cli.main import app
-from pokerlab.scenarios.experiment.scenario import Plan
+from pokerlab.scenarios.experiment.scenario import ExperimentSetup
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -33,6 +33,7 @@ def has_examples(page):
     return any(kind in ("python", "console") for kind, _, _ in BLOCK.findall(text_of(page)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run_and_print_what_the_page_shows(page, pokerlab, write):
     namespace = {"__name__": "__main__"}
@@ -67,37 +68,72 @@ def test_the_readme_lists_every_page():
     assert [page for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in listed] == []
 
 
-def missing_from(page, names):
-    code = " ".join(re.findall(r"`(.+?)`", text_of(page)))
-    return [name for name in names if not re.search(rf"(?<![\w-]){re.escape(name)}\b", code)]
+def table_rows(page, heading=None):
+    """The cells of each row, on the page or in one section of it."""
+    text = text_of(page)
+    text = text.split(f"\n## {heading}\n")[1].split("\n## ")[0] if heading else text
+    return [line.split(" | ") for line in re.findall(r"^\| (.*)", text, re.M)]
+
+
+def rows_under(page, heading=None):
+    """Each cell as the words that it has in backticks."""
+    return [
+        [re.findall(r"[\w-]+", " ".join(re.findall(r"`(.+?)`", cell))) for cell in row]
+        for row in table_rows(page, heading)
+    ]
+
+
+def defined(page, heading=None):
+    """The names that have a row: those that begin one, and not those that it mentions."""
+    firsts = [row[0] for row in table_rows(page, heading)]
+    return {name for cell in firsts for name in re.findall(r"`([\w-]+)[^`]*`", cell)}
 
 
 @pytest.mark.parametrize("package", PACKAGES)
-def test_every_public_name_exists_and_is_in_the_reference(package):
+def test_every_public_name_exists_and_has_its_row_in_the_reference(package):
     module = importlib.import_module(f"pokerlab.{package}")
     assert all(getattr(module, name) is not None for name in module.__all__)
-    assert missing_from("reference/api.md", module.__all__) == []
+    assert set(module.__all__) - defined("reference/api.md", f"`pokerlab.{package}`") == set()
 
 
-def test_every_key_is_in_the_reference():
-    settings = (Plan, TournamentSetup, holdem.Holdem, simplest.Simplest)
-    assert missing_from("reference/keys.md", [n for s in settings for n in s.model_fields]) == []
+def test_every_key_has_its_row_in_the_reference_and_every_row_is_a_key():
+    settings = (ExperimentSetup, TournamentSetup, holdem.Holdem, simplest.Simplest)
+    keys = {name for each in settings for name in each.model_fields}
+    assert keys == defined("reference/keys.md")
 
 
-def test_every_command_and_option_is_in_the_reference():
-    def words(command):
-        yield from (name for each in command.params for name in each.opts if name[:2] == "--")
-        for name, inner in getattr(command, "commands", {}).items():
-            yield name
-            yield from words(inner)
+def test_every_command_has_its_row_and_each_option_is_there_or_among_the_shared_ones():
+    def commands(group, path=()):
+        for name, inner in group.commands.items():
+            is_group = hasattr(inner, "commands")
+            yield from commands(inner, (name,)) if is_group else [([*path, name], inner)]
 
-    assert missing_from("reference/commands.md", words(typer.main.get_command(app))) == []
+    rows = rows_under("reference/commands.md")
+    shared = rows_under("reference/commands.md", "Shared options")
+    for words, command in commands(typer.main.get_command(app)):
+        own = next(row[0] for row in rows if row[0][: len(words)] == words)
+        documented = {*own, *(name for row in shared if words[-1] in row[1] for name in row[0])}
+        options = {name for each in command.params for name in each.opts if name[:2] == "--"}
+        assert options - documented - {"--json"} == set(), words
 
 
-def test_every_column_is_in_the_reference():
+def test_every_column_is_in_its_own_table_of_the_reference():
     model = Tournament(players=2, rng=1)
     model.run_model()
-    tables = [model.datacollector.get_model_vars_dataframe()]
-    tables += map(model.datacollector.get_table_dataframe, ("players", "matches", "transitions"))
-    tables.append(run("skill", {"players": 2, "tournaments": 1}).table)
-    assert missing_from("reference/results.md", [name for t in tables for name in t]) == []
+    rows = rows_under("reference/results.md", "A tournament's collector")
+    steps = model.datacollector.get_model_vars_dataframe().filter(regex="(?<!_share)$")
+    assert set(steps) - {name for row in rows for name in row[0]} == set()
+    for name in ("players", "matches", "transitions"):
+        columns = [row[1] for row in rows if row[0] == [name]][-1]
+        assert set(model.datacollector.get_table_dataframe(name)) - set(columns) == set()
+    swept = run("skill", {"players": 2, "tournaments": 1}).table
+    assert set(swept) - defined("reference/results.md", "A sweep") == set()
+
+
+def test_no_two_classes_have_one_name():
+    """But for what each game has one of."""
+    sources = [p for f in ("abm", "scenarios", "dashboards") for p in (ROOT / f).rglob("*.py")]
+    names = [
+        n for p in sources for n in re.findall(r"^class ([A-Z]\w*)", p.read_text("utf-8"), re.M)
+    ]
+    assert {name for name in names if names.count(name) > 1} == {"Rules", "Spot"}

@@ -8,15 +8,18 @@ import numpy as np
 import pytest
 
 from pokerlab.abm import Tournament
-from pokerlab.scenarios import check, duel, run
+from pokerlab.abm.engine import compiler
+from pokerlab.scenarios import SkillTournament, check, duel, run
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 KUHN = EXAMPLES / "kuhn.py"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["bluffer", "detective", "losing_streak", "kuhn"])
 def test_each_example_passes_the_check(name):
     results = check(EXAMPLES / f"{name}.py")
+    assert min(result.hands for result in results) > 1000
     assert [result.problems for result in results] == [[]] * len(results)
     assert all(result.compiles == (name != "detective") for result in results)
 
@@ -60,6 +63,7 @@ def test_a_losing_streak_tilts_players_who_then_recover():
     assert results[1].winners["rational"] > results[1].wins_without_tilt
 
 
+@pytest.mark.slow
 def test_kuhns_equilibrium_loses_an_eighteenth_of_an_ante_for_the_first_to_act():
     """Within 4 standard errors."""
     model = Tournament(
@@ -73,6 +77,7 @@ def test_kuhns_equilibrium_loses_an_eighteenth_of_an_ante_for_the_first_to_act()
     assert won.mean() == pytest.approx(-1 / 18, abs=4 * error)
 
 
+@pytest.mark.slow
 def test_a_users_game_runs_in_a_sweep_on_other_processes(write):
     reporter = write("mine.py", "def rounds(model): return model.round")
     scenario = {
@@ -93,9 +98,15 @@ def test_a_users_game_plays_the_same_in_a_long_run(monkeypatch):
         agents = f"{KUHN}:honest", f"{KUHN}:equilibrium"
         return duel(*agents, game=f"{KUHN}:Kuhn", matches=2000, seed=1, workers=1)
 
-    short = result()
+    def compile_engine(game, terms, inline=()):
+        engines.append((len(inline), compiler.compile_engine(game, terms, inline)))
+        return engines[-1][1]
+
+    short, engines = result(), []
     monkeypatch.setattr("pokerlab.abm.engine.referee.LONG_RUN", 1)
+    monkeypatch.setattr("pokerlab.abm.engine.referee.compile_engine", compile_engine)
     long = result()
+    assert [(inlined, len(engine.signatures)) for inlined, engine in engines] == [(3, 1)]
     assert (long.wins, long.hands) == (short.wins, short.hands)
 
 
@@ -106,7 +117,18 @@ def test_an_agent_for_a_users_game_may_have_a_file_of_its_own(write):
     assert duel(*agents, game=f"{game}:Kuhn", matches=2000, seed=1).win_rate.high < 0.5
 
 
+@pytest.mark.slow
 def test_the_batch_run_example_prints_its_table():
     command = [sys.executable, str(EXAMPLES / "batch_run.py")]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
-    assert [line.split()[-1] for line in lines[2:]] == ["25"] * 4
+    printed = [[float(cell) for cell in line.split()[-3::2]] for line in lines[2:]]
+
+    def titles(density, tilt):
+        models = [SkillTournament(256, density, tilt=tilt, rng=seed) for seed in range(25)]
+        for model in models:
+            model.run_model()
+        return sum(model.champion.kind == "rational" for model in models)
+
+    expected = [titles(density, tilt) for tilt in (False, True) for density in (0.05, 0.25)]
+    assert min(expected) > 0
+    assert printed == [[count / 25, 25] for count in expected]

@@ -1,36 +1,24 @@
 """Compiles a game's matches, and the strategies and tilt rules that they call."""
 
 import hashlib
-import numbers
-import re
-import sys
 import threading
-import types
-import warnings
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numba
-import numpy as np
-from numba.core.registry import cpu_target
 
-from pokerlab.abm.engine import calls
-from pokerlab.abm.engine.inspection import is_plain_function, place_of, references
-from pokerlab.abm.engine.jit import INLINE, cached, inlined
-from pokerlab.abm.engine.match import MATCH, RECOVER, STAY, Standing, Terms, play_match
-from pokerlab.abm.engine.stream import copy_state, local_stream
-from pokerlab.abm.errors import InterpretedWarning
-from pokerlab.abm.game import Game
-from pokerlab.abm.kinds.marks import is_built_in
+from pokerlab.abm.compiling import calls
+from pokerlab.abm.compiling.functions import NotCompiled, compile_function, frozen_values, give_up
+from pokerlab.abm.compiling.inspection import place_of
+from pokerlab.abm.compiling.jit import inlined
+from pokerlab.abm.compiling.stream import copy_state, local_stream
+from pokerlab.abm.rules.game import Game
+from pokerlab.abm.rules.match import RECOVER, STAY, Standing, Terms, play_match
+from pokerlab.abm.rules.record import MATCH
 
 _ONE_AT_A_TIME = threading.RLock()
 _NO_LOG: Any = None
-_JITABLE: dict[Any, Hashable] = {}  # each function that numba knows, with its frozen values
-
-
-class NotCompiled(NamedTuple):
-    reason: str  # with the file and the line
 
 
 class Code(NamedTuple):
@@ -49,10 +37,10 @@ def compile_decider(
     layout = ""
     for name, value in arguments.items():
         if (code := calls.type_code(value)) is None:
-            return _give_up(function, f"{place_of(function)}: its parameter {name} is no number")
+            return give_up(function, f"{place_of(function)}: its parameter {name} is no number")
         layout += code
     with _ONE_AT_A_TIME:
-        return _decider(function, layout, game, _frozen_values(function))
+        return _decider(function, layout, game, frozen_values(function))
 
 
 def compile_engine(game: type[Game], terms: Terms, inline: Sequence[Code] = ()) -> Any:
@@ -63,7 +51,7 @@ def compile_engine(game: type[Game], terms: Terms, inline: Sequence[Code] = ()) 
     """
     rules = constant_rules(terms) if inline else None
     with _ONE_AT_A_TIME:
-        frozen = _frozen_values(game.play_hand)
+        frozen = frozen_values(game.play_hand)
         return _engine(game, numba.typeof(terms), tuple(inline), rules, frozen)
 
 
@@ -98,7 +86,7 @@ def _decider(
 
     @inlined
     def decide(seen: Any, rng: Any, block: int) -> Any:
-        answer = calls.only_whole(function(seen, rng, *calls.parameters_of(block, layout)))
+        answer = calls.only_whole(function(seen, rng, *calls.values_in(block, layout)))
         if not is_legal(seen, answer):
             raise ValueError("illegal action")
         return answer
@@ -106,7 +94,9 @@ def _decider(
     name = f"{function.__name__}_{layout}"
     signature = calls.signature_for(game.spot if game else Standing)
     sources = [function, is_legal, game or Standing]
-    result = _compile(decide, signature, f"{game.name() if game else 'rule'}_{name}", sources)
+    result = compile_function(
+        decide, signature, f"{game.name() if game else 'rule'}_{name}", sources
+    )
     return result if isinstance(result, NotCompiled) else Code(name, function, decide, result)
 
 
@@ -148,89 +138,6 @@ def _engine(
     name = "_".join([game.name(), "matches", *(code.name for code in inline)])
     if rules is not None:
         name += "_" + hashlib.sha256(repr(rules).encode()).hexdigest()[:12]
-    return _compile(play_matches, signature, name, [play_hand, *(c.function for c in inline)])
-
-
-def _compile(outer: Any, signature: Any, name: str, sources: list[Any]) -> Any:
-    """Compiles `outer`, which calls `sources`; the first is blamed for a failure.
-
-    Only built-in code is cached: a user's may refer to anything, and an edit must take effect.
-    """
-    for source in sources:
-        _register(source)
-    if all(map(is_built_in, sources)):
-        dispatcher = cached(outer, name, sources, **INLINE)
-        dispatcher.compile(signature)
-        return dispatcher
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", numba.NumbaWarning)
-            return numba.njit(signature, nogil=True, **INLINE)(outer)
-    except Exception as error:  # numba raises many kinds for code that it cannot take
-        return _give_up(sources[0], _first_complaint(error, sources[0]))
-
-
-@lru_cache(maxsize=256)
-def _give_up(function: Any, reason: str) -> NotCompiled:
-    message = f"{function.__name__} runs interpreted, hundreds of times slower. {reason}"
-    warnings.warn(message, InterpretedWarning, stacklevel=2)
-    return NotCompiled(reason)
-
-
-def _first_complaint(error: Exception, function: Any) -> str:
-    """numba's report runs to a page. Its first cause and first line of the user's code will do."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    files = {function.__code__.co_filename}
-    files |= {ref.place.rpartition(", line")[0] for ref in references(function)}
-    places = [
-        (found.start(), f"{file}, line {found[1]}")
-        for file in files
-        if (found := re.search(re.escape(file) + r" \((\d+)\)", text))
-    ]
-    place = min(places)[1] if places else place_of(function)
-    if "only_whole" in text and not places:
-        return f"{place}: it can return something other than a whole number"
-    causes = re.split(r"raised a specific error:\s+\w+: ", text)[-1].splitlines()
-    cause = next((c for c in causes if c.strip() and not c.startswith("Failed in")), "")
-    return f"{place}: numba says: {cause.strip()[:160] or type(error).__name__}"
-
-
-def _register(function: Any) -> None:
-    """Lets compiled code call a function and its helpers, with every index checked."""
-    if isinstance(function, type):
-        return
-    for value in (function, *(ref.value for ref in references(function))):
-        if is_plain_function(value):
-            # A function sent to a worker arrives without its module, which numba looks up.
-            sys.modules.setdefault(value.__module__, types.ModuleType(value.__module__))
-            frozen = _frozen_values(value)
-            if value not in _JITABLE:
-                _make_jitable(value)
-            elif _JITABLE[value] != frozen:
-                for template in cpu_target.typing_context.resolve_value_type(value).templates:
-                    template._impl_cache.clear()  # numba would keep using the old values.
-            _JITABLE[value] = frozen
-
-
-def _make_jitable(function: Any) -> None:
-    # Parameters are passed by position, so keyword-only ones become ordinary in the copy.
-    code, keywords = function.__code__, function.__kwdefaults__ or {}
-    count = code.co_argcount + code.co_kwonlyargcount
-    code = code.replace(co_argcount=count, co_kwonlyargcount=0)
-    defaults = (*(function.__defaults__ or ()), *keywords.values())
-    copy = types.FunctionType(code, function.__globals__, None, defaults, function.__closure__)
-    options = {"boundscheck": True, "forceinline": True, "_nrt": True, "error_model": "python"}
-    numba.extending.overload(function, strict=False, jit_options=options)(lambda *_, **__: copy)
-
-
-def _frozen_values(function: Any) -> Hashable:
-    """numba freezes the globals that it compiles in, and in a notebook those change."""
-
-    def fingerprint(value: Any) -> Hashable:
-        if isinstance(value, np.ndarray):
-            return hash(value.tobytes())
-        return repr(value) if isinstance(value, numbers.Number | str | tuple) else id(value)
-
-    if is_built_in(function):
-        return ()
-    return tuple(fingerprint(ref.value) for ref in references(function))
+    return compile_function(
+        play_matches, signature, name, [play_hand, *(c.function for c in inline)]
+    )

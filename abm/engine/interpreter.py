@@ -1,39 +1,41 @@
 """Plays a match as plain Python: for players who remember, for replays, and to explain errors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import SimpleNamespace
-from typing import Any
+from typing import cast
 
 import numpy as np
 
+from pokerlab.abm.compiling.inspection import describe_failure, returning_line
+from pokerlab.abm.compiling.stream import Stream, derive
 from pokerlab.abm.engine.compiler import legality
-from pokerlab.abm.engine.inspection import describe_failure, returning_line
 from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.match import MATCH, MAX_HANDS, NOBODY, open_match, play_match
 from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.engine.stream import Stream, derive
-from pokerlab.abm.engine.table import Table
-from pokerlab.abm.errors import AgentError, PokerlabError
-from pokerlab.abm.hand import Hand, Move, SeenMatch
 from pokerlab.abm.kinds.kind import Kind
+from pokerlab.abm.rules.hand import GameSpot, Hand, Move, SeenMatch
+from pokerlab.abm.rules.match import MAX_HANDS, Standing, open_match, play_match
+from pokerlab.abm.rules.record import MATCH, NOBODY, MatchRecord
+from pokerlab.abm.rules.table import Table
+from pokerlab.abm.values.errors import AgentError, PokerlabError
 
 _FIELDS = [name for name in MATCH.names or () if name != "rng"]
 _HANDS_BETWEEN_CHECKPOINTS = 1000
 
 
-def replay(lineup: Lineup, record: Any, minds: Minds, until: int = MAX_HANDS) -> list[Hand]:
-    """Plays the match again from its seed, and returns its hands. The record stays as it is."""
+def replay(lineup: Lineup, record: np.void, minds: Minds, until: int = MAX_HANDS) -> Iterator[Hand]:
+    """Plays the match again from its seed, and gives its hands. The record stays as it is."""
     hands: list[Hand] = []
     interpreter = Interpreter(lineup, record, minds, hands)
     match = interpreter.match
     open_match(match, match.seed, lineup.terms.stack)
     while match.winner == NOBODY and match.hands < until:
         interpreter.play(until)
-    return hands
+        yield from hands
+        hands.clear()
 
 
-def ask(kind: Kind, act: Callable[[Any, Stream], int], seen: Any, rng: Stream) -> int:
+def ask(kind: Kind, act: Callable[[GameSpot, Stream], int], seen: GameSpot, rng: Stream) -> int:
     """The answer of a strategy or a tilt rule, or an error that says where and why it failed."""
     before = rng.state0, rng.state1
     try:
@@ -55,7 +57,7 @@ def ask(kind: Kind, act: Callable[[Any, Stream], int], seen: Any, rng: Stream) -
     )
 
 
-def _situation(kind: Kind, seen: Any) -> str:
+def _situation(kind: Kind, seen: GameSpot) -> str:
     legal = kind.game.describe_legal(seen) if kind.game else "STAY, TILT or RECOVER"
     return f"Legal: {legal}.\nThe situation: {seen}"
 
@@ -68,10 +70,11 @@ class Interpreter:
     _moves: list[Move]
 
     def __init__(
-        self, lineup: Lineup, record: Any, minds: Minds, hands: list[Hand] | None = None
+        self, lineup: Lineup, record: np.void, minds: Minds, hands: list[Hand] | None = None
     ) -> None:
         self._lineup, self._hands = lineup, hands
-        self.match = SimpleNamespace(**{name: record[name].tolist() for name in _FIELDS})
+        values = {name: record[name].tolist() for name in _FIELDS}
+        self.match = cast(MatchRecord, SimpleNamespace(**values))
         self.match.rng = rng = Stream(0)
         rng.state0, rng.state1 = record["rng"].tolist()
         self._players = {
@@ -102,7 +105,7 @@ class Interpreter:
         if match.winner != NOBODY:
             self._tell("after_match", lambda seat: SeenMatch(match.winner == seat, match.hands))
 
-    def store(self, record: Any) -> None:
+    def store(self, record: np.void) -> None:
         for name in _FIELDS:
             record[name] = getattr(self.match, name)
         record["rng"] = self.match.rng.state0, self.match.rng.state1
@@ -136,17 +139,17 @@ class Interpreter:
     def _new_hand(self) -> None:
         self._cards, self._board, self._moves = ((), ()), None, []
 
-    def _act(self, spot: Any, rng: Stream, seat: int) -> int:
+    def _act(self, spot: GameSpot, rng: Stream, seat: int) -> int:
         index = self.match.kinds[seat]
         kind, player = self._lineup.kinds[index], self._players.get((seat, index))
         action = ask(kind, kind.strategy if player is None else player.act, spot, rng)
         self._moves.append(Move(seat, spot, action))
         return action
 
-    def _judge(self, standing: Any, rng: Stream, _: None) -> int:
+    def _judge(self, standing: Standing, rng: Stream, _: None) -> int:
         return ask(self._lineup.rule, self._lineup.rule.strategy, standing, rng)
 
-    def _tell(self, method: str, news_for: Callable[[int], Any]) -> None:
+    def _tell(self, method: str, news_for: Callable[[int], object]) -> None:
         for (seat, kind), player in self._players.items():
             news = news_for(seat)
             try:

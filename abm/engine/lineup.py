@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from pokerlab.abm.engine.match import Terms
-from pokerlab.abm.errors import InputError, unknown
+from pokerlab.abm.engine.setup import MatchSetup
 from pokerlab.abm.kinds.files import FILE_NAME
 from pokerlab.abm.kinds.kind import Kind, kind_of, rule_of
-from pokerlab.abm.settings import key
-from pokerlab.abm.setups import MatchSetup
-from pokerlab.abm.tilt import heavy_losses
+from pokerlab.abm.rules.marks import mark_of
+from pokerlab.abm.rules.match import Terms
+from pokerlab.abm.rules.tilt import heavy_losses
+from pokerlab.abm.values.errors import InputError, unknown
+from pokerlab.abm.values.reading import key
 
 MAX_KINDS = 1000
 
@@ -23,7 +23,7 @@ class Lineup:
     `entrants` gives the place in `kinds` of each agent that was asked for.
     """
 
-    def __init__(self, setup: MatchSetup, agents: Iterable[Any]) -> None:
+    def __init__(self, setup: MatchSetup, agents: Iterable[object]) -> None:
         self.setup, self.game = setup, setup.game
         self.kinds: list[Kind] = []
         self.entrants = [self._enter(spec) for spec in agents]
@@ -33,7 +33,8 @@ class Lineup:
         self.has_own_rule = not isinstance(setup.tilt, bool)
         papers_rule = partial(heavy_losses, threshold=setup.tilt_threshold)
         self.rule = rule_of(setup.tilt if self.has_own_rule else papers_rule)
-        into = setup.tilt_into or self.rule.agent.pokerlab_mark.into or "random"
+        mark = mark_of(self.rule.agent)
+        into = setup.tilt_into or (mark and mark.into) or "random"
         tilt_into = self._enter(into) if setup.tilt else 0
         if setup.tilt_into and not setup.tilt:
             kind_of(into, self.game, setup.agents)
@@ -62,7 +63,7 @@ class Lineup:
     def has_memory(self, own: int) -> bool:
         return any(self.kinds[kind].remembers for kind in self.kinds_of(own))
 
-    def _enter(self, spec: Any) -> int:
+    def _enter(self, spec: object) -> int:
         kind = kind_of(spec, self.game, self.setup.agents)
         labels = [kind.label]
         if isinstance(spec, str) and (found := FILE_NAME.fullmatch(spec)):

@@ -1,26 +1,23 @@
 """Plays an array of matches: compiled where it can, and interpreted where it must."""
 
+from collections import deque
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pokerlab.abm.engine import calls
-from pokerlab.abm.engine.compiler import (
-    Code,
-    NotCompiled,
-    compile_decider,
-    compile_engine,
-    constant_rules,
-)
+from pokerlab.abm.compiling import calls
+from pokerlab.abm.compiling.functions import NotCompiled
+from pokerlab.abm.engine.compiler import Code, compile_decider, compile_engine, constant_rules
 from pokerlab.abm.engine.interpreter import Interpreter, replay
 from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.match import MAX_HANDS, NOBODY
 from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.errors import AgentError
 from pokerlab.abm.kinds.kind import Kind
+from pokerlab.abm.rules.match import MAX_HANDS
+from pokerlab.abm.rules.record import NOBODY
+from pokerlab.abm.values.arrays import Ints, Records
+from pokerlab.abm.values.errors import AgentError
 
 # From about this many matches on, an engine for these strategies and rules repays its compiling.
 LONG_RUN = 2_000_000
@@ -57,7 +54,7 @@ class Referee:
     """
 
     def __init__(self, lineup: Lineup, matches: int = 0, compile: bool = True) -> None:
-        self.lineup = lineup
+        self.lineup, self._made_with = lineup, (lineup, matches, compile)
         terms, game = lineup.terms, type(lineup.game)
         self._terms = terms._replace(
             blinds=np.array(terms.blinds, np.int64),
@@ -90,12 +87,16 @@ class Referee:
             ]
         )
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Addresses mean nothing to a copy or to another process, so each compiles its own."""
+        return Referee, self._made_with
+
     @property
     def is_compiled(self) -> bool:
         """Whether every match runs compiled, and so leaves Python free for other threads."""
         return bool(self.runs_compiled.all())
 
-    def play(self, matches: NDArray[Any], minds: Minds, until: int = MAX_HANDS) -> NDArray[Any]:
+    def play(self, matches: Records, minds: Minds, until: int = MAX_HANDS) -> Records:
         """Plays each match to its end or to hand `until`. Returns the transitions, in order."""
         until = min(until, MAX_HANDS)
         pending = np.flatnonzero(matches["winner"] == NOBODY)
@@ -113,7 +114,7 @@ class Referee:
         return transitions[np.argsort(transitions["hand"], kind="stable")]
 
     def _play_until_transition(
-        self, matches: NDArray[Any], chosen: NDArray[np.int64], minds: Minds, until: int
+        self, matches: Records, chosen: Ints, minds: Minds, until: int
     ) -> None:
         if not self.is_compiled:
             fast = self.runs_compiled[matches["own_kinds"][chosen]].all(axis=1)
@@ -131,7 +132,7 @@ class Referee:
             except Exception as error:
                 # Compiled code knows no line and no situation. The same match in Python does.
                 failed = matches[chosen[done[0]]]
-                replay(self.lineup, failed, minds, until)
+                deque(replay(self.lineup, failed, minds, until), maxlen=0)
                 names = " against ".join(self.lineup.labels[kind] for kind in failed["kinds"])
                 raise AgentError(
                     f"{names} fails when compiled ({error!r}) but not as plain Python. Look for "
@@ -145,7 +146,7 @@ class Referee:
         if not isinstance(engine, NotCompiled):
             self._engine = engine
 
-    def _interpret(self, record: Any, minds: Minds, until: int) -> None:
+    def _interpret(self, record: np.void, minds: Minds, until: int) -> None:
         interpreter = Interpreter(self.lineup, record, minds)
         match, kinds = interpreter.match, record["kinds"].tolist()
         while match.winner == NOBODY and match.hands < until and match.kinds == kinds:
@@ -154,11 +155,11 @@ class Referee:
 
     def _transitions(
         self,
-        matches: NDArray[Any],
-        indexes: NDArray[Any],
-        seats: NDArray[Any],
-        before: NDArray[Any],
-    ) -> NDArray[Any]:
+        matches: Records,
+        indexes: Ints,
+        seats: Ints,
+        before: Ints,
+    ) -> Records:
         found, rows = np.empty(len(indexes), TRANSITION), np.arange(len(indexes))
         chips = matches["chips"][indexes]
         found["match"], found["seat"], found["hand"] = indexes, seats, matches["hands"][indexes]
@@ -166,6 +167,14 @@ class Referee:
         found["old_kind"], found["opponent_kind"] = before[rows, seats], before[rows, 1 - seats]
         found["new_kind"] = matches["kinds"][indexes, seats]
         return found
+
+
+def why_interpreted(kind: Kind) -> str | None:
+    """None if this kind, or tilt rule, is compiled."""
+    if kind.remembers:
+        return "it is a Player with a memory"
+    code = compile_decider(kind.function, kind.arguments, kind.game_class)
+    return code.reason if isinstance(code, NotCompiled) else None
 
 
 def _code(kind: Kind) -> Code | None:

@@ -2,9 +2,9 @@
 
 import math
 
-from pokerlab.abm.engine.jit import compiled, inlined
-from pokerlab.abm.engine.stream import Stream, fair_word, pick
-from pokerlab.abm.holdem.lanes import next_eight, opaque
+from pokerlab.abm.compiling.jit import compiled, inlined
+from pokerlab.abm.compiling.lanes import next_eight, opaque
+from pokerlab.abm.compiling.stream import Stream, fair_word, pick
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -39,7 +39,7 @@ def deck_of(word: int) -> Deck:
     """
     top = pick(word, 52)[0]
     # Fixed to this spot, the deal overlaps with the betting, and a showdown need not wait for it.
-    return top, opaque(next_eight(word, top))
+    return top, opaque(next_eight(word, top, 52))
 
 
 @compiled

@@ -1,26 +1,27 @@
 """Exact equity before the flop: a starting hand's share of the pot at a showdown, ties as half.
 
 The tables are indexed like `HAND_NAMES` and `spot.starting_hand`, and compiled strategies can
-read them. `pokerlab equity --make FILE` counts `equities.npz` anew. The file lies here and not in
-`theory`, because the cache of compiled agents follows the files of this folder.
+read them. `pokerlab equity --make FILE` counts `equities.npz` anew.
 """
 
 import math
 import re
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerlab.abm.errors import InputError
 from pokerlab.abm.holdem.cards import RANKS
 from pokerlab.abm.holdem.starting_hands import HAND_NAMES
+from pokerlab.abm.values.errors import InputError
+
+T = TypeVar("T", bound=np.generic)
 
 BOARDS = math.comb(48, 5)  # for each deal of four cards
 
 
-def _fixed(table: NDArray[Any]) -> NDArray[Any]:
+def _fixed(table: NDArray[T]) -> NDArray[T]:
     """Read-only, and in one piece, or numba could not cache the code that reads it."""
     table = np.ascontiguousarray(table)
     table.flags.writeable = False

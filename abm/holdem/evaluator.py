@@ -7,15 +7,21 @@ small enough for the processor's cache.
 
 from collections import Counter
 from itertools import combinations, combinations_with_replacement
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerlab.abm.engine.jit import compiled, inlined
+from pokerlab.abm.compiling.jit import compiled, inlined
 from pokerlab.abm.holdem.cards import Board, Deck, Hole, board_cards, hole_cards, second_look
 
 WORST_RANK = 7462
+
+# The worst rank of each category.
+_CATEGORIES = {
+    **{"royal flush": 1, "straight flush": 10, "four of a kind": 166, "full house": 322},
+    **{"flush": 1599, "straight": 1609, "three of a kind": 2467, "two pair": 3325},
+    **{"pair": 6185, "high card": WORST_RANK},
+}
 
 # A key's fields: 17 bits count the ranks 2 to 8, 15 bits the ranks 9 to ace, and 4 bits each suit.
 _LOW_RANKS, _HIGH_SHIFT, _SUIT_SHIFT = 7, 17, 32
@@ -31,6 +37,10 @@ def rank(cards: tuple[int, ...]) -> int:
     """The rank of the best five of these cards. Lower is better."""
     key = _with_cards(_NO_CARDS, cards)
     return _flush_rank(cards, key) if key & _FLUSH_BITS else _plain_rank(key)
+
+
+def category_name(hand_rank: int) -> str:
+    return next(name for name, worst in _CATEGORIES.items() if hand_rank <= worst)
 
 
 @compiled
@@ -113,8 +123,8 @@ def _rank_tables() -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
     is_flush = np.array([flush for _, flush in hands])
     value = np.arange(1, WORST_RANK + 1, dtype=np.uint16)
 
-    def index(keys: NDArray[np.int64]) -> Any:
-        return _STARTS[keys >> _HIGH_SHIFT] + _PLACES[keys & _LOW_MASK]
+    def index(keys: NDArray[np.int64]) -> NDArray[np.integer]:
+        return np.asarray(_STARTS[keys >> _HIGH_SHIFT] + _PLACES[keys & _LOW_MASK])
 
     plain = np.full(_TABLE_SIZE, WORST_RANK, np.uint16)
     flushes = np.full(2**13, WORST_RANK, np.uint16)

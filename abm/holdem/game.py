@@ -1,15 +1,21 @@
 """Hold'em as a `Game`: its parameters, and its cards and actions in words."""
 
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from pokerlab.abm.game import Game
-from pokerlab.abm.holdem import rules as hand
-from pokerlab.abm.holdem.cards import card_name
-from pokerlab.abm.holdem.rules import CALL, FOLD, Rules, Spot
-from pokerlab.abm.settings import Share, whole, word
+from pokerlab.abm.holdem.cards import RANKS, card_name
+from pokerlab.abm.holdem.evaluator import category_name, rank
+from pokerlab.abm.holdem.phh import phh_fields
+from pokerlab.abm.holdem.rules import CALL, FOLD, Rules, Spot, is_legal, play_hand, small_blind
+from pokerlab.abm.holdem.starting_hands import UNRANKED, group
+from pokerlab.abm.rules.game import Game
+from pokerlab.abm.rules.hand import Hand
+from pokerlab.abm.rules.histories import hands_text
+from pokerlab.abm.values.reading import Share, whole, word
+
+__all__ = ["Holdem", "hands_text", "strategy"]
 
 
 def _raise_limit(value: object) -> int | None:
@@ -32,8 +38,12 @@ class Holdem(Game):
     small_blind: Share = Field(default=0.5, description="The small blind, as a share of the level")
 
     spot = Spot
-    play_hand = staticmethod(hand.play_hand)
-    is_legal = staticmethod(hand.is_legal)
+    play_hand = staticmethod(play_hand)
+    is_legal = staticmethod(is_legal)
+
+    edge_cases = ({"max_raises": "none"}, {"max_raises": 0, "small_blind": 1})
+    sparring_partners = ("random", "random:raise_cap=1")
+    skilled_agent, level_name, first_seat_name = "rational", "big blind", "button"
 
     def rules(self) -> Rules:
         limit = sys.maxsize if self.max_raises is None else min(self.max_raises, sys.maxsize)
@@ -42,15 +52,44 @@ class Holdem(Game):
     def describe_card(self, card: int) -> str:
         return card_name(card)
 
-    def describe_action(self, spot: Any, action: int) -> str:
+    def card_face(self, card: int) -> tuple[str, str]:
+        return RANKS[card // 4].replace("T", "10"), "♣♦♥♠"[card % 4]
+
+    def describe_private_cards(self, cards: tuple[int, ...]) -> str:
+        found = group(cards)
+        return "Unranked by Sklansky" if found == UNRANKED else f"Sklansky group {found}"
+
+    def describe_showdown(self, cards: tuple[int, ...], board: tuple[int, ...]) -> str | None:
+        return category_name(rank(cards + board)) if len(board) >= 3 else None
+
+    def describe_action(self, spot: Spot, action: int) -> str:
         if action == CALL:
             return f"calls {spot.to_call:,}" if spot.to_call else "checks"
         return "folds" if action == FOLD else f"raises to {action:,}"
 
-    def describe_legal(self, spot: Any) -> str:
+    def describe_legal(self, spot: Spot) -> str:
         if not spot.can_raise:
             return "FOLD or CALL (spot.can_raise is false)"
         return f"FOLD, CALL, or the total to raise to, from {spot.min_raise} to {spot.max_raise}"
+
+    def final_pot(self, hand: Hand) -> int | None:
+        if not self._has_the_usual_rules:
+            return None
+        if not hand.moves:
+            return 2 * min(hand.stacks)
+        last = hand.moves[-1].spot
+        return int(last.pot + last.to_call * hand.showdown)
+
+    def hand_history(self, hand: Hand, players: tuple[str, str]) -> dict[str, object]:
+        return phh_fields(hand, small_blind(hand.level, self.small_blind), players)
+
+    @property
+    def has_hand_history(self) -> bool:
+        return self._has_the_usual_rules
+
+    @property
+    def _has_the_usual_rules(self) -> bool:
+        return type(self).play_hand is Holdem.play_hand
 
 
 strategy = Holdem.strategy

@@ -1,50 +1,18 @@
-"""Hands as text in PHH, the Poker Hand History format, which is TOML.
+"""A hand of hold'em in PHH, the Poker Hand History format.
 
 PHH knows only the full game of no-limit hold'em, so a hand that reaches the board with chips
 behind is written as one that both players check down.
 """
 
-import json
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from pokerlab.abm.errors import InputError
-from pokerlab.abm.game import Game
-from pokerlab.abm.hand import Hand
 from pokerlab.abm.holdem.cards import card_name
-from pokerlab.abm.holdem.game import Holdem
-from pokerlab.abm.holdem.rules import CALL, FOLD, small_blind
+from pokerlab.abm.holdem.rules import CALL, FOLD
+from pokerlab.abm.rules.hand import Hand
 
 
-def hands_text(
-    hands: Sequence[Hand],
-    game: Game,
-    *,
-    players: tuple[str, str] | None = None,
-    match: int = 1,
-    first: int = 1,
-) -> str:
-    """A `.phhs` file, or a part of one: hands of one match, under `[first]`, `[first + 1]`, ...
-
-    `players` names the two seats. By default they have their kinds in the first hand.
-    """
-    holdem = require_holdem(game)
-    return "".join(
-        f"[{place}]\n{_toml(_fields(hand, holdem, players or hands[0].kinds) | {'table': match})}\n"
-        for place, hand in enumerate(hands, first)
-    )
-
-
-def require_holdem(game: Game) -> Holdem:
-    if not isinstance(game, Holdem) or game.play_hand is not Holdem.play_hand:
-        raise InputError(
-            f"PHH records hands of hold'em, but the game is {game.name()}. Set the game to holdem."
-        )
-    return game
-
-
-def _fields(hand: Hand, game: Holdem, players: tuple[str, str]) -> dict[str, Any]:
-    small = small_blind(hand.level, game.small_blind)
+def phh_fields(hand: Hand, small: int, players: tuple[str, str]) -> dict[str, object]:
+    """`small` is the small blind in chips, and `players` names the two seats."""
     # Heads-up, p1 is the big blind and p2 acts first. If the blinds are equal, p1 does.
     seats = (hand.button, 1 - hand.button)[:: 1 if small == hand.level else -1]
     if players[0] == players[1]:
@@ -91,9 +59,3 @@ def _actions(hand: Hand, names: dict[int, str]) -> Iterator[str]:
 
 def _cards(cards: Sequence[int]) -> str:
     return "".join(map(card_name, cards))
-
-
-def _toml(fields: dict[str, Any]) -> str:
-    """A line for each field. JSON's strings and lists are TOML's, but for the character DEL."""
-    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields.items())
-    return "".join(lines).replace("\x7f", r"\u007f")

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from pokerlab.abm.engine.jit import inlined
-from pokerlab.abm.engine.stream import Stream
-from pokerlab.abm.engine.table import Seat, Table
+from pokerlab.abm.compiling.jit import inlined
+from pokerlab.abm.compiling.stream import Stream
 from pokerlab.abm.holdem.cards import Holes, board_cards, hole_cards, shuffle
 from pokerlab.abm.holdem.evaluator import showdown
 from pokerlab.abm.holdem.starting_hands import STARTING_HANDS, group
+from pokerlab.abm.rules.table import Seat, Table
 
 # Any other action is the total to raise to. 0 and 1 are never legal, so that compiled code cannot
 # take a bool for an action.

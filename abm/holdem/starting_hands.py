@@ -6,7 +6,7 @@ with suited hands above the diagonal.
 
 import numpy as np
 
-from pokerlab.abm.engine.jit import inlined
+from pokerlab.abm.compiling.jit import inlined
 from pokerlab.abm.holdem.cards import RANKS
 
 UNRANKED = 9

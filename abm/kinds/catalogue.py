@@ -7,34 +7,33 @@ holds the agent of the same name. Nothing is imported until it is asked for.
 import pkgutil
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any
 
-from pokerlab.abm.engine.inspection import describe_failure
-from pokerlab.abm.errors import AgentError
-from pokerlab.abm.kinds.marks import mark_of
-from pokerlab.abm.settings import key
+from pokerlab.abm.compiling.inspection import describe_failure
+from pokerlab.abm.rules.game import Game
+from pokerlab.abm.rules.marks import Agent, mark_of
+from pokerlab.abm.values.errors import AgentError
+from pokerlab.abm.values.reading import key
 
 
 def names() -> list[str]:
     return sorted(_loaders())
 
 
-def names_for(game: type) -> list[str]:
-    """Of the agents that play this game. A broken package's are left out."""
-
-    def fits(name: str) -> bool:
-        try:
-            return any(plays(agent, game) for agent in agents_named(name))
-        except AgentError:
-            return False
-
-    return list(filter(fits, names()))
+def agents_for(game: type[Game]) -> dict[str, Agent]:
+    """Those that play this game, by name. A broken package's are left out."""
+    found = {}
+    for name in names():
+        with suppress(AgentError):
+            if fitting := [agent for agent in agents_named(name) if plays(agent, game)]:
+                found[name] = fitting[0]
+    return found
 
 
-def agents_named(name: str) -> list[Any]:
+def agents_named(name: str) -> list[Agent]:
     """A name may stand for an agent in each game. The built-in ones come first."""
     try:
         return [load() for load in _loaders().get(key(name), [])]
@@ -44,7 +43,7 @@ def agents_named(name: str) -> list[Any]:
 
 def is_player_class(agent: object) -> bool:
     # If it is not loaded, nothing inherits from it.
-    module = sys.modules.get("pokerlab.abm.player")
+    module = sys.modules.get("pokerlab.abm.rules.player")
     return module is not None and isinstance(agent, type) and issubclass(agent, module.Player)
 
 
@@ -53,18 +52,20 @@ def is_agent(agent: object) -> bool:
     return is_player_class(agent) or (mark is not None and mark.game is not None)
 
 
-def plays(agent: Any, game: type) -> bool:
+def plays(agent: Agent, game: type[Game]) -> bool:
     """A `Player` subclass without a mark may try any game.
 
     Games are told apart by name: a file that imports a user's game gets another copy of its class.
     """
     mark = mark_of(agent)
-    return mark is None or mark.game.__name__ in [cls.__name__ for cls in game.__mro__]
+    return mark is None or getattr(mark.game, "__name__", None) in [
+        c.__name__ for c in game.__mro__
+    ]
 
 
 @cache
-def _loaders() -> dict[str, list[Callable[[], Any]]]:
-    loaders: dict[str, list[Callable[[], Any]]] = {}
+def _loaders() -> dict[str, list[Callable[[], Agent]]]:
+    loaders: dict[str, list[Callable[[], Agent]]] = {}
     entries = entry_points(group="pokerlab.agents")
     for entry in sorted(entries, key=lambda entry: not entry.module.startswith("pokerlab.")):
         for name, load in _contents(entry).items():
@@ -72,7 +73,7 @@ def _loaders() -> dict[str, list[Callable[[], Any]]]:
     return loaders
 
 
-def _contents(entry: EntryPoint) -> dict[str, Callable[[], Any]]:
+def _contents(entry: EntryPoint) -> dict[str, Callable[[], Agent]]:
     if entry.attr:
         return {entry.name: entry.load}
     try:
@@ -83,5 +84,6 @@ def _contents(entry: EntryPoint) -> dict[str, Callable[[], Any]]:
     return {name: partial(_load, entry.module, name) for name in modules if name[0] != "_"}
 
 
-def _load(package: str, name: str) -> Any:
-    return getattr(import_module(f"{package}.{name}"), name)
+def _load(package: str, name: str) -> Agent:
+    agent: Agent = getattr(import_module(f"{package}.{name}"), name)
+    return agent

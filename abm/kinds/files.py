@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from pokerlab.abm.engine.inspection import describe_failure
-from pokerlab.abm.errors import AgentError, InputError, unknown
+from pokerlab.abm.compiling.inspection import describe_failure
+from pokerlab.abm.values.errors import AgentError, InputError, unknown
 
 FILE_NAME = re.compile(r"\s*(?P<file>.+?\.py)\s*(:\s*(?P<name>[^:]*?)\s*(:(?P<rest>.*))?)?", re.I)
 

@@ -7,13 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from pokerlab.abm.engine.inspection import describe_failure, refuse_unseeded_randomness
-from pokerlab.abm.errors import AgentError, InputError, PokerlabError, unknown
-from pokerlab.abm.game import Game
+from pokerlab.abm.compiling.inspection import (
+    describe_failure,
+    is_built_in,
+    refuse_unseeded_randomness,
+)
+from pokerlab.abm.compiling.stream import Stream
 from pokerlab.abm.kinds import catalogue, files
-from pokerlab.abm.kinds.marks import is_built_in, mark_of
 from pokerlab.abm.kinds.parameters import bind, parameters_of, read_arguments
-from pokerlab.abm.settings import key
+from pokerlab.abm.rules.game import Game
+from pokerlab.abm.rules.hand import GameSpot
+from pokerlab.abm.rules.marks import Agent, mark_of
+from pokerlab.abm.values.errors import AgentError, InputError, PokerlabError, unknown
+from pokerlab.abm.values.reading import key
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,7 @@ class Kind:
     """A tilt rule is held the same way, with no game."""
 
     label: str
-    agent: Any  # a marked function or a Player subclass
+    agent: Agent
     parameters: dict[str, Any]
     game: Game | None
 
@@ -51,7 +57,7 @@ class Kind:
             raise AgentError(f"{self.label} failed. {describe_failure(error)}") from error
 
     @property
-    def function(self) -> Any:
+    def function(self) -> Agent:
         """What the engine calls, with `arguments`."""
         mark = mark_of(self.agent)
         return mark.act if mark and mark.act else self.agent
@@ -65,11 +71,11 @@ class Kind:
         return {name: _array(value) for name, value in self.parameters.items()}
 
     @cached_property
-    def strategy(self) -> Callable[[Any, Any], int]:
+    def strategy(self) -> Callable[[GameSpot, Stream], int]:
         return partial(self.function, **self.arguments)
 
 
-def kind_of(spec: Any, game: Game, labels: Mapping[str, Any] | None = None) -> Kind:
+def kind_of(spec: object, game: Game, labels: Mapping[str, Any] | None = None) -> Kind:
     """The kind for a label, `NAME[:arguments]`, `FILE.py:NAME[:arguments]`, or an agent itself.
 
     `labels` maps a label to one of those, or to `{"use": one of those, parameter: value}`.
@@ -82,7 +88,7 @@ def kind_of(spec: Any, game: Game, labels: Mapping[str, Any] | None = None) -> K
         )
     if not catalogue.plays(agent, type(game)):
         own = agent.pokerlab_mark.game.name()
-        others = ", ".join(catalogue.names_for(type(game))) or "the agents marked for this game"
+        others = ", ".join(catalogue.agents_for(type(game))) or "the agents marked for this game"
         raise InputError(
             f"{label} plays {own}, but the game is {game.name()}. Set the game to {own}, or choose "
             f"from: {others}."
@@ -92,7 +98,7 @@ def kind_of(spec: Any, game: Game, labels: Mapping[str, Any] | None = None) -> K
     return _checked(Kind(label, agent, bind(agent, *layers), game))
 
 
-def rule_of(spec: Any) -> Kind:
+def rule_of(spec: object) -> Kind:
     """The tilt rule for `FILE.py:NAME[:arguments]`, or for a rule itself."""
     if isinstance(spec, str) and not files.FILE_NAME.fullmatch(spec):
         raise InputError(f"tilt = {spec!r}: it should be true, false, or a rule as FILE.py:NAME.")
@@ -129,7 +135,7 @@ def _find(spec: Any, game: Game, labels: Mapping[str, Any]) -> Found:
     else:
         candidates = catalogue.agents_named(name)
         if not candidates:
-            raise unknown("agent", name, [*labels, *catalogue.names_for(type(game))])
+            raise unknown("agent", name, [*labels, *catalogue.agents_for(type(game))])
         agent = next((a for a in candidates if catalogue.plays(a, type(game))), candidates[0])
         name, layers = key(name), []
     return _with_arguments(name, agent, layers, text if colon else None)
@@ -158,7 +164,7 @@ def _with_arguments(
 
 
 def _own_classes(agent: type) -> list[type]:
-    return [cls for cls in agent.__mro__ if cls.__module__ != "pokerlab.abm.player"]
+    return [cls for cls in agent.__mro__ if cls.__module__ != "pokerlab.abm.rules.player"]
 
 
 def _array(value: Any) -> Any:

@@ -8,10 +8,19 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
 
-from pokerlab.abm.engine.inspection import place_of
-from pokerlab.abm.errors import AgentError, InputError
-from pokerlab.abm.kinds.marks import mark_of
-from pokerlab.abm.settings import Real, checked, fraction, items, known_keys, real, whole, word
+from pokerlab.abm.compiling.inspection import place_of
+from pokerlab.abm.rules.marks import mark_of
+from pokerlab.abm.values.errors import AgentError, InputError
+from pokerlab.abm.values.reading import (
+    Real,
+    checked,
+    fraction,
+    items,
+    known_keys,
+    real,
+    whole,
+    word,
+)
 
 REQUIRED = inspect.Parameter.empty
 

@@ -8,11 +8,11 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from pydantic import Field
 
-from pokerlab.abm.errors import InputError
-from pokerlab.abm.game import Game
-from pokerlab.abm.settings import MAX_CHIPS, Exact, Whole, checked
+from pokerlab.abm.rules.game import Game
 from pokerlab.abm.simplest import rules as hand
 from pokerlab.abm.simplest.rules import BET, FOLD, Rules, Spot, bet_by_card
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import MAX_CHIPS, Exact, Whole, checked
 
 MAX_CARDS = 100_000
 _MAX_TERM = 10**6  # of the bet over the ante, so that no level can overflow
@@ -34,6 +34,10 @@ class Simplest(Game):
     actions: ClassVar[dict[int, str]] = {FOLD: "FOLD", BET: "BET"}
     play_hand = staticmethod(hand.play_hand)
 
+    edge_cases = ({"cards": 2}, {"cards": 50, "bet": "5/2"})
+    sparring_partners = ("random",)
+    skilled_agent = "nash"
+
     def __init__(self, /, **values: Any) -> None:
         super().__init__(**values)
         if max((self.bet / self.ante).as_integer_ratio()) > _MAX_TERM:
@@ -45,7 +49,7 @@ class Simplest(Game):
     def rules(self) -> Rules:
         return Rules(self.cards, *(self.bet / self.ante).as_integer_ratio())
 
-    def describe_action(self, spot: Any, action: int) -> str:
+    def describe_action(self, spot: Spot, action: int) -> str:
         return f"bets {spot.bet:,}" if action == BET else "folds"
 
 

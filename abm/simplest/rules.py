@@ -2,9 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from pokerlab.abm.engine.jit import inlined
-from pokerlab.abm.engine.stream import Stream, fair_word, pick
-from pokerlab.abm.engine.table import Seat, Table
+from pokerlab.abm.compiling.jit import inlined
+from pokerlab.abm.compiling.stream import Stream, fair_word, pick
+from pokerlab.abm.rules.table import Seat, Table
+from pokerlab.abm.values.arrays import Floats
 
 # Neither is 0 or 1, so that compiled code cannot take a bool for an action.
 FOLD, BET = -2, -1
@@ -63,7 +64,7 @@ def play_hand(first: Seat, second: Seat, table: Table, rng: Stream) -> int:
     return won
 
 
-def bet_by_card(spot: Spot, rng: Stream, chances: Any) -> int:
+def bet_by_card(spot: Spot, rng: Stream, chances: Floats) -> int:
     """The strategy that bets on card `i` with the `i`-th of these probabilities."""
     return BET if rng.random() < chances[spot.card - 1] else FOLD
 

@@ -22,6 +22,8 @@ class learner(Player):
     starts at one half, with the weight of `prior` hands.
     """
 
+    game: simplest.Simplest
+
     def __init__(
         self,
         model: Any,

@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from pokerlab.abm import simplest
-from pokerlab.abm.settings import Whole
 from pokerlab.abm.simplest.theory.strategies import betting_set
+from pokerlab.abm.values.reading import Whole
 
 
 @simplest.betting

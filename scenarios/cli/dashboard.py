@@ -20,12 +20,12 @@ def dashboard(
 ) -> None:
     """Watch tournaments, replay matches and run experiments in a browser."""
     import webbrowser
-
-    from pokerlab.scenarios.live import server
+    from pkgutil import resolve_name
 
     def announce(address: str) -> None:
         output.say(f"The dashboard is at {address} (Ctrl-C stops it).")
         if not no_open:
             webbrowser.open(address)
 
-    server.serve(files or [], port, announce)
+    # Named as text, since imports point the other way.
+    resolve_name("pokerlab.dashboards.server:serve")(files or [], port, announce)

@@ -7,7 +7,7 @@ from typer import Argument
 from pokerlab.scenarios.cli import options, output
 
 if TYPE_CHECKING:
-    from pokerlab.scenarios.duels import Duel
+    from pokerlab.scenarios.play.duels import Duel
 
 
 def duel(
@@ -29,7 +29,7 @@ def duel(
     as_json: options.Json = False,
 ) -> None:
     """Play matches between two agents."""
-    from pokerlab.scenarios import duels
+    from pokerlab.scenarios.play import duels
 
     settings = options.match_settings(
         sets,
@@ -47,7 +47,7 @@ def duel(
         if phh is None:
             result = duels.duel(first, second, progress=progress, **settings)
         else:
-            from pokerlab.scenarios.hand_histories import write_phh
+            from pokerlab.scenarios.play.hand_histories import write_phh
 
             result = write_phh(phh, first, second, progress=progress, **settings)
     if as_json:
@@ -76,7 +76,7 @@ def _as_json(result: "Duel") -> dict[str, Any]:
 
 
 def _show(result: "Duel") -> None:
-    from pokerlab.scenarios.statistics import proportion
+    from pokerlab.scenarios.measures.statistics import proportion
 
     first, second = result.kinds
     rates = {f"{first} wins": result.win_rate}

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from typer import Argument
 
-from pokerlab.abm.errors import InputError
+from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.cli import options, output
-from pokerlab.scenarios.out_files import check_replaceable, writing
+from pokerlab.scenarios.files.out_files import check_replaceable, writing
 
 
 def equity(

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument
 
 from pokerlab.scenarios.cli import options, output
-from pokerlab.scenarios.out_files import check_figure, writing
+from pokerlab.scenarios.files.out_files import check_figure, writing
 
 if TYPE_CHECKING:
-    from pokerlab.scenarios.leagues import League
+    from pokerlab.scenarios.play.leagues import League
 
 _CYCLES_SHOWN = 10
 
@@ -33,7 +33,7 @@ def league(
     as_json: options.Json = False,
 ) -> None:
     """Play everyone against everyone, and rate them."""
-    from pokerlab.scenarios import leagues
+    from pokerlab.scenarios.play import leagues
 
     file = None if figure is None else check_figure(figure)
     settings = options.match_settings(

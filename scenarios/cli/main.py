@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pokerlab.abm.errors import PokerlabError
+from pokerlab.abm.values.errors import PokerlabError
 from pokerlab.scenarios.cli import (
     agents,
     check,

@@ -34,7 +34,7 @@ Tilt = Annotated[bool, Option("--tilt", help="Let players tilt by the paper's ru
 
 def match_settings(sets: list[str] | None, **flags: Any) -> dict[str, Any]:
     """The keyword arguments for a duel or a league, from `--set` and the flags that were given."""
-    from pokerlab.abm.errors import InputError
+    from pokerlab.abm.values.errors import InputError
     from pokerlab.scenarios.experiment.keys import assignments, with_values
 
     settings = with_values({}, assignments(sets or []))

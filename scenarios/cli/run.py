@@ -1,5 +1,6 @@
 """`pokerlab run`"""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,9 +10,6 @@ from pokerlab.scenarios.cli import options, output
 
 if TYPE_CHECKING:
     from pokerlab.scenarios.experiment.results import PointResult, Results
-
-# These are said once, under the table.
-_TOTALS = ("hands", "hand_limit_matches", "coin_matches")
 
 
 def run(
@@ -34,7 +32,7 @@ def run(
     from pokerlab.scenarios.experiment.keys import assignments
     from pokerlab.scenarios.experiment.scenario import Scenario
     from pokerlab.scenarios.experiment.sweeps import Sweep
-    from pokerlab.scenarios.out_files import check_figure, writing
+    from pokerlab.scenarios.files.out_files import check_figure, writing
 
     values = assignments(sets or []) | ({} if seed is None else {"seed": seed})
     sweep = Sweep(Scenario.load(scenario).with_values(values))
@@ -42,7 +40,7 @@ def run(
     if figure and not (figure.parent == out and not out.exists()):  # The run will make that folder.
         figure = check_figure(figure)
     try:
-        with output.progress_bar("Tournaments" if _is_knockout(sweep.results) else "Runs") as bar:
+        with output.progress_bar(f"{sweep.results.runs.noun.capitalize()}s") as bar:
             results = sweep.run(
                 out=out, workers=workers, scheduler=scheduler, progress=bar, keep_rows=False
             )
@@ -59,10 +57,6 @@ def run(
     if figure:
         with writing(figure):
             results.plot().savefig(check_figure(figure))
-
-
-def _is_knockout(results: "Results") -> bool:
-    return results.scenario.model == "tournament"
 
 
 def _as_json(results: "Results") -> dict[str, Any]:
@@ -88,12 +82,12 @@ def _as_json(results: "Results") -> dict[str, Any]:
 
 def _show(results: "Results") -> None:
     scenario, points = results.scenario, results.points
-    noun = ("tournament" if _is_knockout(results) else "run") + "s" * (scenario.tournaments > 1)
+    noun = results.runs.noun + "s" * (scenario.tournaments > 1)
     runs = f"{scenario.tournaments:,} {noun}"
     where = f" at each of {len(points):,} points" if len(points) > 1 else ""
     output.say(f"{scenario.name}: {runs}{where}, seed {results.seed}", "bold")
 
-    figures = [_figures(point) for point in points]
+    figures = [_figures(point, results.runs.tallies) for point in points]
     names = list(dict.fromkeys(name for each in figures for name in each))
     if not any(point.total("transitions") for point in points) and "mean transitions" in names:
         names.remove("mean transitions")
@@ -111,13 +105,13 @@ def _show(results: "Results") -> None:
         header = "[95% interval]" if any("[" in text for text in figures[0].values()) else ""
         output.table(["", header], [(name, figures[0][name]) for name in names])
         output.say()
-    if _is_knockout(results):
+    if points[0].champions:
         _show_totals(results)
     else:
         output.say("These are at the last step. `pokerlab dashboard` shows a run step by step.")
 
 
-def _figures(point: "PointResult") -> dict[str, str]:
+def _figures(point: "PointResult", tallies: Sequence[str]) -> dict[str, str]:
     heads = dict(point.settings.get("head_counts", []))
     figures = {
         f"{kind} champion": f"{point.champion_rate(kind):.1%}"
@@ -125,13 +119,14 @@ def _figures(point: "PointResult") -> dict[str, str]:
         if titles or heads[kind] or len(heads) <= 2
     }
     for name, mean in point.means.items():
-        if name not in (_TOTALS if point.champions else ["step"]):
+        if name not in tallies:
             figures[f"mean {name}"] = f"{mean:,.1f}" if abs(mean.value) >= 100 else f"{mean:.4g}"
     return figures
 
 
 def _show_totals(results: "Results") -> None:
-    hands, stopped, coins = (int(sum(p.total(name) for p in results.points)) for name in _TOTALS)
+    names = "hands", "hand_limit_matches", "coin_matches"
+    hands, stopped, coins = (int(sum(p.total(name) for p in results.points)) for name in names)
     if len(results.points) == 1:
         heads = results.points[0].settings["head_counts"]
         field = ", ".join(f"{count:,} {kind}" for kind, count in heads if count)

@@ -14,8 +14,8 @@ def scenarios(
     as_json: options.Json = False,
 ) -> None:
     """List the built-in scenarios, or print one."""
-    from pokerlab.abm.errors import unknown
-    from pokerlab.abm.settings import key
+    from pokerlab.abm.values.errors import unknown
+    from pokerlab.abm.values.reading import key
     from pokerlab.scenarios.experiment.scenario import Scenario, built_in_names, locate
 
     names = built_in_names()

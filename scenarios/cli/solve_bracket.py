@@ -12,8 +12,8 @@ def bracket(
     as_json: options.Json = False,
 ) -> None:
     """The exact odds of a rational champion."""
-    from pokerlab.abm.settings import real, whole
-    from pokerlab.abm.tournament.odds import champion_odds, head_count
+    from pokerlab.abm.models.tournament.odds import champion_odds, head_count
+    from pokerlab.abm.values.reading import real, whole
 
     odds = champion_odds(win_rate, players, density)
     win_rate, players = real(win_rate), whole(players)

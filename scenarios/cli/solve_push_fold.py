@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from rich.text import Text
 
 from pokerlab.scenarios.cli import options, output
-from pokerlab.scenarios.out_files import check_figure, writing
+from pokerlab.scenarios.files.out_files import check_figure, writing
 
 if TYPE_CHECKING:
     from pokerlab.abm.holdem import PushFold

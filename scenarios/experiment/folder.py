@@ -18,9 +18,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pokerlab.abm.errors import AgentError, InputError, PokerlabError
-from pokerlab.scenarios.csv_files import csv_text
+from pokerlab.abm.values.errors import AgentError, InputError, PokerlabError
 from pokerlab.scenarios.experiment.manifest import FORMAT, Wanted, difference, digest
+from pokerlab.scenarios.files.csv_files import csv_text
 
 _SECONDS_IN_A_PART = 1.0  # of work: the most that a kill can cost, beyond the batches under way
 _MANIFEST_KEYS = {"rules_version", "name", "seed", "tournaments", "scenario", "files", "points"}

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from pokerlab.abm.errors import InputError
 from pokerlab.abm.kinds.files import FILE_NAME
-from pokerlab.abm.kinds.population import read_population
-from pokerlab.abm.reporters import named_reporters
-from pokerlab.abm.settings import bad_value, key
-from pokerlab.abm.setups import TournamentSetup
+from pokerlab.abm.models.population import read_population
+from pokerlab.abm.models.registry import DEFAULT_MODEL, MODELS, runs_of
+from pokerlab.abm.models.reporters import named_reporters
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import bad_value, key
 
 SECTIONS = ("population", "agents", "reporters", "sweep")
 
@@ -117,7 +117,8 @@ def _spelled_once(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _table(values: Mapping[str, Any], section: str) -> dict[Any, Any]:
-    table = values.get(section, _default_population(values) if section == "population" else {})
+    is_default = section == "population" and section not in values
+    table = _default_population(values) if is_default else values.get(section, {})
     try:
         if section == "population":
             return read_population(table)
@@ -131,9 +132,8 @@ def _table(values: Mapping[str, Any], section: str) -> dict[Any, Any]:
 
 
 def _default_population(values: Mapping[str, Any]) -> Any:
-    if key(values.get("model")) == "evolution":
-        return {"uniform": "rest"}
-    return TournamentSetup.model_fields["population"].default
+    model = key(values.get("model"))
+    return runs_of(model if model in MODELS else DEFAULT_MODEL).population
 
 
 def _as_in(table: Mapping[Any, Any], name: str) -> Any:

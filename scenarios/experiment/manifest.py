@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pokerlab.abm.kinds import files
-from pokerlab.abm.version import RULES_VERSION
+from pokerlab.abm.rules.version import RULES_VERSION
 from pokerlab.scenarios.experiment.keys import flattened
 from pokerlab.scenarios.experiment.scenario import Scenario, map_files, storable
 
@@ -22,9 +22,12 @@ class Wanted(NamedTuple):
     manifest: dict[str, Any]
     files: dict[str, bytes]  # users' files, by their place in the folder
     has_own_seed: bool  # or else any seed will do
+    defaults: list[dict[str, Any]]  # of each point's settings
 
 
-def describe(scenario: Scenario, seed: int, points: list[dict[str, Any]]) -> Wanted:
+def describe(
+    scenario: Scenario, seed: int, points: list[dict[str, Any]], defaults: list[dict[str, Any]]
+) -> Wanted:
     copies: dict[str, bytes] = {}
     folders: list[Path] = []
 
@@ -53,7 +56,7 @@ def describe(scenario: Scenario, seed: int, points: list[dict[str, Any]]) -> Wan
         | {name: version(name) for name in ("pokerlab", "mesa", "numba", "numpy", "pandas")},
         "points": points,
     }
-    return Wanted(manifest, copies, scenario.seed is not None)
+    return Wanted(manifest, copies, scenario.seed is not None, defaults)
 
 
 def difference(stored: Mapping[str, Any], wanted: Wanted) -> str | None:
@@ -61,6 +64,11 @@ def difference(stored: Mapping[str, Any], wanted: Wanted) -> str | None:
     there, here = _identity(stored), _identity(wanted.manifest)
     if not wanted.has_own_seed:
         here["seed"] = there["seed"]
+    # A folder from before a key existed was played as that key's default plays.
+    for number, defaults in enumerate(wanted.defaults):
+        for name, default in flattened(defaults, f"{number}|").items():
+            if name in here:
+                there.setdefault(name, default)
     for name in there | here:
         if there.get(name) == here.get(name):
             continue
@@ -75,9 +83,16 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def as_text(value: Any) -> Any:
-    """For `json.dumps`: a value that JSON has no form for."""
-    return value.tolist() if hasattr(value, "tolist") else getattr(value, "__name__", str(value))
+def as_json(values: Mapping[str, Any]) -> dict[str, Any]:
+    """As they are once they have been stored."""
+
+    def plain(value: Any) -> Any:
+        return (
+            value.tolist() if hasattr(value, "tolist") else getattr(value, "__name__", str(value))
+        )
+
+    stored: dict[str, Any] = json.loads(json.dumps(values, default=plain))
+    return stored
 
 
 def _identity(manifest: Mapping[str, Any]) -> dict[str, Any]:

@@ -9,18 +9,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pokerlab import abm
-from pokerlab.abm.errors import InputError, unknown
-from pokerlab.abm.version import RULES_VERSION
+from pokerlab.abm.models.registry import runs_of
+from pokerlab.abm.models.runs import Runs
+from pokerlab.abm.rules.version import RULES_VERSION
+from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.scenarios.experiment.folder import Folder
+from pokerlab.scenarios.experiment.keys import spelled
 from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.experiment.seeds import tournament_seed
-from pokerlab.scenarios.statistics import Estimate, Moments, proportion
+from pokerlab.scenarios.measures.statistics import Estimate, Moments, proportion
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_NOT_MEASUREMENTS = ("point", "tournament", "seed")
+PLACE = ("point", "tournament", "seed")  # the columns that say which run a row is
 
 
 @dataclass
@@ -64,7 +66,7 @@ class PointResult:
             if name == "champion_kind" and self.champions:
                 for kind, count in column.value_counts().items():
                     new.champions[str(kind)] += int(count)
-            elif name not in _NOT_MEASUREMENTS and name not in self.parameters:
+            elif name not in PLACE and name not in self.parameters:
                 if column.dtype == object:  # bools with gaps
                     column = column.map(lambda x: np.nan if isinstance(x, str) else x).astype(float)
                 if column.dtype.kind in "biuf":
@@ -88,6 +90,11 @@ class Results:
 
     def __repr__(self) -> str:
         return f"<Results of {self.scenario.name}: {self.tournaments:,} runs, seed {self.seed}>"
+
+    @property
+    def runs(self) -> type[Runs]:
+        """What the scenario's model says of its rows."""
+        return runs_of(self.scenario.model)
 
     @property
     def tournaments(self) -> int:
@@ -123,7 +130,9 @@ class Results:
         """A kind's chance of the title, or the mean of a column, against the swept key `x`."""
         from pokerlab.scenarios.figures.sweep import draw
 
-        return draw(self, y, x)
+        runs = min(point.tournaments for point in self.points)
+        title = f"{self.scenario.name}: {runs:,} runs a point, seed {self.seed}, 95% intervals"
+        return draw(self.points, self.cells, title, y, x and spelled(x))
 
     def reopen(self, point: int = 0, tournament: int = 0, **settings: Any) -> Any:
         """The Mesa model of one row, at its start. It runs the scenario's own Python files."""
@@ -134,10 +143,8 @@ class Results:
             )
         if self.folder:
             _refuse_changed(self.folder)
-        scenario = self.scenario
-        given = scenario.arguments_at(scenario.points[point]) | {"reporters": scenario.reporters}
-        model = abm.Evolution if scenario.model == "evolution" else abm.Tournament
-        return model(rng=tournament_seed(self.seed, point, tournament), **given | settings)
+        given = self.scenario.points[point].settings | {"reporters": self.scenario.reporters}
+        return self.runs.open(given | settings, tournament_seed(self.seed, point, tournament))
 
     def add(self, rows: pd.DataFrame, keep: bool = False) -> None:
         """Counts the rows that are wanted and new."""

@@ -13,24 +13,24 @@ from typing import Any, Literal, NamedTuple, Self
 import tomli_w
 from pydantic import Field
 
-from pokerlab.abm.errors import InputError, unknown
 from pokerlab.abm.kinds.files import FILE_NAME
-from pokerlab.abm.settings import Seed, Settings, Whole, Word, items, key
+from pokerlab.abm.models.registry import DEFAULT_MODEL, MODELS
+from pokerlab.abm.values.errors import InputError, unknown
+from pokerlab.abm.values.reading import Seed, Settings, Whole, Word, items, key
 from pokerlab.scenarios.experiment import keys
 
 BUILT_IN = Path(__file__).parents[1] / "builtin"
 MAX_POINTS = 10_000
 MAX_TOURNAMENTS = 10**8  # in a whole sweep
 MAX_FILE_BYTES = 2**20
-SWEEP_DEFAULTS: dict[str, Any] = {"mirror": "coin"}  # where they differ from the model's
 
 
-class Plan(Settings):
+class ExperimentSetup(Settings):
     """The keys of a scenario that are not its model's."""
 
     description: str = Field(default="", description="One line on what the scenario is for")
-    model: Word[Literal["tournament", "evolution"]] = Field(
-        default="tournament", description="The Mesa model"
+    model: Word[Literal[tuple(MODELS)]] = Field(  # type: ignore[valid-type]
+        default=DEFAULT_MODEL, description="The Mesa model"
     )
     tournaments: Whole = Field(
         default=1000, ge=1, le=MAX_TOURNAMENTS, description="Runs of the model at each point"
@@ -52,8 +52,10 @@ class Scenario:
         self, values: Mapping[str, Any], folder: str | Path = ".", name: str = "scenario"
     ) -> None:
         self.values, self.folder, self.name = keys.tidy(values), Path(folder).resolve(), name
-        plan = Plan(**{k: v for k, v in self.values.items() if k in Plan.model_fields})
-        self.description, self.model = plan.description, plan.model
+        plan = ExperimentSetup(
+            **{k: v for k, v in self.values.items() if k in ExperimentSetup.model_fields}
+        )
+        self.description, self.model = plan.description, str(plan.model)
         self.tournaments, self.seed = plan.tournaments, plan.seed
         self.sweep = _grid(plan.sweep or {}, self.tournaments)
 
@@ -95,15 +97,11 @@ class Scenario:
         for cell in itertools.product(*self.sweep.values()):
             parameters = dict(zip(self.sweep, cell, strict=True))
             values = keys.with_values(self.values, parameters)
-            settings = {name: v for name, v in values.items() if name not in Plan.model_fields}
+            settings = {
+                name: v for name, v in values.items() if name not in ExperimentSetup.model_fields
+            }
             points.append(Point(parameters, self._located(settings)))
         return points
-
-    def arguments_at(self, point: Point) -> dict[str, Any]:
-        """The keyword arguments with which a sweep makes this point's model."""
-        if self.model == "evolution":  # It has one game, and no argument for it.
-            return {name: value for name, value in point.settings.items() if name != "game"}
-        return SWEEP_DEFAULTS | point.settings
 
     @property
     def reporters(self) -> Any:
@@ -179,7 +177,7 @@ def storable(value: Any) -> Any:
 def _grid(sweep: Mapping[str, Any], tournaments: int) -> dict[str, list[Any]]:
     grid = {}
     for name, given in sweep.items():
-        if name.partition(".")[0] in Plan.model_fields:
+        if name.partition(".")[0] in ExperimentSetup.model_fields:
             raise InputError(f"sweep: {name} cannot be swept. Give it once, above [sweep].")
         grid[name] = list(map(keys.typed, items(given))) if isinstance(given, str) else items(given)
         if not grid[name]:

@@ -1,6 +1,6 @@
 """The seed of each tournament of a sweep. It depends on its place alone, not on who plays it."""
 
-from pokerlab.abm.engine.stream import derive
+from pokerlab.abm.engine import derive
 
 _MASK = 2**48 - 1  # Short enough for a spreadsheet or a float to hold exactly.
 

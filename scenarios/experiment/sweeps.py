@@ -1,6 +1,5 @@
 """Plays every point of a scenario many times, on all cores, without ever losing work."""
 
-import json
 import logging
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,13 +12,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pokerlab.abm.models.registry import runs_of
+from pokerlab.abm.models.runs import Request, Runs
 from pokerlab.scenarios.experiment import manifest
 from pokerlab.scenarios.experiment.folder import Folder
-from pokerlab.scenarios.experiment.plays import Play, TournamentPlay, plays_of
-from pokerlab.scenarios.experiment.results import Results
-from pokerlab.scenarios.experiment.scenario import Scenario
+from pokerlab.scenarios.experiment.results import PLACE, Results
+from pokerlab.scenarios.experiment.scenario import ExperimentSetup, Scenario
 from pokerlab.scenarios.experiment.seeds import tournament_seed
-from pokerlab.scenarios.workers import Progress, run_tasks, seed_or_new, worker_count
+from pokerlab.scenarios.play.workers import Progress, run_tasks, seed_or_new, worker_count
 
 
 def run(
@@ -55,16 +55,26 @@ class Sweep:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        self._plays = plays_of(scenario)
+        own_keys, reporters = list(ExperimentSetup.model_fields), scenario.reporters
+        self._runs = runs_of(scenario.model).for_sweep(
+            [
+                Request(settings, reporters, scenario.tournaments, [*PLACE, *swept], own_keys)
+                for swept, settings in scenario.points
+            ]
+        )
         # What each point comes to, as the manifest records it.
         self._points = [
-            json.loads(json.dumps(record, default=manifest.as_text))
-            for record in (
-                {"parameters": point.parameters, "kinds": play.kinds, "settings": play.describe()}
-                for point, play in zip(scenario.points, self._plays, strict=True)
+            manifest.as_json(
+                {"parameters": point.parameters, "kinds": runs.kinds, "settings": runs.describe()}
             )
+            for point, runs in zip(scenario.points, self._runs, strict=True)
         ]
         self.results = Results(scenario, seed_or_new(scenario.seed), self._points)
+
+    @property
+    def defaults(self) -> list[dict[str, Any]]:
+        """For each point: the value that each setting has if nobody sets it."""
+        return [manifest.as_json(runs.defaults()) for runs in self._runs]
 
     def run(
         self,
@@ -79,11 +89,11 @@ class Sweep:
         workers, results = worker_count(workers), self.results
         folder = None if out is None else Folder(Path(out))
         if folder:
-            wanted = manifest.describe(self.scenario, results.seed, self._points)
+            wanted = manifest.describe(self.scenario, results.seed, self._points, self.defaults)
             folder.refuse_another(wanted)
-        compiled = all([play.compile() for play in self._plays])  # noqa: C419, as each must compile
-        self._warn_of_coins()
-        self._warn_of_empty_kinds()
+        compiled = all([runs.compile() for runs in self._runs])  # noqa: C419, as each must compile
+        for notice in dict.fromkeys(each for runs in self._runs for each in runs.notices()):
+            logging.getLogger("pokerlab").warning(notice)
 
         with ExitStack() as stack:
             if folder:
@@ -91,10 +101,10 @@ class Sweep:
                 results.folder = folder
                 for rows in folder.parts(set_damaged_aside=True):
                     results.add(rows)
-            job = _Job(self._plays, results.cells, results.seed)
+            job = _Job(self._runs, results.cells, results.seed)
             tasks = self._tasks(workers)
             batches = run_tasks(job, tasks, workers, compiled=compiled, scheduler=scheduler)
-            total = len(self._plays) * self.scenario.tournaments
+            total = len(self._runs) * self.scenario.tournaments
             if progress:
                 progress(results.tournaments, total)
             for rows, seconds in stack.enter_context(closing(batches)):
@@ -107,32 +117,15 @@ class Sweep:
 
     def _tasks(self, workers: int) -> Iterator[Task]:
         """A batch from each point in turn, so curves fill in evenly and the time left is true."""
-        fair_share = -(-len(self._plays) * self.scenario.tournaments // (4 * workers))
+        fair_share = -(-len(self._runs) * self.scenario.tournaments // (4 * workers))
         queues = [
-            _batches(point, self.results.is_done[point], min(play.batch, fair_share))
-            for point, play in enumerate(self._plays)
+            _batches(point, self.results.is_done[point], min(runs.batch, fair_share))
+            for point, runs in enumerate(self._runs)
         ]
         while queues:
             tasks = [next(queue, None) for queue in queues]
             queues = [queue for queue, task in zip(queues, tasks, strict=True) if task]
             yield from filter(None, tasks)
-
-    def _warn_of_coins(self) -> None:
-        play = self._plays[0]
-        if not isinstance(play, TournamentPlay) or "mirror" in self.scenario.points[0].settings:
-            return
-        if play.reporters and any(map(play.field.is_coin, play.field.entrants)):
-            logging.getLogger("pokerlab").warning(
-                "A match between two of one kind is a coin toss here, so reporters find no hands "
-                'in it. Set mirror = "play" to play those too.'
-            )
-
-    def _warn_of_empty_kinds(self) -> None:
-        fields = [play.field for play in self._plays if isinstance(play, TournamentPlay)]
-        for label in dict.fromkeys(label for field in fields for label in field.rounded_away):
-            logging.getLogger("pokerlab").warning(
-                f"A share of {label} is too small for the field, and comes to no player."
-            )
 
 
 def _batches(point: int, is_done: NDArray[np.bool_], size: int) -> Iterator[Task]:
@@ -143,7 +136,7 @@ def _batches(point: int, is_done: NDArray[np.bool_], size: int) -> Iterator[Task
 
 @dataclass
 class _Job:
-    plays: Sequence[Play]
+    runs: Sequence[Runs]
     cells: list[dict[str, Any]]
     seed: int
 
@@ -153,5 +146,5 @@ class _Job:
         seeds = [tournament_seed(self.seed, task.point, number) for number in task.tournaments]
         swept = self.cells[task.point]
         columns = {"point": task.point, **swept, "tournament": task.tournaments, "seed": seeds}
-        outcome = self.plays[task.point](seeds)
+        outcome = self.runs[task.point](seeds)
         return pd.DataFrame(columns | outcome | columns), time.perf_counter() - began

@@ -1,5 +1,6 @@
 """A league's heat map, and charts of the 169 starting hands."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -7,26 +8,28 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from pokerlab.scenarios.style import BLUE, FAINT, GREY, INK, VERMILION, new_figure, plain
+from pokerlab.scenarios.figures.style import BLUE, FAINT, GREY, INK, VERMILION, new_figure, plain
+from pokerlab.scenarios.measures.statistics import Estimate
 
 if TYPE_CHECKING:
     from pokerlab.abm.holdem import PushFold
-    from pokerlab.scenarios.leagues import League
 
 _MOST_WITH_INTERVALS, _MOST_WITH_NUMBERS = 12, 24  # kinds in a heat map
 _LONGEST_LABEL = 40
 
 
-def heat_map(league: "League") -> Figure:
+def heat_map(
+    ratings: Mapping[str, Estimate], win_rates: Mapping[str, Mapping[str, Estimate]], seed: int
+) -> Figure:
     """How often each row's kind beats each column's, from the best rated down."""
-    kinds, count = league.ranking, len(league.kinds)
+    kinds, count = list(ratings), len(ratings)
     labels = [plain(_shortened(kind)) for kind in kinds]
     side = min(max(0.75 * count, 3), 10) + 0.05 * max(map(len, labels))
     figure, axes = new_figure(side + 2.6, side + 1.2)
 
     rates = np.full((count, count), np.nan)
     for row, kind in enumerate(kinds):
-        for other, rate in league.win_rates[kind].items():
+        for other, rate in win_rates[kind].items():
             column = kinds.index(other)
             rates[row, column] = rate.value
             style = {"ha": "center", "va": "center", "color": _ink(not 0.05 < rate.value < 0.87)}
@@ -42,12 +45,12 @@ def heat_map(league: "League") -> Figure:
     bar = figure.colorbar(image, shrink=0.7, format=PercentFormatter(1))
     bar.ax.tick_params(color=GREY, labelsize=9)
     bar.ax.spines[:].set_visible(False)
-    ratings = [f"{round(rating.value):+d}" for rating in league.ratings.values()]
-    axes.set_yticks(range(count), [f"{a} ({b})" for a, b in zip(labels, ratings, strict=True)])
+    points = [f"{round(rating.value):+d}" for rating in ratings.values()]
+    axes.set_yticks(range(count), [f"{a} ({b})" for a, b in zip(labels, points, strict=True)])
     axes.set_xticks(range(count), labels, rotation=35, ha="right", rotation_mode="anchor")
     axes.set(xlabel="opponent", ylabel="kind (rating)")
     intervals = "95% intervals, " if count <= _MOST_WITH_INTERVALS else ""
-    axes.set_title(f"Matches won by the row's kind\n{intervals}seed {league.seed}", size=11)
+    axes.set_title(f"Matches won by the row's kind\n{intervals}seed {seed}", size=11)
     return figure
 
 

@@ -8,10 +8,19 @@ from matplotlib.colors import CenteredNorm, LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from pokerlab.abm.errors import InputError
 from pokerlab.abm.simplest import Theory
-from pokerlab.scenarios import style
-from pokerlab.scenarios.style import BLUE, GREEN, GREY, INK, SERIES, VERMILION, new_figure, plain
+from pokerlab.abm.values.errors import InputError
+from pokerlab.scenarios.figures import style
+from pokerlab.scenarios.figures.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    SERIES,
+    VERMILION,
+    new_figure,
+    plain,
+)
 
 if TYPE_CHECKING:
     from pokerlab.abm import Evolution

@@ -1,49 +1,60 @@
 """Draws any sweep: a measure against one swept key, with a line for each setting of the others."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from pokerlab.abm.errors import InputError, unknown
-from pokerlab.scenarios.experiment.keys import spelled
-from pokerlab.scenarios.statistics import Estimate
-from pokerlab.scenarios.style import GREY, SERIES, kind_colours, new_figure, plain
-
-if TYPE_CHECKING:
-    from pokerlab.scenarios.experiment.results import PointResult, Results
+from pokerlab.abm.values.errors import InputError, unknown
+from pokerlab.scenarios.figures.style import GREY, SERIES, kind_colours, new_figure, plain
+from pokerlab.scenarios.measures.statistics import Estimate
 
 _MOST_IN_A_LEGEND = 20
 
+Cells = list[dict[str, Any]]  # for each point, the swept keys and their values
 
-def draw(results: "Results", y: str | None = None, x: str | None = None) -> Figure:
-    if not results.tournaments:
+
+class Measured(Protocol):
+    """One point of a sweep."""
+
+    tournaments: int
+    champions: dict[str, int]
+
+    @property
+    def means(self) -> dict[str, Estimate]: ...
+
+    def champion_rate(self, kind: str) -> Estimate: ...
+
+
+def draw(
+    points: Sequence[Measured], cells: Cells, title: str, y: str | None, x: str | None
+) -> Figure:
+    if not any(point.tournaments for point in points):
         raise InputError("There is nothing to draw: no tournament has finished.")
-    swept = list(results.cells[0])
-    kinds = list(dict.fromkeys(kind for point in results.points for kind in point.champions))
-    columns = list(dict.fromkeys(name for point in results.points for name in point.means))
+    swept = list(cells[0])
+    kinds = list(dict.fromkeys(kind for point in points for kind in point.champions))
+    columns = list(dict.fromkeys(name for point in points for name in point.means))
     if y is not None and y not in kinds + columns:
         raise unknown("kind or column", y, kinds + columns)
-    if x is not None and spelled(x) not in swept:
+    if x is not None and x not in swept:
         raise unknown("swept key", x, swept)
 
     figure, axes = new_figure()
     if swept:
-        x = spelled(x) if x else max(swept, key=lambda name: _fitness_for_x(results, name))
+        x = x or max(swept, key=lambda name: _fitness_for_x(cells, name))
         y = y or _main_measure(x, kinds, columns)
-        _lines(axes, results, x, y, y in kinds)
+        _lines(axes, points, cells, x, y, y in kinds)
     else:
-        _bars(axes, results.points[0], [y] if y else kinds or [_main_measure("", kinds, columns)])
-    runs = min(point.tournaments for point in results.points)
-    title = f"{results.scenario.name}: {runs:,} runs a point, seed {results.seed}, 95% intervals"
+        _bars(axes, points[0], [y] if y else kinds or [_main_measure("", kinds, columns)])
     axes.set_title(plain(title), loc="left", fontsize=10, color=GREY)
     return figure
 
 
-def _fitness_for_x(results: "Results", name: str) -> tuple[bool, bool, int]:
-    values = {cell[name] for cell in results.cells}
+def _fitness_for_x(cells: Cells, name: str) -> tuple[bool, bool, int]:
+    values = {cell[name] for cell in cells}
     return _are_numbers(values) and len(values) > 1, name.startswith("population."), len(values)
 
 
@@ -57,7 +68,7 @@ def _are_numbers(values: Any) -> bool:
     return all(type(value) in (int, float) for value in values)
 
 
-def _estimate(point: "PointResult", y: str) -> Estimate | None:
+def _estimate(point: Measured, y: str) -> Estimate | None:
     return point.champion_rate(y) if y in point.champions else point.means.get(y)
 
 
@@ -66,10 +77,12 @@ def _error_bars(estimates: list[Estimate]) -> tuple[Any, Any]:
     return value, np.nan_to_num([value - low, high - value]).clip(0)
 
 
-def _lines(axes: Any, results: "Results", x: str, y: str, is_kind: bool) -> None:
+def _lines(
+    axes: Any, points: Sequence[Measured], cells: Cells, x: str, y: str, is_kind: bool
+) -> None:
     lines: dict[str, list[tuple[Any, Estimate]]] = defaultdict(list)
-    numeric = _are_numbers(cell[x] for cell in results.cells)
-    for point, cell in zip(results.points, results.cells, strict=True):
+    numeric = _are_numbers(cell[x] for cell in cells)
+    for point, cell in zip(points, cells, strict=True):
         if point.tournaments and (estimate := _estimate(point, y)):
             label = ", ".join(f"{name} = {value}" for name, value in cell.items() if name != x)
             lines[label].append((cell[x] if numeric else plain(cell[x]), estimate))
@@ -80,7 +93,7 @@ def _lines(axes: Any, results: "Results", x: str, y: str, is_kind: bool) -> None
         value, errors = _error_bars(list(estimates))
         axes.errorbar(places, value, errors, ls="-" if numeric else "", label=plain(label), **style)
 
-    places = [cell[x] for cell in results.cells]
+    places = [cell[x] for cell in cells]
     if is_kind and x == f"population.{y}" and numeric:
         axes.plot([0, max(places)], [0, max(places)], ":", color=GREY, label="luck alone")
     elif numeric and min(places) > 0 and max(places) >= 20 * min(places):
@@ -91,7 +104,7 @@ def _lines(axes: Any, results: "Results", x: str, y: str, is_kind: bool) -> None
         axes.legend(frameon=False, fontsize=8)
 
 
-def _bars(axes: Any, point: "PointResult", names: list[str]) -> None:
+def _bars(axes: Any, point: Measured, names: list[str]) -> None:
     value, errors = _error_bars([each for name in names if (each := _estimate(point, name))])
     colours = list(kind_colours(names).values())
     axes.bar(list(map(plain, names)), value, 0.6, yerr=errors, color=colours, capsize=3)

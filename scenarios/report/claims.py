@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from pokerlab.scenarios.fitting import fitted_curve
+from pokerlab.scenarios.measures.fitting import fitted_curve
+from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.report.evidence import LIKELY, Cell, Curve, Evidence, longest_run
 from pokerlab.scenarios.report.verdicts import (
     Case,
     Claim,
     all_of,
-    difference,
+    difference_of,
     greatest,
     least,
     ratio,
@@ -18,7 +19,6 @@ from pokerlab.scenarios.report.verdicts import (
     span,
     within,
 )
-from pokerlab.scenarios.statistics import Estimate
 
 PAPER_WIN_RATES = (0.80, 0.85)
 PAPER_RUN = 3
@@ -213,7 +213,7 @@ def _one_percent_suffices(evidence: Evidence) -> Finding:
 )
 def _constant_blinds(evidence: Evidence) -> Finding:
     rising, constant = evidence.by_stack(), evidence.by_stack("constant")
-    gains = {s: difference(constant[s].champion(0.01), rising[s].champion(0.01)) for s in rising}
+    gains = {s: difference_of(constant[s].champion(0.01), rising[s].champion(0.01)) for s in rising}
     cases = [Case(f"stack {s:,}", f"P gains {g:+.3f}", within(g, 0.1)) for s, g in gains.items()]
     return f"P gains {span(gains.values())} at ρ = 0.01", cases
 
@@ -292,6 +292,6 @@ def _bell(evidence: Evidence) -> Finding:
 )
 def _toward_gambling(evidence: Evidence) -> Finding:
     calm, tilted = (evidence.by_stack(tilt=tilt)[500].skill_index for tilt in (False, True))
-    is_lower = within(difference(tilted, Estimate(*(end * (1 - SAME) for end in calm))), high=0)
+    is_lower = within(difference_of(tilted, Estimate(*(end * (1 - SAME) for end in calm))), high=0)
     text = f"index {calm:.3f} without tilt; {tilted:.3f} with it"
     return text, [Case("stack 500", text, all_of(within(calm, 0.5), is_lower))]

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtr, bdtrc, ndtri
 
-from pokerlab.abm.tournament.odds import head_count
-from pokerlab.scenarios.fitting import fit_lambda, least_squares_lambda
-from pokerlab.scenarios.prediction import Prediction
-from pokerlab.scenarios.statistics import Z95, Estimate, proportion
+from pokerlab.abm.models.tournament.odds import head_count
+from pokerlab.scenarios.measures.fitting import fit_lambda, least_squares_lambda
+from pokerlab.scenarios.measures.statistics import Z95, Estimate, proportion
+from pokerlab.scenarios.play.prediction import Prediction
 
 # The simulation is the check on the prediction. With fewer tournaments it would check nothing,
 # and with a looser limit one of the paper's 278 points would often fail by chance alone.
@@ -33,7 +33,7 @@ class Cell(NamedTuple):
         return f"{'tilt' if self.tilt else f'{self.blinds} blinds'}, stack {self.stack:,}"
 
 
-class Point(NamedTuple):
+class Sample(NamedTuple):
     """The simulated tournaments at one density."""
 
     champions: int  # who were rational
@@ -51,7 +51,7 @@ class Curve:
 
     prediction: Prediction
     densities: Sequence[float]
-    points: Mapping[float, Point] = field(default_factory=dict)
+    points: Mapping[float, Sample] = field(default_factory=dict)
 
     @cached_property
     def predicted(self) -> dict[float, Estimate]:

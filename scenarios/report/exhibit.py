@@ -9,8 +9,8 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from pokerlab.scenarios.statistics import Estimate
-from pokerlab.scenarios.style import BLUE, GREEN, VERMILION
+from pokerlab.scenarios.figures.style import BLUE, GREEN, VERMILION
+from pokerlab.scenarios.measures.statistics import Estimate
 
 # Colour and marker, by blinds and tilt.
 SETTINGS = {

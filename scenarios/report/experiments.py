@@ -7,19 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.engine.referee import Referee
-from pokerlab.abm.engine.series import open_series
-from pokerlab.abm.engine.stream import derive
-from pokerlab.abm.settings import MAX_SEED
-from pokerlab.scenarios.duels import MAX_MATCHES, duel
+from pokerlab.abm.engine import Pairing, Referee, derive, play_series
+from pokerlab.abm.values.reading import MAX_SEED
 from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.experiment.sweeps import run
-from pokerlab.scenarios.prediction import Prediction, predict
-from pokerlab.scenarios.report.evidence import Cell, Point, simulated_run
+from pokerlab.scenarios.measures.statistics import Estimate
+from pokerlab.scenarios.play.duels import MAX_MATCHES, duel
+from pokerlab.scenarios.play.prediction import Prediction, predict
+from pokerlab.scenarios.play.workers import Progress
+from pokerlab.scenarios.report.evidence import Cell, Sample, simulated_run
 from pokerlab.scenarios.report.plan import FIGURES, PAIR, Plan, lineup_of, settings_of
-from pokerlab.scenarios.statistics import Estimate
-from pokerlab.scenarios.workers import Progress
 
 DENSITY = "population.rational"
 HOME = Cell("rising", 10_000)  # where an experiment needs only one cell
@@ -75,14 +72,14 @@ class Lab:
 
     def sweep(
         self, name: str, scenario: Scenario, store: Path | None, progress: Progress
-    ) -> dict[Cell, dict[float, Point]]:
+    ) -> dict[Cell, dict[float, Sample]]:
         """A whole figure has the report's own seed, and so is `pokerlab run` with that seed."""
         seed = self.seed if name in FIGURES else self.seed_for(name)
         out = store and store / name
         results = run(scenario, seed=seed, out=out, workers=self.workers, progress=progress)
-        points: dict[Cell, dict[float, Point]] = defaultdict(dict)
+        points: dict[Cell, dict[float, Sample]] = defaultdict(dict)
         for given, result in zip(scenario.points, results.points, strict=True):
-            point = Point(result.champions["rational"], result.tournaments, result.transitions)
+            point = Sample(result.champions["rational"], result.tournaments, result.transitions)
             points[_cell_of(given.settings)][given.parameters[DENSITY]] = point
         return points
 
@@ -117,8 +114,7 @@ class Lab:
         values = self.plan.reading | cell._asdict()
         count = min(self.affordable(values, 1 / 4), _MOST_IN_A_SERIES)
         lineup, seed = lineup_of(values), self.seed_for("runs", cell)
-        matches = open_series(lineup, (0, 1), seed, range(count))
-        Referee(lineup).play(matches, Minds(seed))
+        matches = play_series(Referee(lineup), Pairing(0, 1, seed), range(count))
         return simulated_run((matches["winner"] == 0).tolist())
 
 

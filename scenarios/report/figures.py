@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pokerlab.abm.tournament.odds import bracket_odds
-from pokerlab.scenarios.fitting import fit_lambda, fitted_curve
+from pokerlab.abm.models.tournament.odds import bracket_odds
+from pokerlab.scenarios.figures.style import BLUE, GREY, INK, SERIES, VERMILION, new_figure
+from pokerlab.scenarios.measures.fitting import fit_lambda, fitted_curve
 from pokerlab.scenarios.report.claims import PAPER_DENSITY, PAPER_LAMBDA, PAPER_WIN_RATES
 from pokerlab.scenarios.report.evidence import Curve, Evidence, longest_run
 from pokerlab.scenarios.report.exhibit import (
@@ -21,7 +22,6 @@ from pokerlab.scenarios.report.exhibit import (
     shades,
 )
 from pokerlab.scenarios.report.experiments import grid_of
-from pokerlab.scenarios.style import BLUE, GREY, INK, SERIES, VERMILION, new_figure
 
 _DENSITY, _CHAMPION = "Density of rational players, ρ", "Chance of a rational champion, P"
 _MARKS = (

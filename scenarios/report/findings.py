@@ -5,14 +5,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pokerlab.abm.version import RULES_VERSION
+from pokerlab.abm.rules.version import RULES_VERSION
+from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.experiments import HOME
 from pokerlab.scenarios.report.plan import Plan
 from pokerlab.scenarios.report.sensitivity import Sensitivity, written
-from pokerlab.scenarios.report.skill import Index, Standing
+from pokerlab.scenarios.report.skill import Entrant, Index
 from pokerlab.scenarios.report.verdicts import Claim, tally
-from pokerlab.scenarios.statistics import Estimate
 
 
 class Knockout(NamedTuple):
@@ -37,7 +37,7 @@ class Report:
     evidence: Evidence
     sensitivity: Sensitivity | None
     indexes: list[Index]
-    standings: list[Standing]
+    standings: list[Entrant]
 
     def __repr__(self) -> str:
         return f"<Report in {self.page}: {len(self.claims)} claims, seed {self.seed}>"

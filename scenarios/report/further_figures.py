@@ -8,6 +8,16 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from pokerlab.scenarios.figures.style import (
+    BLUE,
+    FAINT,
+    GREEN,
+    GREY,
+    ORANGE,
+    VERMILION,
+    new_figure,
+    plain,
+)
 from pokerlab.scenarios.report.claims import PAPER_WIN_RATES
 from pokerlab.scenarios.report.exhibit import (
     SETTINGS,
@@ -19,9 +29,8 @@ from pokerlab.scenarios.report.exhibit import (
 )
 from pokerlab.scenarios.report.experiments import HOME
 from pokerlab.scenarios.report.sensitivity import Sensitivity, Variant, written
-from pokerlab.scenarios.report.skill import Index, Standing
+from pokerlab.scenarios.report.skill import Entrant, Index
 from pokerlab.scenarios.report.verdicts import NOT_REPRODUCED, PARTLY, REPRODUCED, TOO_FEW_RUNS
-from pokerlab.scenarios.style import BLUE, FAINT, GREEN, GREY, ORANGE, VERMILION, new_figure, plain
 
 # The shapes tell the verdicts apart without their colours.
 _MARKS: dict[str, dict[str, Any]] = {
@@ -137,7 +146,7 @@ def skill_exhibit(found: Sequence[Index], players: int) -> Exhibit:
     return Exhibit("skill", "What moves the index", caption, figure, pd.DataFrame(rows))
 
 
-def agents_exhibit(found: Sequence[Standing], players: int) -> Exhibit:
+def agents_exhibit(found: Sequence[Entrant], players: int) -> Exhibit:
     figure, (rates, indexes) = new_figure(7.6, 1.3 + 0.36 * len(found), 1, 2, sharey=True)
     rows = np.arange(len(found))
     for axes, measure, tilt, shift in (

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import jinja2
 import matplotlib
 
-from pokerlab.scenarios.csv_files import csv_text
-from pokerlab.scenarios.out_files import FIGURE_SUFFIXES
+from pokerlab.scenarios.files.csv_files import csv_text
+from pokerlab.scenarios.files.out_files import FIGURE_SUFFIXES
 from pokerlab.scenarios.report import evidence
 from pokerlab.scenarios.report.claims import PAPER_WIN_RATES
 from pokerlab.scenarios.report.exhibit import Exhibit

@@ -7,16 +7,15 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.referee import Referee
-from pokerlab.abm.errors import InputError, unknown
+from pokerlab.abm.engine import Lineup, MatchSetup, Referee
 from pokerlab.abm.holdem.game import Holdem
-from pokerlab.abm.settings import Players, Whole, checked, items, key
-from pokerlab.abm.setups import MatchSetup, TournamentSetup
-from pokerlab.scenarios.duels import MAX_MATCHES
+from pokerlab.abm.models.tournament.setup import TournamentSetup
+from pokerlab.abm.values.errors import InputError, unknown
+from pokerlab.abm.values.reading import Players, Whole, checked, items, key
 from pokerlab.scenarios.experiment import keys
 from pokerlab.scenarios.experiment.scenario import Scenario
-from pokerlab.scenarios.prediction import obstacle
+from pokerlab.scenarios.play.duels import MAX_MATCHES
+from pokerlab.scenarios.play.prediction import obstacle
 
 FIGURES = ("figure1a", "figure1b", "figure2", "figure3", "figure4", "figure5")
 PARTS = ("matches", *FIGURES, "sensitivity", "skill", "agents", "simplest")

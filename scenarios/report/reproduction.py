@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pokerlab.abm.errors import InputError
-from pokerlab.abm.settings import key
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import key
 from pokerlab.scenarios.experiment.scenario import Scenario
-from pokerlab.scenarios.out_files import check_writable
+from pokerlab.scenarios.files.out_files import check_writable
+from pokerlab.scenarios.play.workers import Progress, seed_or_new, worker_count
 from pokerlab.scenarios.report import figures, further_figures, page, skill
 from pokerlab.scenarios.report.claims import has_papers_lambda, judge
-from pokerlab.scenarios.report.evidence import Cell, Curve, Evidence, Point
+from pokerlab.scenarios.report.evidence import Cell, Curve, Evidence, Sample
 from pokerlab.scenarios.report.exhibit import Exhibit
 from pokerlab.scenarios.report.experiments import HOME, Grid, Lab, grid_of, sweeps_for
 from pokerlab.scenarios.report.findings import Report
@@ -21,7 +22,6 @@ from pokerlab.scenarios.report.sensitivity import sensitivity
 from pokerlab.scenarios.report.simplest import judge_simplest
 from pokerlab.scenarios.report.simplest_figures import simplest_exhibits
 from pokerlab.scenarios.report.store import open_store
-from pokerlab.scenarios.workers import Progress, seed_or_new, worker_count
 
 _STEPS = 1000
 
@@ -89,7 +89,7 @@ def _gather(
     lab: Lab, sweeps: Mapping[str, Scenario], store: Path | None, stage: Mapping[str, Progress]
 ) -> Evidence:
     """The sweeps go first: they are what an interrupted run keeps."""
-    points: dict[Cell, dict[float, Point]] = defaultdict(dict)
+    points: dict[Cell, dict[float, Sample]] = defaultdict(dict)
     for name, scenario in sweeps.items():
         for cell, played in lab.sweep(name, scenario, store, stage[name]).items():
             points[cell] |= played

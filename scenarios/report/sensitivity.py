@@ -7,15 +7,16 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from pokerlab.scenarios.duels import Pairing, play_duels
-from pokerlab.scenarios.prediction import obstacle
+from pokerlab.abm.engine import Pairing
+from pokerlab.scenarios.measures.statistics import Estimate
+from pokerlab.scenarios.play.duels import play_duels
+from pokerlab.scenarios.play.prediction import obstacle
+from pokerlab.scenarios.play.workers import Progress, run_tasks
 from pokerlab.scenarios.report.claims import judge
 from pokerlab.scenarios.report.evidence import Curve, Evidence
 from pokerlab.scenarios.report.experiments import HOME, Lab
 from pokerlab.scenarios.report.plan import PAIR, lineup_of
 from pokerlab.scenarios.report.verdicts import Claim, tally
-from pokerlab.scenarios.statistics import Estimate
-from pokerlab.scenarios.workers import Progress, run_tasks
 
 # The default comes first.
 READINGS: dict[str, tuple[Any, ...]] = {

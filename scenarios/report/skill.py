@@ -1,19 +1,17 @@
 """The skill index beyond the paper: by stack, blind speed, field size, game and player."""
 
-from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pokerlab.abm.errors import AgentError
+from pokerlab.abm.engine import is_built_in
 from pokerlab.abm.holdem.game import Holdem
 from pokerlab.abm.kinds import catalogue
-from pokerlab.abm.kinds.marks import is_built_in
-from pokerlab.scenarios.prediction import Prediction
+from pokerlab.scenarios.measures.statistics import Estimate
+from pokerlab.scenarios.play.prediction import Prediction
+from pokerlab.scenarios.play.workers import Progress
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.experiments import HOME, Lab
 from pokerlab.scenarios.report.plan import PAIR
-from pokerlab.scenarios.statistics import Estimate
-from pokerlab.scenarios.workers import Progress
 
 _HANDS_PER_LEVEL = (1, 2, 5, 10, 20, 50, 100)
 _FIELDS = (2, 8, 64, 512, 4096)
@@ -32,7 +30,7 @@ class Index(NamedTuple):
     skill_index: Estimate
 
 
-class Standing(NamedTuple):
+class Entrant(NamedTuple):
     """One agent against `random`."""
 
     kind: str
@@ -67,11 +65,12 @@ def indexes(lab: Lab, evidence: Evidence, progress: Progress) -> list[Index]:
     return found
 
 
-def standings(lab: Lab, evidence: Evidence, progress: Progress) -> list[Standing]:
+def standings(lab: Lab, evidence: Evidence, progress: Progress) -> list[Entrant]:
     """Of every built-in hold'em agent, the best first."""
     # Who can tilt is each agent in turn, whoever the reading names.
     values = {k: v for k, v in lab.plan.reading.items() if k != "tilt_kinds"} | HOME._asdict()
-    agents, found = _built_in_agents(), []
+    named, found = catalogue.agents_for(Holdem).items(), []
+    agents = {name: agent for name, agent in named if is_built_in(agent) and name != PAIR[1]}
     for name, agent in agents.items():
         share = INTERPRETED_SHARE if catalogue.is_player_class(agent) else SHARE
         calm, tilted = (
@@ -82,16 +81,6 @@ def standings(lab: Lab, evidence: Evidence, progress: Progress) -> list[Standing
         )
         description = (agent.__doc__ or "").strip().partition("\n")[0]
         rates = calm.duel.win_rate, calm.skill_index, tilted.skill_index
-        found.append(Standing(name, description, calm.duel.matches, *rates))
+        found.append(Entrant(name, description, calm.duel.matches, *rates))
         progress(len(found), len(agents))
     return sorted(found, key=lambda standing: -standing.win_rate.value)
-
-
-def _built_in_agents() -> dict[str, Any]:
-    found = {}
-    for name in catalogue.names():
-        with suppress(AgentError):  # Another package's broken agent is no concern of the report's.
-            for agent in catalogue.agents_named(name):
-                if is_built_in(agent) and catalogue.plays(agent, Holdem) and name != PAIR[1]:
-                    found[name] = agent
-    return found

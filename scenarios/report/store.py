@@ -7,13 +7,22 @@ import json
 import logging
 import os
 from pathlib import Path
+from typing import Any
 
-from pokerlab.abm.version import RULES_VERSION
+from pokerlab.abm.rules.version import RULES_VERSION
 from pokerlab.scenarios.experiment import manifest
 from pokerlab.scenarios.experiment.sweeps import Sweep
+from pokerlab.scenarios.play.workers import seed_or_new
 from pokerlab.scenarios.report.experiments import DENSITY, HOME
 from pokerlab.scenarios.report.plan import Plan
-from pokerlab.scenarios.workers import seed_or_new
+
+# The keys and parameters that a reading's digest has always held.
+_FIRST_KEYS = {
+    *("max_raises", "small_blind", "stack", "blinds", "hands_per_level", "players", "mirror"),
+    *("tilt", "tilt_threshold", "tilt_lasts", "tilt_kinds", "tilt_into", "agents"),
+    *("raise_groups", "call_groups", "limp", "raise_size", "free_fold", "raise_cap"),
+    *("raise_above", "raiser_range", "caution"),
+}
 
 
 def open_store(out: Path, plan: Plan, seed: int | None) -> tuple[Path, int]:
@@ -34,6 +43,19 @@ def open_store(out: Path, plan: Plan, seed: int | None) -> tuple[Path, int]:
 def _digest(plan: Plan) -> str:
     """Of what the keys come to, so that another spelling of one reading finds its sweeps."""
     scenario = plan.scenario("figure3").with_values({"stack": HOME.stack, DENSITY: 0.5})
-    files = manifest.describe(scenario, 0, []).manifest["files"]
-    identity = [RULES_VERSION, Sweep(scenario).results.points[0].settings, files]
+    files = manifest.describe(scenario, 0, [], []).manifest["files"]
+    sweep = Sweep(scenario)
+    settings = _without_later_defaults(sweep.results.points[0].settings, sweep.defaults[0])
+    identity = [RULES_VERSION, settings, files]
     return manifest.digest(json.dumps(identity, sort_keys=True).encode())[:10]
+
+
+def _without_later_defaults(settings: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+    """So that a new key moves no reading's sweeps, unless it is set."""
+    return {
+        name: _without_later_defaults(value, defaults.get(name) or {})
+        if isinstance(value, dict)
+        else value
+        for name, value in settings.items()
+        if name in _FIRST_KEYS or name not in defaults or value != defaults[name]
+    }

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pokerlab.scenarios.statistics import Estimate
+from pokerlab.scenarios.measures.statistics import Estimate
 
 REPRODUCED, PARTLY, NOT_REPRODUCED = "reproduced", "partly", "not reproduced"
 TOO_FEW_RUNS = "too few runs to tell"
@@ -61,7 +61,7 @@ def all_of(*outcomes: bool | None) -> bool | None:
 # These take the worst ends of their arguments' intervals, so they need no independence.
 
 
-def difference(first: Estimate, second: Estimate) -> Estimate:
+def difference_of(first: Estimate, second: Estimate) -> Estimate:
     return Estimate(first.value - second.value, first.low - second.high, first.high - second.low)
 
 

@@ -3,9 +3,10 @@ import numpy as np
 import pytest
 
 from pokerlab.abm import SeenHand, SeenMatch
+from pokerlab.abm.engine.minds import new_player
 from pokerlab.abm.kinds.kind import kind_of
 from pokerlab.abm.simplest import BET, FOLD, Simplest, Spot, Theory
-from pokerlab.scenarios.duels import duel
+from pokerlab.scenarios.play.duels import duel
 
 HANDS = 6000
 
@@ -14,7 +15,7 @@ def taught(opponent, own_action=None, spec="learner"):
     """A learner who has seen many hands, in which it played `own_action`, or else as it chose."""
     cards, rng = len(opponent), np.random.default_rng(1)
     kind = kind_of(spec, Simplest(cards=cards))
-    player = kind.agent._create(mesa.Model(rng=1), kind, seed=1)
+    player = new_player(kind.agent, mesa.Model(rng=1), kind, seed=1)
     for number in range(HANDS):
         own, other = (rng.permutation(cards)[:2] + 1).tolist()
         action = own_action or player.act(spot(own, cards), None)

@@ -5,11 +5,11 @@ from pokerlab.abm import SeenHand, SeenMatch, Stream, holdem
 from pokerlab.abm.engine.interpreter import replay
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.engine.series import open_series
+from pokerlab.abm.engine.series import Pairing, hands_in_series, open_series
+from pokerlab.abm.engine.setup import MatchSetup
 from pokerlab.abm.holdem import CALL, FOLD
 from pokerlab.abm.holdem.starting_hands import STARTING_HANDS
 from pokerlab.abm.kinds.kind import kind_of
-from pokerlab.abm.setups import MatchSetup
 from pokerlab.scenarios import duel
 
 HOLDINGS = [(a, b) for a in range(52) for b in range(a)]
@@ -87,6 +87,7 @@ def test_push_fold_has_a_sensible_answer_outside_its_own_game(seen, expected):
     assert action("push_fold", seen) == expected
 
 
+@pytest.mark.slow
 def test_push_fold_solves_for_the_game_s_small_blind():
     assert action("push_fold", spot("K2o", 10), small_blind=0.5) == 1000
     assert action("push_fold", spot("K2o", 10), small_blind=0) == FOLD
@@ -96,10 +97,11 @@ def test_push_fold_solves_for_the_game_s_small_blind():
 def test_a_strong_player_s_compiled_matches_are_its_interpreted_ones(agent):
     settings = {"max_raises": "none", "stack": 2000}
     lineup = Lineup(MatchSetup(**settings), [agent, "random"])
-    matches = [replay(lineup, m, Minds(3)) for m in open_series(lineup, (0, 1), 3, range(40))]
+    matches = [list(hands_in_series(lineup, Pairing(0, 1, 3), n)) for n in range(40)]
     assert duel(agent, "random", matches=40, seed=3, **settings).hands == sum(map(len, matches))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("agent", "matches"), [("equity", 10_000), ("adaptive", 300)])
 def test_the_best_players_beat_rational_and_beat_random_more_often_than_it_does(agent, matches):
     settings = {"matches": matches, "seed": 1, "workers": 1}
@@ -112,7 +114,7 @@ def gain_from_early_to_late(agent):
     """Chips a hand in hands 31 to 50 less those in hands 1 to 10, and the standard error."""
     lineup = Lineup(MatchSetup(blinds="constant"), [agent, "rational:call_groups=4"])
     gains = []
-    for match in open_series(lineup, (0, 1), 1, range(400)):
+    for match in open_series(lineup, Pairing(0, 1, 1), range(400)):
         won = [hand.won[0] for hand in replay(lineup, match, Minds(1), until=50)]
         gains.append(sum(won[30:]) / 20 - sum(won[:10]) / 10)
     return np.mean(gains), np.std(gains, ddof=1) / len(gains) ** 0.5

@@ -6,21 +6,20 @@ import numpy as np
 import pytest
 
 from pokerlab.abm import Tournament
-from pokerlab.abm.evolution.setup import EvolutionSetup
-from pokerlab.abm.setups import TournamentSetup
-from pokerlab.abm.tournament.bracket import Field
-from pokerlab.dashboards.bracket import grid_of, place_at
-from pokerlab.dashboards.page import Page
+from pokerlab.abm.models.evolution.setup import EvolutionSetup
+from pokerlab.abm.models.tournament.setup import Roster, TournamentSetup
+from pokerlab.dashboards.state.evolution import EvolutionDraft
+from pokerlab.dashboards.state.league_draft import LeagueDraft
+from pokerlab.dashboards.state.library import Library
+from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
+from pokerlab.dashboards.state.session import Session
+from pokerlab.dashboards.state.strategies import PairDraft
+from pokerlab.dashboards.state.sweep_draft import SweepDraft
+from pokerlab.dashboards.state.tournament import LEVEL, ROUND, LiveTournament
+from pokerlab.dashboards.widgets.bracket import bracket_grid, place_at
 from pokerlab.scenarios import run
-from pokerlab.scenarios.live.evolution import EvolutionDraft
-from pokerlab.scenarios.live.forecast import forecast
-from pokerlab.scenarios.live.league_draft import LeagueDraft
-from pokerlab.scenarios.live.library import Library
-from pokerlab.scenarios.live.scenario_draft import ScenarioDraft
-from pokerlab.scenarios.live.strategies import PairDraft
-from pokerlab.scenarios.live.sweep_draft import SweepDraft
-from pokerlab.scenarios.live.tournament import LEVEL, ROUND, LiveTournament
-from pokerlab.scenarios.prediction import predict
+from pokerlab.scenarios.play.forecast import forecast
+from pokerlab.scenarios.play.prediction import predict
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 DRAFTS = {
@@ -40,15 +39,15 @@ def library():
 @pytest.mark.parametrize(("players", "tilt"), [(64, False), (44, True)])
 def test_the_forecast_for_two_kinds_ends_at_the_exact_brackets_odds(players, tilt):
     """Within 4 standard errors: 0.005 for the brackets drawn, and up to 0.012 for the duels."""
-    field = Field(TournamentSetup(players=players, tilt=tilt, stack=500))
+    roster = Roster(TournamentSetup(players=players, tilt=tilt, stack=500))
     (exact,) = predict(players=players, tilt=tilt, stack=500, seed=2).champion([0.25])
-    assert forecast(field, seed=1).mean[-1, 0] == pytest.approx(exact.value, abs=0.052)
+    assert forecast(roster, seed=1).mean[-1, 0] == pytest.approx(exact.value, abs=0.052)
 
 
 def test_the_forecasts_band_holds_most_tournaments_of_three_kinds():
     mix = {"rational": 0.3, "always_call": 0.3, "random": "rest"}
     settings = {"players": 200, "stack": 500, "tilt": True, "population": mix}
-    band, inside = forecast(Field(TournamentSetup(**settings)), seed=1), []
+    band, inside = forecast(Roster(TournamentSetup(**settings)), seed=1), []
     for seed in range(40):
         tournament = LiveTournament(settings, seed)
         for _ in range(3):
@@ -72,7 +71,7 @@ def test_a_snapshot_stays_as_it_was_taken_and_its_running_matches_replay():
 
 def test_a_click_in_a_rounds_picture_finds_the_match_of_that_cell():
     for seats in (8, 32, 4096):
-        rows, across = grid_of(seats)
+        rows, across = bracket_grid(seats)
         cells = [((x + 0.5) / across, (y + 0.5) / rows) for y, x in np.ndindex(rows, across)]
         assert [place_at(seats, *cell) for cell in cells] == [seat // 2 for seat in range(seats)]
         assert place_at(seats, 1, 1) == seats // 2 - 1
@@ -141,7 +140,7 @@ def test_a_kind_that_is_named_by_its_argument_is_renamed_when_that_changes(libra
 
 
 def test_a_kind_keeps_its_colour_and_never_shares_it_in_one_picture(library):
-    page, game = Page(library), TournamentSetup().game
+    page, game = Session(library), TournamentSetup().game
     first = page.colours(game, ["rational", "a", "b"])
     assert page.colours(game, ["c", "b", "rational"]).items() >= {("b", first["b"])}
     page.colours(game, list("defghijk"))

@@ -14,9 +14,11 @@ from playwright.sync_api import expect
 
 from pokerlab.abm import Evolution, Tournament
 from pokerlab.scenarios import run
-from pokerlab.scenarios.fitting import fit_lambda
-from pokerlab.scenarios.leagues import league
-from pokerlab.scenarios.prediction import skill_index
+from pokerlab.scenarios.measures.fitting import fit_lambda
+from pokerlab.scenarios.play.leagues import league
+from pokerlab.scenarios.play.prediction import skill_index
+
+pytestmark = pytest.mark.slow
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

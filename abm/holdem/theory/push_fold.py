@@ -3,7 +3,7 @@ folds. Amounts are in big blinds, and each player's cards are missing from the o
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from pydantic import Field
 
 from pokerlab.abm.holdem.equities import DEALS, EQUITY
 from pokerlab.abm.holdem.starting_hands import HAND_NAMES
-from pokerlab.abm.settings import Real, Share, checked
+from pokerlab.abm.values.reading import Real, Share, checked
 
 MAX_DEPTH = 10_000
 _DEPTH = Annotated[Real, Field(gt=0, le=MAX_DEPTH)]
@@ -108,13 +108,13 @@ class _Learner:
         return (self._total / self._weight).round(2)
 
 
-def _push_gains(call: Chart, depth: Any, small_blind: float) -> Any:
+def _push_gains(call: Chart, depth: Chart | float, small_blind: float) -> Chart:
     """What shoving rather than folding adds to the button's value, for each of its hands."""
     showdown = depth * (call @ _EDGE.T)
     stolen = np.minimum(1, depth) * ((1 - call) @ _CHANCE)
-    return showdown + stolen + np.minimum(small_blind, depth) * _HOLDS
+    return np.asarray(showdown + stolen + np.minimum(small_blind, depth) * _HOLDS)
 
 
-def _call_gains(push: Chart, depth: Any) -> Any:
+def _call_gains(push: Chart, depth: Chart | float) -> Chart:
     """What calling rather than folding adds to the big blind's value, for each of its hands."""
-    return depth * (push @ _EDGE.T) + np.minimum(1, depth) * (push @ _CHANCE)
+    return np.asarray(depth * (push @ _EDGE.T) + np.minimum(1, depth) * (push @ _CHANCE))

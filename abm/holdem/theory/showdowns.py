@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from itertools import chain, combinations
-from typing import Any
 
 import numba
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from pokerlab.abm.holdem.evaluator import rank
 from pokerlab.abm.holdem.starting_hands import STARTING_HANDS
+from pokerlab.abm.values.arrays import Ints
 
 _BOARDS_AT_A_TIME = 2000
 
@@ -54,7 +54,7 @@ def distinct_boards() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
 
 
 @numba.njit  # type: ignore[untyped-decorator]
-def count_wins(boards: Any, weights: Any) -> Any:
+def count_wins(boards: Ints, weights: Ints) -> Ints:
     """On each board, goes through the holdings from the worst up. Each beats all that were
     passed before its rank, less those that need one of its two cards."""
     wins = np.zeros((169, 169), np.int64)
@@ -79,7 +79,7 @@ def count_wins(boards: Any, weights: Any) -> Any:
 
 
 @numba.njit  # type: ignore[untyped-decorator]
-def _ranked_holdings(board: Any) -> Any:
+def _ranked_holdings(board: Ints) -> tuple[list[tuple[int, int]], Ints]:
     """Every two cards that are not on the board, with their ranks, from the worst up."""
     c, d, e, f, g = board
     deck = [card for card in range(52) if card not in (c, d, e, f, g)]

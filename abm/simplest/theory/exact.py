@@ -1,10 +1,9 @@
 """The exact theory of one deck and its stakes, behind one object."""
 
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pokerlab.abm.engine.interrupt import checkpoint
-from pokerlab.abm.errors import InputError
 from pokerlab.abm.simplest.game import Simplest
 from pokerlab.abm.simplest.theory import equilibria, payoffs, responses
 from pokerlab.abm.simplest.theory.equilibria import Equilibrium
@@ -13,9 +12,10 @@ from pokerlab.abm.simplest.theory.strategies import (
     Vector,
     all_sets,
     checked_card,
-    spelled,
+    strategy_name,
     vector_of,
 )
+from pokerlab.abm.values.errors import InputError
 
 MAX_CUTOFF_TABLE_CARDS = 500
 MAX_SET_TABLE_CARDS = 8
@@ -33,36 +33,36 @@ class Theory:
     sequence with the probability of betting on each card.
     """
 
-    def __init__(self, cards: Any = 3, ante: Any = 1, bet: Any = 1) -> None:
+    def __init__(self, cards: object = 3, ante: object = 1, bet: object = 1) -> None:
         self.game = Simplest(cards=cards, ante=ante, bet=bet)
 
     def __repr__(self) -> str:
         game = self.game
         return f"Theory(cards={game.cards}, ante='{game.ante}', bet='{game.bet}')"
 
-    def probabilities(self, strategy: Any) -> Vector:
+    def probabilities(self, strategy: object) -> Vector:
         """The strategy's probability of betting on each card, the lowest first."""
         return vector_of(strategy, self.game)
 
-    def payoff(self, strategy: Any, opponent: Any) -> Fraction:
+    def payoff(self, strategy: object, opponent: object) -> Fraction:
         """What `strategy` earns against `opponent`."""
         return self._against(opponent).value(self.probabilities(strategy))
 
-    def gains(self, opponent: Any) -> tuple[Fraction, ...]:
+    def gains(self, opponent: object) -> tuple[Fraction, ...]:
         """For each card, how much more its holder earns by a bet than by a fold."""
         prospects = self._against(opponent)
         numerator, denominator = (prospects.unit * self.game.cards).as_integer_ratio()
         return tuple(Fraction(gain * numerator, denominator) for gain in prospects.gains)
 
-    def best_response(self, opponent: Any) -> BestResponse:
+    def best_response(self, opponent: object) -> BestResponse:
         """The betting set that earns most. It bets on a tie, and no mixed strategy does better."""
         return responses.best_response(self._against(opponent))
 
-    def best_cutoff(self, opponent: Any) -> BestCutoff:
+    def best_cutoff(self, opponent: object) -> BestCutoff:
         """The cutoff that earns most, and the lowest of equally good ones."""
         return responses.best_cutoff(self._against(opponent))
 
-    def exploitability(self, strategy: Any) -> Fraction:
+    def exploitability(self, strategy: object) -> Fraction:
         """What a best response earns against the strategy: 0 for an equilibrium, or else more."""
         return self.best_response(strategy).value
 
@@ -70,7 +70,7 @@ class Theory:
         """The equilibrium that `nash` plays, and each card's range over all the equilibria."""
         return equilibria.equilibrium(self.game)
 
-    def cycle(self, start: Any) -> tuple[BestResponse, ...]:
+    def cycle(self, start: object) -> tuple[BestResponse, ...]:
         """The loop that best responses fall into from `start`.
 
         Each answers the one before it, and the first answers the last.
@@ -86,7 +86,7 @@ class Theory:
             cards = answers[cards].cards
         return tuple(answers.values())[list(answers).index(cards) :]
 
-    def cutoff_payoff(self, cutoff: Any, opponent_cutoff: Any) -> Fraction:
+    def cutoff_payoff(self, cutoff: object, opponent_cutoff: object) -> Fraction:
         """What one cutoff earns against another, by the closed form."""
         own, other = (checked_card(k, self.game, "cutoff") for k in (cutoff, opponent_cutoff))
         return payoffs.cutoff_payoff(own, other, self.game)
@@ -96,7 +96,7 @@ class Theory:
         self._refuse_table("cutoffs", f"{self.game.cards:,}", MAX_CUTOFF_TABLE_CARDS)
         cutoffs = range(1, self.game.cards + 1)
         return PayoffTable(
-            tuple(spelled("cutoff", cutoff) for cutoff in cutoffs),
+            tuple(strategy_name("cutoff", cutoff) for cutoff in cutoffs),
             tuple(
                 tuple(payoffs.cutoff_payoff(own, other, self.game) for other in cutoffs)
                 for own in cutoffs
@@ -109,7 +109,7 @@ class Theory:
         sets = all_sets(self.game.cards)
         columns = [self._against(set(cards)) for cards in sets]
         return PayoffTable(
-            tuple(spelled("set", *cards) for cards in sets),
+            tuple(strategy_name("set", *cards) for cards in sets),
             tuple(
                 tuple(
                     (other.folding + sum(other.gains[card - 1] for card in cards)) * other.unit
@@ -119,7 +119,7 @@ class Theory:
             ),
         )
 
-    def _against(self, opponent: Any) -> payoffs.Prospects:
+    def _against(self, opponent: object) -> payoffs.Prospects:
         return payoffs.prospects_against(self.probabilities(opponent), self.game)
 
     def _refuse_table(self, what: str, rows: str, most_cards: int) -> None:

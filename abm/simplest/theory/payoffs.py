@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from pokerlab.abm.simplest.game import Simplest
 from pokerlab.abm.simplest.rules import payoff
 from pokerlab.abm.simplest.theory.strategies import Vector
+from pokerlab.abm.values.arrays import Ints, Objects
 
 
 def card_totals(
-    betting: NDArray[Any], ante: Any, bet: Any, certain: Any = 1
+    betting: NDArray[Any], ante: float, bet: float, certain: int = 1
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """What folding each card earns, and what betting it adds, summed over the opponent's cards.
 
@@ -38,7 +39,7 @@ class Prospects(NamedTuple):
     """All that matters about an opponent. The amounts are whole numbers of `unit` per hand."""
 
     folding: int  # what never betting earns
-    gains: NDArray[Any]  # what betting each card adds to that
+    gains: Objects  # what betting each card adds to that
     unit: Fraction
 
     def value(self, strategy: Vector) -> Fraction:
@@ -54,7 +55,7 @@ def prospects_against(opponent: Vector, game: Simplest) -> Prospects:
     return prospects_of_counts(*whole_numbers(opponent), game)
 
 
-def prospects_of_counts(betting: NDArray[Any], certain: int, game: Simplest) -> Prospects:
+def prospects_of_counts(betting: Ints | Objects, certain: int, game: Simplest) -> Prospects:
     """Against one who bets each card `betting` times in `certain`."""
     bet, ante = (game.bet / game.ante).as_integer_ratio()
     folding, gains = card_totals(betting.astype(object), ante, bet, certain)
@@ -62,7 +63,7 @@ def prospects_of_counts(betting: NDArray[Any], certain: int, game: Simplest) -> 
     return Prospects(folding.sum(), gains, game.ante / (ante * certain * deals))
 
 
-def whole_numbers(vector: Vector) -> tuple[NDArray[Any], int]:
+def whole_numbers(vector: Vector) -> tuple[Objects, int]:
     """Numerators over one denominator, which add up many times faster than fractions do."""
     common = math.lcm(*{each.denominator for each in vector})
     numerators = [each.numerator * (common // each.denominator) for each in vector]

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pokerlab.abm.simplest.theory.payoffs import Prospects
-from pokerlab.abm.simplest.theory.strategies import spelled
+from pokerlab.abm.simplest.theory.strategies import strategy_name
 
 
 class BestResponse(NamedTuple):
@@ -14,7 +14,7 @@ class BestResponse(NamedTuple):
 
     @property
     def strategy(self) -> str:
-        return spelled("set", *self.cards)
+        return strategy_name("set", *self.cards)
 
 
 class BestCutoff(NamedTuple):
@@ -24,7 +24,7 @@ class BestCutoff(NamedTuple):
 
     @property
     def strategy(self) -> str:
-        return spelled("cutoff", self.cutoff)
+        return strategy_name("cutoff", self.cutoff)
 
 
 def best_response(prospects: Prospects) -> BestResponse:

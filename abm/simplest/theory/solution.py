@@ -3,12 +3,12 @@
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-from pokerlab.abm.settings import Word, checked
 from pokerlab.abm.simplest.game import Simplest
 from pokerlab.abm.simplest.theory.equilibria import Equilibrium
 from pokerlab.abm.simplest.theory.exact import PayoffTable, Theory
 from pokerlab.abm.simplest.theory.responses import BestCutoff, BestResponse
 from pokerlab.abm.simplest.theory.strategies import Vector
+from pokerlab.abm.values.reading import Word, checked
 
 MAX_CYCLE_CARDS = 1000  # At some stakes, a larger deck takes hundreds of responses to loop.
 _TABLE = Word[Literal["cutoffs", "sets"]]

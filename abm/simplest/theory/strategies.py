@@ -3,19 +3,18 @@
 from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
 from itertools import combinations
-from typing import Any
 
-from pokerlab.abm.errors import InputError
 from pokerlab.abm.kinds.kind import kind_of
-from pokerlab.abm.settings import Whole, checked
 from pokerlab.abm.simplest.game import Simplest, checked_vector
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import Whole, checked
 
 Vector = tuple[Fraction, ...]  # the probability of betting on each card, the lowest first
 
 NEVER, ALWAYS = Fraction(0), Fraction(1)
 
 
-def vector_of(strategy: Any, game: Simplest) -> Vector:
+def vector_of(strategy: object, game: Simplest) -> Vector:
     """Reads an agent such as "cutoff:2", a Python set of cards, or a probability for each card."""
     if isinstance(strategy, Set):
         return betting_set(strategy, game)
@@ -31,7 +30,7 @@ def vector_of(strategy: Any, game: Simplest) -> Vector:
     return tuple(kind.numbers)
 
 
-def checked_card(card: Any, game: Simplest, name: str) -> int:
+def checked_card(card: object, game: Simplest, name: str) -> int:
     number: int = card if type(card) is int else checked(name, card, Whole)
     if not 1 <= number <= game.cards:
         raise InputError(
@@ -41,7 +40,7 @@ def checked_card(card: Any, game: Simplest, name: str) -> int:
     return number
 
 
-def betting_set(cards: Iterable[Any], game: Simplest) -> Vector:
+def betting_set(cards: Iterable[object], game: Simplest) -> Vector:
     chosen = {checked_card(card, game, "set") for card in cards}
     return tuple(ALWAYS if card in chosen else NEVER for card in range(1, game.cards + 1))
 
@@ -52,6 +51,6 @@ def all_sets(cards: int) -> list[tuple[int, ...]]:
     return [chosen for size in range(cards + 1) for chosen in combinations(deck, size)]
 
 
-def spelled(agent: str, *arguments: object) -> str:
+def strategy_name(agent: str, *arguments: object) -> str:
     """The text that names this agent everywhere, such as "set:1,3"."""
     return f"{agent}:{','.join(map(str, arguments))}"

@@ -1,0 +1,200 @@
+"""Reads users' code: what a function refers to, and where in it an error arose."""
+
+import dis
+import os
+import random
+import re
+import sys
+import sysconfig
+import traceback
+import types
+from collections.abc import Iterator
+from functools import lru_cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pokerlab.abm.values.errors import AgentError
+
+_GENERATORS = (random.Random, np.random.RandomState, np.random.Generator)
+_LIBRARIES = {"lazy_loader", "mesa", "numba", "numpy", "pandas", "pydantic", "scipy"}
+_LIBRARIES |= sys.stdlib_module_names
+
+
+class Reference(NamedTuple):
+    value: Any
+    name: str
+    place: str  # the file and the line
+
+
+def references(*roots: Any) -> list[Reference]:
+    """All that these functions or classes refer to by a global name, and what that refers to."""
+    found: list[Reference] = []
+    pending, seen = list(roots), set()
+    while pending:
+        target = pending.pop()
+        target = getattr(target, "py_func", target)  # one that its author gave to numba.njit
+        if id(target) in seen:
+            continue
+        seen.add(id(target))
+        if isinstance(target, type):
+            own = [cls for cls in target.__mro__ if not _is_pokerlab_core(cls) and _is_code(cls)]
+            members = [member for cls in own for member in vars(cls).values()]
+            pending += [getattr(m, "__func__", getattr(m, "fget", m)) for m in members]
+        elif is_plain_function(target):
+            direct = list(_direct_references(target))
+            found += direct
+            pending += [ref.value for ref in direct if callable(ref.value)]
+    return found
+
+
+def is_built_in(target: object) -> bool:
+    """Whether a function or a class is pokerlab's own."""
+    return str(target.__module__).startswith(("pokerlab.abm.", "pokerlab.agents."))
+
+
+def is_plain_function(value: object) -> bool:
+    """A function that numba has yet to be told of."""
+    return (
+        isinstance(value, types.FunctionType)
+        and _is_code(value)
+        and "is_jitable" not in vars(value)
+    )
+
+
+def refuse_unseeded_randomness(target: Any) -> None:
+    """numba compiles `random.random()` without a word, and the seed then no longer decides."""
+    for value, name, place in references(target):
+        source = getattr(value, "__self__", value)
+        is_numpys = getattr(value, "__module__", None) == "numpy.random" and name.islower()
+        if (
+            isinstance(source, _GENERATORS)
+            or value is os.urandom
+            or (is_numpys and value is not np.random.default_rng)
+        ):
+            raise AgentError(
+                f"{place}: {target.__name__} draws from {name}, which ignores the seed, so no "
+                "result could be repeated. Draw from the rng that it is given, as in rng.random()."
+            )
+
+
+def place_of(function: Any) -> str:
+    code = getattr(function, "__code__", None)
+    return f"{code.co_filename}, line {code.co_firstlineno}" if code else repr(function)
+
+
+def describe_failure(error: BaseException, function: Any = None) -> str:
+    """The last line of a user's code that `error` passed through, and the error."""
+    frames = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if _is_users(frame)
+    ]
+    what = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
+    if frames:
+        return f"{frames[-1][0]}, line {frames[-1][1]}: {what}"
+    return f"{place_of(function)}: {what}" if function else what
+
+
+def returning_line(function: Any, *args: Any) -> str:
+    """Calls `function` again, to see the file and the line from which it returns."""
+    places = [place_of(function)]
+
+    def watch(frame: types.FrameType, event: str, value: object) -> None:
+        if event == "return" and _is_users(frame):
+            places.append(f"{frame.f_code.co_filename}, line {frame.f_lineno}")
+
+    before = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        function(*args)
+    except Exception:
+        return places[0]
+    finally:
+        sys.setprofile(before)
+    return places[-1]
+
+
+def _is_users(frame: types.FrameType) -> bool:
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return package != "pokerlab" and not _is_library(package, frame.f_code.co_filename)
+
+
+def _is_library(package: str, file: str) -> bool:
+    """By the file too, because a user's module may share the name of a standard one."""
+    folders = [sysconfig.get_path(name) for name in ("stdlib", "purelib")]
+    installed = file.startswith("<") or any(map(Path(file).is_relative_to, folders))
+    return package in _LIBRARIES and (installed or package not in sys.stdlib_module_names)
+
+
+def _is_code(value: Any) -> bool:
+    return str(value.__module__).partition(".")[0] not in _LIBRARIES
+
+
+def _is_pokerlab_core(cls: type) -> bool:
+    return cls.__module__.startswith("pokerlab.abm.")
+
+
+def _direct_references(function: types.FunctionType) -> Iterator[Reference]:
+    code = function.__code__
+    cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
+    names = {name: cell.cell_contents for name, cell in cells if cell != types.CellType()}
+    for imported, path, line in _name_paths(code):
+        if imported:
+            value: Any = import_module(imported)
+        elif path[0] in names or path[0] in function.__globals__:
+            value = names.get(path[0], function.__globals__.get(path[0]))
+        else:
+            continue
+        for attribute in path[1:]:
+            if isinstance(value, types.ModuleType):
+                value = getattr(value, attribute, None)
+        yield Reference(value, ".".join(path), f"{code.co_filename}, line {line}")
+
+
+@lru_cache(maxsize=4096)
+def _name_paths(code: types.CodeType) -> list[tuple[str | None, list[str], int | None]]:
+    """Each dotted name in the code, such as np.random.rand, with its line.
+
+    The first item names the module if the function imports that random generator itself.
+    """
+    paths: list[tuple[str | None, list[str], int | None]] = []
+    local_imports: dict[str, tuple[str, list[str]]] = {}
+    importing: tuple[str, list[str]] | None = None
+    extending = False
+    for operation, name, line in _instructions(code):
+        if operation == "IMPORT_NAME":
+            importing = (name, [name]) if name in ("random", "numpy", "numpy.random") else None
+        elif operation == "IMPORT_FROM" and importing:
+            importing = (importing[0], [importing[0], name])
+        elif operation == "STORE_FAST" and importing:
+            local_imports[name] = importing
+        elif operation != "POP_TOP":
+            importing = None
+
+        if operation in ("LOAD_ATTR", "LOAD_METHOD") and extending:
+            paths[-1][1].append(name)
+        elif operation in ("LOAD_GLOBAL", "LOAD_DEREF"):
+            paths.append((None, [name], line))
+            extending = True
+        elif operation.startswith("LOAD_FAST") and name in local_imports:
+            paths.append((local_imports[name][0], list(local_imports[name][1]), line))
+            extending = True
+        else:
+            extending = False
+    inner = [constant for constant in code.co_consts if isinstance(constant, types.CodeType)]
+    return paths + [path for constant in inner for path in _name_paths(constant)]
+
+
+def _instructions(code: types.CodeType) -> Iterator[tuple[str, Any, int | None]]:
+    """Python 3.13 fuses some pairs, such as STORE_FAST_LOAD_FAST. Here they are two again."""
+    for step in dis.get_instructions(code):
+        line = step.positions.lineno if step.positions else None
+        if len(fused := re.findall("(?:LOAD|STORE)_FAST", step.opname)) == 2:
+            yield from zip(fused, step.argval, (line, line), strict=True)
+        else:
+            yield step.opname, step.argval, line

@@ -1,0 +1,68 @@
+"""The ways in which pokerlab hands a function to numba."""
+
+import inspect
+import types
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import overload_attribute, overload_method, register_jitable
+
+from pokerlab.abm.compiling.cache import cached
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# No reference counts and no test before each division: either would cost more than a hand does.
+INLINE = {"forceinline": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def inlined(function: F) -> F:
+    """Plain Python when Python calls it, inlined when compiled code does. It may not allocate."""
+    register_jitable(**INLINE)(function)
+    function.__dict__["is_jitable"] = True
+    return function
+
+
+def compiled(function: F) -> F:
+    """Always compiled, so that both modes get the same bits from wrapping arithmetic."""
+    return cast(F, cached(function, function.__name__, [function], **INLINE))
+
+
+def compiled_method(method: F) -> F:
+    """A method of a NamedTuple that compiled code may call."""
+    share_method(numba.types.NamedTuple, method.__name__, method)
+    return method
+
+
+def python_only(method: F) -> F:
+    """A method of a NamedTuple that does nothing when compiled code calls it."""
+    names = tuple(inspect.signature(method).parameters)
+    sizes = {"co_argcount": len(names), "co_nlocals": len(names)}
+    code = (lambda: None).__code__.replace(co_varnames=names, **sizes)  # type: ignore[arg-type]
+    nothing = types.FunctionType(code, globals(), method.__name__, method.__defaults__)
+    share_method(numba.types.NamedTuple, method.__name__, nothing)
+    return method
+
+
+def share_method(numba_type: Any, name: str, method: Callable[..., Any]) -> None:
+    """Gives the compiled values of this class of numba's a method."""
+
+    def choose(*args: Any, **keywords: Any) -> Any:
+        return method
+
+    choose.__dict__["__signature__"] = inspect.signature(method)
+    overload_method(numba_type, name, strict=False, jit_options=INLINE)(choose)
+
+
+@cache
+def share_property(name: str) -> None:
+    """Lets compiled code read the property of this name on any NamedTuple that has one."""
+
+    def choose(self: Any) -> Any:
+        if name in self.fields:  # numba comes here for another NamedTuple's field of that name too.
+            index = self.fields.index(name)
+            return lambda self: self[index]
+        return getattr(getattr(self.instance_class, name, None), "fget", None)
+
+    overload_attribute(numba.types.BaseNamedTuple, name, strict=False, jit_options=INLINE)(choose)

@@ -1,0 +1,1 @@
+"""The Mesa models, a folder each, and what they share."""

@@ -1,0 +1,54 @@
+"""What has happened in a run, and the pandas tables of it. Step 0 is the start."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pokerlab.abm.values.arrays import Floats, Objects
+
+
+class Switches(NamedTuple):
+    """The changes of strategy in one step. Each array has an item for each."""
+
+    players: NDArray[np.int64]  # by their Mesa `unique_id`
+    old_kinds: Objects
+    new_kinds: Objects
+    mutated: NDArray[np.bool_]
+
+
+@dataclass
+class History:
+    """Each list has an item for each step."""
+
+    rule: str
+    counts: list[Counter[str]] = field(default_factory=list)
+    means: list[Floats] = field(default_factory=list)
+    switches: list[Switches] = field(default_factory=list)
+
+    def share_table(self) -> pd.DataFrame:
+        """A strategy has a row only in the steps in which somebody holds it."""
+        rows = [(step, *each) for step, held in enumerate(self.counts) for each in held.items()]
+        table = pd.DataFrame(rows, columns=["step", "kind", "players"])
+        return table.assign(share=table["players"] / self.counts[0].total())
+
+    def betting_table(self) -> pd.DataFrame:
+        means = np.array(self.means)
+        steps, places = np.indices(means.shape).reshape(2, -1)
+        return pd.DataFrame({"step": steps, "card": places + 1, "probability": means.ravel()})
+
+    def switch_table(self) -> pd.DataFrame:
+        by_step = list(self.switches)
+        players, old_kinds, new_kinds, mutated = map(np.concatenate, zip(*by_step, strict=True))
+        return pd.DataFrame(
+            {
+                "step": np.repeat(range(len(by_step)), [len(each.players) for each in by_step]),
+                "player": players,
+                "old_kind": old_kinds,
+                "new_kind": new_kinds,
+                "cause": np.where(mutated, "mutation", self.rule),
+            }
+        )

@@ -1,0 +1,212 @@
+"""The evolving population as a Mesa model."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import Any
+
+import mesa
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pokerlab.abm.engine.interrupt import checkpoint
+from pokerlab.abm.models.evolution import paths
+from pokerlab.abm.models.evolution.history import History, Switches
+from pokerlab.abm.models.evolution.play import play_pairs
+from pokerlab.abm.models.evolution.setup import EvolutionSetup
+from pokerlab.abm.models.evolution.spaces import MAX_LISTED, Rows
+from pokerlab.abm.models.reporters import read_reporters
+from pokerlab.abm.models.seeded import Collector, SeededModel
+from pokerlab.abm.simplest.theory.equilibria import equilibrium
+from pokerlab.abm.simplest.theory.payoffs import prospects_of_counts
+from pokerlab.abm.simplest.theory.responses import best_response
+from pokerlab.abm.simplest.theory.strategies import Vector, vector_of
+from pokerlab.abm.values.arrays import Floats, Objects
+
+
+class Member(mesa.Agent):
+    """One player of the population. It reads its state from the model's arrays."""
+
+    model: "Evolution"
+
+    @property
+    def kind(self) -> str:
+        """Its present strategy, as in "set:1,3"."""
+        return str(self.model._kinds[self.unique_id - 1])
+
+    @property
+    def probabilities(self) -> Vector:
+        """Of betting on each card, the lowest first."""
+        row = self.model._rows[self.unique_id - 1].tolist()
+        return tuple(Fraction(times, self.model._space.certain) for times in row)
+
+    @property
+    def earnings(self) -> float:
+        """Per hand in the last step, which it played before it revised."""
+        return float(self.model._earnings[self.unique_id - 1])
+
+
+class Evolution(SeededModel):
+    """A population that plays World's Simplest Poker in pairs, and revises its strategies.
+
+    Args:
+        reporters: More columns for the data collector, as functions of the model.
+        rng: The seed. Without one, one is drawn and kept as `model.seed`.
+        **kwargs: The keys of `EvolutionSetup`, such as `cards`, `space`, `rule` and `population`.
+    """
+
+    def __init__(self, *, reporters: Any = None, rng: Any = None, **kwargs: Any) -> None:
+        super().__init__(rng, kwargs)
+        self.setup = setup = EvolutionSetup(**kwargs)
+        self.game = setup.game
+        self._space, rows, counts = setup.start()
+        # The strategies that have a column. The table "shares" has all the others too.
+        self.kinds = self._space.listed() or list(dict.fromkeys(self._names(rows)))[:MAX_LISTED]
+
+        columns: dict[str, Any] = {"step": "steps_played"} | {name: name for name in _COLUMNS}
+        columns |= {f"{kind}_share": partial(Evolution._share, kind=kind) for kind in self.kinds}
+        cards = range(1, setup.cards + 1) if setup.cards <= MAX_LISTED else ()
+        columns |= {f"bet_{card}": partial(Evolution._bet, card=card) for card in cards}
+        columns |= read_reporters(reporters, taken=columns)
+
+        drawn = self._space.draw(setup.players - sum(counts), self.rng)
+        self._rows = np.concatenate([rows.repeat(counts, axis=0), drawn])
+        self._kinds = np.concatenate([self._names(rows).repeat(counts), self._names(drawn)])
+        self._start, self._earnings = self._rows, np.zeros(setup.players)
+        self._equilibria = np.array(equilibrium(self.game).ends, np.float64)
+        for _ in range(setup.players):
+            Member(self)
+        self._agents_are_made()
+
+        self._history = history = History(setup.rule)
+        self._settle(self._rows, self._kinds, np.zeros(setup.players, bool))
+        tables = {
+            "shares": history.share_table,
+            "betting": history.betting_table,
+            "switches": history.switch_table,
+            "players": self._player_table,
+        }
+        # Only `step` collects: with a row from here too, Mesa 3.3's batch_run misses the last one.
+        self.datacollector = Collector(columns, tables)
+
+    def step(self) -> None:
+        """The players pair off and play, and then some revise. A finished run stays as it is."""
+        if not self.running:
+            return
+        checkpoint()
+        setup, space = self.setup, self._space
+        self._earnings = play_pairs(self._rows / space.certain, self.game, setup.hands, self.rng)
+        revises = self.rng.random(setup.players) < setup.revision
+        mutates = revises & (self.rng.random(setup.players) < setup.mutation)
+
+        # Copies, so that all revise from the same snapshot.
+        rows, kinds = self._rows.copy(), self._kinds.copy()
+        if setup.rule == "best_response":
+            best = space.best(self._prospects)
+            rows[revises], kinds[revises] = best, space.name(best)
+        else:
+            copiers, copied = self._imitations(np.flatnonzero(revises))
+            rows[copiers], kinds[copiers] = self._rows[copied], self._kinds[copied]
+        rows[mutates] = space.draw(int(mutates.sum()), self.rng)
+        kinds[mutates] = self._names(rows[mutates])
+
+        self._settle(rows, kinds, mutates)
+        self.running = self.steps_played < setup.steps
+        self.datacollector.collect(self)
+
+    @property
+    def steps_played(self) -> int:
+        return len(self._history.switches) - 1
+
+    @property
+    def betting(self) -> Floats:
+        """The population's mean probability of betting on each card."""
+        return self._history.means[-1].copy()
+
+    @property
+    def bet_rate(self) -> float:
+        """The mean probability of betting, over all the players and cards."""
+        return float(self.betting.mean())
+
+    @property
+    def exploitability(self) -> float:
+        """What a best response would earn per hand against the population."""
+        return float(best_response(self._prospects).value)
+
+    @property
+    def distance(self) -> float:
+        """From `betting` to the nearest equilibrium, as a root mean square over the cards."""
+        one, other = self._equilibria
+        offset, along = self.betting - one, other - one
+        if along.any():
+            offset -= along * np.clip(offset @ along / (along @ along), 0, 1)
+        return float(np.sqrt(np.mean(offset**2)))
+
+    @property
+    def switches(self) -> int:
+        """How many players changed strategy in the last step."""
+        return len(self._history.switches[-1].players)
+
+    @property
+    def strategies(self) -> int:
+        """How many different strategies are held."""
+        return len(self._history.counts[-1])
+
+    @property
+    def commonest(self) -> str:
+        """The strategy that most players hold."""
+        return self._history.counts[-1].most_common(1)[0][0]
+
+    def share(self, strategy: Any) -> float:
+        """The share of the players who hold this strategy, however it is written."""
+        times = [each * self._space.certain for each in vector_of(strategy, self.game)]
+        return float((self._rows == np.array(times, object)).all(axis=1).mean())
+
+    @cached_property
+    def replicator_path(self) -> Floats:
+        """`betting` at steps 0 to `steps` under the replicator equation, from this run's start."""
+        return paths.replicator(self._start, self._space, self.setup)
+
+    @cached_property
+    def fictitious_play_path(self) -> Floats:
+        """The average play at steps 0 to `steps` under fictitious play, from this run's start."""
+        return paths.fictitious_play(self._start, self._space, self.setup)
+
+    def _imitations(self, revisers: Rows) -> tuple[Rows, Rows]:
+        """Who copies, and whom."""
+        players = self.setup.players
+        others = (revisers + self.rng.integers(1, players, len(revisers))) % players
+        lead = self.setup.selection * (self._earnings[others] - self._earnings[revisers])
+        # This is 1 / (1 + exp(-lead)), in a form that cannot overflow.
+        copies = self.rng.random(len(revisers)) < (1 + np.tanh(lead / 2)) / 2
+        return revisers[copies], others[copies]
+
+    def _settle(self, rows: Rows, kinds: Objects, mutated: NDArray[np.bool_]) -> None:
+        changed = np.flatnonzero(kinds != self._kinds)
+        switches = Switches(changed + 1, self._kinds[changed], kinds[changed], mutated[changed])
+        self._rows, self._kinds = rows, kinds
+        total, certain = rows.sum(axis=0), len(rows) * self._space.certain
+        self._prospects = prospects_of_counts(total, certain, self.game)
+        self._history.counts.append(Counter(kinds.tolist()))
+        self._history.means.append(total / certain)
+        self._history.switches.append(switches)
+
+    def _names(self, rows: Rows) -> Objects:
+        return np.array([self._space.name(row) for row in rows], object)
+
+    def _share(self, kind: str) -> float:
+        return self._history.counts[-1][kind] / self.setup.players
+
+    def _bet(self, card: int) -> float:
+        return float(self._history.means[-1][card - 1])
+
+    def _player_table(self) -> pd.DataFrame:
+        players = np.arange(1, self.setup.players + 1)
+        return pd.DataFrame({"player": players, "kind": self._kinds, "earnings": self._earnings})
+
+
+_COLUMNS = (
+    *("seed", "exploitability", "distance", "bet_rate"),
+    *("switches", "strategies", "commonest"),
+)

@@ -1,0 +1,76 @@
+"""Who enters a tournament: shares of kinds, and the head counts that they come to."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import bad_value, fraction, word
+
+# Text that ends in a parameter's name, like `rational:raise_groups`, has yet to reach its share.
+_ENDS_IN_PARAMETER = re.compile(r".*(?<!\.py)[:,]\s*[a-z_]\w*\s*", re.I)
+
+
+def read_population(value: Any) -> dict[Any, Any]:
+    """A mapping of agents to shares, from one or from text such as "rational=0.25, random=rest".
+
+    The text is for `mesa.batch_run`, which would take a dictionary for values to sweep. One
+    agent alone is the whole population.
+    """
+    if isinstance(value, Mapping):
+        return dict(value)
+    if not isinstance(value, str):
+        raise ValueError("should map agents to shares, as in rational=0.25, random=rest")
+    if value.strip() and "=" not in value:
+        return {value.strip(): "rest"}
+    population, entry = {}, ""
+    for part in filter(str.strip, re.split("[,;]", value)):
+        entry = f"{entry},{part}" if entry else part
+        agent, equals, share = entry.rpartition("=")
+        if equals and not _ENDS_IN_PARAMETER.fullmatch(agent):
+            if agent.strip() in population:
+                raise ValueError(f"names {agent.strip()} twice")
+            population[agent.strip()], entry = share.strip(), ""
+    if entry:
+        raise ValueError("should give each agent a share, as in rational=0.25, random=rest")
+    return population
+
+
+def shares_of(population: Sequence[tuple[str, Any]]) -> list[Fraction]:
+    """Checks the share given for each label, and works out the one given as "rest"."""
+    if not population:
+        raise InputError("The population is empty. Name an agent, as in random=rest.")
+    rest = [label for label, share in population if word(share) == "rest"]
+    if len(rest) > 1:
+        raise InputError(f"population: only one kind can be the rest, not {' and '.join(rest)}.")
+    shares = [None if label in rest else _share(label, share) for label, share in population]
+    total = sum((share for share in shares if share is not None), Fraction())
+    slack = Fraction(1, 10**9)  # Three floats of 1/3 do not quite make 1.
+    if total > 1 + slack or (not rest and total < 1 - slack):
+        listed = ", ".join(f"{label} = {share}" for label, share in population)
+        raise InputError(
+            f"population: the shares ({listed}) add up to {float(total):g}, not 1. "
+            + ("Lower them." if total > 1 else 'Raise them, or give one kind the share "rest".')
+        )
+    return [max(1 - total, Fraction()) if share is None else share for share in shares]
+
+
+def head_counts(shares: Sequence[Fraction], players: int) -> list[int]:
+    """By largest remainder. Of equal remainders, the kind that is listed first wins."""
+    quotas = [share * players / sum(shares) for share in shares]
+    counts = [math.floor(quota) for quota in quotas]
+    by_remainder = sorted(range(len(shares)), key=lambda i: counts[i] - quotas[i])
+    for index in by_remainder[: players - sum(counts)]:
+        counts[index] += 1
+    return counts
+
+
+def _share(label: str, value: object) -> Fraction:
+    try:
+        if 0 <= (share := fraction(value)) <= 1:
+            return share
+    except ValueError:
+        pass
+    raise bad_value(f"population.{label}", value, 'should be a share from 0 to 1, or "rest"')

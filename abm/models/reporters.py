@@ -1,0 +1,55 @@
+"""Users' reporters: functions of the model, each of which becomes a column."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from pokerlab.abm.compiling.inspection import describe_failure
+from pokerlab.abm.kinds import files
+from pokerlab.abm.values.errors import AgentError, InputError, PokerlabError
+from pokerlab.abm.values.reading import items
+
+Reporter = Callable[[Any], Any]
+
+
+def read_reporters(value: Any, taken: Iterable[str]) -> dict[str, Reporter]:
+    """Columns from a mapping of names to reporters, or from what `named_reporters` reads.
+
+    A reporter is a function or `FILE.py:NAME`.
+    """
+    reporters: dict[str, Reporter] = {}
+    for name, spec in (value if isinstance(value, Mapping) else named_reporters(value)).items():
+        found = files.FILE_NAME.fullmatch(spec) if isinstance(spec, str) else None
+        function = files.load_name(found["file"], found["name"], "reporter") if found else spec
+        if not callable(function):
+            raise InputError(f"The reporter {spec!r} should be a function, or FILE.py:NAME.")
+        if name in taken:
+            raise InputError(f"There is already a column {name!r}. Give the reporter another name.")
+        reporters[name] = partial(_report, name, function)
+    return reporters
+
+
+def named_reporters(value: Any) -> dict[str, Any]:
+    """Names one reporter, or a list, as they are called. As text: "a.py:x, total=b.py:y"."""
+    named = {}
+    for spec in [] if value is None else items(value):
+        name = getattr(spec, "__name__", "reporter")
+        if isinstance(spec, str):
+            name, _, spec = (part.strip() for part in spec.rpartition("="))
+            name = name or spec.rpartition(":")[2]
+        if name in named:
+            raise InputError(f"Two reporters are called {name!r}. Give them other names.")
+        named[name] = spec
+    return named
+
+
+def _report(name: str, function: Reporter, model: Any) -> Any:
+    try:
+        return function(model)
+    except PokerlabError:
+        raise
+    except Exception as error:
+        raise AgentError(
+            f"The reporter {name} failed. {describe_failure(error, function)}\n"
+            f"The situation: step {model.steps} of the model with rng={model.seed}"
+        ) from error

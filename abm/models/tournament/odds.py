@@ -1,0 +1,137 @@
+"""The exact odds of a bracket of two kinds, from the odds of one match between them."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokerlab.abm.models.population import head_counts
+from pokerlab.abm.values.arrays import Floats
+from pokerlab.abm.values.reading import Players, Share, checked, fraction
+
+Counts = NDArray[np.int64]
+
+_SMALL = 4096  # Up to this size a part is solved for every count, and kept.
+
+
+def champion_odds(win_rate: float, players: int, density: float) -> float:
+    """The chance that the champion is of the first kind.
+
+    That kind has the share `density` of the field, and goes on from a mixed match with the chance
+    `win_rate`. With tilt, that is the chance to win without having tilted.
+    """
+    win_rate = checked("win_rate", win_rate, Share)
+    players = checked("players", players, Players)
+    count = head_count(checked("density", density, Share), players)
+    return float(bracket_odds(win_rate, players, [count])[0][0])
+
+
+def head_count(density: float, players: int) -> int:
+    share = fraction(density)
+    return head_counts([share, 1 - share], players)[0]
+
+
+def bracket_odds(
+    win_rate: float, players: int, counts: Sequence[int] | Counts
+) -> tuple[Floats, Floats]:
+    """For each head count of the first kind: its chance of the title, and the mean number of
+    matches between the two kinds.
+
+    The k players of the kind split between the bracket's halves by the hypergeometric law, and
+    halves that send one on with the chances x and y give xy + p(x(1 - y) + y(1 - x)).
+    """
+    wanted, places = np.unique(counts, return_inverse=True)
+    odds, mixed = _solve(win_rate, {players: wanted})[players][:, places]
+    return odds.clip(0, 1), mixed
+
+
+def _solve(p: float, wanted: dict[int, Counts]) -> dict[int, Floats]:
+    """One layer of the bracket, whose parts have at most two sizes, at the wanted counts alone."""
+    if max(wanted) <= _SMALL:
+        return {size: _whole_curve(p, size)[:, counts] for size, counts in wanted.items()}
+    needed: dict[int, list[Counts]] = {}
+    for size, counts in wanted.items():
+        for half in _halves(size):
+            low, high = _likely(size, half, counts)
+            needed.setdefault(half, []).append(np.arange(low.min(), high.max() + 1))
+    halves = {size: np.unique(np.concatenate(parts)) for size, parts in needed.items()}
+    below = _solve(p, halves)
+
+    def combine(size: int, counts: Counts) -> Floats:
+        *in_halves, chance = _splits(size, counts)
+        left, right = (
+            below[half].take(np.searchsorted(halves[half], in_half), axis=1)
+            for half, in_half in zip(_halves(size), in_halves, strict=True)
+        )
+        return _meet(p, left, right, chance)
+
+    return {
+        size: np.hstack([combine(size, c) for c in np.array_split(counts, len(counts) // 256 + 1)])
+        for size, counts in wanted.items()
+    }
+
+
+@lru_cache(maxsize=512)
+def _whole_curve(p: float, size: int) -> Floats:
+    if size == 1:
+        return np.array([[0.0, 1.0], [0.0, 0.0]])
+    (left, right), (in_left, in_right, chance) = _halves(size), _every_split(size)
+    curves = _whole_curve(p, left).take(in_left, 1), _whole_curve(p, right).take(in_right, 1)
+    return _meet(p, *curves, chance)
+
+
+def _meet(p: float, left: Floats, right: Floats, chance: Floats) -> Floats:
+    """The odds and the mixed matches of a part, from those of its halves in each split."""
+
+    def mean(*factors: Floats) -> Floats:
+        return np.asarray(np.einsum("ij," * len(factors) + "ij->i", *factors, chance))
+
+    (x, mixed_left), (y, mixed_right) = left, right
+    both = mean(x, y)
+    mixed = mean(x) + mean(y) - 2 * both
+    return np.array([both + p * mixed, mean(mixed_left) + mean(mixed_right) + mixed])
+
+
+def _halves(size: int) -> tuple[int, int]:
+    """Byes are spread evenly."""
+    return size // 2, size - size // 2
+
+
+@lru_cache(maxsize=32)
+def _every_split(size: int) -> tuple[Counts, Counts, Floats]:
+    return _splits(size, np.arange(size + 1))
+
+
+def _likely(size: int, half: int, counts: Counts) -> tuple[Counts, Counts]:
+    """The range of how many are in one half. The chance of any other is below 1e-14."""
+    mean, reach = counts * half / size, 8 * _deviation(size, counts) + 4
+    low = np.maximum(np.floor(mean - reach), np.maximum(counts - (size - half), 0))
+    high = np.minimum(np.ceil(mean + reach), np.minimum(counts, half))
+    return low.astype(np.int64), high.astype(np.int64)
+
+
+def _deviation(size: int, counts: Counts) -> Floats:
+    return np.sqrt(counts * (size - counts) / size) / 2
+
+
+def _splits(size: int, counts: Counts) -> tuple[Counts, Counts, Floats]:
+    """A row for each count: how many may be in each half, and the chance of that split."""
+    left = _halves(size)[0]
+    low, high = _likely(size, left, counts)
+    # A sum over a wide bell is the same, to a float's precision, at two points per deviation.
+    stride = np.maximum(_deviation(size, counts) // 2, 1).astype(np.int64)
+    in_left = low[:, None] + stride[:, None] * np.arange(((high - low) // stride).max() + 1)
+    possible = in_left <= high[:, None]
+    in_left = np.minimum(in_left, high[:, None])
+    in_right, log = counts[:, None] - in_left, _log_factorials(size.bit_length())
+    weight = -(log[in_left] + log[left - in_left] + log[in_right] + log[size - left - in_right])
+    chance = np.exp(weight - weight.max(axis=1, keepdims=True)) * possible
+    return in_left, in_right, chance / chance.sum(axis=1, keepdims=True)
+
+
+@lru_cache(maxsize=32)
+def _log_factorials(bits: int) -> Floats:
+    """Enough for the halves of a part whose size has this many bits."""
+    return np.array([math.lgamma(n + 1) for n in range(2 ** (bits - 1) + 1)])

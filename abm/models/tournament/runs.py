@@ -1,0 +1,145 @@
+"""Tournaments in a sweep."""
+
+import sys
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import ClassVar, Self
+
+import numpy as np
+
+from pokerlab.abm.compiling.inspection import is_built_in
+from pokerlab.abm.engine.referee import Referee, engine_key
+from pokerlab.abm.kinds import catalogue
+from pokerlab.abm.kinds.games import GAMES, game_class
+from pokerlab.abm.kinds.kind import Kind
+from pokerlab.abm.kinds.parameters import parameters_of
+from pokerlab.abm.models.runs import Columns, Request, Row, Runs, columns_of, defaults_of
+from pokerlab.abm.models.tournament.bracket import TALLY, Bracket
+from pokerlab.abm.models.tournament.setup import Roster, TournamentSetup
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import key, known_keys
+
+_PLAYERS_IN_A_BATCH = 2**17  # Enough to hide Python's share, and small enough for the cache.
+
+
+class TournamentRuns(Runs):
+    """On arrays alone, unless a player remembers or a reporter wants the Mesa model."""
+
+    model = "pokerlab.abm.models.tournament.model:Tournament"
+    noun = "tournament"
+    population = TournamentSetup.model_fields["population"].default
+    sweep_defaults: ClassVar = {"mirror": "coin"}
+    tallies = TALLY.names or ()
+    columns = ("champion_kind", "transitions", *tallies)
+
+    setup: TournamentSetup
+
+    def __init__(self, request: Request) -> None:
+        _refuse_unknown_keys(request)
+        self.setup = TournamentSetup(**self.arguments(request.settings))
+        self.roster = Roster(self.setup)
+        super().__init__(request)
+        self.kinds, self._chose_mirror = self.roster.labels, "mirror" in request.settings
+        self.needs_mesa = bool(self.reporters) or any(kind.remembers for kind in self.roster.kinds)
+        players = self.setup.players
+        self.batch = max(1, 2**9 // players if self.needs_mesa else _PLAYERS_IN_A_BATCH // players)
+        # About a third of a field's matches are between two kinds, and so are played.
+        self.matches = 0 if self.needs_mesa else request.runs * players // 3
+
+    @classmethod
+    def for_sweep(cls, requests: Sequence[Request]) -> list[Self]:
+        """The points that can share an engine make one long run together."""
+        points = [(each, engine_key(each.roster)) for each in map(cls, requests)]
+        totals: Counter[Hashable] = Counter()
+        for runs, engine in points:
+            totals[engine] += runs.matches
+        for runs, engine in points:
+            runs.matches = totals[engine]
+        return [runs for runs, _ in points]
+
+    @cached_property
+    def _referee(self) -> Referee:
+        return Referee(self.roster, self.matches)
+
+    def compile(self) -> bool:
+        return self._referee.is_compiled and not self.needs_mesa
+
+    def __call__(self, seeds: Sequence[int]) -> Columns:
+        if self.needs_mesa:
+            return columns_of(list(map(self._play_model, seeds)))
+        bracket = Bracket(self.roster, seeds)
+        bracket.run(self._referee)
+        return self._outcome(bracket)
+
+    def notices(self) -> list[str]:
+        roster = self.roster
+        found = [
+            f"A share of {label} is too small for the field, and comes to no player."
+            for label in roster.rounded_away
+        ]
+        if self.reporters and not self._chose_mirror and any(map(roster.is_coin, roster.entrants)):
+            found.append(
+                "A match between two of one kind is a coin toss here, so reporters find no hands "
+                'in it. Set mirror = "play" to play those too.'
+            )
+        return found
+
+    def describe(self) -> dict[str, object]:
+        roster, setup = self.roster, self.setup
+        apart = {"game", "agents", "population", "tilt", "tilt_into"}
+        values = {"game": roster.game.name(), **dict(roster.game)}
+        values |= {name: value for name, value in setup if name not in apart}
+        values["tilt"] = _described(roster.rule) if roster.has_own_rule else setup.tilt
+        values["tilt_into"] = self.kinds[roster.terms.tilt_into] if setup.tilt else None
+        values["agents"] = {kind.label: _described(kind) for kind in roster.kinds}
+        values["head_counts"] = list(zip(self.kinds, roster.counts, strict=True))
+        return values
+
+    def defaults(self) -> dict[str, object]:
+        agents = {
+            kind.label: {name: each.default for name, each in parameters_of(kind.agent).items()}
+            for kind in self.roster.kinds
+            if is_built_in(kind.agent)
+        }
+        return super().defaults() | defaults_of(type(self.roster.game)) | {"agents": agents}
+
+    def _play_model(self, seed: int) -> Row:
+        model = resolve_name(self.model)._of(self.roster, seed)
+        model.run_model()
+        outcome = self._outcome(model.scheduler.bracket)
+        return {name: column[0] for name, column in outcome.items()} | self._reported(model)
+
+    def _outcome(self, bracket: Bracket) -> Columns:
+        champions = np.array(self.kinds)[bracket.champion_kinds]
+        columns = {"champion_kind": champions, "transitions": bracket.transitions}
+        return columns | {name: bracket.tally[name] for name in self.tallies}
+
+
+def _refuse_unknown_keys(request: Request) -> None:
+    """Here, where the nearest name may be a scenario's own key or an agent's parameter."""
+    settings = request.settings
+    game = game_class(settings.get("game", "holdem"))
+    known = [*TournamentSetup.model_fields, *game.model_fields, *request.other_keys]
+    agents = [*catalogue.names(), *settings.get("agents", {})]
+    for name in settings.get("population", {}):
+        if key(name) in known and key(name) not in map(key, agents):
+            raise InputError(f"{name} is a key, not an agent. Move it above [population].")
+    strangers = {name: None for name in settings if name not in known}
+    if not strangers:
+        return
+    for agent in ("rational", "random"):
+        for name in set(strangers) & set(parameters_of(catalogue.agents_named(agent)[0])):
+            raise InputError(f"Unknown key {name!r}. Did you mean 'agents.{agent}.{name}'?")
+    # The set-up has its own message for the key of another game.
+    of_games = [name for other in GAMES for name in game_class(other).model_fields]
+    known_keys(strangers, [*known, *of_games, "rational_density"])
+
+
+def _described(kind: Kind) -> dict[str, object]:
+    """With the name of a user's file, since two files may have agents of one name."""
+    file = getattr(sys.modules.get(kind.agent.__module__), "__file__", None)
+    home = f"{Path(file).name}:" if file and not is_built_in(kind.agent) else ""
+    return {"use": home + kind.agent.__name__, **kind.parameters}

@@ -1,0 +1,1 @@
+"""What every game shares: the table, a hand's record, the player, the match and tilt."""

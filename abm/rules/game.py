@@ -1,0 +1,103 @@
+"""The contract of a game. The bracket, blinds, tilt, sweeps and dashboard know no more of one."""
+
+from collections import namedtuple
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any, ClassVar
+
+from pokerlab.abm.compiling.stream import Stream
+from pokerlab.abm.rules.hand import GameSpot, Hand
+from pokerlab.abm.rules.marks import A, Mark, mark
+from pokerlab.abm.rules.table import Seat, Table
+from pokerlab.abm.values.reading import Settings
+
+
+class Game(Settings):
+    """A two-player game of hands played for chips.
+
+    A subclass gives `spot`, `play_hand` and either `actions` or `is_legal`. Its annotated fields
+    are its parameters, and become keys of scenarios.
+    """
+
+    spot: ClassVar[type[GameSpot]]  # a NamedTuple of int, float and bool: what a strategy sees
+    actions: ClassVar[dict[int, str]] = {}  # each action with its name, if all are always legal
+    is_legal: ClassVar[Any] = None  # or else a static method (spot, action) -> bool
+
+    # The rest is optional: what `check` tries, and how the game reads on a page.
+    edge_cases: ClassVar[tuple[dict[str, object], ...]] = ()  # values of the game's parameters
+    sparring_partners: ClassVar[tuple[str, ...]] = ()  # agents that bring about all kinds of spot
+    skilled_agent: ClassVar[str | None] = None  # the one to set against `random` by default
+    level_name: ClassVar[str] = "level"
+    first_seat_name: ClassVar[str] = "first"
+
+    @staticmethod
+    def play_hand(first: Seat, second: Seat, table: Table, rng: Stream, /) -> int:
+        """Plays one hand and returns the chips that `first` gains, at most the shorter stack.
+
+        The players take turns at being `first`.
+        """
+        raise NotImplementedError("a Game needs a play_hand")
+
+    def rules(self) -> tuple[object, ...]:
+        """The numbers that `play_hand` finds in `table.rules`: by default, the game's fields."""
+        values = dict(self)
+        return _named_tuple(tuple(values))(**values) if values else ()
+
+    @classmethod
+    def name(cls) -> str:
+        return cls.__name__.lower()
+
+    @classmethod
+    def strategy(cls, agent: A) -> A:
+        """Marks a function `(spot, rng) -> action`, or a `Player` subclass, as playing this game.
+
+        Its keyword defaults are its parameters.
+        """
+        return mark(agent, Mark(cls))
+
+    @classmethod
+    def prepared(cls, act: Callable[..., int]) -> Callable[[A], A]:
+        """Marks an agent that works out a table of numbers in Python before it plays.
+
+        The marked function takes the game and its own parameters, and returns the numbers.
+        `act(spot, rng, numbers)` then plays by them.
+        """
+        return lambda agent: mark(agent, Mark(cls, act))
+
+    def describe_card(self, card: int) -> str:
+        return str(card)
+
+    def card_face(self, card: int) -> tuple[str, str]:
+        """The large and the small sign on a picture of the card."""
+        return self.describe_card(card), ""
+
+    def describe_private_cards(self, cards: tuple[int, ...]) -> str | None:
+        """What one player's cards are worth by themselves."""
+        return None
+
+    def describe_showdown(self, cards: tuple[int, ...], board: tuple[int, ...]) -> str | None:
+        """What one player's cards make at a showdown, such as "two pair"."""
+        return None
+
+    def describe_action(self, spot: GameSpot, action: int) -> str:
+        return self.actions.get(action, str(action)).lower()
+
+    def describe_legal(self, spot: GameSpot) -> str:
+        return " or ".join(self.actions.values()) or "what the game's is_legal allows"
+
+    def final_pot(self, hand: Hand) -> int | None:
+        """All that both had put in when the hand ended."""
+        return None
+
+    def hand_history(self, hand: Hand, players: tuple[str, str]) -> dict[str, object] | None:
+        """The hand's fields in PHH, the Poker Hand History format, if that has this game."""
+        return None
+
+    @property
+    def has_hand_history(self) -> bool:
+        return type(self).hand_history is not Game.hand_history
+
+
+@cache
+def _named_tuple(fields: Iterable[str]) -> Callable[..., tuple[object, ...]]:
+    return namedtuple("Rules", fields)

@@ -1,0 +1,65 @@
+"""Hands as they are written down: in full for a replay, and as one player saw them."""
+
+from typing import Any, NamedTuple
+
+GameSpot = Any  # what a player sees: a NamedTuple whose fields differ from game to game
+
+
+class Move(NamedTuple):
+    seat: int
+    spot: GameSpot
+    action: int
+
+
+class SeenHand(NamedTuple):
+    """What `Player.after_hand` is told: the player's own cards, and all that was public."""
+
+    number: int
+    level: int
+    button: bool  # whether this player was first to act
+    stack: int  # before the hand
+    opponent_stack: int
+    cards: tuple[int, ...]
+    opponent_cards: tuple[int, ...] | None  # None unless there was a showdown
+    board: tuple[int, ...]
+    actions: tuple[int, ...]
+    opponent_actions: tuple[int, ...]
+    won: int  # chips gained; negative for a loss
+
+
+class SeenMatch(NamedTuple):
+    """What `Player.after_match` is told."""
+
+    won: bool
+    hands: int
+
+
+class Hand(NamedTuple):
+    """One deal, played out. Each pair has a value for seat 0 and one for seat 1."""
+
+    number: int  # in the match, from 1
+    level: int
+    button: int  # the seat that was first to act
+    kinds: tuple[str, str]
+    stacks: tuple[int, int]  # before the hand
+    cards: tuple[tuple[int, ...], tuple[int, ...]]
+    moves: tuple[Move, ...]
+    showdown: bool
+    board: tuple[int, ...]  # empty without a showdown
+    won: tuple[int, int]  # chips gained; negative for a loss
+
+    def seen_from(self, seat: int) -> SeenHand:
+        other = 1 - seat
+        return SeenHand(
+            number=self.number,
+            level=self.level,
+            button=self.button == seat,
+            stack=self.stacks[seat],
+            opponent_stack=self.stacks[other],
+            cards=self.cards[seat],
+            opponent_cards=self.cards[other] if self.showdown else None,
+            board=self.board,
+            actions=tuple([move.action for move in self.moves if move.seat == seat]),
+            opponent_actions=tuple([move.action for move in self.moves if move.seat == other]),
+            won=self.won[seat],
+        )

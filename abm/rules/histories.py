@@ -1,0 +1,45 @@
+"""Hands as text in PHH, the Poker Hand History format, which is TOML."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+from pokerlab.abm.rules.game import Game
+from pokerlab.abm.rules.hand import Hand
+from pokerlab.abm.values.errors import InputError
+
+
+def hands_text(
+    hands: Sequence[Hand],
+    game: Game,
+    *,
+    players: tuple[str, str] | None = None,
+    match: int = 1,
+    first: int = 1,
+) -> str:
+    """A `.phhs` file, or a part of one: hands of one match, under `[first]`, `[first + 1]`, ...
+
+    `players` names the two seats. By default they have their kinds in the first hand.
+    """
+    require_hand_history(game)
+    return "".join(
+        f"[{place}]\n{hand_text(hand, game, players or hands[0].kinds, match)}\n"
+        for place, hand in enumerate(hands, first)
+    )
+
+
+def hand_text(hand: Hand, game: Game, players: tuple[str, str], match: int) -> str:
+    return _toml({**(game.hand_history(hand, players) or {}), "table": match})
+
+
+def require_hand_history(game: Game) -> None:
+    if not game.has_hand_history:
+        raise InputError(
+            f"PHH records hands of hold'em, but the game is {game.name()}. Set the game to holdem, "
+            "or give your game a method hand_history."
+        )
+
+
+def _toml(fields: Mapping[str, object]) -> str:
+    """A line for each field. JSON's strings and lists are TOML's, but for the character DEL."""
+    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields.items())
+    return "".join(lines).replace("\x7f", r"\u007f")

@@ -1,0 +1,32 @@
+"""The mark that a decorator leaves on an agent or a tilt rule.
+
+A marked function is still the plain function, so one agent can call another.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+Agent = Callable[..., Any]  # a marked function, or a subclass of Player
+A = TypeVar("A", bound=Agent)
+
+
+class Named(Protocol):
+    """The class of a game."""
+
+    def name(self) -> str: ...
+
+
+class Mark(NamedTuple):
+    game: Named | None  # None for a tilt rule, which serves every game
+    act: Callable[..., int] | None = None  # of a prepared agent
+    into: Agent | str | None = None  # what a tilt rule turns players into
+
+
+def mark(target: A, value: Mark) -> A:
+    target.pokerlab_mark = value  # type: ignore[attr-defined]
+    return target
+
+
+def mark_of(target: object) -> Mark | None:
+    found = getattr(target, "pokerlab_mark", None)
+    return found if isinstance(found, Mark) else None

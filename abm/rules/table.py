@@ -1,0 +1,55 @@
+"""What a game's `play_hand` is given: two seats and a table."""
+
+from typing import Any, NamedTuple, Protocol
+
+from pokerlab.abm.compiling.calls import Decider, decide
+from pokerlab.abm.compiling.jit import compiled_method, python_only
+from pokerlab.abm.compiling.stream import Stream
+from pokerlab.abm.rules.hand import GameSpot
+
+GameRules = Any  # what a game's `rules()` returned: its fields differ from game to game
+
+
+class Seat(NamedTuple):
+    """One of the two players of a hand."""
+
+    stack: int  # chips at the start of the hand
+    strategy: Decider
+
+    @compiled_method
+    def ask(self, spot: GameSpot, rng: Stream) -> int:
+        """The player's action in this spot. It is always a legal one."""
+        return decide(self.strategy, spot, rng)
+
+
+class Log(Protocol):
+    """Whoever writes down the hands of an interpreted match."""
+
+    def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None: ...
+    def showdown(self, board: tuple[int, ...]) -> None: ...
+    def settle(self, table: "Table", button: int, chips: int, won: int) -> None: ...
+
+
+class Table(NamedTuple):
+    """The conditions of one hand. Its methods only keep the record, and cost nothing compiled."""
+
+    level: int  # the big blind or the ante, in chips
+    hand: int  # the hand's number in the match, from 1
+    starting_stack: int
+    rules: GameRules
+    log: Log
+
+    @python_only
+    def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
+        """Records the private cards of the two seats."""
+        self.log.dealt(first, second)
+
+    @python_only
+    def showdown(self, board: tuple[int, ...] = ()) -> None:
+        """Records that both players showed their cards, and the shared cards if there are any."""
+        self.log.showdown(board)
+
+    @python_only
+    def settle(self, button: int, chips: int, won: int) -> None:
+        """The engine's own: seat 0 began this hand with `chips` and gained `won`."""
+        self.log.settle(self, button, chips, won)

@@ -1,0 +1,96 @@
+"""All that the dashboard's pickers offer: the built-ins, and the files named when it started."""
+
+import json
+import os
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pokerlab.abm import Game
+from pokerlab.abm.kinds import catalogue, files
+from pokerlab.abm.kinds.games import GAMES, game_class
+from pokerlab.abm.kinds.parameters import parameters_of
+from pokerlab.abm.rules.marks import mark_of
+from pokerlab.abm.values.errors import InputError
+from pokerlab.scenarios.experiment import results
+from pokerlab.scenarios.experiment.scenario import Scenario, built_in_names
+from pokerlab.scenarios.experiment.sweeps import Sweep
+
+# The server imports the page by name, so the files reach it through the environment.
+FILES_VARIABLE = "POKERLAB_DASHBOARD_FILES"
+
+
+class Library:
+    """Checks every file when it is made. Each table maps a name to what a scenario would write."""
+
+    def __init__(self, paths: Iterable[str | Path] = ()) -> None:
+        self.scenarios = {name: Scenario.load(name) for name in built_in_names()}
+        self.built_in = set(self.scenarios)
+        self.games = {name: name for name in GAMES}
+        self.rules: dict[str, str] = {}
+        self.folders: dict[str, Path] = {}
+        self._own_agents: list[tuple[str, str, Any]] = []
+        for path in dict.fromkeys(Path(each).expanduser().resolve() for each in paths):
+            self._add(path)
+
+    def agents(self, game: type[Game]) -> dict[str, str]:
+        found = {name: name for name in catalogue.agents_for(game)}
+        for name, spec, agent in self._own_agents:
+            if catalogue.plays(agent, game):
+                found[free_name(name, found)] = spec
+        return found
+
+    def _add(self, path: Path) -> None:
+        if path.is_dir():
+            results.load(path)
+            self.folders[free_name(path.name, self.folders)] = path
+        elif path.suffix.lower() == ".py":
+            self._add_code(path)
+        elif path.suffix.lower() == ".toml":
+            scenario = Sweep(Scenario.load(path)).scenario
+            self.scenarios[free_name(path.name, self.scenarios)] = scenario
+        elif path.exists():
+            raise InputError(f"{path} should be a .py file, a .toml scenario or a results folder.")
+        else:
+            raise InputError(f"There is no file or folder {path}.")
+
+    def _add_code(self, path: Path) -> None:
+        offered = False
+        for name, thing in files.defined_in(files.load(path).module).items():
+            spec = f"{path.as_posix()}:{name}"
+            if isinstance(thing, type) and issubclass(thing, Game):
+                self.games[free_name(game_class(thing).name(), self.games)] = spec
+            elif catalogue.is_agent(thing):
+                parameters_of(thing)  # It refuses a wrong signature.
+                self._own_agents.append((name, spec, thing))
+            elif mark_of(thing):
+                self.rules[free_name(name, ["off", "on", *self.rules])] = spec
+            else:
+                continue
+            offered = True
+        if not offered:
+            raise InputError(
+                f"{path.name} has no agent, tilt rule or game. Mark a function with its game, as "
+                "in @holdem.strategy. For reporters, give a scenario that names them."
+            )
+
+
+def offer(paths: Iterable[str | Path]) -> None:
+    """Checks these files, and makes them the ones that `offered` has."""
+    os.environ[FILES_VARIABLE] = json.dumps(
+        [str(Path(path).expanduser().resolve()) for path in paths]
+    )
+    offered.cache_clear()
+    offered()
+
+
+@cache
+def offered() -> Library:
+    return Library(json.loads(os.environ.get(FILES_VARIABLE, "[]")))
+
+
+def free_name(name: str, taken: Iterable[Any]) -> str:
+    names = set(taken)
+    numbered = (f"{name}_{number}" for number in range(2, len(names) + 3))
+    return next(each for each in (name, *numbered) if each not in names)

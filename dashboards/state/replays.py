@@ -1,0 +1,39 @@
+"""One match, played again to be read hand by hand."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pokerlab.abm import Game, Hand, Match
+from pokerlab.abm.rules.histories import hands_text
+from pokerlab.dashboards.state.tournament import Snapshot
+
+MAX_HANDS = 20_000
+
+
+@dataclass(frozen=True)
+class Replay:
+    match: Match
+    game: Game
+    hands: list[Hand]  # the first `MAX_HANDS`
+    transitions: list[Any]  # rows of the data collector's table
+
+    @classmethod
+    def of(cls, now: Snapshot, round: int, place: int) -> "Replay":
+        match, found = now.match(round, place), now.transitions
+        own = found[(found["round"] == round) & (found["place"] == place)]
+        hands = match.replay(MAX_HANDS) if match.hands else []
+        return cls(match, now.roster.game, hands, list(own[own["hand"] <= MAX_HANDS].itertuples()))
+
+    @property
+    def names(self) -> tuple[str, str]:
+        first, second = self.match.players
+        return f"#{first.unique_id}", f"#{second.unique_id}"
+
+    def stacks(self, seat: int) -> list[int]:
+        """At the start, and after each hand."""
+        after = [hand.stacks[seat] + hand.won[seat] for hand in self.hands]
+        return [self.hands[0].stacks[seat], *after]
+
+    def phh(self) -> str:
+        first, second = map(" ".join, zip(self.names, self.match.kinds, strict=True))
+        return hands_text(self.hands, self.game, players=(first, second))

@@ -1,0 +1,111 @@
+"""Two strategies of World's Simplest Poker as a form, and all that the theory says of them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokerlab.abm.kinds.kind import Kind, kind_of
+from pokerlab.abm.simplest import Simplest, Theory
+from pokerlab.abm.simplest.theory.equilibria import Equilibrium
+from pokerlab.abm.simplest.theory.exact import PayoffTable
+from pokerlab.abm.simplest.theory.responses import BestResponse
+from pokerlab.abm.simplest.theory.strategies import Vector, vector_of
+from pokerlab.abm.values.errors import InputError, PokerlabError
+from pokerlab.dashboards.state.drafts import (
+    Control,
+    Draft,
+    Values,
+    field_control,
+    parameter_controls,
+    put,
+)
+from pokerlab.dashboards.state.library import Library
+
+MAX_CARDS, MAX_SET_CARDS = 200, 4
+SEATS = ("A", "B")
+
+
+class Pair(NamedTuple):
+    game: Simplest
+    kinds: list[Kind]
+    strategies: list[Vector]
+
+
+class PairDraft(Draft[Pair]):
+    def __init__(self, library: Library) -> None:
+        specs = library.agents(Simplest)
+        self._agents = {name: spec for name, spec in specs.items() if _has_probabilities(spec)}
+        super().__init__({"agents": {"A": {"use": "cutoff"}, "B": {"use": "set"}}})
+
+    def check(self, values: Values) -> Pair:
+        game = Simplest(**{name: each for name, each in values.items() if name != "agents"})
+        if game.cards > MAX_CARDS:
+            raise InputError(
+                f"cards = {game.cards}: the page draws at most {MAX_CARDS}. "
+                "`pokerlab solve simplest` takes larger decks."
+            )
+        kinds = [kind_of(seat, game, values["agents"]) for seat in SEATS]
+        return Pair(game, kinds, [vector_of(kind.numbers, game) for kind in kinds])
+
+    def make_controls(self) -> Iterator[Control]:
+        game = self.checked.game
+        yield from (field_control(game, name) for name in Simplest.model_fields)
+        for seat, kind in zip(SEATS, self.checked.kinds, strict=True):
+            spec, choose = self.values["agents"][seat]["use"], partial(self._choose, seat)
+            yield Control(f"player {seat}", f"Player {seat}", spec, choose, "", self._agents)
+            for control in parameter_controls(kind, partial(_set_parameter, seat)):
+                yield replace(control, label=f"{seat}'s {control.label.lower()}")
+
+    def _choose(self, seat: str, values: Values, spec: str) -> None:
+        """`bluff` and `set` start as the player is, since their defaults are for three cards."""
+        strategy = self.checked.strategies[SEATS.index(seat)]
+        carried: Values = {
+            "bluff": {"probabilities": list(strategy)},
+            "set": {"cards": [card for card, chance in enumerate(strategy, 1) if chance > 0.5]},
+        }
+        values["agents"][seat] = {"use": spec, **carried.get(spec, {})}
+
+
+class Analysis(NamedTuple):
+    """Payoffs are per hand."""
+
+    pair: Pair
+    payoff: Fraction  # A's
+    answers: list[BestResponse]  # to A, and to B
+    equilibrium: Equilibrium
+    cutoffs: NDArray[np.float64]  # [i, j]: what cutoff i + 1 earns against j + 1
+    best_cutoffs: list[int]  # against each cutoff
+    sets: PayoffTable | None  # for a small deck
+    cycle: tuple[BestResponse, ...]  # that best responses to B fall into
+
+
+def analyse(pair: Pair) -> Analysis:
+    game, (first, second) = pair.game, pair.strategies
+    theory = Theory(**dict(game))
+    answers = [theory.best_response(each) for each in pair.strategies]
+    sets = theory.set_table() if game.cards <= MAX_SET_CARDS else None
+    payoff, equilibrium = theory.payoff(first, second), theory.equilibrium()
+    return Analysis(pair, payoff, answers, equilibrium, *_cutoffs(game), sets, theory.cycle(second))
+
+
+@lru_cache(maxsize=4)
+def _cutoffs(game: Simplest) -> tuple[NDArray[np.float64], list[int]]:
+    theory = Theory(**dict(game))
+    best = [theory.best_cutoff(f"cutoff:{card}").cutoff for card in range(1, game.cards + 1)]
+    return np.array(theory.cutoff_table().payoffs, float), best
+
+
+def _set_parameter(seat: str, name: str, values: Values, value: object) -> None:
+    put("agents", seat, name)(values, value)
+
+
+def _has_probabilities(spec: str) -> bool:
+    try:
+        return kind_of(spec, Simplest()).numbers is not None
+    except PokerlabError:
+        return False

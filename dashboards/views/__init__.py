@@ -1,0 +1,1 @@
+"""A module for each tab, and one for the cards that it shows."""

@@ -1,0 +1,171 @@
+"""What the Replay view says about a match and a hand."""
+
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+
+from markupsafe import Markup
+
+from pokerlab.abm import Hand
+from pokerlab.dashboards.state.replays import Replay
+from pokerlab.dashboards.state.tournament import Snapshot
+from pokerlab.dashboards.widgets.bracket import BOLT, round_name
+from pokerlab.dashboards.widgets.charts import Axis, Chart, key
+from pokerlab.dashboards.widgets.markup import count, heading, headline, join, kind, pick, tag
+from pokerlab.scenarios.figures.style import GREY, INK
+
+Colours = Mapping[str, str]
+
+_HANDS_IN_LIST = 15
+
+
+def story(now: Snapshot, round: int, place: int, colours: Colours) -> Markup:
+    match, stage = now.match(round, place), round_name(round, now.roster.rounds)
+    first, second = (
+        kind(label, colours, f"#{player.unique_id} {label}")
+        for player, label in zip(match.players, match.kinds, strict=True)
+    )
+    hands = count(match.hands, "hand")
+    if match.ending == "bye":
+        return headline(first, stage)
+    ending = f"It is still running, after {hands}."
+    if match.winner:
+        how = {"coin": "on a coin toss", "hand_limit": f"with the larger stack after {hands}"}
+        ending = f"#{match.winner.unique_id} wins {how.get(match.ending, f'in {hands}')}."
+    return headline((first, " against ", second), f"{stage}. {ending}")
+
+
+def why_no_hands(replay: Replay) -> str:
+    if replay.match.ending == "bye":
+        return "This player had a bye, and went on without playing."
+    return (
+        "A coin decided this match between two of one kind. To have it played, set Mirror to "
+        "play, under the tournament's More settings."
+    )
+
+
+def hand(replay: Replay, number: int, colours: Colours) -> Markup:
+    played, total = replay.hands[number - 1], replay.match.hands
+    part = f" (the first {len(replay.hands):,} can be replayed)" * (len(replay.hands) < total)
+    pot = replay.game.final_pot(played)
+    middle = tag(
+        "div.middle",
+        pot is not None and tag("div.pot", "Pot ", tag("b", f"{pot:,}")),
+        _cards(replay, played.board)
+        if played.board
+        else tag("div.no-board", "Showdown" if played.showdown else "No showdown"),
+    )
+    felt = tag(
+        "div.felt", _seat(replay, played, 0, colours), middle, _seat(replay, played, 1, colours)
+    )
+    level = f"{replay.game.level_name} {played.level:,}"
+    title = heading(f"Hand {number:,} of {total:,}{part}", level)
+    return join(title, tag("div.deal", felt, tag("ol.moves", _moves(replay, played, colours))))
+
+
+def hand_list(replay: Replay, number: int, colours: Colours) -> Markup:
+    """The hands around this one: who won each, and how much."""
+    start = max(0, min(number - 1 - _HANDS_IN_LIST // 2, len(replay.hands) - _HANDS_IN_LIST))
+    tilts, rows = {each.hand for each in replay.transitions}, []
+    for each in replay.hands[start : start + _HANDS_IN_LIST]:
+        seat = int(each.won[1] > 0)
+        winner = kind(each.kinds[seat], colours, replay.names[seat]) if each.won[0] else "split"
+        cells = (
+            (f"Hand {each.number:,}", BOLT * (each.number in tilts)),
+            winner,
+            f"+{each.won[seat]:,}",
+        )
+        style = "div.entry." + "chosen" * (each.number == number)
+        rows.append(
+            tag(style, (tag("span", cell) for cell in cells), **pick(f"hand {each.number}"))
+        )
+    return join(rows)
+
+
+def stack_chart(replay: Replay, number: int, colours: Colours) -> Markup:
+    hands, all_chips = replay.hands, sum(replay.hands[0].stacks)
+    x = Axis(0, len(hands), "Hands played", whole=True, most_ticks=12)
+    chart = Chart(1040, 285, x, Axis(0, all_chips, "Chips", most_ticks=4), top=22)
+    for index, (level, run) in enumerate(groupby(hands, lambda each: each.level)):
+        numbers = [each.number for each in run]
+        span = [numbers[0] - 1, numbers[-1]]
+        if index % 2 == 0:
+            chart.band(span, [0, 0], [all_chips] * 2, GREY, "stripe")
+        if len(numbers) > len(hands) / 26:
+            chart.label(f"{level:,}", sum(span) / 2, all_chips, "middle", lift=7)
+    chart.label("Level ", 0, all_chips, "end", lift=7)
+
+    is_mirror = any(each.kinds[0] == each.kinds[1] for each in (hands[0], hands[-1]))
+    styles, legend = ("solid", "dashed" if is_mirror else "solid"), []
+    for seat, style in enumerate(styles):
+        stacks = replay.stacks(seat)
+        for label, spell in groupby(hands, lambda each: each.kinds[seat]):  # noqa: B023
+            numbers = [each.number for each in spell]
+            reach = range(numbers[0] - 1, numbers[-1] + 1)
+            chart.line(reach, stacks[reach.start : reach.stop], colours[label], style)
+        chart.dot(number, stacks[number], colours[hands[number - 1].kinds[seat]], "")
+        legend.append(key(colours[hands[0].kinds[seat]], replay.names[seat], style))
+    chart.rule(number, INK)
+    for each in replay.transitions[:100]:
+        chart.dot(each.hand, each.chips, INK, "")
+        if len(replay.transitions) < 5:
+            words = f"#{each.player} turns {each.new_kind}"
+            chart.label(
+                f"{words} ",
+                each.hand,
+                each.chips,
+                "end" if each.hand > len(hands) / 6 else "start",
+                lift=-16,
+            )
+    chart.pick_anywhere("chart")
+    return join(
+        heading("Stacks", legend, "Click to go to a hand"), chart.draw("The stacks, hand by hand")
+    )
+
+
+def _seat(replay: Replay, played: Hand, seat: int, colours: Colours) -> Markup:
+    label, won = played.kinds[seat], played.won[seat]
+    has_tilted = label != replay.match.players[seat].starting_kind
+    button = tag("span.button", replay.game.first_seat_name)
+    return tag(
+        "div.seat." + "won" * (won > 0),
+        tag("h3", kind(label, colours, f"{replay.names[seat]} {label}"), BOLT * has_tilted),
+        _cards(replay, played.cards[seat]),
+        tag("p.group", replay.game.describe_private_cards(played.cards[seat])),
+        tag("p.chips", f"{played.stacks[seat]:,} chips ", tag("b", f"{won:+,}")),
+        played.button == seat and button,
+    )
+
+
+def _cards(replay: Replay, cards: Iterable[int]) -> Markup:
+    faces = []
+    for card in cards:
+        large, small = replay.game.card_face(card)
+        style, name = "span.face." + "warm" * (small in ("♦", "♥")), replay.game.describe_card(card)
+        faces.append(tag(style, large, small and tag("small", small), data_card=name))
+    return tag("div.cards", faces)
+
+
+def _moves(replay: Replay, played: Hand, colours: Colours) -> Iterable[Markup]:
+    names = [
+        kind(label, colours, name) for label, name in zip(played.kinds, replay.names, strict=True)
+    ]
+    if not played.moves:
+        yield tag("li", "With no chips left to bet, nobody acts.")
+    for seat, spot, action in played.moves:
+        yield tag("li.move", names[seat], " ", replay.game.describe_action(spot, action))
+    winner = int(played.won[1] > 0)
+    if not played.won[0]:
+        yield tag("li.result", "The pot is split.")
+    else:
+        own, other = (
+            replay.game.describe_showdown(played.cards[seat], played.board)
+            if played.showdown
+            else None
+            for seat in (winner, 1 - winner)
+        )
+        how = own and (f": the better {own}" if own == other else f": {own} beats {other}")
+        yield tag("li.result", names[winner], f" wins {played.won[winner]:,}", how)
+    for each in replay.transitions:
+        if each.hand == played.number:
+            words = f" #{each.player} turns {each.new_kind}, with {each.chips:,} chips"
+            yield tag("li.tilt", BOLT, words)

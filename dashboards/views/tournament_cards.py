@@ -1,0 +1,222 @@
+"""What the Tournament view says about a snapshot."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from pokerlab.abm.rules.record import NOBODY
+from pokerlab.dashboards.state.drafts import summary_of
+from pokerlab.dashboards.state.jobs import Job
+from pokerlab.dashboards.state.tournament import Snapshot
+from pokerlab.dashboards.widgets.bracket import BOLT, round_name
+from pokerlab.dashboards.widgets.charts import Axis, Chart, key, percent, plottable
+from pokerlab.dashboards.widgets.markup import (
+    count,
+    empty,
+    figures,
+    heading,
+    headline,
+    join,
+    kind,
+    note,
+    pick,
+    problem,
+    table,
+    tag,
+)
+from pokerlab.scenarios.figures.style import GREY, INK
+from pokerlab.scenarios.play.forecast import Forecast
+
+Colours = Mapping[str, str]
+
+_MOST_TABLES, _MOST_TRANSITIONS = 7, 40
+
+
+def story(now: Snapshot, colours: Colours) -> Markup:
+    """Where the tournament stands, in a sentence that needs no other."""
+    roster = now.roster
+    first, start = roster.labels[0], percent(now.shares[0][0])
+    if now.champion is not None and now.champion_kind:
+        began_as = now.scheduler.players[now.champion].starting_kind
+        share = now.shares[0][roster.labels.index(began_as)]
+        return headline(
+            ("The champion is ", kind(now.champion_kind, colours)),
+            f"Player #{now.champion + 1} ",
+            f"began as {began_as}, and tilted."
+            if began_as != now.champion_kind
+            else "won every match.",
+            f" By luck alone, {began_as} would take the title {percent(share)} of the time.",
+        )
+    if not now.round:
+        return headline(
+            "Is poker skill or luck?",
+            f"{roster.setup.players:,} players meet in pairs, and each winner goes on. If it is "
+            f"all luck, {first} stays near {start} of the field. Press Play.",
+        )
+    stage = f"Round {now.round} of {roster.rounds}" + " is over" * (now.finished == now.round)
+    return headline(
+        stage,
+        f"{first} began as {start} of the field, and is {percent(now.share_now[0])} of those left.",
+    )
+
+
+def numbers_of(now: Snapshot) -> Markup:
+    level = now.roster.game.level_name.capitalize()
+    values = {"Players left": now.alive, level: now.level, "Hands": now.hands}
+    values |= {"Transitions": len(now.transitions)} if now.roster.setup.tilt else {}
+    return figures({name: f"{value:,}" for name, value in values.items()})
+
+
+def share_chart(
+    now: Snapshot, colours: Colours, forecast: Forecast | None, width: int, height: int
+) -> Markup:
+    rounds = np.arange(now.roster.rounds + 1)
+    x = Axis(0, now.roster.rounds, "Rounds played", whole=True, most_ticks=12)
+    chart = Chart(width, height, x, Axis(0, 1, write=percent, most_ticks=4))
+    if forecast:
+        for index, label in enumerate(now.roster.labels):
+            if index == 0 or len(now.roster.labels) > 2:  # Of two, one band mirrors the other.
+                chart.band(rounds, forecast.low[:, index], forecast.high[:, index], colours[label])
+            chart.line(rounds, forecast.mean[:, index], colours[label], "dashed")
+    for label, shares in zip(now.roster.labels, now.shares.T, strict=True):
+        chart.line(rounds[: len(shares)], shares, colours[label])
+        for round, share in enumerate(shares.tolist()):
+            chart.dot(
+                round, share, colours[label], f"{label} after round {round}: {percent(share)}"
+            )
+    return chart.draw("The share of each kind by round")
+
+
+def shares(now: Snapshot, colours: Colours, forecast: Job[Forecast]) -> Markup:
+    legend: Any = "predicting…" if forecast.running else None
+    if forecast.value:
+        hint = (
+            f"From {forecast.value.matches:,} matches between each pair of kinds, with seed "
+            f"{now.seed}. 95% of tournaments stay within the band."
+        )
+        legend = tag("span", key(GREY, "predicted", "dashed"), key(GREY, "95%", "band"), title=hint)
+    chart = share_chart(now, colours, forecast.value, 400, 200)
+    return join(heading("Share of each kind", legend), problem(forecast.error), chart)
+
+
+def reporter(name: str, values: list[Any], rounds: int) -> Markup:
+    """A user's column, at the end of each round."""
+    latest = values[-1] if values else None
+    title = heading(name, tag("b", f"{latest:,.6g}" if isinstance(latest, float) else latest))
+    ys = plottable(values)
+    if not any(map(math.isfinite, ys)):
+        rows = [(round, str(value)) for round, value in enumerate(values, 1)]
+        return join(
+            title, table(["Round", "Value"], rows[::-1]) if rows else empty("Your reporter.")
+        )
+    chart = Chart(330, 200, Axis(0, rounds, "Round", whole=True, most_ticks=12), Axis.around(ys))
+    chart.line(range(1, len(ys) + 1), ys, INK)
+    for round, value in enumerate(ys, 1):
+        chart.dot(round, value, INK, f"Round {round}: {value:g}")
+    return join(title, chart.draw(name))
+
+
+def entrants(now: Snapshot, colours: Colours) -> Markup:
+    rows = (
+        tag(
+            "p.entrant",
+            kind(each.label, colours, tag("b", each.label)),
+            f" × {number:,}",
+            tag("span.about", summary_of(each)),
+        )
+        for each, number in zip(now.roster.kinds, now.roster.counts, strict=True)
+    )
+    return join(heading("Who is playing"), tag("div.scroll", rows))
+
+
+def stacks(now: Snapshot, colours: Colours) -> Markup:
+    """The running matches that are nearest the top of the bracket, those of two kinds first."""
+    if now.finished == now.round:
+        hint = "The round is over. Play, or step by level, to see the chips move in the next."
+        return join(heading("Stacks"), empty(hint))
+    records, labels = now.rounds[-1], now.roster.labels
+    running = np.flatnonzero(records["winner"] == NOBODY)
+    opening = records["opening_kinds"][running]
+    shown = running[np.argsort(opening[:, 0] == opening[:, 1], kind="stable")[:_MOST_TABLES]]
+    rows, all_chips = [], 2 * now.roster.setup.stack
+    for place in shown.tolist():
+        record = records[place]
+        chips = int(record["chips"]), all_chips - int(record["chips"])
+        tilted = record["kinds"] != record["own_kinds"]
+        names = [tag("span", f"#{record['players'][s] + 1}", BOLT * int(tilted[s])) for s in (0, 1)]
+        halves = (
+            tag(
+                "i",
+                f"{each:,}" * (each > all_chips / 6),
+                style=f"flex:{each};background:{colours[labels[k]]}",
+            )
+            for each, k in zip(chips, record["kinds"], strict=True)
+        )
+        bar = tag("div.bar", halves)
+        rows.append(tag("div.match", names[0], bar, names[1], **pick(f"match {now.round} {place}")))
+    aside = count(len(running), "match", "matches") + f" at hand {now.scheduler.hands:,}"
+    return join(heading("Stacks", aside), rows)
+
+
+def path(now: Snapshot, colours: Colours) -> Markup:
+    rows, picks = [], []
+    for match in reversed(now.path()):
+        other = int(match.players[0] is match.winner)
+        opponent = kind(
+            match.kinds[other], colours, f"#{match.players[other].unique_id} {match.kinds[other]}"
+        )
+        hands = f"{match.hands:,}" if match.hands else match.ending
+        rows.append(
+            (round_name(match.round, now.roster.rounds), match.ending != "bye" and opponent, hands)
+        )
+        picks.append(None if match.ending == "bye" else f"match {match.round} {match.place}")
+    return join(heading("The champion's path"), table(["", "Beat", "Hands"], rows, picks))
+
+
+def transitions(now: Snapshot, colours: Colours) -> Markup:
+    found = now.transitions
+    if not len(found):
+        why = "Switch tilt on, and a player who loses heavily may start to play at random."
+        if now.roster.setup.tilt:
+            into = now.roster.labels[now.roster.terms.tilt_into]
+            why = f"A player who is losing may tilt, and turn {into}. So far nobody has."
+        return join(heading("Transitions"), empty(why))
+    latest: list[Any] = list(found.tail(_MOST_TRANSITIONS).itertuples())[::-1]
+    rows = (
+        (
+            tag(
+                "span",
+                kind(each.old_kind, colours, "→ "),
+                kind(each.new_kind, colours, f"#{each.player}"),
+                title=f"from {each.old_kind} to {each.new_kind}",
+            ),
+            f"{each.round} · {each.hand:,}",
+            f"{each.chips:,}",
+            kind(each.opponent_kind, colours, f"#{each.opponent}"),
+        )
+        for each in latest
+    )
+    picks = (f"match {each.round} {each.place} {each.hand}" for each in latest)
+    title = heading(
+        "Transitions", f"the latest {len(latest)}" if len(found) > len(latest) else None
+    )
+    return join(title, table(["Player", "Round · hand", "Chips", "Against"], rows, picks))
+
+
+def legend(now: Snapshot, colours: Colours) -> Markup:
+    shares = zip(now.roster.labels, now.share_now, strict=True)
+    return join(
+        kind(label, colours, (label, " ", tag("b", percent(share)))) for label, share in shares
+    )
+
+
+def outcome(now: Snapshot, colours: Colours) -> Markup:
+    """For one of two tournaments that stand side by side."""
+    tilts = count(len(now.transitions), "transition")
+    if now.champion is not None and now.champion_kind:
+        champion = kind(now.champion_kind, colours, f"#{now.champion + 1} {now.champion_kind}")
+        return note("Champion: ", champion, tilts)
+    return note(legend(now, colours), tilts)

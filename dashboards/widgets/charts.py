@@ -1,0 +1,178 @@
+"""Charts as inline SVG, which is drawn in a millisecond where matplotlib takes a hundred."""
+
+import base64
+import io
+import math
+import numbers
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from pokerlab.dashboards.widgets.markup import pick, tag
+from pokerlab.scenarios.figures.style import BLUE, VERMILION
+
+_MOST_POINTS = 1500
+
+
+def svg(width: float, height: float, label: str, *parts: Any) -> Markup:
+    return tag("svg", parts, viewBox=f"0 0 {width} {height}", role="img", aria_label=label)
+
+
+def text(words: Any, x: float, y: float, anchor: str = "middle", style: str = "") -> Markup:
+    return tag(f"text.{style}", words, x=float(x), y=float(y), text_anchor=anchor)
+
+
+def number(value: float) -> str:
+    for size, letter in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:.3g}{letter}"
+    return f"{value:.4g}"
+
+
+def percent(value: float) -> str:
+    return f"{100 * value:.3g}%"
+
+
+def plottable(values: Iterable[Any]) -> list[float]:
+    """A reporter may return anything. What is not a number leaves a gap."""
+    return [float(x) if isinstance(x, numbers.Real | np.bool_) else math.nan for x in values]
+
+
+@dataclass
+class Axis:
+    low: float
+    high: float
+    title: str = ""
+    write: Callable[[float], str] = number
+    whole: bool = False
+    most_ticks: int = 5
+
+    def __post_init__(self) -> None:
+        if not self.high > self.low:
+            self.high = self.low + 1
+
+    @classmethod
+    def around(cls, values: Iterable[float], title: str = "") -> "Axis":
+        """From zero, if the values allow."""
+        finite = [0.0, *filter(math.isfinite, values)]
+        return cls(1.05 * min(finite), 1.05 * max(finite), title)
+
+    def ticks(self) -> list[float]:
+        least = max((self.high - self.low) / self.most_ticks, self.whole)
+        unit = 10 ** math.floor(math.log10(least))
+        steps = (1, 2, 5, 10) if self.whole else (1, 2, 2.5, 5, 10)
+        step = next(unit * each for each in steps if unit * each >= least * (1 - 1e-9))
+        first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
+        return [step * n for n in range(first, last + 1)]
+
+    def share(self, values: ArrayLike) -> Any:
+        return (np.asarray(values, float) - self.low) / (self.high - self.low)
+
+
+@dataclass
+class Chart:
+    """Marks are given in the data's own units, and drawn in the order in which they come."""
+
+    width: int
+    height: int
+    x: Axis
+    y: Axis
+    top: int = 10
+    marks: list[Markup] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.left, self.right = 60 if self.y.title else 44, self.width - 18
+        self.bottom = self.height - (38 if self.x.title else 22)
+
+    def across(self, xs: ArrayLike) -> Any:
+        return self.left + self.x.share(xs) * (self.right - self.left)
+
+    def up(self, ys: ArrayLike) -> Any:
+        return self.bottom - self.y.share(ys) * (self.bottom - self.top)
+
+    def line(self, xs: ArrayLike, ys: ArrayLike, colour: str, style: str = "solid") -> None:
+        """`style` is solid, dashed or thin."""
+        self.marks.append(tag(f"polyline.{style}", points=self._points(xs, ys), stroke=colour))
+
+    def band(
+        self, xs: ArrayLike, lows: ArrayLike, highs: ArrayLike, colour: str, style: str = "band"
+    ) -> None:
+        back = self._points(np.flip(xs), np.flip(lows))
+        points = f"{self._points(xs, highs)} {back}"
+        self.marks.append(tag(f"polygon.{style}", points=points, fill=colour))
+
+    def dot(self, x: float, y: float, colour: str, hint: str, chosen: str | None = None) -> None:
+        if math.isfinite(y):
+            at = {"cx": self.across(x), "cy": self.up(y), "r": 4.5 if chosen else 3.5}
+            self.marks.append(
+                tag("circle.dot", tag("title", hint), fill=colour, **at, **pick(chosen))
+            )
+
+    def ring(self, x: float, y: float) -> None:
+        self.marks.append(tag("circle.ring", cx=self.across(x), cy=self.up(y), r=8))
+
+    def rule(self, x: float, colour: str, style: str = "thin") -> None:
+        self.line([x, x], [self.y.low, self.y.high], colour, style)
+
+    def label(self, words: str, x: float, y: float, anchor: str = "start", lift: int = 0) -> None:
+        self.marks.append(text(words, self.across(x), self.up(y) - lift, anchor, "label"))
+
+    def pick_anywhere(self, name: str) -> None:
+        """A click then comes with its place, as shares of the axes."""
+        size = {"width": self.right - self.left, "height": self.bottom - self.top}
+        self.marks.append(tag("rect.glass", x=self.left, y=self.top, data_pick=name, **size))
+
+    def draw(self, label: str) -> Markup:
+        parts = []
+        for tick in self.y.ticks():
+            y = self.up(tick)
+            parts.append(tag("line.grid", x1=self.left, x2=self.right, y1=y, y2=y))
+            parts.append(text(self.y.write(tick), self.left - 7, y + 4, "end"))
+        parts += [text(self.x.write(x), self.across(x), self.bottom + 16) for x in self.x.ticks()]
+        parts.append(text(self.x.title, (self.left + self.right) / 2, self.height - 4))
+        upright = text(self.y.title, -(self.top + self.bottom) / 2, 12)
+        parts.append(tag("g", upright, transform="rotate(-90)"))
+        return svg(self.width, self.height, label, parts, self.marks)
+
+    def _points(self, xs: ArrayLike, ys: ArrayLike) -> str:
+        points = np.column_stack([self.across(xs), self.up(ys)])
+        points = points[np.isfinite(points).all(axis=1)]
+        if len(points) > _MOST_POINTS:
+            points = points[np.linspace(0, len(points) - 1, _MOST_POINTS).astype(int)]
+        return " ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist())
+
+
+def key(colour: str, words: str, style: str = "solid") -> Markup:
+    """One entry of a legend. `style` is a line's, or `band`."""
+    return tag("span.kind", tag(f"i.key.{style}", style=f"color:{colour}"), words)
+
+
+def rgb(colour: str) -> Sequence[int]:
+    return list(bytes.fromhex(colour[1:]))
+
+
+def diverging(values: ArrayLike) -> Any:
+    """RGB for values from -1 (vermilion) through 0 (near white) to 1 (blue)."""
+    amounts = np.clip(values, -1, 1)[..., None]
+    ends, middle = np.where(amounts < 0, rgb(VERMILION), rgb(BLUE)), np.array([247, 248, 250])
+    return (middle + np.abs(amounts) * (ends - middle)).astype(np.uint8)
+
+
+def shade(value: float) -> str:
+    """The style of a table's cell for a value from -1 to 1."""
+    red, green, blue = diverging(value)
+    return f"background:rgb({red},{green},{blue});color:{'#fff' if abs(value) > 0.7 else 'inherit'}"
+
+
+def pixels(colours: Any, x: float, y: float, width: float, height: float, **more: Any) -> Markup:
+    """An array of RGB as an image, for more cells than a browser draws quickly one by one."""
+    file = io.BytesIO()
+    Image.fromarray(colours).save(file, "PNG", compress_level=1)
+    source = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+    place = {"x": x, "y": y, "width": width, "height": height}
+    return tag("image", href=source, preserveAspectRatio="none", **place, **more)

@@ -1,0 +1,1 @@
+"""Single files that a user asks for."""

@@ -1,0 +1,1 @@
+"""Intervals, ratings and fits: numbers in, numbers out."""

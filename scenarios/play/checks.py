@@ -1,0 +1,157 @@
+"""Tries agents and tilt rules in many situations, the edge cases too, before a long run does."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokerlab.abm.engine import (
+    Lineup,
+    MatchSetup,
+    Pairing,
+    Referee,
+    play_series,
+    why_interpreted,
+)
+from pokerlab.abm.kinds import catalogue, files
+from pokerlab.abm.kinds.games import GAMES, game_class
+from pokerlab.abm.rules.marks import mark_of
+from pokerlab.abm.values.errors import AgentError, InputError, InterpretedWarning, PokerlabError
+from pokerlab.abm.values.reading import MAX_CHIPS
+
+# Stacks below, at and just above the blinds, odd amounts, and the largest that there are.
+_STACKS_AND_BLINDS = [
+    (10_000, "rising"),
+    (500, "constant"),
+    (101, "constant"),
+    (70, "constant"),
+    (1, "constant"),
+    (7, "1,3"),
+    (MAX_CHIPS, f"{MAX_CHIPS // 70}"),
+]
+_SLOW_MATCHES, _FAST_MATCHES, _MOST_HANDS = 4, 500, 80
+_SEED = 1
+
+
+@dataclass
+class Check:
+    """What was found for one agent or tilt rule."""
+
+    name: str
+    game: str | None  # None for a tilt rule
+    hands: int = 0
+    compiles: bool = False
+    why_interpreted: str | None = None
+    problems: list[str] = field(default_factory=list)
+
+
+def check(target: Any) -> list[Check]:
+    """Checks each agent and tilt rule in a Python file, or one that is given itself."""
+    if not isinstance(target, str | Path):
+        return [_check(target)]
+    found = files.FILE_NAME.fullmatch(str(target))
+    if not found:
+        raise InputError(f"{target} is not a Python file. Name one, as in mine.py.")
+    if found["name"]:
+        return [_check(files.load_name(found["file"], found["name"], "agent"))]
+    defined = files.defined_in(files.load(found["file"]).module).values()
+    marked = [each for each in defined if catalogue.is_player_class(each) or mark_of(each)]
+    if not marked:
+        raise InputError(
+            f"{target} has no agent and no tilt rule. Mark a function with its game, as in "
+            "@holdem.strategy, or subclass pokerlab.abm.Player."
+        )
+    return list(map(_check, dict.fromkeys(marked)))
+
+
+def _check(target: Any) -> Check:
+    if mark := mark_of(target):
+        return _check_in(target, mark.game)
+    # A player who names no game passes if it can play one.
+    checks = [_check_in(target, game_class(name)) for name in GAMES]
+    return min(checks, key=lambda each: (bool(each.problems), -each.hands))
+
+
+def _check_in(target: Any, game: Any) -> Check:
+    result = Check(getattr(target, "__name__", repr(target)), game and game.name())
+    problems: dict[str, str] = {}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", InterpretedWarning)
+        try:
+            for lineup in _situations(target, game):
+                _note_compiling(result, lineup)
+                try:
+                    result.hands += _play(lineup)
+                except AgentError as error:  # One example is enough for each line at fault.
+                    problems.setdefault(_fault(str(error)), str(error))
+        except PokerlabError as error:
+            problems[""] = str(error)
+    result.problems = list(problems.values())
+    return result
+
+
+def _situations(target: Any, game: Any) -> Iterator[Lineup]:
+    if game is None:
+        into = mark_of(target).into  # type: ignore[union-attr]
+        for stack, blinds in _STACKS_AND_BLINDS:
+            yield _rule_lineup(target, into, stack=stack, blinds=blinds)
+        return
+    opponents = [*game.sparring_partners, target]
+    for variant in [dict[str, object](), *game.edge_cases]:
+        for stack, blinds in _STACKS_AND_BLINDS:
+            setup = MatchSetup(**{"game": game, "stack": stack, "blinds": blinds} | variant)
+            for opponent in opponents:
+                try:
+                    yield Lineup(setup, [target, opponent])
+                except InputError:
+                    if not variant:  # An agent may fairly refuse another deck, and says so.
+                        raise
+
+
+def _rule_lineup(rule: Any, into: Any, **settings: Any) -> Lineup:
+    """In the game of the agent that the rule tilts players into."""
+    agents = catalogue.agents_named(into.partition(":")[0]) if isinstance(into, str) else [into]
+    mark = mark_of(agents[0]) if agents else None
+    game = game_class(mark.game if mark else "holdem")
+    players = [game.skilled_agent or into, *(game.sparring_partners[:1] or [into])]
+    return Lineup(MatchSetup(game=game, tilt=rule, **settings), players)
+
+
+def _note_compiling(result: Check, lineup: Lineup) -> None:
+    result.why_interpreted = why_interpreted(lineup.kinds[0] if result.game else lineup.rule)
+    result.compiles = result.why_interpreted is None
+
+
+def _play(lineup: Lineup) -> int:
+    """Plays a few matches twice as plain Python, and many compiled. All must agree."""
+    slow, fast = Referee(lineup, compile=False), Referee(lineup)
+    first = _outcome(slow, _SLOW_MATCHES)
+    if not np.array_equal(first, _outcome(slow, _SLOW_MATCHES)):
+        raise AgentError(
+            "The same seed gave two results. Something depends on a global variable, the clock or "
+            "a random generator other than rng. To remember things, subclass Player."
+        )
+    if not fast.is_compiled:
+        return int(first["hands"].sum())
+    many = _outcome(fast, _FAST_MATCHES)
+    if not np.array_equal(first, many[:_SLOW_MATCHES]):
+        raise AgentError(
+            "Compiled and as plain Python, the same seed gave two results. Look for a whole number "
+            "beyond 2**63, such as a product of two stacks."
+        )
+    return int(many["hands"].sum())
+
+
+def _outcome(referee: Referee, count: int) -> NDArray[Any]:
+    first, second = referee.lineup.entrants
+    return play_series(referee, Pairing(first, second, _SEED), range(count), _MOST_HANDS)
+
+
+def _fault(message: str) -> str:
+    """The file and the line in an error's message, or else all of it."""
+    before, found, after = message.partition(", line ")
+    return before.rpartition(". ")[2] + after.split(":")[0].split("\n")[0] if found else message

@@ -1,0 +1,160 @@
+"""Many matches between two kinds."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, Referee, play_series
+from pokerlab.abm.rules.record import Ending
+from pokerlab.abm.values.reading import Whole, checked
+from pokerlab.scenarios.measures.statistics import Estimate, Moments, proportion
+from pokerlab.scenarios.play.workers import Progress, run_tasks, seed_or_new
+
+MAX_MATCHES = 10**9
+_MATCHES = Annotated[Whole, Field(ge=1, le=MAX_MATCHES)]
+
+
+@dataclass
+class Duel:
+    """The outcome of a duel. The rates are the first kind's, as shares of all the matches."""
+
+    kinds: tuple[str, str]
+    seed: int
+    matches: int = 0
+    wins: int = 0
+    wins_without_tilt: int = 0
+    tilts: int = 0  # matches in which the first kind tilted
+    opponent_tilts: int = 0
+    hand_limit_matches: int = 0
+    winners: Counter[str] = field(default_factory=Counter)  # by their kind at the end of the match
+    seconds: float = field(default=0.0, compare=False)  # of play, without start-up
+    _hands: Moments = field(default_factory=Moments, repr=False)
+
+    @property
+    def hands(self) -> int:
+        return int(self._hands.total)
+
+    @property
+    def hands_per_match(self) -> Estimate:
+        return self._hands.mean()
+
+    @property
+    def win_rate(self) -> Estimate:
+        return proportion(self.wins, self.matches)
+
+    @property
+    def win_without_tilt_rate(self) -> Estimate:
+        return proportion(self.wins_without_tilt, self.matches)
+
+    @property
+    def tilt_rate(self) -> Estimate:
+        return proportion(self.tilts, self.matches)
+
+
+def duel(
+    first: Any,
+    second: Any,
+    *,
+    matches: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Duel:
+    """Plays matches between two agents. A player who remembers starts each match afresh.
+
+    `matches` is 100,000 by default, or 1,000 if an agent runs interpreted. `settings` are a
+    scenario's keys for a match, such as `game`, `stack`, `blinds` and `tilt`.
+    """
+    lineup = Lineup(MatchSetup(**settings), [first, second])
+    return play_duels(lineup, [first_pairing(lineup, seed)], matches, workers, progress)[0]
+
+
+def first_pairing(lineup: Lineup, seed: int | None) -> Pairing:
+    return Pairing(lineup.entrants[0], lineup.entrants[1], seed_or_new(seed))
+
+
+def play_duels(
+    lineup: Lineup,
+    pairings: Sequence[Pairing],
+    matches: int | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> list[Duel]:
+    """Several duels that share the workers."""
+    if matches is not None:
+        matches = checked("matches", matches, _MATCHES)
+    job = _Job(Referee(lineup, matches or 0), pairings)
+    fast = [job.referee.runs_compiled[[first, second]].all() for first, second, _ in pairings]
+    counts = [matches or (100_000 if is_fast else 1000) for is_fast in fast]
+    sizes = [5000 if is_fast else 50 for is_fast in fast]
+    tasks = (
+        (number, range(start, min(start + size, count)))
+        for number, (count, size) in enumerate(zip(counts, sizes, strict=True))
+        for start in range(0, count, size)
+    )
+
+    duels = [Duel((lineup.labels[a], lineup.labels[b]), seed) for a, b, seed in pairings]
+    began: dict[int, float] = {}
+    with closing(run_tasks(job, tasks, workers, compiled=all(fast))) as batches:
+        for batch in batches:
+            result = duels[batch.number]
+            _add(result, batch, lineup.labels)
+            began[batch.number] = min(began.get(batch.number, batch.began), batch.began)
+            result.seconds = max(result.seconds, batch.ended - began[batch.number])
+            if progress:
+                progress(sum(each.matches for each in duels), sum(counts))
+    return duels
+
+
+class _Batch(NamedTuple):
+    """Some matches of the duel with this number. Each array has an item for each match."""
+
+    number: int
+    won: NDArray[np.bool_]
+    tilted: NDArray[np.bool_]  # with a column for each seat
+    winner_kinds: NDArray[np.int16]
+    hands: NDArray[np.int32]
+    at_hand_limit: NDArray[np.bool_]
+    began: float
+    ended: float
+
+
+def _add(result: Duel, batch: _Batch, labels: list[str]) -> None:
+    result.matches += len(batch.won)
+    result.wins += int(batch.won.sum())
+    result.wins_without_tilt += int((batch.won & ~batch.tilted[:, 0]).sum())
+    result.tilts += int(batch.tilted[:, 0].sum())
+    result.opponent_tilts += int(batch.tilted[:, 1].sum())
+    result.hand_limit_matches += int(batch.at_hand_limit.sum())
+    result.winners += dict(zip(labels, np.bincount(batch.winner_kinds).tolist(), strict=False))
+    result._hands.add(batch.hands)
+
+
+@dataclass
+class _Job:
+    referee: Referee
+    pairings: Sequence[Pairing]
+
+    def __call__(self, task: tuple[int, range]) -> _Batch:
+        number, numbers = task
+        began = time.time()
+        matches = play_series(self.referee, self.pairings[number], numbers)
+        won, kinds = matches["winner"] == 0, matches["kinds"]
+        return _Batch(
+            number=number,
+            won=won,
+            tilted=matches["changed_at"] > 0,
+            winner_kinds=np.where(won, kinds[:, 0], kinds[:, 1]),
+            hands=matches["hands"].copy(),
+            at_hand_limit=matches["ending"] == Ending.HAND_LIMIT,
+            began=began,
+            ended=time.time(),
+        )

@@ -1,0 +1,213 @@
+import json
+import re
+import shlex
+from html import unescape
+
+import pandas as pd
+import pytest
+
+from pokerlab.scenarios import Scenario, load, reproduce, run
+from pokerlab.scenarios.report.experiments import sweeps_for
+from pokerlab.scenarios.report.plan import FIGURES, plan_of
+
+pytestmark = pytest.mark.slow
+
+SMALL = {"players": 16, "tournaments": 30, "matches": 300}
+SETS = [word for name, value in SMALL.items() for word in ("--set", f"{name}={value}")]
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    steps = []
+    report = reproduce(
+        values=SMALL,
+        seed=7,
+        out=tmp_path_factory.mktemp("report"),
+        progress=lambda done, total: steps.append(done / total),
+    )
+    return report, report.page.read_text(encoding="utf-8"), steps
+
+
+def data(folder, name):
+    return pd.read_csv(folder / "data" / f"{name}.csv")
+
+
+@pytest.mark.parametrize(
+    ("figure", "points"), list(zip(FIGURES, [60, 60, 60, 144, 144, 48], strict=True))
+)
+def test_each_figure_is_a_scenario_with_the_papers_grid(figure, points):
+    scenario = Scenario.load(figure)
+    assert (len(scenario.points), scenario.tournaments) == (points, 1000)
+    assert {point.settings["players"] for point in scenario.points} == {4096}
+
+
+def test_of_fifty_cards_cutoff_14_beats_a_player_who_always_bets():
+    values = {"agents.alice.card": 14, "agents.bob.card": 1}
+    (point,) = run("cutoffs", values, seed=1).points
+    assert point.champion_rate("alice").low > 0.5
+
+
+def test_no_point_is_played_twice():
+    points = [
+        (*(point.settings.get(name, False) for name in ("blinds", "stack", "tilt")), density)
+        for scenario in sweeps_for(plan_of(True, None, {})).values()
+        for point in scenario.points
+        for density in [point.settings["population"]["rational"]]
+    ]
+    assert len(points) == len(set(points)) == 60 + 60 + 144 + 14
+
+
+@pytest.mark.parametrize(
+    ("only", "parts"),
+    [
+        ("Figure 1a", ("figure1a",)),
+        ("1", ("figure1a", "figure1b")),
+        (["skill", "fig3,5"], ("figure3", "figure5", "skill")),
+    ],
+)
+def test_parts_are_read_as_people_write_them(only, parts):
+    assert plan_of(False, only, {}).parts == parts
+
+
+def test_every_claim_is_in_the_json_and_on_the_page(whole):
+    report, page, _ = whole
+    claims = json.loads((report.folder / "claims.json").read_text(encoding="utf-8"))["claims"]
+    assert len(claims) == 12 + 9
+    for claim in claims:
+        assert all(claim[name] in unescape(page) for name in ("claim", "paper", "measured", "rule"))
+    assert [claim["verdict"] for claim in claims] == [claim.verdict for claim in report.claims]
+    assert "calibration, and not an independent replication" in page
+
+
+def test_the_page_holds_its_figures_and_links_only_to_its_own_files(whole):
+    report, page, _ = whole
+    sources = re.findall(r'src="([^"]*)"', page)
+    assert len(sources) == len(list((report.folder / "figures").glob("*.png"))) == 15
+    assert all(source.startswith("data:image/svg+xml") for source in sources)
+    for link in re.findall(r'<a href="([^"]*)"', page):
+        assert f'id="{link[1:]}"' in page if link[0] == "#" else (report.folder / link).is_file()
+
+
+def test_progress_only_goes_forward_and_reaches_the_end(whole):
+    steps = whole[2]
+    assert (sorted(steps), steps[-1]) == (steps, 1)
+
+
+def test_a_figure_is_its_built_in_scenario_with_the_reports_seed(whole):
+    results = run("figure1b", {"players": 16, "tournaments": 30}, seed=7)
+    champions = [point.champions["rational"] for point in results.points]
+    assert data(whole[0].folder, "figure1b")["rational_champions"].tolist() == champions
+
+
+def test_every_simulated_curve_agrees_with_the_exact_bracket(whole):
+    assert [curve.agrees for curve in whole[0].evidence.curves.values()] == [True] * 18
+
+
+def test_other_readings_change_the_win_rate(whole):
+    found = whole[0].sensitivity
+    assert (len(found.variants), len(found.combinations)) == (1 + 15, 2592)
+    rates = data(whole[0].folder, "sensitivity").groupby("reading")["win_rate"].mean()
+    assert rates["random.free_fold = false"] < 0.5 < rates["this report's reading"]
+
+
+def test_every_built_in_holdem_agent_meets_random(whole):
+    kinds = {standing.kind for standing in whole[0].standings}
+    assert kinds >= {"rational", "equity", "adaptive", "push_fold", "always_call", "always_shove"}
+    assert not kinds & {"random", "nash"}
+
+
+def test_the_pages_own_command_gives_a_part_again_with_one_worker(whole, pokerlab, tmp_path):
+    report, page, _ = whole
+    command = shlex.split(unescape(re.search("<pre>(.*)</pre>", page)[1]))
+    text = pokerlab.text(*command[1:], "--only", "figure2", "--workers", 1)
+    for name in ("data/figure2.csv", "figures/figure2.svg"):
+        assert (tmp_path / "report" / name).read_bytes() == (report.folder / name).read_bytes()
+    won = report.knockouts[2].champions
+    assert re.search(rf"25% of the field +{won} of 30", text)
+    assert f"Seed 7. The report is {(tmp_path / 'report' / 'report.html').resolve()}" in text
+
+
+def test_another_reading_changes_the_verdict(pokerlab):
+    def verdict(*sets):
+        arguments = "--only", "matches", "--set", "matches=10000", "--seed", 1
+        return pokerlab.json("reproduce", *arguments, *sets)["claims"][0]["verdict"]
+
+    assert verdict() == "partly"
+    assert verdict("--set", "agents.random.raise_cap=1") == "not reproduced"
+
+
+def test_a_reading_reaches_the_sweeps_and_two_tournaments_are_too_few(pokerlab, tmp_path):
+    sets = *SETS, "--set", "tournaments=2", "--set", "tilt_threshold=0"
+    found = pokerlab.json("reproduce", "--only", "figure3,figure4", *sets, "--seed", 1)
+    assert data(tmp_path / "report", "figure4")["transitions"].max() == 0
+    assert found["claims"][0]["verdict"] == "too few runs to tell"
+
+
+def test_a_full_report_resumes_with_its_drawn_seed_beside_other_runs(tmp_path):
+    def full(**arguments):
+        values = SMALL | arguments.pop("values", {})
+        return reproduce(full=True, only="figure5", values=values, out=tmp_path, **arguments)
+
+    def interrupt(done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        full(progress=interrupt)
+    (stored,) = tmp_path.glob("sweeps/*/*/figure5")
+    begun, parts = load(stored), set(stored.glob("parts/*"))
+    assert 0 < begun.tournaments < 48 * 30
+
+    full(values={"max_raises": 2})
+    assert full(values={"max_raises": 1}).seed == begun.seed
+    assert parts < set(stored.glob("parts/*"))
+    unbroken = run("figure5", {"players": 16, "tournaments": 30}, seed=begun.seed)
+    pd.testing.assert_frame_equal(load(stored).table, unbroken.table)
+
+
+def test_a_users_agent_can_be_the_rational_player_and_its_name_stays_text(pokerlab, write):
+    file = write(
+        "a&b's.py",
+        """
+        from pokerlab.abm import holdem
+
+        @holdem.strategy
+        def folder(spot, rng):
+            return holdem.FOLD
+        """,
+    )
+    use = f"agents.rational.use={file.name}:folder"
+    found = pokerlab.json("reproduce", "--only", "1a", *SETS, "--set", use, "--seed", 1)
+    assert {claim["verdict"] for claim in found["claims"]} == {"not reproduced"}
+    page = (file.parent / "report" / "report.html").read_text(encoding="utf-8")
+    assert "a&amp;b&#39;s.py" in page
+    assert "a&b" not in page
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--only figure9", "Unknown part of the report 'figure9'"),
+        ("--set stack=500", "stack cannot be set"),
+        ("--set population.rational=0.5", "population.rational cannot be set"),
+        ("--set max_raise=2", "Did you mean 'max_raises'"),
+        ("--set cards=5", "Unknown key of the report 'cards'"),
+        ("--set agents.mine.use=equity", "agents.rational.use=FILE.py:NAME"),
+        ("--set agents.rational.call_group=4", "call_groups"),
+        ("--set agents.rational.use=adaptive", "must compile and have no memory"),
+        ("--set tilt_into=always_call", "a field of two kinds"),
+        ("--set tilt_lasts=forever", "tilt_lasts"),
+        ("--set tournaments=0", "tournaments = 0"),
+        ("--set tournaments=1e6", "The limit is"),
+        ("--set matches=many", "matches = 'many'"),
+        ("--set seed=1 --seed 2", "seed is given twice"),
+        ("--workers 0", "workers = 0"),
+    ],
+)
+def test_bad_input_is_refused_before_any_work(pokerlab, tmp_path, arguments, message):
+    assert message in pokerlab.error("reproduce", *arguments.split())
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_file_is_no_folder_for_the_report(pokerlab, write):
+    assert "Cannot write the report" in pokerlab.error("reproduce", "--out", write("taken", ""))
