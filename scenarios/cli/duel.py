@@ -30,6 +30,7 @@ def duel(
 ) -> None:
     """Play matches between two agents."""
     from pokerlab.scenarios.play import duels
+    from pokerlab.scenarios.play.progress import progress_bar
 
     settings = options.match_settings(
         sets,
@@ -43,7 +44,7 @@ def duel(
         seed=seed,
         workers=workers,
     )
-    with output.progress_bar("Matches") as progress:
+    with progress_bar("Matches") as progress:
         if phh is None:
             result = duels.duel(first, second, progress=progress, **settings)
         else:

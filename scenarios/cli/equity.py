@@ -50,9 +50,10 @@ def _make(path: str, as_json: bool) -> None:
     import numpy as np
 
     from pokerlab.abm.holdem.theory.showdowns import count_showdowns
+    from pokerlab.scenarios.play.progress import progress_bar
 
     file = check_replaceable(path, ".npz")
-    with output.progress_bar("Boards") as progress:
+    with progress_bar("Boards") as progress:
         deals, wins = count_showdowns(progress)
     with writing(file), file.open("wb") as out:
         np.savez_compressed(out, deals=deals, wins=wins)

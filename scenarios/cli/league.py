@@ -34,6 +34,7 @@ def league(
 ) -> None:
     """Play everyone against everyone, and rate them."""
     from pokerlab.scenarios.play import leagues
+    from pokerlab.scenarios.play.progress import progress_bar
 
     file = None if figure is None else check_figure(figure)
     settings = options.match_settings(
@@ -48,7 +49,7 @@ def league(
         seed=seed,
         workers=workers,
     )
-    with output.progress_bar("Matches") as progress:
+    with progress_bar("Matches") as progress:
         result = leagues.league(agents, progress=progress, **settings)
     if as_json:
         output.print_json(_as_json(result))

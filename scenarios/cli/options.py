@@ -6,11 +6,20 @@ everywhere and a bad value gets the same message.
 
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
 from pokerlab.scenarios.cli import output
 
-Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+
+def _keep_output_for_json(context: Context, as_json: bool) -> bool:
+    if as_json:
+        context.with_resource(output.json_alone())
+    return as_json
+
+
+Json = Annotated[
+    bool, Option("--json", help="Print the result as JSON.", callback=_keep_output_for_json)
+]
 Seed = Annotated[Any, Option(parser=str, metavar="N", help="By default one is drawn and shown.")]
 Workers = Annotated[Any, Option(parser=str, metavar="N", help="By default, one for each core.")]
 Sets = Annotated[

@@ -6,15 +6,18 @@ Nothing here reads markup, so users' text stays text.
 import json
 import logging
 import math
+import os
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
+
+_JSON: list[str] = []  # waits for the end of `json_alone`
 
 
 def console(stderr: bool = False) -> Console:
@@ -52,45 +55,27 @@ def print_json(value: Any) -> None:
             return [clean(inner) for inner in item]
         return None if isinstance(item, float) and not math.isfinite(item) else item
 
-    print(json.dumps(clean(value), indent=2, default=str))
+    _JSON.append(json.dumps(clean(value), indent=2, default=str))
 
 
 @contextmanager
-def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar with the time left. A log file gets a line every ten seconds instead."""
-    from rich import progress
+def json_alone() -> Iterator[None]:
+    """Keeps standard output for `print_json`. All else that is printed goes to standard error.
 
-    errors = Console(stderr=True)
-    columns = (
-        progress.TextColumn(what, markup=False),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        progress.TextColumn("left"),
-    )
-    bar = progress.Progress(
-        *columns,
-        console=errors,
-        transient=True,
-        redirect_stdout=False,
-        disable=not errors.is_terminal,
-    )
-    bar.add_task(what, total=None)
-    (task,) = bar.tasks
-    next_line = 10.0
-
-    def update(done: int, total: int) -> None:
-        nonlocal next_line
-        bar.update(task.id, completed=done, total=total)
-        if bar.disable and (task.elapsed or 0) >= next_line:
-            next_line += 10
-            note(f"{what}: {done:,} of {total:,}, about {task.time_remaining or 0:.0f} s left")
-
-    if bar.disable:
-        yield update
-    else:
-        with bar:
-            yield update
+    The descriptor is turned too, since worker processes and C libraries write to that.
+    """
+    sys.stdout.flush()
+    original = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(original, 1)
+        os.close(original)
+        while _JSON:
+            print(_JSON.pop(0), flush=True)
 
 
 def show_notices() -> None:

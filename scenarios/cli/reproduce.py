@@ -31,10 +31,11 @@ def reproduce(
 ) -> None:
     """Test the claims of both papers, and write a report."""
     from pokerlab.scenarios.experiment.keys import assignments
+    from pokerlab.scenarios.play.progress import progress_bar
     from pokerlab.scenarios.report import reproduction
 
     values = assignments(sets or [])
-    with output.progress_bar("Report") as progress:
+    with progress_bar("Report") as progress:
         report = reproduction.reproduce(
             full=full,
             only=only or None,

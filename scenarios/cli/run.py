@@ -33,6 +33,7 @@ def run(
     from pokerlab.scenarios.experiment.scenario import Scenario
     from pokerlab.scenarios.experiment.sweeps import Sweep
     from pokerlab.scenarios.files.out_files import check_figure, writing
+    from pokerlab.scenarios.play.progress import progress_bar
 
     values = assignments(sets or []) | ({} if seed is None else {"seed": seed})
     sweep = Sweep(Scenario.load(scenario).with_values(values))
@@ -40,7 +41,7 @@ def run(
     if figure and not (figure.parent == out and not out.exists()):  # The run will make that folder.
         figure = check_figure(figure)
     try:
-        with output.progress_bar(f"{sweep.results.runs.noun.capitalize()}s") as bar:
+        with progress_bar(f"{sweep.results.runs.noun.capitalize()}s") as bar:
             results = sweep.run(
                 out=out, workers=workers, scheduler=scheduler, progress=bar, keep_rows=False
             )

@@ -19,7 +19,8 @@ from pokerlab.scenarios.experiment.folder import Folder
 from pokerlab.scenarios.experiment.results import PLACE, Results
 from pokerlab.scenarios.experiment.scenario import ExperimentSetup, Scenario
 from pokerlab.scenarios.experiment.seeds import tournament_seed
-from pokerlab.scenarios.play.workers import Progress, run_tasks, seed_or_new, worker_count
+from pokerlab.scenarios.play.progress import Progress, reporting
+from pokerlab.scenarios.play.workers import run_tasks, seed_or_new, worker_count
 
 
 def run(
@@ -30,7 +31,7 @@ def run(
     out: str | Path | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
-    progress: Progress | None = None,
+    progress: Progress | bool | None = None,
 ) -> Results:
     """Plays a scenario: a built-in name, a TOML file, or a dictionary with the same keys.
 
@@ -38,7 +39,7 @@ def run(
         values: Dotted keys to change, as `--set` does.
         out: A folder to keep the results in as they finish. The same call again resumes.
         scheduler: The address of a Dask scheduler, whose workers then play.
-        progress: Is called with the tournaments done and their total.
+        progress: True shows a bar. A function is called with the tournaments done and their total.
     """
     changes = dict(values or {}) | ({} if seed is None else {"seed": seed})
     sweep = Sweep(Scenario.load(scenario).with_values(changes))
@@ -82,7 +83,7 @@ class Sweep:
         out: str | Path | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
-        progress: Progress | None = None,
+        progress: Progress | bool | None = None,
         keep_rows: bool = True,
     ) -> Results:
         """Without `out` and `keep_rows`, the results have sums but no `table`."""
@@ -105,14 +106,13 @@ class Sweep:
             tasks = self._tasks(workers)
             batches = run_tasks(job, tasks, workers, compiled=compiled, scheduler=scheduler)
             total = len(self._runs) * self.scenario.tournaments
-            if progress:
-                progress(results.tournaments, total)
+            report = stack.enter_context(reporting(progress, f"{results.runs.noun.capitalize()}s"))
+            report(results.tournaments, total)
             for rows, seconds in stack.enter_context(closing(batches)):
                 if folder:
                     folder.add(rows, seconds)
                 results.add(rows, keep=keep_rows and not folder)
-                if progress:
-                    progress(results.tournaments, total)
+                report(results.tournaments, total)
         return results
 
     def _tasks(self, workers: int) -> Iterator[Task]:

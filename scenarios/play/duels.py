@@ -15,7 +15,8 @@ from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, Referee, play_serie
 from pokerlab.abm.rules.record import Ending
 from pokerlab.abm.values.reading import Whole, checked
 from pokerlab.scenarios.measures.statistics import Estimate, Moments, proportion
-from pokerlab.scenarios.play.workers import Progress, run_tasks, seed_or_new
+from pokerlab.scenarios.play.progress import Progress, reporting
+from pokerlab.scenarios.play.workers import run_tasks, seed_or_new
 
 MAX_MATCHES = 10**9
 _MATCHES = Annotated[Whole, Field(ge=1, le=MAX_MATCHES)]
@@ -65,7 +66,7 @@ def duel(
     matches: int | None = None,
     seed: int | None = None,
     workers: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress | bool | None = None,
     **settings: Any,
 ) -> Duel:
     """Plays matches between two agents. A player who remembers starts each match afresh.
@@ -86,7 +87,7 @@ def play_duels(
     pairings: Sequence[Pairing],
     matches: int | None = None,
     workers: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress | bool | None = None,
 ) -> list[Duel]:
     """Several duels that share the workers."""
     if matches is not None:
@@ -103,14 +104,14 @@ def play_duels(
 
     duels = [Duel((lineup.labels[a], lineup.labels[b]), seed) for a, b, seed in pairings]
     began: dict[int, float] = {}
-    with closing(run_tasks(job, tasks, workers, compiled=all(fast))) as batches:
+    batches = run_tasks(job, tasks, workers, compiled=all(fast))
+    with reporting(progress, "Matches") as report, closing(batches):
         for batch in batches:
             result = duels[batch.number]
             _add(result, batch, lineup.labels)
             began[batch.number] = min(began.get(batch.number, batch.began), batch.began)
             result.seconds = max(result.seconds, batch.ended - began[batch.number])
-            if progress:
-                progress(sum(each.matches for each in duels), sum(counts))
+            report(sum(each.matches for each in duels), sum(counts))
     return duels
 
 

@@ -13,7 +13,7 @@ from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Whole, checked
 from pokerlab.scenarios.files.out_files import check_replaceable, writing
 from pokerlab.scenarios.play.duels import Duel, first_pairing, play_duels
-from pokerlab.scenarios.play.workers import Progress
+from pokerlab.scenarios.play.progress import Progress, reporting
 
 DEFAULT_MATCHES, MAX_MATCHES = 100, 10_000
 MAX_FILE_HANDS = 2_000_000  # about 900 MB
@@ -29,7 +29,7 @@ def write_phh(
     matches: int | None = None,
     seed: int | None = None,
     workers: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress | bool | None = None,
     **settings: Any,
 ) -> Duel:
     """Plays a duel of hold'em as `duel` does, and writes all its hands to a `.phhs` file.
@@ -49,13 +49,12 @@ def write_phh(
             f"These {count:,} matches have {result.hands:,} hands, and a PHH file holds at most "
             f"{MAX_FILE_HANDS:,}. Ask for fewer matches."
         )
-    _write(file, lineup, pairing, result, progress)
+    with reporting(progress, "Matches") as report:
+        _write(file, lineup, pairing, result, report)
     return result
 
 
-def _write(
-    file: Path, lineup: Lineup, pairing: Pairing, result: Duel, progress: Progress | None
-) -> None:
+def _write(file: Path, lineup: Lineup, pairing: Pairing, result: Duel, progress: Progress) -> None:
     places = itertools.count(1)
     with writing(file), file.open("w", encoding="utf-8", errors="replace", newline="\n") as out:
         out.write(f"# A pokerlab duel with seed {pairing.seed}. Each table is one match.\n\n")
@@ -63,5 +62,4 @@ def _write(
             for hand in hands_in_series(lineup, pairing, match - 1):
                 text = hand_text(hand, lineup.game, result.kinds, match)
                 out.write(f"[{next(places)}]\n{text}\n")
-            if progress:
-                progress(match, result.matches)
+            progress(match, result.matches)

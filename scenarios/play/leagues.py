@@ -14,7 +14,8 @@ from pokerlab.abm.values.reading import MAX_SEED
 from pokerlab.scenarios.measures.ratings import bradley_terry, has_open_gap, shortest_cycles
 from pokerlab.scenarios.measures.statistics import Estimate, proportion
 from pokerlab.scenarios.play.duels import Duel, play_duels
-from pokerlab.scenarios.play.workers import Progress, seed_or_new
+from pokerlab.scenarios.play.progress import Progress
+from pokerlab.scenarios.play.workers import seed_or_new
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -116,7 +117,7 @@ def league(
     matches: int | None = None,
     seed: int | None = None,
     workers: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress | bool | None = None,
     **settings: Any,
 ) -> League:
     """Plays a duel between every two agents.

@@ -2,6 +2,7 @@
 
 import io
 import marshal
+import sys
 import types
 import warnings
 from collections.abc import Callable
@@ -36,7 +37,10 @@ def pack(job: Any) -> bytes:
 
 def run_packed(packed: bytes, task: Any) -> Any:
     warnings.simplefilter("ignore", InterpretedWarning)  # The process in charge has given it.
-    return _unpack(packed)(task)
+    try:
+        return _unpack(packed)(task)
+    finally:
+        sys.stdout.flush()  # A worker is killed at the end, and would lose what users printed.
 
 
 @lru_cache(maxsize=4)

@@ -17,7 +17,7 @@ from pokerlab.abm.values.reading import Players, checked
 from pokerlab.scenarios.measures.skill_index import index_of
 from pokerlab.scenarios.measures.statistics import Estimate, proportion
 from pokerlab.scenarios.play.duels import Duel, first_pairing, play_duels
-from pokerlab.scenarios.play.workers import Progress
+from pokerlab.scenarios.play.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def predict(
     matches: int | None = None,
     seed: int | None = None,
     workers: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress | bool | None = None,
     **settings: Any,
 ) -> Prediction:
     """Plays a duel, and feeds its odds to the exact bracket. `settings` are as for `duel`.

@@ -28,9 +28,6 @@ from pokerlab.scenarios.play.packing import Pool, pack, run_packed
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-# Is told how much of the work is done, and how much there is.
-Progress = Callable[[int, int], object]
-
 MAX_WORKERS = 256
 _WORKERS = Annotated[Whole, Field(ge=1, le=MAX_WORKERS)]
 

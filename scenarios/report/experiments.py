@@ -14,7 +14,7 @@ from pokerlab.scenarios.experiment.sweeps import run
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.play.duels import MAX_MATCHES, duel
 from pokerlab.scenarios.play.prediction import Prediction, predict
-from pokerlab.scenarios.play.workers import Progress
+from pokerlab.scenarios.play.progress import Progress
 from pokerlab.scenarios.report.evidence import Cell, Sample, simulated_run
 from pokerlab.scenarios.report.plan import FIGURES, PAIR, Plan, lineup_of, settings_of
 

@@ -10,7 +10,8 @@ from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import key
 from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.files.out_files import check_writable
-from pokerlab.scenarios.play.workers import Progress, seed_or_new, worker_count
+from pokerlab.scenarios.play.progress import Progress, reporting
+from pokerlab.scenarios.play.workers import seed_or_new, worker_count
 from pokerlab.scenarios.report import figures, further_figures, page, skill
 from pokerlab.scenarios.report.claims import has_papers_lambda, judge
 from pokerlab.scenarios.report.evidence import Cell, Curve, Evidence, Sample
@@ -34,7 +35,7 @@ def reproduce(
     seed: int | None = None,
     out: str | Path = "report",
     workers: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress | bool | None = None,
 ) -> Report:
     """Tests the claims of both papers, and writes report.html, claims.json, figures/ and data/.
 
@@ -45,7 +46,7 @@ def reproduce(
             skill, agents or simplest.
         values: Another reading, as dotted keys, or other sizes: `players`, `tournaments` a point
             and `matches` a duel.
-        progress: Is called with the steps done and their total.
+        progress: True shows a bar. A function is called with the steps done and their total.
     """
     values = dict(values or {})
     for name in [name for name in values if key(name) == "seed"]:
@@ -64,11 +65,22 @@ def reproduce(
         if full and sweeps:
             store, seed = open_store(folder, plan, seed)
 
-    lab, parts = Lab(plan, seed_or_new(seed), workers), plan.parts
-    stage = _stages(plan, sweeps, progress)
+    with reporting(progress, "Report") as whole:
+        lab = Lab(plan, seed_or_new(seed), workers)
+        return _make(lab, folder, sweeps, store, _stages(plan, sweeps, whole))
+
+
+def _make(
+    lab: Lab,
+    folder: Path,
+    sweeps: Mapping[str, Scenario],
+    store: Path | None,
+    stage: Mapping[str, Progress],
+) -> Report:
+    parts = lab.plan.parts
     evidence = _gather(lab, sweeps, store, stage)
     report = Report(
-        plan=plan,
+        plan=lab.plan,
         seed=lab.seed,
         folder=folder,
         claims=judge(evidence, parts) + (judge_simplest() if "simplest" in parts else []),
@@ -129,9 +141,7 @@ def _exhibits(report: Report) -> Iterator[Exhibit]:
         yield from simplest_exhibits()
 
 
-def _stages(
-    plan: Plan, sweeps: Mapping[str, Scenario], progress: Progress | None
-) -> dict[str, Progress]:
+def _stages(plan: Plan, sweeps: Mapping[str, Scenario], progress: Progress) -> dict[str, Progress]:
     """For each stage, a `Progress` that moves the one for the whole by that stage's share."""
     # Each cost is a rough count of hands, or the hands that could be played in its time.
     costs = {
@@ -148,8 +158,7 @@ def _stages(
     def stage(name: str) -> Progress:
         def update(finished: int, total: int) -> None:
             done[name] = costs[name] * finished / total
-            if progress:
-                progress(round(_STEPS * sum(done.values()) / sum(costs.values())), _STEPS)
+            progress(round(_STEPS * sum(done.values()) / sum(costs.values())), _STEPS)
 
         return update
 

@@ -11,7 +11,8 @@ from pokerlab.abm.engine import Pairing
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.play.duels import play_duels
 from pokerlab.scenarios.play.prediction import obstacle
-from pokerlab.scenarios.play.workers import Progress, run_tasks
+from pokerlab.scenarios.play.progress import Progress
+from pokerlab.scenarios.play.workers import run_tasks
 from pokerlab.scenarios.report.claims import judge
 from pokerlab.scenarios.report.evidence import Curve, Evidence
 from pokerlab.scenarios.report.experiments import HOME, Lab

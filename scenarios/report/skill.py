@@ -8,7 +8,7 @@ from pokerlab.abm.holdem.game import Holdem
 from pokerlab.abm.kinds import catalogue
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.play.prediction import Prediction
-from pokerlab.scenarios.play.workers import Progress
+from pokerlab.scenarios.play.progress import Progress
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.experiments import HOME, Lab
 from pokerlab.scenarios.report.plan import PAIR
