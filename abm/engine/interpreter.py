@@ -17,6 +17,7 @@ from pokerlab.abm.rules.hand import GameSpot, Hand, Move, SeenMatch
 from pokerlab.abm.rules.match import MAX_HANDS, Standing, open_match, play_match
 from pokerlab.abm.rules.record import MATCH, NOBODY, MatchRecord
 from pokerlab.abm.rules.table import Table
+from pokerlab.abm.values.arrays import Records
 from pokerlab.abm.values.errors import AgentError, PokerlabError
 
 _FIELDS = [name for name in MATCH.names or () if name != "rng"]
@@ -25,12 +26,24 @@ _HANDS_BETWEEN_CHECKPOINTS = 1000
 
 def replay(lineup: Lineup, record: np.void, minds: Minds, until: int = MAX_HANDS) -> Iterator[Hand]:
     """Plays the match again from its seed, and gives its hands. The record stays as it is."""
+    return resume(lineup, reopened(lineup, record)[0], minds, until)
+
+
+def reopened(lineup: Lineup, record: np.void) -> Records:
+    """An array of one record: this match before its first hand."""
+    records = np.array([record], MATCH)
+    open_match(records[0], int(record["seed"]), lineup.terms.stack)
+    return records
+
+
+def resume(lineup: Lineup, record: np.void, minds: Minds, until: int = MAX_HANDS) -> Iterator[Hand]:
+    """Plays on from where the record stands, moves it along, and gives the hands."""
     hands: list[Hand] = []
     interpreter = Interpreter(lineup, record, minds, hands)
     match = interpreter.match
-    open_match(match, match.seed, lineup.terms.stack)
     while match.winner == NOBODY and match.hands < until:
         interpreter.play(until)
+        interpreter.store(record)
         yield from hands
         hands.clear()
 

@@ -1,9 +1,11 @@
 """A set-up with its names looked up: the kinds who may play, the tilt rule and the terms."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Self
 
 from pokerlab.abm.engine.setup import MatchSetup
 from pokerlab.abm.kinds.files import FILE_NAME
@@ -39,18 +41,22 @@ class Lineup:
         if setup.tilt_into and not setup.tilt:
             kind_of(into, self.game, setup.agents)
 
-        may_tilt = self._who_may_tilt()
-        self.terms = Terms(
-            stack=setup.stack,
-            blinds=setup.blinds,
-            hands_per_level=setup.hands_per_level,
-            rules=self.game.rules(),
-            is_random=[kind.is_random for kind in self.kinds],
-            can_tilt=[
-                bool(setup.tilt) and may and k != tilt_into for k, may in enumerate(may_tilt)
-            ],
-            tilt_into=tilt_into,
-        )
+        self.terms = self._terms(tilt_into)
+
+    def including(self, spec: object) -> tuple[Self, int]:
+        """A line-up that has this agent, and its place there. Every other kind keeps its place.
+
+        This one stays as it is, because referees and the other runs of a sweep rely on it.
+        """
+        if isinstance(spec, str) and spec in self.labels:
+            return self, self.labels.index(spec)
+        wider = copy(self)
+        wider.kinds = list(self.kinds)
+        place = wider._enter(spec, is_late=True)
+        if place < len(self.kinds):
+            return self, place
+        wider.terms = wider._terms(self.terms.tilt_into)
+        return wider, place
 
     @property
     def labels(self) -> list[str]:
@@ -63,11 +69,27 @@ class Lineup:
     def has_memory(self, own: int) -> bool:
         return any(self.kinds[kind].remembers for kind in self.kinds_of(own))
 
-    def _enter(self, spec: object) -> int:
+    def _terms(self, tilt_into: int) -> Terms:
+        setup, may_tilt = self.setup, self._who_may_tilt()
+        return Terms(
+            stack=setup.stack,
+            blinds=setup.blinds,
+            hands_per_level=setup.hands_per_level,
+            rules=self.game.rules(),
+            is_random=[kind.is_random for kind in self.kinds],
+            can_tilt=[
+                bool(setup.tilt) and may and k != tilt_into for k, may in enumerate(may_tilt)
+            ],
+            tilt_into=tilt_into,
+        )
+
+    def _enter(self, spec: object, is_late: bool = False) -> int:
         kind = kind_of(spec, self.game, self.setup.agents)
         labels = [kind.label]
         if isinstance(spec, str) and (found := FILE_NAME.fullmatch(spec)):
             labels += [f"{Path(found['file']).name}:{kind.label}", spec]  # if that one is taken
+        if is_late:  # It is too late to give labels, and a notebook defines one name many times.
+            labels += [f"{kind.label}_{number}" for number in range(2, len(self.kinds) + 2)]
         for index, other in enumerate(self.kinds):
             same_agent = other.agent is kind.agent and other.parameters == kind.parameters
             if same_agent and other.label in labels:

@@ -9,7 +9,7 @@ import numpy as np
 from pokerlab.abm.compiling import calls
 from pokerlab.abm.compiling.functions import NotCompiled
 from pokerlab.abm.engine.compiler import Code, compile_decider, compile_engine, constant_rules
-from pokerlab.abm.engine.interpreter import Interpreter, replay
+from pokerlab.abm.engine.interpreter import Interpreter, resume
 from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
@@ -131,8 +131,8 @@ class Referee:
                 hands = self._engine(matches, chosen, strategies, rule, self._terms, until, done)
             except Exception as error:
                 # Compiled code knows no line and no situation. The same match in Python does.
-                failed = matches[chosen[done[0]]]
-                deque(replay(self.lineup, failed, minds, until), maxlen=0)
+                failed = matches[chosen[done]][0]  # A copy.
+                deque(resume(self.lineup, failed, minds, until), maxlen=0)
                 names = " against ".join(self.lineup.labels[kind] for kind in failed["kinds"])
                 raise AgentError(
                     f"{names} fails when compiled ({error!r}) but not as plain Python. Look for "

@@ -47,7 +47,7 @@ class Standing(NamedTuple):
 def open_match(match: MatchRecord, seed: int, stack: int) -> None:
     """Puts a match whose players and opening kinds are filled in at its start."""
     match.seed, match.chips, match.winner = seed, stack, NOBODY
-    match.hands, match.streak, match.ending = 0, 0, Ending.RUNNING.value
+    match.hands, match.streak, match.trail, match.ending = 0, 0, 0, Ending.RUNNING.value
     for seat in range(2):
         match.kinds[seat], match.changed_at[seat] = match.opening_kinds[seat], 0
     start(match.rng, seed)
@@ -78,7 +78,7 @@ def play_match(
     log: Log,
 ) -> None:
     """Plays on until the match ends, a player changes kind, or `until` hands have been played."""
-    chips, hands, streak = match.chips, match.hands, match.streak
+    chips, hands, streak, trail = match.chips, match.hands, match.streak, match.trail
     all_chips, first_button = 2 * terms.stack, match.first_button
     mood0, mood1 = _mood(match, 0, terms), _mood(match, 1, terms)
     steps = hands // terms.hands_per_level
@@ -99,24 +99,25 @@ def play_match(
                 won = -play_hand(seat1, seat0, table, rng)
             table.settle(button, chips, won)
             chips += won
+            trail = (9 * trail + chips) & (2**59 - 1)
 
             if chips <= 0 or chips >= all_chips or hands == MAX_HANDS:
                 _finish(match, rng, chips, all_chips - chips)
-                return _store(match, chips, hands, streak)
+                return _store(match, chips, hands, streak, trail)
             if mood0.can_tilt or mood1.can_tilt:
                 streak = (won > 0) * (max(streak, 0) + 1) + (won < 0) * (min(streak, 0) - 1)
                 changes0 = _changes(mood0, rule, rng, table, chips, won, streak)
                 changes1 = _changes(mood1, rule, rng, table, all_chips - chips, -won, -streak)
                 if changes0 or changes1:
                     _change_kinds(match, (changes0, changes1), terms, hands)
-                    return _store(match, chips, hands, streak)
+                    return _store(match, chips, hands, streak, trail)
 
-    return _store(match, chips, hands, streak)
+    return _store(match, chips, hands, streak, trail)
 
 
 @inlined
-def _store(match: MatchRecord, chips: int, hands: int, streak: int) -> None:
-    match.chips, match.hands, match.streak = chips, hands, streak
+def _store(match: MatchRecord, chips: int, hands: int, streak: int, trail: int) -> None:
+    match.chips, match.hands, match.streak, match.trail = chips, hands, streak, trail
 
 
 @inlined

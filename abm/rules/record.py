@@ -17,6 +17,8 @@ class Ending(IntEnum):
     HAND_LIMIT = 2
     COIN = 3  # a mirror match that was not played
     BYE = 4
+    FORFEIT = 5  # the loser was removed from the model
+    VOID = 6  # both were, and the `winner` only holds a place in the bracket
 
 
 class MatchRecord(Protocol):
@@ -25,6 +27,7 @@ class MatchRecord(Protocol):
     rng: Stream
     seed: int
     chips: int  # seat 0's; seat 1 has the others
+    trail: int  # a checksum of `chips` after every hand, which a replay must match
     hands: int
     streak: int  # hands in a row that seat 0 won (+) or lost (-)
     players: MutableSequence[int]
@@ -45,6 +48,7 @@ MATCH = np.dtype(
             ("rng", STREAM),
             ("seed", np.int64),
             ("chips", np.int64),
+            ("trail", np.int64),
             ("hands", np.int32),
             ("streak", np.int32),
             ("players", np.int32, 2),
