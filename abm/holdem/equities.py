@@ -5,16 +5,13 @@ read them. `pokerlab equity --make FILE` counts `equities.npz` anew.
 """
 
 import math
-import re
 from importlib.resources import files
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerlab.abm.holdem.cards import RANKS
-from pokerlab.abm.holdem.starting_hands import HAND_NAMES
-from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.holdem.starting_hands import hand_index
 
 T = TypeVar("T", bound=np.generic)
 
@@ -76,24 +73,3 @@ def showdowns(hand: str, other: str | None = None) -> Showdowns:
     row, columns = hand_index(hand), slice(None) if other is None else hand_index(other)
     wins, losses = int(WINS[row, columns].sum()), int(WINS[columns, row].sum())
     return Showdowns(wins, int(DEALS[row, columns].sum()) * BOARDS - wins - losses, losses)
-
-
-def hand_index(name: str) -> int:
-    """The place in `HAND_NAMES`. Letter case and the order of the ranks do not matter."""
-    text = str(name).strip().upper().replace("10", "T")
-    found = re.fullmatch(r"(\w)(\w)([SO]?)", text)
-    if re.fullmatch(f"([{RANKS}][CDHS]){{2}}", text):
-        problem = "Leave out the suits, and write s for suited or o for offsuit, as in AKs."
-    elif found is None:
-        problem = "Write a pair as QQ, suited cards as AKs and offsuit cards as 72o."
-    elif strangers := [rank for rank in found.group(1, 2) if rank not in RANKS]:
-        problem = f"There is no rank {strangers[0]}. The ranks are {' '.join(RANKS[::-1])}."
-    else:
-        ranks = "".join(sorted(found.group(1, 2), key=RANKS.index, reverse=True))
-        if (written := ranks + found[3].lower()) in HAND_NAMES:
-            return HAND_NAMES.index(written)
-        if ranks in HAND_NAMES:
-            problem = f"A pair is always of two suits: write {ranks}."
-        else:
-            problem = f"Write {ranks}s for suited or {ranks}o for offsuit."
-    raise InputError(f"{name!r} is not a starting hand. {problem}")

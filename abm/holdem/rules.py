@@ -6,7 +6,7 @@ from pokerlab.abm.compiling.jit import inlined
 from pokerlab.abm.compiling.stream import Stream
 from pokerlab.abm.holdem.cards import Holes, board_cards, hole_cards, shuffle
 from pokerlab.abm.holdem.evaluator import showdown
-from pokerlab.abm.holdem.starting_hands import STARTING_HANDS, group
+from pokerlab.abm.holdem.starting_hands import STARTING_HANDS, group_of_cards
 from pokerlab.abm.rules.table import Seat, Table
 
 # Any other action is the total to raise to. 0 and 1 are never legal, so that compiled code cannot
@@ -48,7 +48,7 @@ class Spot(NamedTuple):
     @property
     def group(self) -> int:
         """The cards' Sklansky group, from 1 (the best) to 8, or 9 if they are unranked."""
-        return group(self.cards)
+        return group_of_cards(self.cards)
 
     @property
     def starting_hand(self) -> int:

@@ -4,10 +4,14 @@ A starting hand is a cell of the usual 13 × 13 chart, read row by row from AA (
 with suited hands above the diagonal.
 """
 
-import numpy as np
+import re
 
-from pokerlab.abm.compiling.jit import inlined
+import numpy as np
+from numba.extending import overload
+
+from pokerlab.abm.compiling.jit import INLINE, inlined
 from pokerlab.abm.holdem.cards import RANKS
+from pokerlab.abm.values.errors import InputError
 
 UNRANKED = 9
 
@@ -42,6 +46,38 @@ GROUPS = np.array([_GROUP_OF.get(name, UNRANKED) for name in HAND_NAMES], np.int
 
 
 @inlined
-def group(cards: tuple[int, ...]) -> int:
-    """The Sklansky group of two cards, from 1 (the best) to 8, or 9 if they are unranked."""
+def group_of_cards(cards: tuple[int, ...]) -> int:
     return int(GROUPS[cards[0], cards[1]])
+
+
+def group(cards: tuple[int, ...] | str) -> int:
+    """The Sklansky group of two cards or of a hand such as "AKs": 1 (the best) to 8, or else 9."""
+    if isinstance(cards, str):
+        return _GROUP_OF.get(HAND_NAMES[hand_index(cards)], UNRANKED)
+    return group_of_cards(cards)
+
+
+# Compiled code reads no text, so there it takes cards alone.
+overload(group, strict=False, jit_options=INLINE)(lambda cards: group_of_cards)
+group.__dict__["is_jitable"] = True
+
+
+def hand_index(name: str) -> int:
+    """The place in `HAND_NAMES`. Letter case and the order of the ranks do not matter."""
+    text = str(name).strip().upper().replace("10", "T")
+    found = re.fullmatch(r"(\w)(\w)([SO]?)", text)
+    if re.fullmatch(f"([{RANKS}][CDHS]){{2}}", text):
+        problem = "Leave out the suits, and write s for suited or o for offsuit, as in AKs."
+    elif found is None:
+        problem = "Write a pair as QQ, suited cards as AKs and offsuit cards as 72o."
+    elif strangers := [rank for rank in found.group(1, 2) if rank not in RANKS]:
+        problem = f"There is no rank {strangers[0]}. The ranks are {' '.join(RANKS[::-1])}."
+    else:
+        ranks = "".join(sorted(found.group(1, 2), key=RANKS.index, reverse=True))
+        if (written := ranks + found[3].lower()) in HAND_NAMES:
+            return HAND_NAMES.index(written)
+        if ranks in HAND_NAMES:
+            problem = f"A pair is always of two suits: write {ranks}."
+        else:
+            problem = f"Write {ranks}s for suited or {ranks}o for offsuit."
+    raise InputError(f"{name!r} is not a starting hand. {problem}")

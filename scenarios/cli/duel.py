@@ -30,6 +30,7 @@ def duel(
 ) -> None:
     """Play matches between two agents."""
     from pokerlab.scenarios.play import duels
+    from pokerlab.scenarios.play.hand_histories import holds_one_hand, write_phh
     from pokerlab.scenarios.play.progress import progress_bar
 
     settings = options.match_settings(
@@ -48,15 +49,14 @@ def duel(
         if phh is None:
             result = duels.duel(first, second, progress=progress, **settings)
         else:
-            from pokerlab.scenarios.play.hand_histories import write_phh
-
             result = write_phh(phh, first, second, progress=progress, **settings)
     if as_json:
         output.print_json(_as_json(result))
     else:
         _show(result)
     if phh is not None:
-        output.note(f"Wrote {result.hands:,} hands to {phh}.")
+        hands = "1 hand" if holds_one_hand(phh) else f"{result.hands:,} hands"
+        output.note(f"Wrote {hands} to {phh}.")
 
 
 def _as_json(result: "Duel") -> dict[str, Any]:

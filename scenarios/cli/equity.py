@@ -30,7 +30,8 @@ def equity(
 
 def _show(hand: str, other: str | None, as_json: bool) -> None:
     from pokerlab.abm.holdem import HAND_NAMES
-    from pokerlab.abm.holdem.equities import hand_index, showdowns
+    from pokerlab.abm.holdem.equities import showdowns
+    from pokerlab.abm.holdem.starting_hands import hand_index
 
     hand = HAND_NAMES[hand_index(hand)]
     other = None if other is None else HAND_NAMES[hand_index(other)]

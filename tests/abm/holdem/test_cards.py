@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from pokerlab.abm import InputError
 from pokerlab.abm.compiling.stream import STREAM, Stream, start
 from pokerlab.abm.holdem.cards import board_cards, card_name, deck_of, hole_cards, shuffle
 from pokerlab.abm.holdem.evaluator import compare, rank, showdown
@@ -165,6 +166,13 @@ def test_sklanskys_groups_have_the_known_numbers_of_combinations():
     groups = [group(pair) for pair in itertools.combinations(range(52), 2)]
     assert np.bincount(groups)[1:].tolist() == [28, 30, 34, 50, 98, 68, 102, 132, 784]
     assert [group(cards(c)) for c in ("As Ks", "Kd As", "2h 3h", "Ah 8c")] == [1, 2, 8, 9]
+
+
+def test_a_group_is_found_by_a_hands_name_and_in_compiled_code():
+    assert [group(name) for name in ("AKs", " kao", "32S", "A8o", "1010")] == [1, 2, 8, 9, 2]
+    assert numba.njit(lambda a, b: group((a, b)))(*cards("Kd As")) == 2
+    with pytest.raises(InputError, match="Write AKs for suited or AKo for offsuit"):
+        group("AK")
 
 
 def test_starting_hands_have_their_usual_names():

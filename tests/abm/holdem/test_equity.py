@@ -7,8 +7,8 @@ import treys
 
 from pokerlab.abm import InputError, holdem
 from pokerlab.abm.holdem.cards import card_name
-from pokerlab.abm.holdem.equities import DEALS, WINS, hand_index, showdowns
-from pokerlab.abm.holdem.starting_hands import STARTING_HANDS
+from pokerlab.abm.holdem.equities import DEALS, WINS, showdowns
+from pokerlab.abm.holdem.starting_hands import STARTING_HANDS, hand_index
 from pokerlab.abm.holdem.theory import showdowns as counting
 from pokerlab.scenarios import duel
 

@@ -44,6 +44,15 @@ def test_pokerkit_replays_thousands_of_hands_to_the_same_stacks():
     assert min(seen.values()) >= 10
 
 
+def test_a_phh_file_holds_one_hand_and_says_so(pokerlab):
+    arguments = "duel", "rational", "random", "--matches", 2, "--seed", 1, "--phh"
+    assert "has the first of" in pokerlab(*arguments, "one.PHH").stderr
+    pokerlab.text(*arguments, "all.phhs")
+    text = Path("one.PHH").read_text("utf-8")
+    assert tomllib.loads(text) == tomllib.loads(Path("all.phhs").read_text("utf-8"))["1"]
+    assert objection(HandHistory.loads(text)) is None
+
+
 def hand_text(hand, game):
     return hands_text([hand], game).removeprefix("[1]\n")
 
