@@ -16,6 +16,7 @@ from pokerlab.abm.values.reading import (
     items,
     key,
     known_keys,
+    unclear_comma,
     whole,
     word,
 )
@@ -31,16 +32,16 @@ def _levels(value: object) -> tuple[int, ...]:
         return BLINDS[word(value)]
     if isinstance(value, str) and value.strip().isalpha():
         raise unknown("blinds", value, [*BLINDS, "a list such as 10,20,50"])
+    if isinstance(value, str) and (number := unclear_comma(value, are_levels=True)):
+        raise ValueError(
+            f"should be a list of whole numbers, but {number} may be one level or several. Write "
+            "a level without a comma, like 1500, and put a space after each comma of the list"
+        )
     try:
         levels = tuple(map(whole, items(value)))
     except ValueError:
         levels = ()
-    # A leading zero gives away a thousands separator, as in 500,1,000.
-    if (
-        not levels
-        or not all(1 <= level <= MAX_CHIPS for level in levels)
-        or any(str(item).startswith("0") for item in items(value))
-    ):
+    if not levels or not all(1 <= level <= MAX_CHIPS for level in levels):
         raise ValueError(
             f"should be rising, constant, or a list of whole numbers from 1 to {MAX_CHIPS:,}, "
             "such as 10,20,50"

@@ -25,6 +25,8 @@ def read_population(value: Any) -> dict[Any, Any]:
         raise ValueError("should map agents to shares, as in rational=0.25, random=rest")
     if value.strip() and "=" not in value:
         return {value.strip(): "rest"}
+    if found := re.search(r"(?:^|[,;] )[\w-]+ *= *(0,\d+) *(;|$|, *[\w-]+ *= *rest)", value):
+        raise ValueError(f"has the share {found[1]}. Write a decimal with a point, as in 0.25")
     population, entry = {}, ""
     for part in filter(str.strip, re.split("[,;]", value)):
         entry = f"{entry},{part}" if entry else part

@@ -20,6 +20,7 @@ MAX_SEED = 2**63 - 1
 
 # The exponent is short because Fraction("1e999999999") would try to write the number out.
 _NUMBER = re.compile(r"[+-]?(\d[\d_]*\.?\d*|\.\d+)(e[+-]?\d{1,3})?|[+-]?\d+ */ *\d+", re.I)
+_RUN_OF_DIGITS = re.compile(r"(?<![\w./])\d+(?:,\d+)+(?![\w/]|\.\d)")
 
 
 def fraction(value: object) -> Fraction:
@@ -67,11 +68,39 @@ def key(name: object) -> str:
 def items(value: object) -> list[Any]:
     """A list from a list, from one value, or from text such as "10, 20, 50"."""
     if isinstance(value, str):
+        refuse_unclear_commas(value)
         text = value.strip()
         if text[:1] + text[-1:] in ("[]", "()", "{}"):
             text = text[1:-1].strip()
         return [part.strip() for part in text.removesuffix(",").split(",")] if text else []
     return list(value) if isinstance(value, Iterable) else [value]
+
+
+def refuse_unclear_commas(text: str) -> None:
+    if number := unclear_comma(text):
+        raise InputError(
+            f"In {reprlib.repr(text.strip())}, {number} may be one number or several. Write a "
+            "number without a comma, like 1500 or 0.5, and put a space after each comma of a list."
+        )
+
+
+def unclear_comma(text: str, are_levels: bool = False) -> str | None:
+    """The part of a list in which a comma may mark thousands or decimals, if there is one."""
+    # A level hundreds of times the one before it is more likely the rest of that one.
+    if are_levels and (found := re.fullmatch(r"\W*([1-9],\d{3})\W*", text)):
+        return found[1]
+    is_spaced = re.search(r"\d,[ \t]+\d", text)
+    for run in _RUN_OF_DIGITS.findall(text):
+        parts = run.split(",")
+        if any(re.fullmatch(r"0\d+", part) for part in parts[1:]):  # 10,000
+            return str(run)
+        if is_spaced and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+|0,\d+", run):  # 500, 1,500
+            return str(run)
+        for before, thousands, rest in zip(parts, parts[1:], parts[2:], strict=False):  # 500,1,500
+            is_dip = len(thousands) < 3 == len(rest) <= len(before) and thousands != "0"
+            if is_dip and float(before) < float(thousands + rest):
+                return f"{thousands},{rest}"
+    return None
 
 
 Whole = Annotated[int, BeforeValidator(whole)]

@@ -1,5 +1,6 @@
 """The keys of a scenario as people write them: nested, dotted, or as KEY=VALUE."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -10,14 +11,18 @@ from pokerlab.abm.models.population import read_population
 from pokerlab.abm.models.registry import DEFAULT_MODEL, MODELS, runs_of
 from pokerlab.abm.models.reporters import named_reporters
 from pokerlab.abm.values.errors import InputError
-from pokerlab.abm.values.reading import bad_value, key
+from pokerlab.abm.values.reading import bad_value, items, key, refuse_unclear_commas
 
 SECTIONS = ("population", "agents", "reporters", "sweep")
+_TEXT_OR_COMMENT = re.compile(r"""(?s:"{3}.*?"{3}|'{3}.*?'{3})|"(\\.|[^"\\])*"|'[^']*'|#.*""")
 
 
 def parse_toml(text: str) -> dict[str, Any]:
     """10.000 stays text, for the key's own reader to judge: it may mean ten thousand."""
-    return tomllib.loads(text, parse_float=lambda n: n if n.endswith(".000") else float(n))
+    values = tomllib.loads(text, parse_float=lambda n: n if n.endswith(".000") else float(n))
+    for array in re.findall(r"\[[^][]*]", _TEXT_OR_COMMENT.sub("''", text)):
+        refuse_unclear_commas(array)
+    return values
 
 
 def assignments(texts: Iterable[str]) -> dict[str, Any]:
@@ -42,6 +47,12 @@ def typed(text: str) -> Any:
     return {"true": True, "false": False}.get(text.strip().lower(), text.strip())
 
 
+def typed_list(text: str) -> list[Any]:
+    """The values in text such as `500, 2000` or `"rising", [10, 20]`. Refuses `500, 10,000`."""
+    values = typed(f"[{text}]")
+    return values if isinstance(values, list) else list(map(typed, items(text)))
+
+
 def spelled(name: str) -> str:
     """A dotted key in its one spelling. The parts that are a user's own names keep their case."""
     section, dot, rest = name.strip().partition(".")
@@ -64,7 +75,7 @@ def tidy(values: Mapping[str, Any]) -> dict[str, Any]:
     for section in set(SECTIONS) & set(whole):
         whole[section] = _table(whole, section)
     if "sweep" in whole:
-        whole["sweep"] = _spelled_once(flattened(whole["sweep"]))
+        whole["sweep"] = dotted(whole["sweep"])
     result = with_values(whole, {name: value for name, value in named.items() if "." in name})
     return {
         name: value
@@ -105,6 +116,11 @@ def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
         else:
             result[f"{prefix}{getattr(name, '__name__', name)}"] = value
     return result
+
+
+def dotted(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Nested tables as dotted keys, each in its one spelling."""
+    return _spelled_once(flattened(values))
 
 
 def _spelled_once(values: Mapping[str, Any]) -> dict[str, Any]:
