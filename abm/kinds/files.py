@@ -1,10 +1,9 @@
-"""Loads users' Python files, afresh whenever one has been edited."""
+"""Loads users' Python files, afresh whenever one, or a file that it reads, has been edited."""
 
 import hashlib
 import importlib
 import re
 import sys
-import threading
 import types
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +11,8 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from pokerlab.abm.compiling.inspection import describe_failure
+from pokerlab.abm.kinds.data_files import Reads
+from pokerlab.abm.kinds.neighbours import IMPORTING, Neighbours
 from pokerlab.abm.values.errors import AgentError, InputError, unknown
 
 FILE_NAME = re.compile(r"\s*(?P<file>.+?\.py)\s*(:\s*(?P<name>[^:]*?)\s*(:(?P<rest>.*))?)?", re.I)
@@ -20,11 +21,17 @@ FILE_NAME = re.compile(r"\s*(?P<file>.+?\.py)\s*(:\s*(?P<name>[^:]*?)\s*(:(?P<re
 class UserFile(NamedTuple):
     module: types.ModuleType
     sources: dict[Path, bytes]  # the file, and those beside it that it imports, as they were read
-    neighbours: list[str]  # the names of those modules
+    neighbours: dict[str, types.ModuleType]  # those that were imported while it was loaded
+    reads: Reads
+
+    @property
+    def is_current(self) -> bool:
+        return self.reads.are_current and all(
+            path.is_file() and _read(path) == source for path, source in self.sources.items()
+        )
 
 
 _LOADED: dict[Path, UserFile] = {}
-_LOCK = threading.RLock()
 
 
 def load_name(file: str, name: str | None, what: str) -> Any:
@@ -48,9 +55,9 @@ def defined_in(module: types.ModuleType) -> dict[str, Any]:
 
 def load(file: str | Path) -> UserFile:
     path = Path(file).expanduser().resolve()
-    with _LOCK:
+    with IMPORTING:
         known = _LOADED.get(path)
-        if known is None or any(_read(p) != source for p, source in known.sources.items()):
+        if known is None or not known.is_current:
             _LOADED[path] = _run(path)
         return _LOADED[path]
 
@@ -71,16 +78,24 @@ def _run(path: Path) -> UserFile:
     # A name of its own, so that a user's random.py or agents.py hides nothing.
     module = types.ModuleType(f"user_{hashlib.sha256(bytes(path) + source).hexdigest()[:12]}")
     module.__file__ = str(path)
-    for name in {name for file in _LOADED.values() for name in file.neighbours}:
-        sys.modules.pop(name, None)  # They may have been edited, or belong to another folder.
+    for known in _LOADED.values():  # They may have been edited, or belong to another folder.
+        for name, neighbour in known.neighbours.items():
+            if sys.modules.get(name) is neighbour:
+                del sys.modules[name]
+    neighbours = Neighbours(path, source)
+    sources = {path: source} | {
+        p: text for p, text in neighbours.sources.values() if text is not None
+    }
+    reads = Reads(map(str, sources))
     before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
     sys.modules[module.__name__] = module
-    sys.path.append(str(path.parent))
+    sys.path.append(str(path.parent))  # for what no import statement names
     # Python's cached bytecode misses an edit that is made within a second and keeps the size.
     sys.dont_write_bytecode = True
     importlib.invalidate_caches()
     try:
-        exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+        with neighbours:
+            neighbours.run(module, source)
     except (Exception, SystemExit) as error:
         raise AgentError(f"Cannot load {path.name}. {describe_failure(error)}") from error
     finally:
@@ -92,8 +107,9 @@ def _run(path: Path) -> UserFile:
     # Workers get the code itself, so they need no copy of the files.
     for name in (module.__name__, *files):
         cloudpickle.register_pickle_by_value(sys.modules[name])
-    sources = {path: source} | {file: _read(file) for file in files.values()}
-    return UserFile(module, sources, list(files))
+    sources = {file: _read(file) for file in files.values()} | sources
+    reads.code.update(map(str, sources))
+    return UserFile(module, sources, {name: sys.modules[name] for name in files}, reads)
 
 
 def _file_beside(path: Path, module: str) -> Path | None:

@@ -21,7 +21,14 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, types.CodeType):  # cloudpickle would drop the name of its file.
             return marshal.loads, (marshal.dumps(value),)
+        if isinstance(value, io.IOBase) and value.closed:  # `with open(...) as file` leaves one.
+            return _closed_file, ()
         return super().reducer_override(value)
+
+
+def _closed_file() -> io.BytesIO:
+    with io.BytesIO() as file:
+        return file
 
 
 def pack(job: Any) -> bytes:

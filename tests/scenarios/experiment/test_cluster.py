@@ -1,6 +1,7 @@
 """A real Dask scheduler and worker processes, on loopback."""
 
 import json
+import socket
 import subprocess
 import sys
 import time
@@ -9,6 +10,7 @@ import distributed
 import pandas as pd
 import pytest
 
+from pokerlab.abm import InputError
 from pokerlab.scenarios import run
 
 pytestmark = pytest.mark.slow
@@ -25,7 +27,9 @@ class Counter(Player):
     losses = 0
 
     def act(self, spot, rng):
-        return wary(rng, 1 / (2 + self.losses))
+        from late import START
+
+        return wary(rng, 1 / (START + self.losses))
 
     def after_hand(self, hand):
         self.losses += hand.won < 0
@@ -75,7 +79,7 @@ def test_a_cluster_plays_users_code_to_the_same_results_though_a_worker_dies(
 ):
     address, workers = cluster
     write("helpers.py", HELPERS)
-    mine = write("mine.py", MINE)
+    late, mine = write("late.py", "START = 2"), write("mine.py", MINE)
     scenario = {
         "players": 16,
         "stack": 500,
@@ -85,16 +89,17 @@ def test_a_cluster_plays_users_code_to_the_same_results_though_a_worker_dies(
         "reporters": f"{mine}:longest",
         "sweep": {"agents.mine.use": [f"{mine}:plain", f"{mine}:Counter"]},
     }
-    expected = run(scenario, workers=1).table
 
     def kill_a_worker(done, total):
         if done:
             workers[0].kill()
-            mine.unlink(missing_ok=True)  # The workers cannot be reading it from the disk.
+        for file in (mine, late):  # The workers cannot be reading them from the disk.
+            file.unlink(missing_ok=True)
 
     results = run(scenario, scheduler=address, out=tmp_path / "out", progress=kill_a_worker)
     assert workers[0].wait(10) != 0
-    pd.testing.assert_frame_equal(results.table, expected)
+    write("late.py", "START = 2"), write("mine.py", MINE)
+    pd.testing.assert_frame_equal(results.table, run(scenario, workers=1).table)
 
     on_arrays = {"players": 256, "tournaments": 200}
     tables = [
@@ -102,8 +107,25 @@ def test_a_cluster_plays_users_code_to_the_same_results_though_a_worker_dies(
     ]
     pd.testing.assert_frame_equal(*tables)
 
+    def change_the_rules(done, total):
+        """Once the run is under way, as if such a worker had joined late."""
+        if done:
+            client.run(exec, "import pokerlab.abm.rules.version as v; v.RULES_VERSION = 99", {})
+
+    both = "version 99 of the rules, but this machine has Python 3.* version 1 of the rules"
+    with distributed.Client(address) as client, pytest.raises(InputError, match=both):
+        run("tilt", on_arrays, scheduler=address, workers=8, progress=change_the_rules)
+    with pytest.raises(InputError, match=both):
+        run("tilt", on_arrays, scheduler=address)
+
 
 def test_a_bad_address_gets_a_clear_message(pokerlab):
     assert "Cannot reach a Dask scheduler" in pokerlab.error(
         "run", "skill", "--scheduler", "no://x"
     )
+
+
+def test_tls_without_certificates_gets_a_clear_message(pokerlab):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"tls://127.0.0.1:{server.getsockname()[1]}"
+        assert "comm.tls.ca-file" in pokerlab.error("run", "skill", "--scheduler", address)
