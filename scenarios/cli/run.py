@@ -92,15 +92,15 @@ def _show(results: "Results") -> None:
     names = list(dict.fromkeys(name for each in figures for name in each))
     if not any(point.total("transitions") for point in points) and "mean transitions" in names:
         names.remove("mean transitions")
-    if scenario.sweep:
+    if swept := list(results.cells[0]):
         if all(len(point.champions) == 2 for point in points):  # One kind's odds give the other's.
             firsts = {f"{next(iter(point.champions))} champion" for point in points}
             names = [name for name in names if name in firsts or name.startswith("mean ")]
         rows = [
-            [*cell.values(), *(each.get(name, "") for name in names)]
+            [*map(_short, cell.values()), *(each.get(name, "") for name in names)]
             for cell, each in zip(results.cells, figures, strict=True)
         ]
-        output.table([*scenario.sweep, *names], rows, left=len(scenario.sweep))
+        output.table([*swept, *names], rows, left=len(swept))
         output.say("\nIn brackets: 95% intervals.")
     else:
         header = "[95% interval]" if any("[" in text for text in figures[0].values()) else ""
@@ -110,6 +110,11 @@ def _show(results: "Results") -> None:
         _show_totals(results)
     else:
         output.say("These are at the last step. `pokerlab dashboard` shows a run step by step.")
+
+
+def _short(value: object) -> object:
+    """A sampled number has sixteen digits. The tables and the JSON keep them all."""
+    return float(f"{value:.6g}") if isinstance(value, float) and value % 1 else value
 
 
 def _figures(point: "PointResult", tallies: Sequence[str]) -> dict[str, str]:

@@ -4,22 +4,27 @@ Every file appears whole or not at all, so a run may be killed at any moment. A 
 digest of its content, so damage is noticed.
 """
 
-import io
+import copy
 import json
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Protocol
 
-import filelock
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pokerlab.abm.values.errors import AgentError, InputError, PokerlabError
-from pokerlab.scenarios.experiment.manifest import FORMAT, Wanted, difference, digest
+from pokerlab.abm.kinds.data_files import digest_of
+from pokerlab.abm.values.errors import InputError, PokerlabError
+from pokerlab.scenarios.experiment import locks, parts
+from pokerlab.scenarios.experiment.copies import Original, changed, digest, shown
+from pokerlab.scenarios.experiment.manifest import FORMAT, Wanted, difference
+from pokerlab.scenarios.experiment.parts import Part
 from pokerlab.scenarios.files.csv_files import csv_text
 
 _SECONDS_IN_A_PART = 1.0  # of work: the most that a kill can cost, beyond the batches under way
@@ -36,6 +41,9 @@ class Folder:
         self.path = path.expanduser()
         self._unwritten: list[pd.DataFrame] = []
         self._seconds = 0.0
+        self._manifest: dict[str, Any] = {}  # while writing
+        self._types: dict[str, pa.DataType] = {}  # of the columns, wide enough for every part
+        self._schemas: dict[str, pa.Schema] = {}  # by part
 
     def manifest(self) -> dict[str, Any]:
         path = self.path / "manifest.json"
@@ -57,8 +65,8 @@ class Folder:
                 return stored
         raise InputError(f"{path} is not a manifest of pokerlab's. Choose another folder.")
 
-    def refuse_another(self, wanted: Wanted) -> dict[str, Any] | None:
-        """The manifest if the folder holds this experiment, or None if it holds none."""
+    def stored(self) -> dict[str, Any] | None:
+        """The manifest, or None if the folder is free for an experiment."""
         with self._explained():
             if self.path.exists() and not self.path.is_dir():
                 raise InputError(f"{self.path} is a file. Results need a folder.")
@@ -70,8 +78,12 @@ class Folder:
                             "untouched. Choose another folder."
                         )
                 return None
-        stored = self.manifest()
-        if reason := difference(stored, wanted):
+        return self.manifest()
+
+    def refuse_another(self, wanted: Wanted) -> dict[str, Any] | None:
+        """The manifest if the folder holds this experiment, or None if it holds none."""
+        stored = self.stored()
+        if stored and (reason := difference(stored, wanted)):
             raise InputError(
                 f"{self.path} holds a different experiment ({reason}), so it was left untouched. "
                 "Choose another folder."
@@ -79,30 +91,50 @@ class Folder:
         return stored
 
     @contextmanager
-    def writing(self, wanted: Wanted, results: HasSummary) -> Iterator[int]:
-        """Locks the folder for one run, and gives the seed. Finished work is always kept."""
+    def locked(self) -> Iterator[None]:
         with self._explained():
             self.path.mkdir(parents=True, exist_ok=True)
-            lock = filelock.FileLock(self.path / ".lock")
-            try:
-                lock.acquire(timeout=0)
-            except filelock.Timeout:
-                raise InputError(
-                    f"Another run is writing to {self.path}, so it was left untouched. Wait for "
-                    "that run, or choose another folder."
-                ) from None
+            lock = locks.lock(self.path)
         try:
-            manifest = self._begin(wanted)
-            try:
-                yield manifest["seed"]
-            finally:
-                self._flush()
-            if wanted.manifest["tournaments"] == manifest["tournaments"]:
-                # The BOM makes Excel read it as UTF-8, and is left out where it is not needed.
-                text = csv_text(results.summary)
-                self._write("summary.csv", text.encode("utf-8" if text.isascii() else "utf-8-sig"))
+            yield
         finally:
             lock.release()
+
+    @contextmanager
+    def writing(self, wanted: Wanted, results: HasSummary) -> Iterator[None]:
+        """For a locked folder whose parts have been read and checked. Finished work is kept."""
+        stored = self.stored()
+        manifest = self._manifest = copy.deepcopy(stored or wanted.manifest)
+        manifest["tournaments"] = max(manifest["tournaments"], wanted.manifest["tournaments"])
+        manifest.setdefault("working_folder", wanted.copies.working_folder)
+        manifest.setdefault("unmarked_parts", sorted(self._schemas))
+        self._owner = parts.Owner(manifest)
+        self.keep(wanted.copies.originals(), is_changed=manifest != stored)
+        try:
+            yield
+        finally:
+            self._flush()
+        if wanted.manifest["tournaments"] == manifest["tournaments"]:
+            # The BOM makes Excel read it as UTF-8, and is left out where it is not needed.
+            text = csv_text(results.summary)
+            self._write("summary.csv", text.encode("utf-8" if text.isascii() else "utf-8-sig"))
+
+    def keep(self, originals: Iterable[Original], is_changed: bool = False) -> None:
+        """Enters users' files in the manifest, and copies those that the folder lacks."""
+        originals = list(originals)
+        if name := changed(self._manifest, originals):
+            raise self._has_changed(name)
+        copies = {}
+        for each in originals:
+            if each.section == "files" and not self.has_file(each.name, each.digest):
+                copies[each.name] = self._content(each)
+            section = self._manifest.setdefault(each.section, {})
+            is_changed |= each.name not in section
+            section[each.name] = each.digest
+        if is_changed:
+            self._write("manifest.json", json.dumps(self._manifest, indent=1).encode())
+        for name, content in copies.items():
+            self._write(name, content)
 
     def add(self, rows: pd.DataFrame, seconds: float) -> None:
         self._unwritten.append(rows)
@@ -110,56 +142,101 @@ class Folder:
         if self._seconds >= _SECONDS_IN_A_PART:
             self._flush()
 
-    def parts(self, set_damaged_aside: bool = False) -> Iterator[pd.DataFrame]:
-        for path in sorted((self.path / "parts").glob("[!.]*.parquet")):
+    def rows(self) -> Iterator[pd.DataFrame]:
+        """Those of each part. Two parts may hold one tournament only if they agree on it."""
+        manifest = self.manifest()
+        seen = np.zeros((len(manifest["points"]), manifest["tournaments"]), bool)
+        for part in self.parts():
+            wanted = part.rows["tournament"].to_numpy() < seen.shape[1]
+            places = tuple(part.rows[name].to_numpy()[wanted] for name in parts.ROW)
+            if seen[places].any():
+                self._refuse_rivals(part)
+            seen[places] = True
+            yield part.rows
+
+    def _refuse_rivals(self, part: Part) -> None:
+        for other in takewhile(lambda other: other.name != part.name, self.parts()):
+            if reason := parts.disagreement(other.rows, part.rows):
+                raise InputError(
+                    f"One of {other.name} and {part.name} in {self.path / 'parts'} is a part of "
+                    f"another experiment: {reason}. Run the scenario into this folder to learn "
+                    "which, and move that one out."
+                )
+
+    def parts(self, resuming: bool = False) -> Iterator[Part]:
+        """Refuses one of another experiment. A run that resumes sets a damaged one aside."""
+        # Listed first, so that the manifest knows of them all though a run is writing.
+        paths = sorted((self.path / "parts").glob("[!.]*.parquet"))
+        owner = parts.Owner(self.manifest())
+        for path in paths:
             with self._explained():
                 content = path.read_bytes()
-            if path.name == _part_name(content):
-                yield pq.read_table(pa.BufferReader(content)).to_pandas()
-            elif set_damaged_aside:
-                with self._explained():
-                    (self.path / "damaged").mkdir(exist_ok=True)
-                    path.replace(self.path / "damaged" / path.name)
-                logging.getLogger("pokerlab").warning(
-                    f"{path} is damaged. It was moved to damaged/, and its rows are played again."
-                )
-            else:
+            if path.name != parts.name_of(content):
+                self._damaged(path, resuming)
+                continue
+            part = parts.decode(content)
+            if reason := owner.objection(part):
                 raise InputError(
-                    f"{path} is damaged. The other parts are whole. Run the scenario into this "
-                    "folder again, and the missing rows are played anew."
+                    f"{path} is a part of another experiment: {reason}. Move it out of this folder."
                 )
-
-    def _begin(self, wanted: Wanted) -> dict[str, Any]:
-        stored = self.refuse_another(wanted)  # Again, now that no other run can change it.
-        manifest = dict(stored or wanted.manifest)
-        manifest["tournaments"] = max(manifest["tournaments"], wanted.manifest["tournaments"])
-        if manifest != stored:
-            self._write("manifest.json", json.dumps(manifest, indent=1).encode())
-        contents = {digest(content): content for content in wanted.files.values()}
-        for name, expected in manifest["files"].items():
-            if name in wanted.files and not self.has_file(name, expected):
-                self._write(name, contents[expected])
-        return manifest
+            if resuming:
+                self._schemas[part.name] = part.schema
+                self._types = parts.widened(self._types, parts.table_of(part.rows).schema)
+            yield part
 
     def has_file(self, name: str, expected_digest: str) -> bool:
-        path = self.path / name
-        return path.is_file() and digest(path.read_bytes()) == expected_digest
+        return digest_of(self.path / name) == expected_digest
+
+    def _damaged(self, path: Path, set_aside: bool) -> None:
+        if not set_aside:
+            raise InputError(
+                f"{path} is damaged. The other parts are whole. Run the scenario into this "
+                "folder again, and the missing rows are played anew."
+            )
+        with self._explained():
+            (self.path / "damaged").mkdir(exist_ok=True)
+            path.replace(self.path / "damaged" / path.name)
+        logging.getLogger("pokerlab").warning(
+            f"{path} is damaged. It was moved to damaged/, and its rows are played again."
+        )
+
+    def _content(self, original: Original) -> bytes:
+        if isinstance(original.source, bytes):
+            return original.source
+        with suppress(OSError):
+            if digest(content := original.source.read_bytes()) == original.digest:
+                return content
+        raise self._has_changed(original.name)
+
+    def _has_changed(self, name: str) -> InputError:
+        return InputError(
+            f"The file {shown(name)} is not the same as when this experiment began, or differs on "
+            f"a worker. No row that was played with the other version is in {self.path}. Restore "
+            "the file, or choose another folder."
+        )
 
     def _flush(self) -> None:
         if not self._unwritten:
             return
-        try:
-            rows = pd.concat(self._unwritten, ignore_index=True)
-            table = pa.Table.from_pandas(rows, preserve_index=False)
-        except (pa.ArrowException, OverflowError) as error:
-            raise AgentError(f"A reporter must return one type of value. {error}") from None
-        table, buffer = (
-            table.replace_schema_metadata({"pokerlab_format": str(FORMAT)}),
-            io.BytesIO(),
-        )
-        pq.write_table(table, buffer)
-        self._write(f"parts/{_part_name(buffer.getvalue())}", buffer.getvalue())
+        self._write_part(parts.table_of(pd.concat(self._unwritten, ignore_index=True)))
         self._unwritten, self._seconds = [], 0.0
+        # A reporter's first 0.5 may come after many whole numbers, or its first text after Nones.
+        for name, schema in list(self._schemas.items()):
+            if any(field.type != self._types[field.name] for field in schema):
+                path = self.path / "parts" / name
+                with self._explained():
+                    rows = parts.decode(path.read_bytes()).rows
+                    if self._write_part(parts.table_of(rows)) != name:
+                        path.unlink()
+                        del self._schemas[name]
+
+    def _write_part(self, table: pa.Table) -> str:
+        self._types = parts.widened(self._types, table.schema)
+        content = parts.encode(table, self._types, self._owner.marks)
+        name = parts.name_of(content)
+        self._write(f"parts/{name}", content)
+        self._schemas[name] = pq.read_schema(pa.BufferReader(content))
+        return name
 
     def _write(self, name: str, content: bytes) -> None:
         path, draft = self.path / name, self.path / ".draft"
@@ -184,7 +261,3 @@ class Folder:
                 f"Cannot use {self.path}: {error.strerror or error}. What is stored there is safe. "
                 "Put that right and run the same command again, and it goes on where it stopped."
             ) from None
-
-
-def _part_name(content: bytes) -> str:
-    return f"{digest(content)[:20]}.parquet"

@@ -1,17 +1,15 @@
 """What a results folder says of itself, and whether two folders hold one experiment."""
 
-import hashlib
 import json
 import platform
 from collections.abc import Mapping
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from pokerlab.abm.kinds import files
 from pokerlab.abm.rules.version import RULES_VERSION
+from pokerlab.scenarios.experiment.copies import Copies, changed, shown
 from pokerlab.scenarios.experiment.keys import flattened
-from pokerlab.scenarios.experiment.scenario import Scenario, map_files, storable
+from pokerlab.scenarios.experiment.scenario import Scenario
 
 FORMAT = 1
 
@@ -20,28 +18,21 @@ class Wanted(NamedTuple):
     """The experiment that a run is about to do."""
 
     manifest: dict[str, Any]
-    files: dict[str, bytes]  # users' files, by their place in the folder
+    copies: Copies
     has_own_seed: bool  # or else any seed will do
     defaults: list[dict[str, Any]]  # of each point's settings
 
 
 def describe(
-    scenario: Scenario, seed: int, points: list[dict[str, Any]], defaults: list[dict[str, Any]]
+    scenario: Scenario,
+    seed: int,
+    points: list[dict[str, Any]],
+    defaults: list[dict[str, Any]],
+    stored: Mapping[str, Any] | None,
 ) -> Wanted:
-    copies: dict[str, bytes] = {}
-    folders: list[Path] = []
-
-    def copy(file: str) -> str:
-        """Files from one folder stay together, so that they can import each other."""
-        path = (scenario.folder / Path(file).expanduser()).resolve()
-        if path.parent not in folders:
-            folders.append(path.parent)
-        home = f"files/{folders.index(path.parent) + 1}"
-        for source, content in files.load(path).sources.items():
-            copies[f"{home}/{source.relative_to(path.parent).as_posix()}"] = content
-        return f"{home}/{path.name}"
-
-    values = map_files(storable(scenario.values), copy)
+    """`stored` is the manifest that the folder has now."""
+    copies = Copies(scenario, stored)
+    values = copies.values
     reporters = values.get("reporters", {})
     manifest = {
         "format": FORMAT,
@@ -51,7 +42,10 @@ def describe(
         "tournaments": scenario.tournaments,
         "scenario": values,
         "reporters": {name: spec.rpartition("/")[2] for name, spec in reporters.items()},
-        "files": {name: digest(content) for name, content in copies.items()},
+        "files": {},
+        "outside_files": {},
+        "working_folder": copies.working_folder,
+        "unmarked_parts": [],
         "versions": {"python": platform.python_version()}
         | {name: version(name) for name in ("pokerlab", "mesa", "numba", "numpy", "pandas")},
         "points": points,
@@ -69,18 +63,31 @@ def difference(stored: Mapping[str, Any], wanted: Wanted) -> str | None:
         for name, default in flattened(defaults, f"{number}|").items():
             if name in here:
                 there.setdefault(name, default)
+    if file := changed(stored, wanted.copies.originals()):
+        return f"the file {shown(file)} is not the same"
     for name in there | here:
         if there.get(name) == here.get(name):
             continue
-        if name.startswith("file "):
-            return f"the {name} is not the same"
         old, new = (json.dumps(side[name]) if name in side else "absent" for side in (there, here))
         return f"{name.rpartition('|')[2]} is {old} there, and {new} here"
+    for file in wanted.copies.unshared():
+        return f"only one of them uses the file {shown(file)}"
     return None
 
 
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def cells_of(parameters: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The swept values as a table holds them. A key that mixes types has text throughout."""
+    cells: list[dict[str, Any]] = [{} for _ in parameters]
+    for name in parameters[0]:
+        values = [each[name] for each in parameters]
+        types = set(map(type, values))
+        if types == {int, float}:
+            values = list(map(float, values))
+        elif len(types) > 1 or not types <= {bool, int, float, str}:
+            values = [value if isinstance(value, str) else json.dumps(value) for value in values]
+        for cell, value in zip(cells, values, strict=True):
+            cell[name] = value
+    return cells
 
 
 def as_json(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -99,8 +106,6 @@ def _identity(manifest: Mapping[str, Any]) -> dict[str, Any]:
     identity = {name: manifest[name] for name in ("rules_version", "seed", "reporters")}
     identity["the number of points"] = len(manifest["points"])
     identity["the swept keys"] = list(manifest["points"][0]["parameters"])
-    for name, content in sorted(manifest["files"].items(), key=lambda item: item[1]):
-        identity.setdefault(f"file {name.split('/', 2)[2]}", []).append(content)
     for number, point in enumerate(manifest["points"]):
         identity |= flattened(point["settings"], f"{number}|")
     return identity

@@ -1,7 +1,9 @@
 """The results of a sweep: sums for each point, and a row for each tournament."""
 
 import copy
-import json
+import logging
+import re
+from contextlib import AbstractContextManager, chdir, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,10 +14,13 @@ import pandas as pd
 from pokerlab.abm.models.registry import runs_of
 from pokerlab.abm.models.runs import Runs
 from pokerlab.abm.rules.version import RULES_VERSION
-from pokerlab.abm.values.errors import InputError, unknown
+from pokerlab.abm.values.errors import AgentError, InputError, unknown
+from pokerlab.abm.values.reading import unclear_comma
+from pokerlab.scenarios.experiment.copies import Copies, changed, shown
 from pokerlab.scenarios.experiment.folder import Folder
 from pokerlab.scenarios.experiment.keys import spelled
-from pokerlab.scenarios.experiment.scenario import Scenario
+from pokerlab.scenarios.experiment.manifest import cells_of
+from pokerlab.scenarios.experiment.scenario import Scenario, map_files
 from pokerlab.scenarios.experiment.seeds import tournament_seed
 from pokerlab.scenarios.measures.statistics import Estimate, Moments, proportion
 
@@ -84,9 +89,11 @@ class Results:
             for point in points
         ]
         self.folder: Folder | None = None
-        self.cells = _cells([point.parameters for point in self.points])
+        self.cells = cells_of([point.parameters for point in self.points])
         self.is_done = np.zeros((len(points), scenario.tournaments), bool)
         self._rows: list[pd.DataFrame] = []
+        # For each reporter: whether its values so far are text, as {True}, or numbers.
+        self._are_text: dict[str, set[bool]] = {name: set() for name in scenario.reporters or {}}
 
     def __repr__(self) -> str:
         return f"<Results of {self.scenario.name}: {self.tournaments:,} runs, seed {self.seed}>"
@@ -104,7 +111,7 @@ class Results:
     @property
     def table(self) -> pd.DataFrame:
         """A row for each tournament, in order."""
-        parts = list(self.folder.parts()) if self.folder else self._rows
+        parts = list(self.folder.rows()) if self.folder else self._rows
         if not parts:
             return pd.DataFrame(columns=["point", *self.cells[0], "tournament", "seed"])
         rows = pd.concat(parts, ignore_index=True).infer_objects()
@@ -132,7 +139,7 @@ class Results:
 
         runs = min(point.tournaments for point in self.points)
         title = f"{self.scenario.name}: {runs:,} runs a point, seed {self.seed}, 95% intervals"
-        return draw(self.points, self.cells, title, y, x and spelled(x))
+        return draw(self.points, self.cells, title, y, x and spelled(x), self.scenario.listed_keys)
 
     def reopen(self, point: int = 0, tournament: int = 0, **settings: Any) -> Any:
         """The Mesa model of one row, at its start. It runs the scenario's own Python files."""
@@ -141,15 +148,50 @@ class Results:
                 f"There is no tournament {tournament} at point {point}. Points go from 0 to "
                 f"{len(self.points) - 1}, and tournaments to {self.scenario.tournaments - 1}."
             )
-        if self.folder:
-            _refuse_changed(self.folder)
         given = self.scenario.points[point].settings | {"reporters": self.scenario.reporters}
-        return self.runs.open(given | settings, tournament_seed(self.seed, point, tournament))
+        seed = tournament_seed(self.seed, point, tournament)
+        if not self.folder:
+            return self.runs.open(given | settings, seed)
+        _refuse_changed(self.folder)
+        settings = map_files(settings, lambda file: str(Path(file).expanduser().resolve()))
+        manifest = self.folder.manifest()
+        with _in_working_folder(self.scenario, self.folder):
+            copies = Copies(self.scenario, manifest)  # It loads the files of every point.
+            model = self.runs.open(given | settings, seed)
+        if name := changed(manifest, copies.code()) or _other_data(manifest, copies):
+            raise InputError(f"{shown(name)} is not the file that the sweep was played with.")
+        return model
+
+    def until_mixed(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, AgentError | None]:
+        """The rows before a reporter first changes between numbers and text, and the error then."""
+        error = None
+        for name, known in self._are_text.items():
+            sorts = set(known)
+            for place, value in enumerate(rows[name].tolist()):
+                sorts.update([] if pd.isna(value) else [isinstance(value, str)])
+                if len(sorts) > 1:
+                    point, number, seed = (rows[each].iloc[place] for each in PLACE)
+                    other = "numbers" if isinstance(value, str) else "text"
+                    error = AgentError(
+                        f"The reporter {name} returned {value!r} in {self.runs.noun} {number} of "
+                        f"point {point} (rng={seed}), but {other} in others. A column holds one "
+                        "type of value, numbers or text: return None where there is no value."
+                    )
+                    rows = rows.iloc[:place].infer_objects()
+                    break
+        return rows, error
 
     def add(self, rows: pd.DataFrame, keep: bool = False) -> None:
         """Counts the rows that are wanted and new."""
         if keep:
             self._rows.append(rows)
+        for name, sorts in self._are_text.items():
+            before = len(sorts)
+            sorts.update(isinstance(value, str) for value in rows[name].dropna().tolist())
+            if before < len(sorts) == 2:  # Only release 1.0.0 stored such rows.
+                logging.getLogger("pokerlab").warning(
+                    f"The column {name} has both numbers and text. Its mean leaves the text out."
+                )
         points, numbers = rows["point"].to_numpy(), rows["tournament"].to_numpy()
         new = numbers < self.scenario.tournaments
         new[new] = ~self.is_done[points[new], numbers[new]]
@@ -164,10 +206,10 @@ def load(folder: str | Path) -> Results:
     stored = Folder(Path(folder))
     manifest = stored.manifest()
     values = manifest["scenario"] | {name: manifest[name] for name in ("seed", "tournaments")}
-    scenario = Scenario(values, stored.path, manifest["name"])
+    scenario = Scenario(_as_it_was_read(values), stored.path, manifest["name"])
     results = Results(scenario, manifest["seed"], manifest["points"])
     results.folder = stored
-    for rows in stored.parts():
+    for rows in stored.rows():
         results.add(rows)
     return results
 
@@ -177,19 +219,35 @@ def load_table(folder: str | Path) -> pd.DataFrame:
     return load(folder).table
 
 
-def _cells(parameters: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The swept values as a table holds them. A key that mixes types has text throughout."""
-    cells: list[dict[str, Any]] = [{} for _ in parameters]
-    for name in parameters[0]:
-        values = [each[name] for each in parameters]
-        types = set(map(type, values))
-        if types == {int, float}:
-            values = list(map(float, values))
-        elif len(types) > 1 or not types <= {bool, int, float, str}:
-            values = [value if isinstance(value, str) else json.dumps(value) for value in values]
-        for cell, value in zip(cells, values, strict=True):
-            cell[name] = value
-    return cells
+def _as_it_was_read(value: Any) -> Any:
+    """Release 1.0.0 took every comma for a separator, where we would now ask."""
+    if isinstance(value, dict):
+        return {_as_it_was_read(name): _as_it_was_read(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_as_it_was_read, value))
+    is_unclear = isinstance(value, str) and unclear_comma(value, are_levels=True)
+    return re.sub(r"(?<=\d),(?=\d)", ", ", value) if is_unclear else value
+
+
+def _in_working_folder(scenario: Scenario, folder: Folder) -> AbstractContextManager[None]:
+    """Where the folder's copy of the code, if it opens a bare "table.npy", finds that file's."""
+    manifest = folder.manifest()
+    place = manifest.get("working_folder")
+    has_data = not all(name.endswith(".py") for name in manifest["files"])
+    is_copy = scenario.folder == folder.path.resolve()
+    if place and has_data and is_copy and (folder.path / place).is_dir():
+        return chdir(folder.path / place)
+    return nullcontext()
+
+
+def _other_data(manifest: dict[str, Any], copies: Copies) -> str | None:
+    """By its last name, because even a copy of the code may give an original's whole path."""
+    known = manifest["files"] | manifest.get("outside_files", {})
+    for file in (file for reads in copies.reads for file in reads.files):
+        digests = [each for name, each in known.items() if Path(name).name == file.path.name]
+        if digests and file.digest not in digests:
+            return str(file.path)
+    return None
 
 
 def _refuse_changed(folder: Folder) -> None:

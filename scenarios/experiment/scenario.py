@@ -1,4 +1,4 @@
-"""A scenario: a named set of parameters, perhaps with a grid of values to sweep."""
+"""A scenario: a named set of parameters, perhaps with a grid or a list of points to sweep."""
 
 import codecs
 import itertools
@@ -16,7 +16,7 @@ from pydantic import Field
 from pokerlab.abm.kinds.files import FILE_NAME
 from pokerlab.abm.models.registry import DEFAULT_MODEL, MODELS
 from pokerlab.abm.values.errors import InputError, unknown
-from pokerlab.abm.values.reading import Seed, Settings, Whole, Word, items, key
+from pokerlab.abm.values.reading import Seed, Settings, Whole, Word, bad_value, items, key
 from pokerlab.scenarios.experiment import keys
 
 BUILT_IN = Path(__file__).parents[1] / "builtin"
@@ -38,6 +38,7 @@ class ExperimentSetup(Settings):
     seed: Seed | None = Field(default=None, description="By default one is drawn and reported")
     reporters: Any = Field(default=None, description="Your own columns: name = FILE.py:NAME")
     sweep: Any = Field(default=None, description="A list of values for each key to vary")
+    points: Any = Field(default=None, description="A list of points, each a table of keys")
 
 
 class Point(NamedTuple):
@@ -57,7 +58,15 @@ class Scenario:
         )
         self.description, self.model = plan.description, str(plan.model)
         self.tournaments, self.seed = plan.tournaments, plan.seed
-        self.sweep = _grid(plan.sweep or {}, self.tournaments)
+        self._listed = [{}] if plan.points is None else _listed(plan.points)
+        # The keys that the list of points sets. Unlike those of `sweep`, they vary together.
+        self.listed_keys = list(dict.fromkeys(name for point in self._listed for name in point))
+        if plan.points is not None:
+            self.values["points"] = self._listed
+        self.sweep = _grid(plan.sweep or {}, self.tournaments, len(self._listed))
+        for name in self.sweep:
+            if key(name) in map(key, self.listed_keys):
+                raise InputError(f"{name} is both in [sweep] and in the points. Leave one out.")
 
     @classmethod
     def load(cls, source: "str | Path | Mapping[str, Any] | Scenario") -> "Scenario":
@@ -80,22 +89,37 @@ class Scenario:
             is_here = self.folder != Path.cwd() and Path(file).is_file()
             return _relative(Path(file).resolve(), self.folder) if is_here else file
 
+        changes = {
+            name: _listed(value) if key(name) == "points" and value is not None else value
+            for name, value in changes.items()
+        }
         changes = map_files(changes, as_from_folder)
         fixed = [key(keys.spelled(name)) for name in changes]
-        sweep = {
-            name: values
-            for name, values in self.sweep.items()
-            if not any(f"{key(name)}.".startswith(f"{each}.") for each in fixed)
-        }
-        values = keys.with_values(self.values | {"sweep": sweep}, changes)
+
+        def without(values: Mapping[str, Any], names: list[str]) -> dict[str, Any]:
+            return {
+                name: value
+                for name, value in values.items()
+                if not any(f"{key(name)}.".startswith(f"{each}.") for each in names)
+            }
+
+        lists = [value or [] for name, value in changes.items() if key(name) == "points"]
+        listed = [key(name) for points in lists for point in points for name in point]
+        kept = self.values | {"sweep": without(self.sweep, fixed + listed)}
+        if self.listed_keys:
+            taken = [name.removeprefix("sweep.") for name in fixed]
+            kept["points"] = [without(point, taken) for point in self._listed]
+            if not any(kept["points"]):
+                del kept["points"]
+        values = keys.with_values(kept, changes)
         return type(self)(values, self.folder, self.name)
 
     @cached_property
     def points(self) -> list[Point]:
-        """Every combination of the swept values. The last key changes fastest."""
+        """Each listed point with every combination of swept values, the last changing fastest."""
         points = []
-        for cell in itertools.product(*self.sweep.values()):
-            parameters = dict(zip(self.sweep, cell, strict=True))
+        for listed, *cell in itertools.product(self._listed, *self.sweep.values()):
+            parameters = listed | dict(zip(self.sweep, cell, strict=True))
             values = keys.with_values(self.values, parameters)
             settings = {
                 name: v for name, v in values.items() if name not in ExperimentSetup.model_fields
@@ -174,17 +198,45 @@ def storable(value: Any) -> Any:
     return value if isinstance(value, str | int | float) else str(value)
 
 
-def _grid(sweep: Mapping[str, Any], tournaments: int) -> dict[str, list[Any]]:
+def _listed(given: Any) -> list[dict[str, Any]]:
+    """The points of `[[points]]` or of a DataFrame, each with dotted keys."""
+    if hasattr(given, "columns"):
+        if not given.columns.is_unique:
+            raise InputError("points: two columns have one name.")
+        given = given.to_dict("records")
+    if not (
+        isinstance(given, list | tuple)
+        and all(isinstance(point, Mapping) for point in given)
+        and any(given)
+    ):
+        raise bad_value(
+            "points", given, "should be tables of keys, each under [[points]], or a DataFrame"
+        )
+    if len(given) > MAX_POINTS:
+        raise InputError(f"points: there are {len(given):,}. The limit is {MAX_POINTS:,}.")
+    points = [keys.dotted(point) for point in given]
+    for number, point in enumerate(points):
+        for name, value in point.items():
+            if name.partition(".")[0] in ExperimentSetup.model_fields:
+                raise InputError(f"points: {name} cannot vary. Give it once, above [[points]].")
+            if isinstance(value, float) and math.isnan(value):
+                raise InputError(f"points: point {number} has no value for {name}.")
+    return points
+
+
+def _grid(sweep: Mapping[str, Any], tournaments: int, listed: int) -> dict[str, list[Any]]:
     grid = {}
     for name, given in sweep.items():
         if name.partition(".")[0] in ExperimentSetup.model_fields:
             raise InputError(f"sweep: {name} cannot be swept. Give it once, above [sweep].")
-        grid[name] = list(map(keys.typed, items(given))) if isinstance(given, str) else items(given)
+        given = keys.typed(given) if isinstance(given, str) else given
+        grid[name] = keys.typed_list(given) if isinstance(given, str) else items(given)
         if not grid[name]:
             raise InputError(f"sweep: {name} has no values. List some, as in [500, 10000].")
-    points = math.prod(map(len, grid.values()))
+    points = listed * math.prod(map(len, grid.values()))
     if points > MAX_POINTS:
         sizes = " × ".join(f"{len(values)} of {name}" for name, values in grid.items())
+        sizes = f"{listed} listed points × " * (listed > 1) + sizes
         raise InputError(f"sweep: {sizes} make {points:,} points. The limit is {MAX_POINTS:,}.")
     if points * tournaments > MAX_TOURNAMENTS:
         raise InputError(

@@ -2,9 +2,10 @@
 
 import logging
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,12 +13,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pokerlab.abm.kinds.data_files import Reads
 from pokerlab.abm.models.registry import runs_of
 from pokerlab.abm.models.runs import Request, Runs
+from pokerlab.abm.values.errors import AgentError
 from pokerlab.scenarios.experiment import manifest
+from pokerlab.scenarios.experiment.copies import Read
 from pokerlab.scenarios.experiment.folder import Folder
+from pokerlab.scenarios.experiment.keys import flattened
+from pokerlab.scenarios.experiment.replays import Witnesses
 from pokerlab.scenarios.experiment.results import PLACE, Results
-from pokerlab.scenarios.experiment.scenario import ExperimentSetup, Scenario
+from pokerlab.scenarios.experiment.scenario import ExperimentSetup, Point, Scenario
 from pokerlab.scenarios.experiment.seeds import tournament_seed
 from pokerlab.scenarios.play.progress import Progress, reporting
 from pokerlab.scenarios.play.workers import run_tasks, seed_or_new, worker_count
@@ -25,7 +31,7 @@ from pokerlab.scenarios.play.workers import run_tasks, seed_or_new, worker_count
 
 def run(
     scenario: str | Path | Mapping[str, Any] | Scenario,
-    values: Mapping[str, Any] | None = None,
+    values: Mapping[str, Any] | pd.DataFrame | None = None,
     *,
     seed: int | None = None,
     out: str | Path | None = None,
@@ -36,11 +42,13 @@ def run(
     """Plays a scenario: a built-in name, a TOML file, or a dictionary with the same keys.
 
     Args:
-        values: Dotted keys to change, as `--set` does.
+        values: Dotted keys to change, as `--set` does, or a DataFrame with a row for each point.
         out: A folder to keep the results in as they finish. The same call again resumes.
         scheduler: The address of a Dask scheduler, whose workers then play.
         progress: True shows a bar. A function is called with the tournaments done and their total.
     """
+    if isinstance(values, pd.DataFrame):
+        values = {"points": values}
     changes = dict(values or {}) | ({} if seed is None else {"seed": seed})
     sweep = Sweep(Scenario.load(scenario).with_values(changes))
     return sweep.run(out=out, workers=workers, scheduler=scheduler, progress=progress)
@@ -57,16 +65,21 @@ class Sweep:
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         own_keys, reporters = list(ExperimentSetup.model_fields), scenario.reporters
+        swept = [*scenario.listed_keys, *scenario.sweep]
         self._runs = runs_of(scenario.model).for_sweep(
             [
                 Request(settings, reporters, scenario.tournaments, [*PLACE, *swept], own_keys)
-                for swept, settings in scenario.points
+                for _, settings in scenario.points
             ]
         )
         # What each point comes to, as the manifest records it.
         self._points = [
             manifest.as_json(
-                {"parameters": point.parameters, "kinds": runs.kinds, "settings": runs.describe()}
+                {
+                    "parameters": _filled(point, runs, swept),
+                    "kinds": runs.kinds,
+                    "settings": runs.describe(),
+                }
             )
             for point, runs in zip(scenario.points, self._runs, strict=True)
         ]
@@ -89,31 +102,62 @@ class Sweep:
         """Without `out` and `keep_rows`, the results have sums but no `table`."""
         workers, results = worker_count(workers), self.results
         folder = None if out is None else Folder(Path(out))
+        wanted = None
         if folder:
-            wanted = manifest.describe(self.scenario, results.seed, self._points, self.defaults)
+            wanted = manifest.describe(
+                self.scenario, results.seed, self._points, self.defaults, folder.stored()
+            )
             folder.refuse_another(wanted)
         compiled = all([runs.compile() for runs in self._runs])  # noqa: C419, as each must compile
         for notice in dict.fromkeys(each for runs in self._runs for each in runs.notices()):
             logging.getLogger("pokerlab").warning(notice)
 
+        def play(tasks: Iterable[Task]) -> closing[Generator[_Played, None, None]]:
+            job = _Job(
+                self._runs, results.cells, results.seed, wanted.copies.reads if wanted else []
+            )
+            return closing(run_tasks(job, tasks, workers, compiled=compiled, scheduler=scheduler))
+
         with ExitStack() as stack:
-            if folder:
-                results.seed = stack.enter_context(folder.writing(wanted, results))
-                results.folder = folder
-                for rows in folder.parts(set_damaged_aside=True):
-                    results.add(rows)
-            job = _Job(self._runs, results.cells, results.seed)
-            tasks = self._tasks(workers)
-            batches = run_tasks(job, tasks, workers, compiled=compiled, scheduler=scheduler)
-            total = len(self._runs) * self.scenario.tournaments
             report = stack.enter_context(reporting(progress, f"{results.runs.noun.capitalize()}s"))
-            report(results.tournaments, total)
-            for rows, seconds in stack.enter_context(closing(batches)):
-                if folder:
-                    folder.add(rows, seconds)
+            if folder and wanted:
+                stack.enter_context(folder.locked())
+                # Again, now that no other run can change it.
+                if stored := folder.refuse_another(wanted):
+                    results.seed = stored["seed"]
+                    self._resume(folder, stored, play)
+                stack.enter_context(folder.writing(wanted, results))
+                results.folder = folder
+            report(results.tournaments, results.is_done.size)
+            for batch in stack.enter_context(play(self._tasks(workers))):
+                rows, error = results.until_mixed(batch.rows)
+                if folder and wanted and len(rows):
+                    folder.keep(wanted.copies.data(batch.read))
+                    folder.add(rows, batch.seconds)
                 results.add(rows, keep=keep_rows and not folder)
-                report(results.tournaments, total)
+                if error:
+                    kept = f" The rows before it are in {folder.path}." if folder else ""
+                    raise AgentError(f"{error}{kept}")
+                report(results.tournaments, results.is_done.size)
         return results
+
+    def _resume(
+        self,
+        folder: Folder,
+        stored: Mapping[str, Any],
+        play: Callable[[Iterable[Task]], AbstractContextManager[Iterable["_Played"]]],
+    ) -> None:
+        """Counts the stored rows, and refuses them if they are not what would be played now."""
+        witnesses = Witnesses()
+        for part in folder.parts(resuming=True):
+            witnesses.add(part, is_doubtful=not part.is_marked and "unmarked_parts" not in stored)
+            self.results.add(part.rows)
+        has_own_code = bool(stored["files"]) or any(map(_has_plug_in, self._points, self.defaults))
+        again = witnesses.tournaments(has_own_code and not self.results.is_done.all())
+        if again:
+            with play(starmap(Task, again.items())) as batches:
+                played = pd.concat(batch.rows for batch in batches)
+            witnesses.refuse_if_unlike(played, folder.path, has_own_code)
 
     def _tasks(self, workers: int) -> Iterator[Task]:
         """A batch from each point in turn, so curves fill in evenly and the time left is true."""
@@ -134,17 +178,38 @@ def _batches(point: int, is_done: NDArray[np.bool_], size: int) -> Iterator[Task
             yield Task(point, missing)
 
 
+def _has_plug_in(point: Mapping[str, Any], defaults: Mapping[str, Any]) -> bool:
+    """Whether an agent of another package plays there. Only built-in ones list their defaults."""
+    return bool(point["settings"].get("agents", {}).keys() - defaults.get("agents", {}).keys())
+
+
+def _filled(point: Point, runs: Runs, swept: Iterable[str]) -> dict[str, Any]:
+    """A listed point may leave out a key that others set. It then shows the value that it has."""
+    if point.parameters.keys() >= set(swept):
+        return {name: point.parameters[name] for name in swept}
+    settings = {"population": runs.population} | point.settings
+    known = flattened(runs.describe()) | flattened(settings) | point.parameters
+    return {name: known.get(name, 0 if name.startswith("population.") else None) for name in swept}
+
+
+class _Played(NamedTuple):
+    rows: pd.DataFrame
+    seconds: float
+    read: Read  # by users' code, in the process that played
+
+
 @dataclass
 class _Job:
     runs: Sequence[Runs]
     cells: list[dict[str, Any]]
     seed: int
+    reads: list[Reads]
 
-    def __call__(self, task: Task) -> tuple[pd.DataFrame, float]:
-        """The rows, and the seconds that they took."""
+    def __call__(self, task: Task) -> _Played:
         began = time.perf_counter()
         seeds = [tournament_seed(self.seed, task.point, number) for number in task.tournaments]
         swept = self.cells[task.point]
         columns = {"point": task.point, **swept, "tournament": task.tournaments, "seed": seeds}
         outcome = self.runs[task.point](seeds)
-        return pd.DataFrame(columns | outcome | columns), time.perf_counter() - began
+        rows = pd.DataFrame(columns | outcome | columns)
+        return _Played(rows, time.perf_counter() - began, [each.files for each in self.reads])

@@ -30,8 +30,14 @@ class Measured(Protocol):
 
 
 def draw(
-    points: Sequence[Measured], cells: Cells, title: str, y: str | None, x: str | None
+    points: Sequence[Measured],
+    cells: Cells,
+    title: str,
+    y: str | None,
+    x: str | None,
+    listed: Sequence[str],
 ) -> Figure:
+    """The `listed` keys vary together, so they make scattered marks and no lines."""
     if not any(point.tournaments for point in points):
         raise InputError("There is nothing to draw: no tournament has finished.")
     swept = list(cells[0])
@@ -46,7 +52,8 @@ def draw(
     if swept:
         x = x or max(swept, key=lambda name: _fitness_for_x(cells, name))
         y = y or _main_measure(x, kinds, columns)
-        _lines(axes, points, cells, x, y, y in kinds)
+        scattered = [name for name in listed if name != x and len({c[name] for c in cells}) > 1]
+        _lines(axes, points, cells, x, y, y in kinds, scattered)
     else:
         _bars(axes, points[0], [y] if y else kinds or [_main_measure("", kinds, columns)])
     axes.set_title(plain(title), loc="left", fontsize=10, color=GREY)
@@ -78,27 +85,44 @@ def _error_bars(estimates: list[Estimate]) -> tuple[Any, Any]:
 
 
 def _lines(
-    axes: Any, points: Sequence[Measured], cells: Cells, x: str, y: str, is_kind: bool
+    axes: Any,
+    points: Sequence[Measured],
+    cells: Cells,
+    x: str,
+    y: str,
+    is_kind: bool,
+    scattered: list[str],
 ) -> None:
     lines: dict[str, list[tuple[Any, Estimate]]] = defaultdict(list)
     numeric = _are_numbers(cell[x] for cell in cells)
     for point, cell in zip(points, cells, strict=True):
         if point.tournaments and (estimate := _estimate(point, y)):
-            label = ", ".join(f"{name} = {value}" for name, value in cell.items() if name != x)
+            label = ", ".join(
+                f"{name} = {value}" for name, value in cell.items() if name not in (x, *scattered)
+            )
             lines[label].append((cell[x] if numeric else plain(cell[x]), estimate))
 
     for (label, line), colour, marker in zip(lines.items(), cycle(SERIES), cycle("osD^v<>")):
         places, estimates = zip(*(sorted(line) if numeric else line), strict=True)
         style = {"color": colour, "marker": marker, "markersize": 4, "capsize": 2, "linewidth": 1.3}
         value, errors = _error_bars(list(estimates))
-        axes.errorbar(places, value, errors, ls="-" if numeric else "", label=plain(label), **style)
+        axes.errorbar(
+            places,
+            value,
+            errors,
+            ls="-" if numeric and not scattered else "",
+            label=plain(label),
+            **style,
+        )
 
     places = [cell[x] for cell in cells]
     if is_kind and x == f"population.{y}" and numeric:
         axes.plot([0, max(places)], [0, max(places)], ":", color=GREY, label="luck alone")
     elif numeric and min(places) > 0 and max(places) >= 20 * min(places):
         axes.set_xscale("log")
-    axes.set_xlabel(plain(x))
+    axes.set_xlabel(
+        plain(x + (f" (also varying: {', '.join(scattered)})" if scattered else "")), wrap=True
+    )
     axes.set_ylabel(plain(f"Chance that the champion is {y}" if is_kind else f"Mean of {y}"))
     if 0 < len(axes.get_legend_handles_labels()[1]) <= _MOST_IN_A_LEGEND:
         axes.legend(frameon=False, fontsize=8)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pokerlab.abm.rules.version import RULES_VERSION
-from pokerlab.scenarios.experiment import manifest
+from pokerlab.scenarios.experiment.copies import Copies, digest
 from pokerlab.scenarios.experiment.sweeps import Sweep
 from pokerlab.scenarios.play.workers import seed_or_new
 from pokerlab.scenarios.report.experiments import DENSITY, HOME
@@ -43,11 +43,11 @@ def open_store(out: Path, plan: Plan, seed: int | None) -> tuple[Path, int]:
 def _digest(plan: Plan) -> str:
     """Of what the keys come to, so that another spelling of one reading finds its sweeps."""
     scenario = plan.scenario("figure3").with_values({"stack": HOME.stack, DENSITY: 0.5})
-    files = manifest.describe(scenario, 0, [], []).manifest["files"]
+    files = {each.name: each.digest for each in Copies(scenario).code()}
     sweep = Sweep(scenario)
     settings = _without_later_defaults(sweep.results.points[0].settings, sweep.defaults[0])
     identity = [RULES_VERSION, settings, files]
-    return manifest.digest(json.dumps(identity, sort_keys=True).encode())[:10]
+    return digest(json.dumps(identity, sort_keys=True).encode())[:10]
 
 
 def _without_later_defaults(settings: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:

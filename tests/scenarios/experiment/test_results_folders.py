@@ -15,6 +15,7 @@ from pokerlab.abm import InputError, PokerlabError
 from pokerlab.abm.models.tournament.runs import TournamentRuns
 from pokerlab.scenarios import load, load_table, run
 from pokerlab.scenarios.experiment import folder as folders
+from pokerlab.scenarios.experiment import locks
 
 SCENARIO = """
 players = 32
@@ -118,7 +119,7 @@ def test_the_same_run_again_plays_nothing_and_more_tournaments_add_the_missing(
     same(run(scenario, {"HANDS-PER-LEVEL": "10", "description": "again"}, out=out), first)
     assert len(played) == 40
     more = run(scenario, {"tournaments": 35}, out=out)
-    assert len(played) == len(set(played)) == 70
+    assert (len(set(played)), len(played)) == (70, 72)  # One of each point is played again.
     same(run(scenario, {"tournaments": 20}, out=out), first)
     same(load(out), more)
     same(more, run(scenario, {"tournaments": 35}, seed=first.seed, workers=1))
@@ -158,6 +159,26 @@ def test_a_folder_that_another_run_is_writing_is_refused(scenario, out):
         assert snapshot(out) == before
 
 
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no flock")
+def test_a_file_system_without_locks_takes_one_run_at_a_time(out, monkeypatch):
+    def no_locks(*arguments):
+        raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
+
+    def run_beside(done, total):
+        if not done:
+            left.append((out / ".lease").read_bytes())
+            with pytest.raises(InputError, match="Another run is writing"):
+                run(values, out=out)
+
+    monkeypatch.setattr("fcntl.flock", no_locks)
+    monkeypatch.setattr(locks, "_LEASE_SECONDS", 0.9)
+    values, left = {"players": 4, "tournaments": 5, "seed": 1}, []
+    same(run(values, out=out, progress=run_beside), run(values))
+    (out / ".lease").write_bytes(left[0])  # as a killed run leaves it
+    assert run(values, {"tournaments": 6}, out=out).tournaments == 6
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -183,7 +204,7 @@ def test_a_damaged_part_is_named_and_only_its_rows_are_played_again(scenario, ou
     with pytest.raises(InputError, match=f"{part.name} is damaged"):
         load(out)
     pd.testing.assert_frame_equal(run(scenario, out=out).table, whole)
-    assert len(played) == 40 + lost < 80
+    assert len(played) == 40 + lost + 2 < 80  # and a stored one of each point
     assert (out / "damaged" / part.name).read_bytes() == content
 
 

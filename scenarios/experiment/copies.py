@@ -1,0 +1,112 @@
+"""Users' files in a results folder: the code, and whatever that code reads."""
+
+import hashlib
+import itertools
+import os
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pokerlab.abm.kinds import files
+from pokerlab.abm.kinds.data_files import DataFile, digest_of
+from pokerlab.scenarios.experiment.scenario import Scenario, map_files, storable
+
+Read = Sequence[Iterable[DataFile]]  # for each file that the scenario names, what it has read
+
+
+class Original(NamedTuple):
+    name: str  # its place in the folder, or its whole path if it is only compared
+    digest: str
+    source: bytes | Path
+
+    @property
+    def section(self) -> str:
+        """The manifest's table for it."""
+        return "files" if self.name.startswith("files/") else "outside_files"
+
+
+class Copies:
+    """Gives each file its place. `stored` is the folder's manifest, whose places are kept."""
+
+    def __init__(self, scenario: Scenario, stored: Mapping[str, Any] | None = None) -> None:
+        self._folder, self._stored = scenario.folder, dict(stored["files"] if stored else {})
+        self._homes: dict[Path, str] = {}
+        self._named: dict[Path, files.UserFile] = {}
+        self.values = map_files(storable(scenario.values), self._place_named)
+        self.reads = [file.reads for file in self._named.values()]
+        # What stands for the working folder, from which code opens a bare "table.npy".
+        here = self._homes.get(Path.cwd(), "files/working")
+        self.working_folder: str = (stored or {}).get("working_folder", here)
+
+    def code(self) -> Iterator[Original]:
+        for path, file in self._named.items():
+            for source, content in file.sources.items():
+                name = f"{self._homes[path.parent]}/{source.relative_to(path.parent).as_posix()}"
+                yield Original(name, digest(content), content)
+
+    def data(self, read: Read) -> Iterator[Original]:
+        for path, data_files in zip(self._named, read, strict=True):
+            for file in sorted(data_files, key=str):
+                yield Original(self._place_data(file, path.parent), file.digest, file.path)
+
+    def originals(self) -> list[Original]:
+        """All that is known before play. A stored table counts though it is yet to be read."""
+        found = [*self.code(), *self.data([each.files for each in self.reads])]
+        unread = self._stored.keys() - {each.name for each in found}
+        for (folder, home), name in itertools.product(self._homes.items(), sorted(unread)):
+            path = folder / name.removeprefix(f"{home}/")
+            if name.startswith(f"{home}/") and (now := digest_of(path)):
+                found.append(Original(name, now, path))
+        return found
+
+    def unshared(self) -> list[str]:
+        """The code that only one of the scenario and the folder has."""
+        here = {each.name for each in self.originals()}
+        named = {f"{self._homes[path.parent]}/{path.name}" for path in self._named}
+        code = {name for name in self._stored if name.lower().endswith(".py")}
+        return sorted((named - code) | (code - here))
+
+    def _place_named(self, file: str) -> str:
+        """Files from one folder stay together, so that they can import each other."""
+        path = (self._folder / Path(file).expanduser()).resolve()
+        if path not in self._named:
+            self._named[path] = files.load(path)
+        if path.parent not in self._homes:
+            own = digest(self._named[path].sources[path])
+            homes = [f"files/{n + 1}" for n in range(len(self._stored) + len(self._homes) + 1)]
+            free = [home for home in homes if home not in self._homes.values()]
+            same = (home for home in free if self._stored.get(f"{home}/{path.name}") == own)
+            self._homes[path.parent] = next(same, free[0])
+        return f"{self._homes[path.parent]}/{path.name}"
+
+    def _place_data(self, file: DataFile, folder: Path) -> str:
+        """Where the copy of the code will look for it. A hidden file may hold a secret."""
+        home = self.working_folder if file.relative else self._homes[folder]
+        if file.path.anchor == folder.anchor:
+            way = file.relative or Path(os.path.relpath(file.path, folder)).as_posix()
+            name = posixpath.normpath(f"{home}/{way}")
+            is_near = name.startswith(f"{home}/") or (
+                home == "files/1" and name.startswith("files/") and not name[6].isdigit()
+            )
+            if is_near and "/." not in name:
+                return name
+        return file.path.as_posix()
+
+
+def changed(manifest: Mapping[str, Any], originals: Iterable[Original]) -> str | None:
+    """The name of a file that differs from the stored one, or that was read in two versions."""
+    known = manifest["files"] | manifest.get("outside_files", {})
+    for each in originals:
+        if known.setdefault(each.name, each.digest) != each.digest:
+            return each.name
+    return None
+
+
+def shown(name: str) -> str:
+    """As its author knows it."""
+    return name.split("/", 2)[-1] if name.startswith("files/") else name
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
