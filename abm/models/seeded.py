@@ -1,65 +1,201 @@
-"""What pokerlab's Mesa models share: one whole-number seed, and no leak."""
+"""What pokerlab's Mesa models share: one seed, a collector, copies, and no ignored write."""
 
 import numbers
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
+from functools import partial
+from typing import Any, ClassVar, Self
 
 import mesa
 import numpy as np
-import pandas as pd
 
 from pokerlab.abm.compiling.stream import new_seed
-from pokerlab.abm.values.errors import InputError, unknown
-from pokerlab.abm.values.reading import Seed, checked
+from pokerlab.abm.models.arguments import one_seed, take_mesa_arguments
+from pokerlab.abm.models.collector import COLLECTOR_KEYS, Collector, Makers
+from pokerlab.abm.models.copying import reduced
+from pokerlab.abm.models.reporters import read_reporters
+from pokerlab.abm.rules.game import Game
+from pokerlab.abm.rules.player import Player
+from pokerlab.abm.values.display import facts_html
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import Seed, Settings, checked
 
 
 class SeededModel(mesa.Model):
-    """`model.seed`, given as `rng`, makes the same run again.
+    """`model.seed`, given as `rng` or as `seed`, makes the same run again.
 
-    `seed` is another word for `rng`. Mesa 3.5's `batch_run` overwrites an `rng` among its
-    parameters, and 3.3's has no argument for seeds, but a parameter `seed` works on both. That
-    holds only while subclasses take it through `**kwargs`, and not by name. (SolaraViz insists
-    on that very name.)
+    A model checks its `setup`, makes its players after `_admit`, and ends its `__init__` with
+    `_open`. Its `step` begins with `_notice_removals`, and ends by collecting. Only `step`
+    collects: with a row from `__init__` too, Mesa 3.3's `batch_run` misses the last one.
     """
 
+    setup: Settings
+    game: Game
+    kinds: list[str]
     datacollector: mesa.DataCollector
 
+    _player_types: ClassVar[tuple[type, ...]] = (Player,)  # Only the model makes these.
+    _no_newcomers: ClassVar[str]  # why, and what to do instead
+    _fixed: ClassVar[tuple[str, ...]] = ()  # besides the keys
+
+    _inits_under_way = 0
+    _is_dismantled = False  # It was stopped, and then lost a player that it cannot do without.
+    _unwritable: frozenset[str] = frozenset()
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        take_mesa_arguments(cls)
+
     def __init__(self, rng: object, settings: dict[str, Any]) -> None:
-        if type(settings.get("scenario")).__module__.startswith("mesa."):
-            del settings["scenario"]  # Mesa 3.5's SolaraViz adds an empty one at each reset.
-        seed = settings.pop("seed", None)
-        if seed is not None and rng is not None:
-            raise InputError("Give the seed once: as rng or as seed, not as both.")
-        self.seed: int = _whole_seed(rng if seed is None else seed)
+        """Takes what is not for the set-up out of `settings`. (SolaraViz insists on `rng`.)"""
+        self.seed: int = _whole_seed(one_seed(rng, settings.pop("seed", None)))
+        self._collecting = {key: settings.pop(key) for key in COLLECTOR_KEYS if key in settings}
+        self._last_id = self._head_count = 0
+        self._admitted: Iterator[int] = iter(())
         super().__init__(rng=self.seed)
 
-    def _agents_are_made(self) -> None:
-        """Mesa 3.3 would keep every model alive for ever, in its table of agents' ids."""
-        getattr(mesa.Agent, "_ids", {}).pop(self, None)
+    def _open(self, columns: Mapping[str, Any], reporters: Any, tables: Makers) -> None:
+        """Starts the collector, and fixes the settings."""
+        columns = {**columns, **read_reporters(reporters, taken=columns)}
+        self.datacollector = self._collector = Collector.of(
+            self, columns, tables, **self._collecting
+        )
+        keys = [*type(self.setup).model_fields, *type(self.game).model_fields, *COLLECTOR_KEYS]
+        others = ["setup", "game", "kinds", "seed", "steps", "reporters", "scenario"]
+        self._unwritable = frozenset([*keys, *others, *self._fixed, "datacollector"])
 
-
-class Collector(mesa.DataCollector):
-    """A data collector whose tables are made from the model's arrays when they are asked for."""
-
-    def __init__(
-        self, reporters: Mapping[str, Any], tables: Mapping[str, Callable[[], pd.DataFrame]]
+    def _add_share(
+        self, kind: str, share: Callable[..., float], earlier: Callable[[int], float]
     ) -> None:
-        super().__init__(model_reporters=dict(reporters))  # type: ignore[no-untyped-call]
-        self._makers = tables
-        self._validated = True  # Mesa would call each reporter twice, and wrap its errors.
+        """Gives a new kind its column. `share` takes the model and the `kind`."""
+        self._collector.add_column(f"{kind}_share", partial(share, kind=kind), earlier)
+        vars(self)["kinds"] = [*self.kinds, kind]
 
-    def get_model_vars_dataframe(self) -> pd.DataFrame:
-        """Keeps None in a column of text, which pandas 3 would turn into NaN."""
-        table = pd.DataFrame(self.model_vars)
-        for name, values in self.model_vars.items():
-            if set(map(type, values)) == {str, type(None)}:
-                table[name] = pd.Series(values, dtype=object)
-        return table
+    # Agents
 
-    def get_table_dataframe(self, table_name: str) -> pd.DataFrame:
-        if table_name not in self._makers:
-            raise unknown("table", table_name, self._makers)
-        return self._makers[table_name]()
+    def _admit(self, count: int) -> None:
+        """Lets so many players be made, with the next numbers for their `unique_id`."""
+        self._admitted = iter(range(self._last_id + 1, self._last_id + 1 + count))
+        self._last_id += count
+
+    def register_agent(self, agent: mesa.Agent) -> None:
+        # Mesa 3.3 counts in a table that would keep every model alive, and that no copy is in.
+        getattr(mesa.Agent, "_ids", {}).pop(self, None)
+        own = vars(self)  # Quicker than `__setattr__`, for thousands of players.
+        if not isinstance(agent, self._player_types):
+            number = own["_last_id"] = self._last_id + 1
+        elif not (number := next(self._admitted, 0)):
+            raise InputError(f"A new {type(agent).__name__} cannot join. {self._no_newcomers}")
+        super().register_agent(agent)  # type: ignore[no-untyped-call]
+        vars(agent)["unique_id"] = number
+        own["_head_count"] += 1
+
+    def deregister_agent(self, agent: mesa.Agent) -> None:
+        if isinstance(agent, self._player_types):
+            agent = self._let_go(agent)
+        super().deregister_agent(agent)  # type: ignore[no-untyped-call]
+        self._head_count -= 1
+
+    def remove_all_agents(self) -> None:
+        if self.running:
+            raise InputError("A running model needs its players. Set running to False first.")
+        super().remove_all_agents()  # type: ignore[no-untyped-call]
+
+    def _let_go(self, player: Any) -> mesa.Agent:
+        """Takes a player out of the run, or refuses. Returns the agent to take out of Mesa."""
+        raise NotImplementedError
+
+    def _assign(self, player: Any, agent: object) -> None:
+        """Is called when a player's kind or strategy is written."""
+        raise NotImplementedError
+
+    def _notice_removals(self) -> None:
+        """Mesa tells a model nothing of `model.agents.remove(player)`."""
+        if self._is_dismantled:
+            raise InputError("This model's players were removed, so it cannot run again.")
+        if len(self.agents) != self._head_count:
+            known = [agent for agents in self.agents_by_type.values() for agent in agents]
+            missing = [agent for agent in known if agent not in self.agents]
+            for agent in missing:
+                self.agents.add(agent)
+            for agent in missing:
+                agent.remove()
+
+    # Writes
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self._unwritable:
+            value = self._vetted(name, value)
+        super().__setattr__(name, value)
+
+    def _vetted(self, name: str, value: Any) -> Any:
+        """What to store under a name that the model has a meaning for."""
+        if name == "datacollector":
+            is_plain = type(value) is mesa.DataCollector
+            return Collector.around(value, self._collector._makers) if is_plain else value
+        if name == "steps" and value == self.steps + 1:  # Mesa counts so.
+            return value
+        if self._inits_under_way:
+            if name == "seed" and value in (None, self.seed):
+                return self.seed
+            if name == "scenario" or self._is_harmless(name, value):
+                return value
+        raise AttributeError(
+            f"A model's {name} cannot be written: it is fixed when the model is made. Make a new "
+            f"{type(self).__name__}, and give it what you want as arguments."
+        )
+
+    def _is_harmless(self, name: str, value: object) -> bool:
+        """Whether a subclass is only noting its argument, or has its own use for the name."""
+        if name in vars(self):
+            return bool(vars(self)[name] is value or vars(self)[name] == value)
+        try:
+            same = {key: each for key, each in self.setup if key != "game"} | dict(self.game)
+            if "game" in type(self.setup).model_fields:
+                same["game"] = type(self.game)
+            return type(self.setup)(**same | {name: value}) == self.setup
+        except InputError:
+            self._unwritable -= {name}
+            return True
+
+    def reset_randomizer(self, seed: int | None = None) -> None:
+        raise InputError(
+            "The run does not draw from model.random. For other luck, make a new model with "
+            "another rng. To seed your own draws, call model.random.seed()."
+        )
+
+    # Copies
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        """Unlike a pickle, it shares users' functions and classes, and so compiles nothing."""
+        twin = memo[id(self)] = type(self).__new__(type(self))
+        vars(twin).update(deepcopy(vars(self), memo))
+        return twin
+
+    def __copy__(self) -> Self:
+        """A shallow copy would step the original."""
+        return deepcopy(self)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return reduced(self)
+
+    # Displays
+
+    def _progress(self) -> str:
+        """Where the run stands, in a few words."""
+        raise NotImplementedError
+
+    def _facts(self) -> dict[str, object]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        if not self._unwritable:  # Mesa's log asks before the model is made.
+            return super().__repr__()
+        return f"<{type(self).__name__} with rng={self.seed}: {self._progress()}>"
+
+    def _repr_html_(self) -> str:
+        facts = self._facts() | {"seed": self.seed}
+        return facts_html(f"{type(self).__name__}: {self._progress()}", facts)
 
 
 def _whole_seed(rng: object) -> int:

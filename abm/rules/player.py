@@ -1,32 +1,63 @@
 """The Mesa agent."""
 
+import dis
+import reprlib
 from collections.abc import Callable
+from functools import cache
 from random import Random
+from types import FunctionType
+from typing import Any
 
 import mesa
 import numpy as np
 
 from pokerlab.abm.compiling.stream import Stream
+from pokerlab.abm.rules.attributes import Assigned, Kept, keep
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import GameSpot, SeenHand, SeenMatch
+from pokerlab.abm.values.display import facts_html
+
+_IN_STEP = "In a match only a tilt rule changes it. In a model, write it between steps."
+
+
+class _Strategy(Assigned[Callable[[GameSpot, Stream], int]]):
+    """A subclass that plays by its own `self.strategy` may swap that in the middle of a match."""
+
+    def _rewrite(self, agent: Any, value: object) -> None:
+        may_change = getattr(getattr(agent, "model", None), "_may_change", None)
+        cls: type = type(agent)
+        if not (may_change and may_change(agent)) and _reads_strategy(cls):
+            keep(agent, strategy=value)
+        else:
+            super()._rewrite(agent, value)
+
+
+@cache
+def _reads_strategy(cls: type) -> bool:
+    return any(
+        each.argval in ("strategy", "act") and each.opname.startswith("LOAD")
+        for own in cls.__mro__[: cls.__mro__.index(Player)]
+        for method in vars(own).values()
+        if isinstance(method, FunctionType)
+        for each in dis.get_instructions(method)
+    )
 
 
 class Player(mesa.Agent):
-    """A player who holds a strategy. Tilt swaps the strategy.
+    """A player who holds a strategy. Writing its `kind` or `strategy` changes how it plays.
 
     To give a player a memory, subclass this and write `act`, and perhaps `after_hand` and
     `after_match`. The keyword defaults of `__init__(self, model, ...)` are then its parameters.
     The memory lasts for the tournament, and the player's matches run interpreted.
-
-    The scheduler keeps the attributes up to date, for reporters to read.
     """
 
-    game: Game
-    kind: str  # now
-    starting_kind: str
-    strategy: Callable[[GameSpot, Stream], int]
-    alive = True
-    round_reached = 1
+    game = Kept[Game]("Make a new model with the other game.")
+    kind = Assigned[str](_IN_STEP)  # now
+    starting_kind = Kept[str]("To change how it plays, write its kind.")
+    strategy = _Strategy(_IN_STEP)
+    alive = Kept("To take it out, call its remove(). Nobody comes back.", default=True)
+    round_reached = Kept("It follows from the player's matches.", default=1)
+    unique_id = Kept[int]("The tables know it by that number.")
 
     _seed = 0
     _in_model = True
@@ -47,6 +78,22 @@ class Player(mesa.Agent):
 
     def after_match(self, match: SeenMatch) -> None:
         """Is told of each of this player's matches when it is over."""
+
+    def step(self) -> None:
+        """Is called at the start of each step of the model, while this player is in."""
+
+    def __repr__(self) -> str:
+        values = vars(self)  # A player that was made by hand may have neither.
+        state = "" if self.alive else f", out in round {self.round_reached}"
+        return f"<{type(self).__name__} {values.get('unique_id')}: {values.get('kind')}{state}>"
+
+    def _repr_html_(self) -> str:
+        names = ("kind", "starting_kind", "alive", "round_reached")
+        facts = {name: getattr(self, name, None) for name in names}
+        for name, value in vars(self).items():
+            if name[0] != "_" and name not in ("model", "pos") and name not in vars(Player):
+                facts[name] = reprlib.repr(value)
+        return facts_html(f"{type(self).__name__} {vars(self).get('unique_id')}", facts)
 
     @property
     def random(self) -> Random:

@@ -13,6 +13,8 @@ class SkillTournament(Tournament):
     It takes every other argument of `Tournament` too, such as `pace`, `max_raises` or `reporters`.
     """
 
+    _fixed = (*Tournament._fixed, "rational_density")
+
     def __init__(
         self,
         players: int = 4096,

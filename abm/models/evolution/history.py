@@ -28,6 +28,18 @@ class History:
     counts: list[Counter[str]] = field(default_factory=list)
     means: list[Floats] = field(default_factory=list)
     switches: list[Switches] = field(default_factory=list)
+    # Strategies that a user gave: the step, the player, and its old and new kind.
+    interventions: list[tuple[int, int, str, str]] = field(default_factory=list)
+
+    def amend(self, player: int, old_kind: str, new_kind: str, means: Floats) -> None:
+        """Adds an intervention to the last step."""
+        counts = self.counts[-1]
+        counts[old_kind] -= 1
+        counts[new_kind] += 1
+        if not counts[old_kind]:
+            del counts[old_kind]
+        self.means[-1] = means
+        self.interventions.append((len(self.counts) - 1, player, old_kind, new_kind))
 
     def share_table(self) -> pd.DataFrame:
         """A strategy has a row only in the steps in which somebody holds it."""
@@ -43,7 +55,7 @@ class History:
     def switch_table(self) -> pd.DataFrame:
         by_step = list(self.switches)
         players, old_kinds, new_kinds, mutated = map(np.concatenate, zip(*by_step, strict=True))
-        return pd.DataFrame(
+        table = pd.DataFrame(
             {
                 "step": np.repeat(range(len(by_step)), [len(each.players) for each in by_step]),
                 "player": players,
@@ -52,3 +64,8 @@ class History:
                 "cause": np.where(mutated, "mutation", self.rule),
             }
         )
+        if not self.interventions:
+            return table
+        rows = [(*each, "intervention") for each in self.interventions]
+        both = pd.concat([table, pd.DataFrame(rows, columns=table.columns)])
+        return both.sort_values("step", kind="stable", ignore_index=True)

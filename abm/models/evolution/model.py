@@ -1,11 +1,9 @@
 """The evolving population as a Mesa model."""
 
 from collections import Counter
-from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
-import mesa
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -13,38 +11,19 @@ from numpy.typing import NDArray
 from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.models.evolution import paths
 from pokerlab.abm.models.evolution.history import History, Switches
+from pokerlab.abm.models.evolution.member import Member
 from pokerlab.abm.models.evolution.play import play_pairs
 from pokerlab.abm.models.evolution.setup import EvolutionSetup
 from pokerlab.abm.models.evolution.spaces import MAX_LISTED, Rows
-from pokerlab.abm.models.reporters import read_reporters
-from pokerlab.abm.models.seeded import Collector, SeededModel
+from pokerlab.abm.models.seeded import SeededModel
+from pokerlab.abm.rules.player import Player
+from pokerlab.abm.simplest.game import Simplest
 from pokerlab.abm.simplest.theory.equilibria import equilibrium
-from pokerlab.abm.simplest.theory.payoffs import prospects_of_counts
+from pokerlab.abm.simplest.theory.payoffs import Prospects, prospects_of_counts
 from pokerlab.abm.simplest.theory.responses import best_response
-from pokerlab.abm.simplest.theory.strategies import Vector, vector_of
+from pokerlab.abm.simplest.theory.strategies import vector_of
 from pokerlab.abm.values.arrays import Floats, Objects
-
-
-class Member(mesa.Agent):
-    """One player of the population. It reads its state from the model's arrays."""
-
-    model: "Evolution"
-
-    @property
-    def kind(self) -> str:
-        """Its present strategy, as in "set:1,3"."""
-        return str(self.model._kinds[self.unique_id - 1])
-
-    @property
-    def probabilities(self) -> Vector:
-        """Of betting on each card, the lowest first."""
-        row = self.model._rows[self.unique_id - 1].tolist()
-        return tuple(Fraction(times, self.model._space.certain) for times in row)
-
-    @property
-    def earnings(self) -> float:
-        """Per hand in the last step, which it played before it revised."""
-        return float(self.model._earnings[self.unique_id - 1])
+from pokerlab.abm.values.errors import InputError
 
 
 class Evolution(SeededModel):
@@ -54,7 +33,17 @@ class Evolution(SeededModel):
         reporters: More columns for the data collector, as functions of the model.
         rng: The seed. Without one, one is drawn and kept as `model.seed`.
         **kwargs: The keys of `EvolutionSetup`, such as `cards`, `space`, `rule` and `population`.
+            And `agent_reporters`, `agenttype_reporters` and `tables`, as for Mesa's collector.
     """
+
+    setup: EvolutionSetup
+    game: Simplest
+
+    _player_types = (Member, Player)
+    _no_newcomers = (
+        "The population keeps its size. Give a member another strategy, with member.kind = "
+        '"cutoff:2". An agent that does not play should subclass mesa.Agent.'
+    )
 
     def __init__(self, *, reporters: Any = None, rng: Any = None, **kwargs: Any) -> None:
         super().__init__(rng, kwargs)
@@ -68,16 +57,15 @@ class Evolution(SeededModel):
         columns |= {f"{kind}_share": partial(Evolution._share, kind=kind) for kind in self.kinds}
         cards = range(1, setup.cards + 1) if setup.cards <= MAX_LISTED else ()
         columns |= {f"bet_{card}": partial(Evolution._bet, card=card) for card in cards}
-        columns |= read_reporters(reporters, taken=columns)
 
         drawn = self._space.draw(setup.players - sum(counts), self.rng)
         self._rows = np.concatenate([rows.repeat(counts, axis=0), drawn])
         self._kinds = np.concatenate([self._names(rows).repeat(counts), self._names(drawn)])
         self._start, self._earnings = self._rows, np.zeros(setup.players)
         self._equilibria = np.array(equilibrium(self.game).ends, np.float64)
+        self._admit(setup.players)
         for _ in range(setup.players):
             Member(self)
-        self._agents_are_made()
 
         self._history = history = History(setup.rule)
         self._settle(self._rows, self._kinds, np.zeros(setup.players, bool))
@@ -87,14 +75,14 @@ class Evolution(SeededModel):
             "switches": history.switch_table,
             "players": self._player_table,
         }
-        # Only `step` collects: with a row from here too, Mesa 3.3's batch_run misses the last one.
-        self.datacollector = Collector(columns, tables)
+        self._open(columns, reporters, tables)
 
     def step(self) -> None:
         """The players pair off and play, and then some revise. A finished run stays as it is."""
         if not self.running:
             return
         checkpoint()
+        self._notice_removals()
         setup, space = self.setup, self._space
         self._earnings = play_pairs(self._rows / space.certain, self.game, setup.hands, self.rng)
         revises = self.rng.random(setup.players) < setup.revision
@@ -145,7 +133,7 @@ class Evolution(SeededModel):
 
     @property
     def switches(self) -> int:
-        """How many players changed strategy in the last step."""
+        """How many players revised to another strategy in the last step."""
         return len(self._history.switches[-1].players)
 
     @property
@@ -186,11 +174,73 @@ class Evolution(SeededModel):
         changed = np.flatnonzero(kinds != self._kinds)
         switches = Switches(changed + 1, self._kinds[changed], kinds[changed], mutated[changed])
         self._rows, self._kinds = rows, kinds
-        total, certain = rows.sum(axis=0), len(rows) * self._space.certain
-        self._prospects = prospects_of_counts(total, certain, self.game)
+        self._total = rows.sum(axis=0)
+        vars(self).pop("_prospects", None)
         self._history.counts.append(Counter(kinds.tolist()))
-        self._history.means.append(total / certain)
+        self._history.means.append(self._total / (len(rows) * self._space.certain))
         self._history.switches.append(switches)
+
+    @cached_property
+    def _prospects(self) -> Prospects:
+        return prospects_of_counts(self._total, len(self._rows) * self._space.certain, self.game)
+
+    def _assign(self, player: Member, agent: object) -> None:
+        """The change counts to the step that was played last, so before the first to the start."""
+        if self.steps_played >= self.setup.steps:
+            raise InputError(
+                "The run is over, so no hand is left to play otherwise. To ask what if, change a "
+                "copy.deepcopy(model) that you took earlier."
+            )
+        row, number, history = self._row_of(agent), player.unique_id - 1, self._history
+        old, new = player.kind, self._space.name(row)
+        if new == old:
+            return
+        if new not in self.kinds and len(self.kinds) < MAX_LISTED:
+            players = self.setup.players
+            self._add_share(new, Evolution._share, lambda step: history.counts[step][new] / players)
+        self._total = self._total + row - self._rows[number]
+        self._rows[number], self._kinds[number] = row, new
+        history.amend(
+            player.unique_id, old, new, self._total / (len(self._rows) * self._space.certain)
+        )
+        for name in ("_prospects", "replicator_path", "fictitious_play_path"):
+            vars(self).pop(name, None)
+
+    def _row_of(self, strategy: object) -> Rows:
+        space = self._space
+        times = [each * space.certain for each in vector_of(strategy, self.game)]
+        row = np.array(list(map(int, times)), np.int64)
+        if row.tolist() != times:
+            raise InputError(
+                f"{strategy}: this run's probabilities are multiples of 1/{space.certain}. For "
+                "finer ones, name the strategy in population, with a share of 0 if need be."
+            )
+        if not space.holds(row):
+            raise InputError(
+                f"{strategy} is not a {space.member}, but space = {self.setup.space}. Choose "
+                "another strategy, or set space to bluffs, which holds them all."
+            )
+        return row
+
+    def _let_go(self, player: Member) -> Member:
+        if self.running:
+            raise InputError(
+                "The population keeps its size, so a member cannot be removed. Give it another "
+                'strategy, with member.kind = "cutoff:2".'
+            )
+        self._is_dismantled = True
+        return player
+
+    def _progress(self) -> str:
+        return f"step {self.steps_played:,} of {self.setup.steps:,}, {self.setup.players:,} players"
+
+    def _facts(self) -> dict[str, object]:
+        setup = self.setup
+        facts: dict[str, object] = {"cards": setup.cards, "space": setup.space, "rule": setup.rule}
+        for kind, count in self._history.counts[-1].most_common(_KINDS_SHOWN):
+            facts[f"{kind} players"] = f"{count:,}"
+        facts["strategies held"] = f"{self.strategies:,}"
+        return facts | {"exploitability": f"{self.exploitability:.4g} a hand"}
 
     def _names(self, rows: Rows) -> Objects:
         return np.array([self._space.name(row) for row in rows], object)
@@ -206,6 +256,7 @@ class Evolution(SeededModel):
         return pd.DataFrame({"player": players, "kind": self._kinds, "earnings": self._earnings})
 
 
+_KINDS_SHOWN = 8
 _COLUMNS = (
     *("seed", "exploitability", "distance", "bet_rate"),
     *("switches", "strategies", "commonest"),

@@ -31,7 +31,6 @@ class Bracket:
     def __init__(self, roster: Roster, seeds: Sequence[int]) -> None:
         self.roster = roster
         self._seeds = np.array(seeds, np.int64)
-        self._coins = np.array([roster.is_coin(own) for own in range(len(roster.kinds))])
         unseated = np.repeat(np.arange(len(roster.counts), dtype=np.int16), roster.counts)
         self.own_kinds = np.tile(unseated, (len(seeds), 1))
         _seat(self.own_kinds, self._seeds, np.zeros(1, STREAM))
@@ -68,7 +67,8 @@ class Bracket:
         # Not np.zeros: clearing the records would take as long as filling them does.
         self.matches = np.empty((len(self._seeds), 2 ** (self.roster.rounds - self.round)), MATCH)
         players = self.survivors, self.own_kinds, self.kinds
-        _pair(self.matches, *players, self._coins, self._seeds, self.round, self.roster.terms.stack)
+        coins = np.array([self.roster.is_coin(own) for own in range(len(self.roster.kinds))])
+        _pair(self.matches, *players, coins, self._seeds, self.round, self.roster.terms.stack)
 
     def play(self, referee: Referee, minds: Minds, until: int = MAX_HANDS) -> Records:
         """Plays this round's matches to their end or to hand `until`. Returns the transitions."""

@@ -1,24 +1,22 @@
 """The knockout tournament as a Mesa model."""
 
 from functools import partial
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
-from pokerlab.abm.engine.minds import Minds, new_player
-from pokerlab.abm.models.reporters import read_reporters
-from pokerlab.abm.models.seeded import Collector, SeededModel
+from pokerlab.abm.models.players import PlayerModel
 from pokerlab.abm.models.tournament.bracket import Bracket
 from pokerlab.abm.models.tournament.records import Match, all_matches
 from pokerlab.abm.models.tournament.scheduler import Scheduler
 from pokerlab.abm.models.tournament.setup import Roster, TournamentSetup
 from pokerlab.abm.models.tournament.tables import TABLES
 from pokerlab.abm.rules.player import Player
-from pokerlab.abm.values.errors import unknown
+from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import Word, checked
 
 
-class Tournament(SeededModel):
+class Tournament(PlayerModel):
     """A heads-up knockout of any game, with any mix of players.
 
     Args:
@@ -30,7 +28,15 @@ class Tournament(SeededModel):
         reporters: More columns for the data collector, as functions of the model.
         rng: The seed. Without one, one is drawn and kept as `model.seed`.
         **kwargs: Any other key of a scenario, such as `players`, `stack`, `blinds` or `tilt`.
+            And `agent_reporters`, `agenttype_reporters` and `tables`, as for Mesa's collector.
     """
+
+    _fixed: ClassVar[tuple[str, ...]] = (*PlayerModel._fixed, "scheduler")
+    _no_newcomers = (
+        "The bracket is drawn when the tournament is made. Name the class in population, or give "
+        "it a seat that is taken, with player.kind = TheClass. An agent that does not play should "
+        "subclass mesa.Agent."
+    )
 
     def __init__(
         self,
@@ -51,40 +57,51 @@ class Tournament(SeededModel):
     def _of(cls, roster: Roster, seed: int) -> Self:
         """For a sweep, whose workers have the field's agents but not the files they came from."""
         model = cls.__new__(cls)
-        SeededModel.__init__(model, seed, {})
+        PlayerModel.__init__(model, seed, {})
         model._begin(roster, "round", None)
         return model
 
     def _begin(self, roster: Roster, pace: str, reporters: Any) -> None:
         self.setup, self.game, self.kinds = roster.setup, roster.game, roster.labels
-        self.pace: str = checked("pace", pace, _PACE)
+        self.pace = pace
 
         columns: dict[str, Any] = {name: name for name in _COLUMNS}
         columns |= {f"{kind}_share": partial(Tournament.share, kind=kind) for kind in self.kinds}
-        columns |= read_reporters(reporters, taken=columns)
 
-        bracket, minds = Bracket(roster, [self.seed]), Minds(self.seed, self)
-        for seat, own in enumerate(bracket.own_kinds[0].tolist()):
-            if roster.kinds[own].remembers:
-                minds.of(seat, roster.kinds[own], in_model=True)
-            else:
-                new_player(Player, self, roster.kinds[own], self.seed + seat)
-        self._agents_are_made()
-        self.scheduler = Scheduler(self.agents, bracket, minds)
+        bracket = Bracket(roster, [self.seed])
+        self._make_players([roster.kinds[own] for own in bracket.own_kinds[0].tolist()])
+        self.scheduler = Scheduler(self._players, bracket, self._minds)
         tables = {name: partial(make, self.scheduler) for name, make in TABLES.items()}
-        # Only `step` collects: with a row from here too, Mesa 3.3's batch_run misses the last one.
-        self.datacollector = Collector(columns, tables)
+        self._open(columns, reporters, tables)
 
     def step(self) -> None:
-        """Plays a round or a level, as `pace` says. A finished tournament stays as it is."""
+        """Steps the players who are in, and plays a round or a level, as `pace` says.
+
+        A finished tournament stays as it is.
+        """
         if not self.running:
             return
-        if self.pace == "level":
-            self.scheduler.tick()
-        else:
-            self.scheduler.finish_round()
-        self.running = not self.scheduler.bracket.is_over
+        if self._is_over:
+            raise InputError("The tournament has its champion, so it cannot be set running again.")
+        self._notice_removals()
+        self._step_players(np.flatnonzero(self.scheduler.alive).tolist())
+        with self._playing():
+            if self.pace == "level":
+                self.scheduler.tick()
+            else:
+                self.scheduler.finish_round()
+        if self._is_over:
+            self.running = False
         self.datacollector.collect(self)
+
+    @property
+    def pace(self) -> str:
+        """What the next step plays: a "round" or a "level"."""
+        return self._pace
+
+    @pace.setter
+    def pace(self, pace: str) -> None:
+        self._pace: str = checked("pace", pace, _PACE)
 
     @property
     def round(self) -> int:
@@ -139,6 +156,44 @@ class Tournament(SeededModel):
             raise unknown("kind", getattr(kind, "__name__", kind), self.kinds)
         kinds = self.scheduler.bracket.kinds[0][self.scheduler.alive]
         return float(np.mean(kinds == self.kinds.index(kind)))
+
+    @property
+    def _lineup(self) -> Roster:
+        return self.scheduler.bracket.roster
+
+    @property
+    def _is_over(self) -> bool:
+        return self.scheduler.bracket.is_over
+
+    def _change_kind(self, number: int, lineup: Roster, kind: int) -> None:
+        self.scheduler.change_kind(number, lineup, kind)
+
+    def _forfeit(self, number: int) -> None:
+        if self.running or self.alive > 1:
+            self.scheduler.forfeit(number)
+        else:
+            self._is_dismantled = True
+
+    def _progress(self) -> str:
+        if champion := self.champion:
+            return f"won by player {champion.unique_id}, {champion.kind}"
+        stage = f"round {self.round} of {self._lineup.rounds}" if self.round else "not begun"
+        return f"{stage}, {self.alive:,} of {len(self._players):,} players in"
+
+    def _facts(self) -> dict[str, object]:
+        roster, setup = self._lineup, self._lineup.setup
+        now = np.bincount(
+            self.scheduler.bracket.kinds[0][self.scheduler.alive], None, len(self.kinds)
+        )
+        facts: dict[str, object] = {
+            "game": self.game.name(),
+            "stack": f"{setup.stack:,}",
+            "blinds": ", ".join(map(str, setup.blinds)),
+            "tilt": roster.rule.label if roster.has_own_rule else "on" if setup.tilt else "off",
+        }
+        for kind, start, left in zip(self.kinds, roster.counts, now.tolist(), strict=True):
+            facts[f"{kind} players"] = f"{left:,} in, {start:,} at the start"
+        return facts | {"hands": f"{self.hands:,}", "transitions": f"{self.transitions:,}"}
 
 
 _PACE = Word[Literal["round", "level"]]

@@ -1,17 +1,21 @@
 """A tournament's matches as objects, any of which can be played again hand by hand."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from pokerlab.abm.engine.interpreter import replay
+from pokerlab.abm.engine.interpreter import reopened, resume
 from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.models.tournament.interventions import Intervention, change_kind, tell_of_forfeit
 from pokerlab.abm.models.tournament.scheduler import Scheduler
 from pokerlab.abm.rules.hand import Hand
 from pokerlab.abm.rules.match import level_of
 from pokerlab.abm.rules.player import Player
 from pokerlab.abm.rules.record import NOBODY, Ending
+from pokerlab.abm.values.arrays import Records
 from pokerlab.abm.values.errors import AgentError
+from pokerlab.abm.values.reading import Whole, checked
 
 
 @dataclass(frozen=True)
@@ -26,27 +30,14 @@ class Match:
     winner: Player | None
     hands: int
     last_level: int | None
-    ending: str  # running, knockout, hand_limit, coin or bye
+    ending: str  # running, knockout, hand_limit, coin, bye, forfeit or void
     _scheduler: Scheduler = field(repr=False, compare=False)
 
     def replay(self, limit: int | None = None) -> list[Hand]:
         """The hands, or the first `limit` of them, played again from the match's seed."""
-        model = self.players[0].model
-        until = self.hands if limit is None else min(limit, self.hands)
-        hands = _replay(
-            self._scheduler,
-            self.round,
-            self.place,
-            Minds(self._scheduler.bracket.seed, model),
-            until,
-        )
-        chips = hands[-1].stacks[0] + hands[-1].won[0] if hands else self.stacks[0]
-        if until == self.hands and (len(hands), chips) != (self.hands, self.stacks[0]):
-            raise AgentError(
-                f"{' against '.join(self.kinds)} went another way when it was played again. One "
-                "of them depends on something other than what it was told and its random stream."
-            )
-        return hands
+        shown = self.hands if limit is None else min(checked("limit", limit, Whole), self.hands)
+        minds = Minds(self._scheduler.bracket.seed, self.players[0].model)
+        return _Rerun(self._scheduler, minds).play(self.round, self.place, shown)
 
 
 def match_at(scheduler: Scheduler, round: int, place: int) -> Match:
@@ -60,7 +51,9 @@ def match_at(scheduler: Scheduler, round: int, place: int) -> Match:
         players=(first, second),
         kinds=(first_kind, second_kind),
         stacks=(chips, 2 * lineup.terms.stack - chips),
-        winner=None if winner == NOBODY else (first, second)[winner],
+        winner=None
+        if winner == NOBODY or record["ending"] == Ending.VOID
+        else (first, second)[winner],
         hands=hands,
         last_level=level_of(lineup.terms, hands - 1) if hands else None,
         ending=Ending(record["ending"]).name.lower(),
@@ -76,12 +69,57 @@ def all_matches(scheduler: Scheduler) -> list[Match]:
     ]
 
 
-def _replay(scheduler: Scheduler, round: int, place: int, minds: Minds, until: int) -> list[Hand]:
-    """A player who remembers first plays its earlier matches again, to remember the same."""
-    record, lineup = scheduler.rounds[round - 1][place], scheduler.bracket.roster
-    for seat in range(2):
-        if round > 1 and lineup.has_memory(record["own_kinds"][seat]):
-            earlier = 2 * place + seat
-            hands = int(scheduler.rounds[round - 2][earlier]["hands"])
-            _replay(scheduler, round - 1, earlier, minds, hands)
-    return list(replay(lineup, record, minds, until))
+class _Rerun:
+    """Plays matches again with fresh players, and with the changes that a user made to them."""
+
+    def __init__(self, scheduler: Scheduler, minds: Minds) -> None:
+        self._scheduler, self._lineup, self._minds = scheduler, scheduler.bracket.roster, minds
+        self._interventions: dict[int, list[tuple[int, Intervention]]] = defaultdict(list)
+        for order, each in enumerate(scheduler.interventions):
+            self._interventions[each.player].append((order, each))
+
+    def play(self, round: int, place: int, shown: int) -> list[Hand]:
+        """The first `shown` hands. All are played, since only the end shows that they are true."""
+        played = self._scheduler.rounds[round - 1][place]
+        players = played["players"].tolist()
+        for seat, player in enumerate(players):
+            if round > 1 and self._ever_remembers(player):  # It has to remember the same.
+                self.play(round - 1, 2 * place + seat, 0)
+        if not played["hands"]:
+            return []
+
+        records, hands = reopened(self._lineup, played), []
+        changes = [
+            (each, each.moment)
+            for _, each in sorted(self._interventions[players[0]] + self._interventions[players[1]])
+            if each.moment and each.round == round
+        ]
+        for each, moment in reversed(changes):
+            records[0]["own_kinds"][moment.seat] = each.old_own_kind
+        for each, moment in changes:
+            hands += self._play_on(records, moment.hand, shown)
+            change_kind(records[0], moment.seat, each.new_kind)
+        hands += self._play_on(records, int(played["hands"]), shown)
+
+        if any(records[0][name].tolist() != played[name].tolist() for name in _MUST_AGREE):
+            kinds = " against ".join(self._lineup.labels[kind] for kind in played["opening_kinds"])
+            raise AgentError(
+                f"{kinds} went another way when it was played again. One of them has been changed "
+                "since, or depends on something other than what it was told and its random stream."
+            )
+        if played["ending"] == Ending.FORFEIT:
+            tell_of_forfeit(self._lineup, records[0], int(played["winner"]), self._minds)
+        return hands
+
+    def _play_on(self, records: Records, until: int, shown: int) -> list[Hand]:
+        hands = list(resume(self._lineup, records[0], self._minds, min(until, shown)))
+        if records[0]["hands"] < until:
+            self._scheduler.referee.play(records, self._minds, until)
+        return hands
+
+    def _ever_remembers(self, player: int) -> bool:
+        given = [each.new_kind for _, each in self._interventions[player]]
+        return any(map(self._lineup.has_memory, [self._scheduler.starting_kinds[player], *given]))
+
+
+_MUST_AGREE = ("hands", "chips", "trail", "kinds", "rng")

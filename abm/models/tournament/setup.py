@@ -1,6 +1,6 @@
 """The parameters of a tournament, and the players that they come to."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field
 
@@ -39,6 +39,12 @@ class Roster(Lineup):
         entries = zip(labels, shares, self.counts, strict=False)
         self.rounded_away = [label for label, share, count in entries if share and not count]
         self.rounds = (setup.players - 1).bit_length()
+
+    def including(self, spec: object) -> tuple[Self, int]:
+        roster, place = super().including(spec)
+        if roster is not self:
+            roster.counts = [*self.counts, 0]
+        return roster, place
 
     def is_coin(self, own: int) -> bool:
         """Whether a mirror match of such players may be left to a coin."""

@@ -20,7 +20,7 @@ def players(scheduler: Scheduler) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "player": np.arange(1, len(scheduler.players) + 1),
-            "starting_kind": labels[bracket.own_kinds[0]],
+            "starting_kind": labels[scheduler.starting_kinds],
             "kind": labels[bracket.kinds[0]],
             "round_reached": [player.round_reached for player in scheduler.players],
             "alive": scheduler.alive.copy(),
@@ -29,7 +29,7 @@ def players(scheduler: Scheduler) -> pd.DataFrame:
 
 
 def matches(scheduler: Scheduler) -> pd.DataFrame:
-    """Without the byes. A match that is still running has no winner."""
+    """Without the byes. A match that is still running, or void, has no winner."""
     records, rounds = _joined(scheduler.rounds, MATCH)
     labels = np.array(scheduler.bracket.roster.labels)
     rows, winners = np.arange(len(records)), records["winner"]
@@ -48,15 +48,54 @@ def matches(scheduler: Scheduler) -> pd.DataFrame:
             "ending": np.array([ending.name.lower() for ending in Ending])[records["ending"]],
         }
     )
-    table.loc[winners == NOBODY, ["winner", "winner_kind"]] = None
+    table.loc[
+        (winners == NOBODY) | (records["ending"] == Ending.VOID), ["winner", "winner_kind"]
+    ] = None
     table.loc[records["hands"] == 0, "last_level"] = None
     played: pd.DataFrame = table[records["ending"] != Ending.BYE]
     return played.reset_index(drop=True)
 
 
 def transitions(scheduler: Scheduler) -> pd.DataFrame:
+    """A change between two matches comes after its round's others, and names no match."""
+    table, others = _by_the_rule(scheduler), _by_the_user(scheduler)
+    if others.empty:
+        return table
+    both = pd.concat([table, others]) if len(table) else others
+    return both.sort_values(["round", "hand"], kind="stable", ignore_index=True)
+
+
+def _by_the_user(scheduler: Scheduler) -> pd.DataFrame:
+    roster, rows = scheduler.bracket.roster, []
+    for each in scheduler.interventions:
+        row = {"round": each.round, "player": each.player + 1, "cause": "intervention"}
+        row["old_kind"] = roster.kinds[each.old_kind].label
+        row["new_kind"] = roster.kinds[each.new_kind].label
+        if at := each.moment:
+            row |= {"place": at.place, "hand": at.hand, "chips": at.chips}
+            row["level"] = level_of(roster.terms, max(at.hand - 1, 0))
+            row["opponent"] = at.opponent + 1
+            row["opponent_kind"] = roster.kinds[at.opponent_kind].label
+        if each.old_kind != each.new_kind:
+            rows.append(row)
+    return pd.DataFrame(rows, columns=list(_TRANSITION_TYPES)).astype(_TRANSITION_TYPES)
+
+
+_TRANSITION_TYPES = {
+    "round": "int64",
+    **dict.fromkeys(("place", "hand", "level"), "Int64"),
+    "player": "int64",
+    "chips": "Int64",
+    **dict.fromkeys(("old_kind", "new_kind"), "object"),
+    "opponent": "Int64",
+    **dict.fromkeys(("opponent_kind", "cause"), "object"),
+}
+
+
+def _by_the_rule(scheduler: Scheduler) -> pd.DataFrame:
     found, rounds = _joined(scheduler.transitions, TRANSITION)
     labels = np.array(scheduler.bracket.roster.labels)
+    tilt_into = scheduler.bracket.roster.terms.tilt_into
     by_round = zip(scheduler.rounds, scheduler.transitions, strict=False)
     pairs = [records["players"][each["match"]] + 1 for records, each in by_round]
     ids, rows = np.concatenate([np.empty((0, 2), int), *pairs]), np.arange(len(found))
@@ -72,6 +111,7 @@ def transitions(scheduler: Scheduler) -> pd.DataFrame:
             "new_kind": labels[found["new_kind"]],
             "opponent": ids[rows, 1 - found["seat"]],
             "opponent_kind": labels[found["opponent_kind"]],
+            "cause": np.where(found["new_kind"] == tilt_into, "tilt", "recovery"),
         }
     )
 

@@ -1,0 +1,73 @@
+"""Mesa's own ways to hand a model its seed and its parameters, for users' subclasses too."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from pokerlab.abm.values.errors import InputError
+
+
+def take_mesa_arguments(cls: Any) -> None:
+    """Lets the class's own `__init__` take `rng` for its `seed`, and a `scenario` for its keys.
+
+    Mesa 3.5's `batch_run` overwrites the parameter `seed` if the class's signature has one, and
+    `rng` otherwise. So the signature says `rng`, and a swept `seed` arrives on every Mesa.
+    """
+    if "__init__" in vars(cls):
+        cls.__init__ = _adapted(cls.__init__)
+    signature = inspect.signature(cls.__init__)
+    has_rng = "rng" in signature.parameters
+    shown = [
+        each.replace(name="rng") if each.name == "seed" else each
+        for each in list(signature.parameters.values())[1:]
+        if not (each.name == "seed" and has_rng)
+    ]
+    cls.__signature__ = signature.replace(parameters=shown)
+
+
+def one_seed(rng: object, seed: object) -> object:
+    if seed is not None and rng is not None:
+        raise InputError("Give the seed once: as rng or as seed, not as both.")
+    return rng if seed is None else seed
+
+
+def _adapted(init: Callable[..., None]) -> Callable[..., None]:
+    named = set(inspect.signature(init).parameters)
+
+    @wraps(init)
+    def adapted(self: Any, /, *args: Any, **kwargs: Any) -> None:
+        scenario = None if "scenario" in named else _unpack_scenario(kwargs)
+        for wanted, other in (("seed", "rng"), ("rng", "seed")):
+            if wanted in named and other in kwargs:
+                seed = one_seed(kwargs.pop("rng", None), kwargs.pop("seed", None))
+                kwargs[wanted] = seed
+                break
+        self._inits_under_way += 1
+        try:
+            init(self, *args, **kwargs)
+            if scenario is not None:
+                self.scenario = scenario
+        finally:
+            self._inits_under_way -= 1
+
+    return adapted
+
+
+def _unpack_scenario(kwargs: dict[str, Any]) -> object:
+    """Turns a `Scenario` of Mesa 3.5 into the keyword arguments that it stands for."""
+    scenario = kwargs.get("scenario")
+    if scenario is not None and not any(
+        cls.__module__.startswith("mesa.") for cls in type(scenario).__mro__
+    ):
+        return None  # It is refused later, like any unknown key.
+    kwargs.pop("scenario", None)
+    for name, value in scenario or ():
+        if name == "rng" and value is None:
+            continue
+        if kwargs.get(name) is not None and kwargs[name] != value:
+            raise InputError(
+                f"{name} is {kwargs[name]!r}, but {value!r} in the scenario. Give it once."
+            )
+        kwargs[name] = value
+    return scenario

@@ -1,0 +1,162 @@
+"""A Mesa model whose agents are `Player`s: making them, stepping them and changing them.
+
+It knows no bracket. A player's number is its `unique_id` less one, as in `Minds` and the records.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from types import FunctionType
+from typing import Any, ClassVar, NoReturn
+
+from pokerlab.abm.compiling.inspection import describe_failure
+from pokerlab.abm.compiling.stream import derive
+from pokerlab.abm.engine.lineup import Lineup
+from pokerlab.abm.engine.minds import Minds, new_player
+from pokerlab.abm.kinds.kind import Kind
+from pokerlab.abm.models.seeded import SeededModel
+from pokerlab.abm.rules.attributes import keep
+from pokerlab.abm.rules.marks import mark_of
+from pokerlab.abm.rules.player import Player
+from pokerlab.abm.values.errors import AgentError, InputError, PokerlabError
+
+_OWN_STREAMS = -100  # The part of a seed that players without a memory draw from.
+
+
+class PlayerModel(SeededModel):
+    """A subclass gives `_lineup`, `_is_over`, `share`, `_change_kind` and `_forfeit`.
+
+    It plays its hands inside `with self._playing()`.
+    """
+
+    _fixed: ClassVar[tuple[str, ...]] = ("rng",)
+
+    def __init__(self, rng: object, settings: dict[str, Any]) -> None:
+        super().__init__(rng, settings)
+        self._players: list[Player] = []  # by number, with those who were removed
+        self._minds = Minds(self.seed, self)
+        self._is_playing = False
+
+    @property
+    def _lineup(self) -> Lineup:
+        raise NotImplementedError
+
+    @property
+    def _is_over(self) -> bool:
+        raise NotImplementedError
+
+    def share(self, kind: str) -> float:
+        raise NotImplementedError
+
+    def _change_kind(self, number: int, lineup: Any, kind: int) -> None:
+        """Makes `kind` the player's own from the next hand. `lineup` may have gained it."""
+        raise NotImplementedError
+
+    def _forfeit(self, number: int) -> None:
+        """Takes out a player who is still in."""
+        raise NotImplementedError
+
+    def mind_of(self, player: Player) -> Player:
+        """The object that plays for it now: itself, unless it was turned into a `Player` class."""
+        mind = getattr(player.strategy, "__self__", None)
+        return mind if isinstance(mind, Player) else player
+
+    def reset_rng(self, rng: object = None) -> NoReturn:
+        raise InputError(
+            "Every match draws from the seed that the model was made with. For other luck, make a "
+            "new model with another rng."
+        )
+
+    def _make_players(self, kinds: list[Kind]) -> None:
+        self._admit(len(kinds))
+        streams = derive(self.seed, _OWN_STREAMS)
+        with self._playing():
+            self._players += [
+                self._minds.of(number, kind, in_model=True)
+                if kind.remembers
+                else new_player(Player, self, kind, derive(streams, number))
+                for number, kind in enumerate(kinds, self._last_id - len(kinds))
+            ]
+
+    @contextmanager
+    def _playing(self) -> Iterator[None]:
+        """The arrays are in use, so nobody may be changed or removed."""
+        was_playing, self._is_playing = self._is_playing, True
+        try:
+            yield
+        finally:
+            self._is_playing = was_playing
+
+    def _step_players(self, numbers: Iterable[int]) -> None:
+        for player in map(self._players.__getitem__, numbers):
+            if player.alive:  # An earlier one's step may have removed it.
+                mind = self.mind_of(player)
+                self._step(player)
+                if mind is not player and type(mind).step is not Player.step and player.alive:
+                    keep(mind, round_reached=player.round_reached)
+                    self._step(mind)
+
+    def _step(self, player: Player) -> None:
+        try:
+            player.step()
+        except PokerlabError:
+            raise
+        except Exception as error:
+            raise AgentError(
+                f"{player.starting_kind} failed. {describe_failure(error, player.step)}\n"
+                f"The situation: step {self.steps} of the model with rng={self.seed}"
+            ) from error
+
+    def _may_change(self, agent: Player) -> bool:
+        """Not in the middle of a hand, and not for the stand-in of a replay."""
+        if self._is_playing or "unique_id" not in vars(agent):
+            return False
+        player = self._players[agent.unique_id - 1]
+        return agent is player or agent is self.mind_of(player)
+
+    def _player_behind(self, agent: Player) -> Player:
+        if not self._may_change(agent):
+            raise InputError(
+                "A player can be changed or removed between the model's steps, or in a step(). "
+                "To change it in the middle of a match, write a tilt rule."
+            )
+        return self._players[agent.unique_id - 1]
+
+    def _assign(self, player: Player, agent: object) -> None:
+        number = self._player_behind(player).unique_id - 1
+        if self._is_over:
+            raise InputError(
+                "The run is over, so no hand is left to play otherwise. To ask what if, change a "
+                "copy.deepcopy(model) that you took earlier."
+            )
+        lineup, kind = self._lineup.including(self._named(agent))
+        if lineup.kinds[kind].remembers:
+            with self._playing():
+                self._minds.of(number, lineup.kinds[kind])  # If it cannot be made, nothing changes.
+        if lineup is not self._lineup:
+            self._add_share(lineup.labels[kind], type(self).share, lambda step: 0.0)
+        self._change_kind(number, lineup, kind)
+
+    def _named(self, agent: object) -> object:
+        """What was written, as something that a line-up can look up."""
+        mind = getattr(agent, "__self__", None)
+        if isinstance(mind, Player) and agent == mind.act:  # another player's strategy
+            return mind.starting_kind
+        for kind in self._lineup.kinds:
+            if not kind.remembers and agent is kind.strategy:
+                return kind.label
+        if isinstance(agent, FunctionType) and mark_of(agent) is None:
+            return self.game.strategy(agent)
+        return agent
+
+    def _let_go(self, player: Player) -> Player:
+        player = self._player_behind(player)
+        if player.alive and not self._is_over:
+            with self._playing():
+                self._forfeit(player.unique_id - 1)
+        return player
+
+
+def show_kind(player: Player, kind: Kind, minds: Minds) -> None:
+    """Brings a player's attributes up to date after a transition."""
+    strategy = minds.of(player.unique_id - 1, kind).act if kind.remembers else kind.strategy
+    keep(player, kind=kind.label, strategy=strategy)

@@ -1,0 +1,53 @@
+"""What a user's change of kind, or removal of a player, does to a match that is under way."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pokerlab.abm.compiling.inspection import describe_failure
+from pokerlab.abm.engine.lineup import Lineup
+from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.rules.hand import SeenMatch
+from pokerlab.abm.values.errors import AgentError
+
+
+class Moment(NamedTuple):
+    """Where a player stood in its match."""
+
+    place: int
+    seat: int
+    hand: int  # hands played so far
+    chips: int
+    opponent: int
+    opponent_kind: int
+
+
+class Intervention(NamedTuple):
+    """A player was given a new kind of its own, which also ends any tilt."""
+
+    round: int  # the last that had begun
+    player: int
+    old_own_kind: int
+    old_kind: int
+    new_kind: int
+    moment: Moment | None  # None between matches
+
+
+def change_kind(record: np.void, seat: int, kind: int) -> None:
+    if record["kinds"][seat] != kind:
+        record["changed_at"][seat] = record["hands"]
+    record["own_kinds"][seat] = record["kinds"][seat] = kind
+
+
+def tell_of_forfeit(lineup: Lineup, record: np.void, winner: int, minds: Minds) -> None:
+    """The engine never sees this match end, so it calls nobody's `after_match`."""
+    for seat, player in enumerate(record["players"].tolist()):
+        news = SeenMatch(seat == winner, int(record["hands"]))
+        for index in sorted(lineup.kinds_of(int(record["own_kinds"][seat]))):
+            if (kind := lineup.kinds[index]).remembers:
+                after_match = minds.of(player, kind).after_match
+                try:
+                    after_match(news)
+                except Exception as error:
+                    failure = describe_failure(error, after_match)
+                    raise AgentError(f"{kind.label} failed. {failure}") from error

@@ -1,0 +1,50 @@
+"""Attributes of a Mesa agent that its model keeps. Writing one takes effect, or raises."""
+
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Kept(Generic[T]):
+    """It can be given once, when the agent is made. The model then writes it with `keep`."""
+
+    def __init__(self, advice: str, default: T | None = None) -> None:
+        self._advice, self._default = advice, default
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, agent: object, owner: type | None = None) -> T:
+        value: Any = self if agent is None else agent.__dict__.get(self.name, self._default)
+        if value is None:
+            raise AttributeError(f"This {type(agent).__name__} has no {self.name} yet.")
+        return value  # type: ignore[no-any-return]
+
+    def __set__(self, agent: Any, value: object) -> None:
+        values = agent.__dict__
+        if values.get(self.name, self._default) is None or not self._is_kept(agent):
+            values[self.name] = value
+        else:
+            self._rewrite(agent, value)
+
+    def _is_kept(self, agent: Any) -> bool:
+        """In a Mesa model of the user's own, an attribute is the user's."""
+        is_stand_in = not getattr(agent, "_in_model", True)
+        return is_stand_in or hasattr(getattr(agent, "model", None), "_assign")
+
+    def _rewrite(self, agent: Any, value: object) -> None:
+        raise AttributeError(f"A player's {self.name} cannot be written. {self._advice}")
+
+
+class Assigned(Kept[T]):
+    """Writing it asks the agent's model for a transition."""
+
+    def _rewrite(self, agent: Any, value: object) -> None:
+        if not hasattr(getattr(agent, "model", None), "_assign"):
+            super()._rewrite(agent, value)
+        agent.model._assign(agent, value)
+
+
+def keep(agent: object, **values: object) -> None:
+    """How a model writes what it keeps."""
+    agent.__dict__.update(values)
