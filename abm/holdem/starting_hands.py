@@ -5,7 +5,10 @@ with suited hands above the diagonal.
 """
 
 import re
+from collections.abc import Callable
+from typing import Any
 
+import numba
 import numpy as np
 from numba.extending import overload
 
@@ -57,8 +60,15 @@ def group(cards: tuple[int, ...] | str) -> int:
     return group_of_cards(cards)
 
 
-# Compiled code reads no text, so there it takes cards alone.
-overload(group, strict=False, jit_options=INLINE)(lambda cards: group_of_cards)
+@overload(group, strict=False, prefer_literal=True, jit_options=INLINE)  # type: ignore[untyped-decorator]
+def _compiled_group(cards: Any) -> Callable[..., int] | None:
+    """A name that is written in the code is looked up once, when that is compiled."""
+    if isinstance(cards, numba.types.StringLiteral):
+        found = group(cards.literal_value)
+        return lambda cards: found
+    return None if cards == numba.types.unicode_type else group_of_cards
+
+
 group.__dict__["is_jitable"] = True
 
 

@@ -99,13 +99,18 @@ def _connect(address: str) -> Any:
         import distributed
     except ImportError:
         raise InputError("A scheduler needs Dask: install pokerlab's extra `cluster`.") from None
+    is_secure = str(address).startswith(("tls:", "wss:"))
     try:
+        # Dask would find these two faults later, and leave half a client that hangs at exit.
+        distributed.comm.addressing.resolve_address(address)
+        if is_secure and not distributed.Security().get_connection_args("client")["ssl_context"]:
+            raise ValueError("Dask has no certificates")
         return distributed.Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError) as error:
+    except (OSError, ValueError, RuntimeError) as error:
         advice = (
             "For TLS, name the certificates in Dask's configuration: distributed.comm.tls.ca-file, "
             "client.cert and client.key."
-            if str(address).startswith(("tls:", "wss:"))
+            if is_secure
             else "Start one with `dask scheduler`, and give the address that it prints, such as "
             "tcp://127.0.0.1:8786."
         )

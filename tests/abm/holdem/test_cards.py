@@ -170,7 +170,7 @@ def test_sklanskys_groups_have_the_known_numbers_of_combinations():
 
 def test_a_group_is_found_by_a_hands_name_and_in_compiled_code():
     assert [group(name) for name in ("AKs", " kao", "32S", "A8o", "1010")] == [1, 2, 8, 9, 2]
-    assert numba.njit(lambda a, b: group((a, b)))(*cards("Kd As")) == 2
+    assert numba.njit(lambda a, b: (group((a, b)), group("A9o")))(*cards("Kd As")) == (2, 8)
     with pytest.raises(InputError, match="Write AKs for suited or AKo for offsuit"):
         group("AK")
 

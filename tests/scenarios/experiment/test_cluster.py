@@ -128,4 +128,6 @@ def test_a_bad_address_gets_a_clear_message(pokerlab):
 def test_tls_without_certificates_gets_a_clear_message(pokerlab):
     with socket.create_server(("127.0.0.1", 0)) as server:
         address = f"tls://127.0.0.1:{server.getsockname()[1]}"
-        assert "comm.tls.ca-file" in pokerlab.error("run", "skill", "--scheduler", address)
+        message = pokerlab.error("run", "skill", "--scheduler", address)
+    assert "Dask has no certificates" in message
+    assert "comm.tls.ca-file" in message

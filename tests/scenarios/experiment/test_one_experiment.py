@@ -213,3 +213,14 @@ def test_a_released_folder_whose_list_is_now_unclear_opens_as_it_was_played(out)
     path.write_text(path.read_text("utf-8").replace(", 1, ", ", 1,"), "utf-8")
     model = load(out).reopen(point=2)
     assert (model.setup.blinds, model.setup.hands_per_level) == ((100, 1, 500), 100)
+
+
+def test_a_stored_folder_with_marked_parts_and_a_table_opens_resumes_and_reopens(out):
+    shutil.copytree(Path(__file__).parents[2] / "release" / "format_1_marked", out)
+    stored = pd.read_csv(out / "summary.csv")
+    pd.testing.assert_frame_equal(load(out).summary[stored.columns], stored)
+    more = run(load(out).scenario, {"tournaments": 4}, out=out, workers=1)
+    for row in more.table.itertuples():
+        model = more.reopen(row.point, row.tournament)
+        model.run_model()
+        assert model.hands == row.hands
