@@ -87,7 +87,10 @@ class PlayerModel(SeededModel):
             self._is_playing = was_playing
 
     def _step_players(self, numbers: Iterable[int]) -> None:
-        for player in map(self._players.__getitem__, numbers):
+        players = [self._players[number] for number in numbers]
+        if not any(kind.remembers for kind in self._lineup.kinds):  # Spares thousands of calls.
+            players = [player for player in players if "step" in player.__dict__]
+        for player in players:
             if player.alive:  # An earlier one's step may have removed it.
                 mind = self.mind_of(player)
                 self._step(player)

@@ -60,7 +60,8 @@ class Snapshot:
 
     @cached_property
     def transitions(self) -> pd.DataFrame:
-        return self.table("transitions")
+        """Those that happened inside a match."""
+        return self.table("transitions").dropna(subset="place")
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the data collector's tables, or its row for each step as `steps`."""

@@ -28,8 +28,11 @@ def story(now: Snapshot, round: int, place: int, colours: Colours) -> Markup:
     if match.ending == "bye":
         return headline(first, stage)
     ending = f"It is still running, after {hands}."
+    if match.ending == "void":
+        ending = "Both players had left, so nobody wins."
     if match.winner:
         how = {"coin": "on a coin toss", "hand_limit": f"with the larger stack after {hands}"}
+        how["forfeit"] = f"by forfeit after {hands}"
         ending = f"#{match.winner.unique_id} wins {how.get(match.ending, f'in {hands}')}."
     return headline((first, " against ", second), f"{stage}. {ending}")
 
@@ -37,6 +40,8 @@ def story(now: Snapshot, round: int, place: int, colours: Colours) -> Markup:
 def why_no_hands(replay: Replay) -> str:
     if replay.match.ending == "bye":
         return "This player had a bye, and went on without playing."
+    if replay.match.ending in ("forfeit", "void"):
+        return "A player had left the tournament, so this match was not played."
     return (
         "A coin decided this match between two of one kind. To have it played, set Mirror to "
         "play, under the tournament's More settings."

@@ -15,7 +15,6 @@ from pokerlab.abm.rules.player import Player
 from pokerlab.abm.rules.record import NOBODY, Ending
 from pokerlab.abm.values.arrays import Records
 from pokerlab.abm.values.errors import AgentError
-from pokerlab.abm.values.reading import Whole, checked
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Match:
 
     def replay(self, limit: int | None = None) -> list[Hand]:
         """The hands, or the first `limit` of them, played again from the match's seed."""
-        shown = self.hands if limit is None else min(checked("limit", limit, Whole), self.hands)
+        shown = self.hands if limit is None else min(limit, self.hands)
         minds = Minds(self._scheduler.bracket.seed, self.players[0].model)
         return _Rerun(self._scheduler, minds).play(self.round, self.place, shown)
 
