@@ -9,12 +9,14 @@ import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated
 
 from pydantic import Field
 
 from pokerlab.abm.values.errors import InputError, PokerlabError
 from pokerlab.abm.values.reading import Whole, checked
+from pokerlab.dashboards.guard import OwnPageOnly, read_proxy_url
 
 HOST, DEFAULT_PORT = "127.0.0.1", 8765
 
@@ -28,31 +30,43 @@ _SOLARA = {
     "SOLARA_ASSETS_FONTAWESOME_ENABLED": "false",
     "SOLARA_SERVER_HTTP_GZIP": "false",  # On one machine it only costs time.
     "SOLARA_KERNEL_CULL_TIMEOUT": "60s",  # for a tab that went away without saying so
+    "SOLARA_THEME_FORCE_REFRESH": "true",  # Such a tab finds its run again from its address.
     "SOLARA_THEME_LOADER": "plain",
     "SOLARA_THEME_SHOW_BANNER": "false",
     "SOLARA_THEME_TITLE": "pokerlab",
 }
 
 
-def serve(files: Iterable[str | Path], port: object, announce: Callable[[str], object]) -> None:
+def serve(
+    files: Iterable[str | Path],
+    port: object,
+    announce: Callable[[str], object],
+    proxy_url: str | None = None,
+) -> None:
     """Runs until it is interrupted. `announce` gets the address once the page can be opened."""
+    proxy = read_proxy_url(proxy_url) if proxy_url is not None else None
     with _listen(checked("port", DEFAULT_PORT if port is None else port, _PORT)) as listener:
+        # Before users' files load: Solara reads these once, and one of them may import it.
+        os.environ.update(_SOLARA, SOLARA_ROOT_PATH=proxy.path.rstrip("/") if proxy else "")
+        if proxy:
+            os.environ["SOLARA_BASE_URL"] = proxy.geturl()
         from pokerlab.dashboards.state import library
 
         library.offer(files)
-        os.environ.update(_SOLARA)
         warnings.filterwarnings("ignore", "Cookies with samesite")  # It is about iframes.
         import uvicorn
 
         config = uvicorn.Config(
-            "solara.server.starlette:app", log_level="error", timeout_graceful_shutdown=1
+            OwnPageOnly(resolve_name("solara.server.starlette:app"), proxy),
+            log_level="error",
+            timeout_graceful_shutdown=1,
         )
         server = uvicorn.Server(config)
 
         def announce_when_ready() -> None:
             while not server.started:
                 time.sleep(0.05)
-            announce(f"http://{HOST}:{listener.getsockname()[1]}")
+            announce(proxy_url or f"http://{HOST}:{listener.getsockname()[1]}")
 
         threading.Thread(target=announce_when_ready, daemon=True).start()
         with suppress(KeyboardInterrupt):

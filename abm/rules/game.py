@@ -28,7 +28,7 @@ class Game(Settings):
     sparring_partners: ClassVar[tuple[str, ...]] = ()  # agents that bring about all kinds of spot
     skilled_agent: ClassVar[str | None] = None  # the one to set against `random` by default
     level_name: ClassVar[str] = "level"
-    first_seat_name: ClassVar[str] = "first"
+    first_seat_name: ClassVar[str] = "first"  # empty if both act at once
 
     @staticmethod
     def play_hand(first: Seat, second: Seat, table: Table, rng: Stream, /) -> int:

@@ -36,7 +36,7 @@ class Simplest(Game):
 
     edge_cases = ({"cards": 2}, {"cards": 50, "bet": "5/2"})
     sparring_partners = ("random",)
-    skilled_agent = "nash"
+    skilled_agent, level_name, first_seat_name = "nash", "ante", ""
 
     def __init__(self, /, **values: Any) -> None:
         super().__init__(**values)

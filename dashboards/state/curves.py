@@ -1,17 +1,23 @@
 """A sweep's results as curves, each with its λ and its skill index."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from pokerlab.abm.models.tournament.setup import TournamentSetup
+import pandas as pd
+
 from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import real
 from pokerlab.dashboards.state.drafts import as_text
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.scenarios.experiment.results import PointResult, Results
 from pokerlab.scenarios.measures.fitting import fit_lambda
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.play.prediction import predict
+
+Index = Estimate | str  # a skill index, or why there is none
+TITLES = "Titles of "  # and a kind. Any other measure is a column.
 
 _fit_lambda = lru_cache(maxsize=256)(fit_lambda)
 
@@ -32,63 +38,87 @@ class Line(NamedTuple):
 
 
 class Curves:
-    """`axis` is a swept density if there is one, or else the swept number with the most values."""
+    """By default `axis` is a swept density, or else the swept number with the most values.
 
-    def __init__(self, results: Results) -> None:
-        self.results, points = results, list(results.points)
-        values = {name: {cell[name] for cell in results.cells} for name in results.cells[0]}
-        numbers = [name for name, each in values.items() if {*map(type, each)} <= {int, float}]
-        self.axis = max(
-            numbers, key=lambda name: (_is_density(name), len(values[name])), default=None
-        )
-        self.by_density = _is_density(self.axis or "")
-        kinds = list(points[0].champions)
-        named = [kind for kind in kinds if self.by_density and str(self.axis).endswith(kind)]
-        self.kind = max(named, key=len, default=kinds[0] if kinds else None)
+    Along an axis that is not of numbers, `xs` count the `categories`.
+    """
 
-        members = defaultdict(list)
-        for number, cell in enumerate(results.cells):
-            others = tuple((name, each) for name, each in cell.items() if name != self.axis)
-            members[others if self.axis else ()].append((cell.get(self.axis or "", number), number))
+    def __init__(self, results: Results, axis: str | None = None) -> None:
+        self.results, points, cells = results, list(results.points), results.cells
+        values = {name: list(dict.fromkeys(cell[name] for cell in cells)) for name in cells[0]}
+
+        def fitness(name: str) -> tuple[bool, bool, bool, int]:
+            each = values[name]
+            return len(each) > 1, bool(_numbers(each)), _is_density(name), len(each)
+
+        self.keys = list(values)
+        self.axis = axis = axis if axis in values else max(values, key=fitness, default=None)
+        listed = values[axis] if axis else ["all"]
+        xs = _numbers(listed)
+        places = dict(zip(listed, xs or range(len(listed)), strict=True))
+        self.categories = [] if xs else list(map(as_text, listed))
+
+        self.kinds = list(dict.fromkeys(kind for point in points for kind in point.champions))
+        owner = short_key(axis or "").lower()
+        named = [k for k in self.kinds if f"{owner}.".startswith(f"{k.lower()}.")]
+        self.kind = max(named, key=len, default=self.kinds[0] if self.kinds else None)
+        self.by_density = bool(named) and _is_density(axis or "") and not self.categories
+        # Listed keys vary together, so with another of them the points are no curve.
+        together = set(results.scenario.listed_keys)
+        self.is_scatter = bool(together - {axis})
+        self.by_density &= not self.is_scatter
+
+        self.empty: list[int] = []  # the points whose density comes to no player
+        members: dict[tuple[tuple[str, Any], ...], list[tuple[float, int]]] = defaultdict(list)
+        for number, cell in enumerate(cells):
+            line = members[tuple(item for item in cell.items() if item[0] not in {axis, *together})]
+            if _rounds_away(points[number], cell):
+                self.empty.append(number)
+            else:
+                line.append((places[cell[axis] if axis else "all"], number))
         self.curves = []
-        for others, places in members.items():
-            xs, order = map(list, zip(*sorted(places), strict=True))
-            label = describe(dict(others)) or self.kind or "mean"
-            self.curves.append(Line(label, dict(others), order, xs, [points[n] for n in order]))
+        for others, line in members.items():
+            if line:
+                xs, order = map(list, zip(*sorted(line), strict=True))
+                label = describe(dict(others)) or "all"
+                self.curves.append(Line(label, dict(others), order, xs, [points[n] for n in order]))
 
     @property
-    def columns(self) -> list[str]:
-        """Those worth drawing: transitions if anybody can tilt, and the user's reporters."""
-        points = self.results.points
-        names = dict.fromkeys(name for point in points for name in point.means)
-        dull = set(self.results.runs.tallies)
-        if not any(point.settings.get("tilt") for point in points):
-            dull.add("transitions")
-        return [name for name in names if name not in dull]
+    def measures(self) -> list[str]:
+        """Each kind's titles, and every column of numbers so far. The most telling is first."""
+        runs, kinds = self.results.runs, sorted(self.kinds, key=lambda kind: kind != self.kind)
+        columns = dict.fromkeys(name for point in self.results.points for name in point.means)
+        return [TITLES + kind for kind in kinds] + sorted(columns, key=runs.tallies.__contains__)
 
-    def skill_indexes(self, job: Job[list[Estimate | str]]) -> list[Estimate | str]:
-        """For each curve of density, from a duel and the exact bracket; or why it has none."""
-        found: list[Estimate | str] = []
-        for curve in self.curves if self.by_density else []:
-            found = [*found, self._skill_index(curve)]
-            job.show(found)
-        return found
+    def table(self, indexes: Sequence[Index]) -> pd.DataFrame:
+        """A row for each curve of density, with the ends of the 95% intervals."""
+        rows = []
+        for number, curve in enumerate(self.curves):
+            row = {**curve.parameters, "kind": self.kind, "seed": self.results.seed}
+            row["tournaments"] = sum(point.tournaments for point in curve.points)
+            found = {"lambda": curve.rate(str(self.kind))}
+            if number < len(indexes) and isinstance(index := indexes[number], Estimate):
+                found["skill_index"] = index
+            for name, (value, low, high) in found.items():
+                row |= {name: value, f"{name}_low": low, f"{name}_high": high}
+            rows.append(row)
+        return pd.DataFrame(rows)
 
-    def _skill_index(self, curve: Line) -> Estimate | str:
-        results = self.results
-        if results.folder and results.folder.manifest()["files"]:
-            return "It needs the agents in this folder, and looking at a folder runs no code."
-        settings = {"population": TournamentSetup.model_fields["population"].default}
-        settings |= results.scenario.points[curve.numbers[0]].settings
-        settings.pop("mirror", None)
-        pair = list(settings.pop("population"))
-        if len(pair) != 2:
-            return "The skill index is for a field of two kinds."
-        first, second = pair if self.kind == next(iter(curve.points[0].champions)) else pair[::-1]
-        try:
-            return predict(first, second, seed=results.seed, workers=1, **settings).skill_index
-        except InputError as error:
-            return str(error)
+
+def measured(point: PointResult, measure: str) -> Estimate | None:
+    if not measure.startswith(TITLES):
+        return point.means.get(measure)
+    kind = measure.removeprefix(TITLES)
+    return point.champion_rate(kind) if point.tournaments and kind in point.champions else None
+
+
+def skill_indexes(results: Results, job: Job[list[Index]]) -> list[Index]:
+    """For each curve of density, from a duel and the exact bracket."""
+    curves, found = Curves(results), list[Index]()
+    for curve in curves.curves if curves.by_density else []:
+        found = [*found, _skill_index(curves, curve)]
+        job.show(found)
+    return found
 
 
 def describe(parameters: dict[str, Any]) -> str:
@@ -97,12 +127,45 @@ def describe(parameters: dict[str, Any]) -> str:
         if name == "tilt" and isinstance(value, bool):
             words.append("with tilt" if value else "without tilt")
         else:
-            words.append(f"{short_key(name)} {as_text(value)}")
+            words.append(f"{short_key(name)} {as_text(value).rpartition('.py:')[2]}")
     return ", ".join(words)
 
 
 def short_key(name: str) -> str:
     return name.removeprefix("population.").removeprefix("agents.").rpartition(".py:")[2]
+
+
+def _skill_index(curves: Curves, curve: Line) -> Index:
+    results = curves.results
+    if results.folder and results.folder.manifest()["files"]:
+        return "It needs the agents in this folder, and looking at a folder runs no code."
+    settings: dict[str, Any] = {"population": results.runs.population}
+    settings |= results.scenario.points[curve.numbers[0]].settings
+    settings.pop("mirror", None)
+    pair = list(settings.pop("population"))
+    if len(pair) != 2:
+        return "The skill index is for a field of two kinds."
+    first, second = pair if curves.kind == next(iter(curve.points[0].champions)) else pair[::-1]
+    try:
+        return predict(first, second, seed=results.seed, workers=1, **settings).skill_index
+    except InputError as error:
+        return str(error)
+
+
+def _numbers(values: list[Any]) -> list[float]:
+    """None at all, unless every value is one, as 1/4 is."""
+    try:
+        return list(map(real, values))
+    except ValueError:
+        return []
+
+
+def _rounds_away(point: PointResult, cell: dict[str, Any]) -> bool:
+    counts = {kind.lower(): count for kind, count in point.settings.get("head_counts", ())}
+    return any(
+        _is_density(name) and any(_numbers([share])) and counts.get(short_key(name).lower()) == 0
+        for name, share in cell.items()
+    )
 
 
 def _is_density(name: str) -> bool:

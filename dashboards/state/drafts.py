@@ -1,22 +1,37 @@
-"""Settings while somebody edits them: the last good values, and what is wrong with the rest."""
+"""Settings while somebody edits them. Only good values are ever in force, or in a box."""
 
 import inspect
+import re
 import typing
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
+from pokerlab.abm.engine import new_seed
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.values.errors import InputError
+from pokerlab.dashboards.state.code import Code, refuse_files
 from pokerlab.dashboards.state.jobs import message_for
+from pokerlab.dashboards.state.renamed import drop_lost_parameters
 from pokerlab.scenarios.experiment.keys import typed
+from pokerlab.scenarios.experiment.scenario import storable
 
 T = TypeVar("T")
 Values = dict[str, Any]
+
+_RANGE = re.compile(r"(?<![\w.])(\d{1,3}) *[–-] *(\d{1,3})(?![\w.])")
+
+
+class Beside(NamedTuple):
+    """A small button in a control's box."""
+
+    label: str
+    icon: str
+    write: Callable[[Values], object]
 
 
 @dataclass
@@ -30,29 +45,35 @@ class Control:
     hint: str = ""
     choices: Mapping[str, Any] = field(default_factory=dict)  # by the text that is shown
     group: str = ""  # the heading that it has behind "more", if it is there
-    kind: str | None = None  # whose share it is
+    kind: str | None = None  # the label of the kind whose share or parameter it is
     read: Callable[[str], Any] = typed
+    beside: Beside | None = None
+    can_vary: bool = False  # Its key is a scenario's, so a sweep may list values for it.
 
     @property
     def text(self) -> str:
-        named = (text for text, value in self.choices.items() if value == self.value)
-        return next(named, as_text(self.value))
+        return self.text_of(self.value)
+
+    def text_of(self, value: Any) -> str:
+        return next((text for text, each in self.choices.items() if each == value), as_text(value))
 
     def change(self, values: Values, text: str) -> None:
         if self.choices and text not in self.choices:
             raise InputError(f"{self.label}: choose from {', '.join(self.choices)}.")
         value = self.choices[text] if self.choices else self.read(text)
-        # After reading, since TOML has other ways to spell a letter.
-        if not self.choices and ".py" in repr(value).lower():
-            raise InputError("The page takes no files. Name yours when you start the dashboard.")
+        if not self.choices:
+            refuse_files(value)
         self.write(values, value)
 
 
 class Draft(Generic[T]):
-    """`checked` is what `check` made of `values`. `refused` has each bad text and its message."""
+    """A form. `values` are plain enough for an address, and `checked` is what they come to.
+
+    A subclass gives `check` and `make_controls`.
+    """
 
     def __init__(self, values: Values) -> None:
-        self.refused: dict[str, tuple[str, str]] = {}
+        self._default = values
         self.replace(values)
 
     def check(self, values: Values) -> T:
@@ -61,32 +82,50 @@ class Draft(Generic[T]):
     def make_controls(self) -> Iterator[Control]:
         raise NotImplementedError
 
+    @property
+    def game_keys(self) -> list[str]:
+        """Those that a user's game may have given the form."""
+        return []
+
+    def completed(self, given: Values) -> Values:
+        """With what an address may leave out."""
+        return self._default | given
+
+    def open(self, given: Values) -> None:
+        self.replace(self.completed(given) if given else self._default)
+
     def replace(self, values: Values) -> None:
-        self.checked, self.values = self.check(values), values
+        values = {k: v for k, v in storable(values).items() if v != {} or k == "population"}
+        self.code, self.checked, self.values = Code(values), self.check(values), values
         self.controls = {control.key: control for control in self.make_controls()}
-        self.refused = {key: each for key, each in self.refused.items() if key in self.controls}
+        self.refused: dict[str, str] = {}  # the message for each control whose text was not taken
+        self.notice: str | None = None  # of what an edit to a user's file has undone
+
+    def change(self, write: Callable[[Values], object] = lambda _: None) -> None:
+        """Changes the values, or raises and leaves them. Users' files are read anew."""
+        values = deepcopy(self.values)
+        write(values)
+        lost = drop_lost_parameters(values, self.game_keys) if self.code.edited() else []
+        self.replace(values)
+        if lost:
+            self.notice = f"Your code no longer has {' or '.join(lost)}, so that is no longer set."
 
     def edit(self, key: str, text: str) -> bool:
-        """Says whether the values changed.
+        """Says whether the text was taken."""
+        control = self.controls.get(key)
+        return bool(control and self._attempt(key, partial(control.change, text=text)))
 
-        Texts that were refused are tried again with it: two shares may be right only together.
-        """
-        if key not in self.controls:
+    def press(self, key: str) -> bool:
+        beside = self.controls[key].beside if key in self.controls else None
+        return bool(beside and self._attempt(key, beside.write))
+
+    def _attempt(self, key: str, write: Callable[[Values], object]) -> bool:
+        try:
+            self.change(write)
+        except Exception as error:
+            self.refused[key] = message_for(error)
             return False
-        earlier = {other: each[0] for other, each in self.refused.items() if other != key}
-        for texts in [earlier | {key: text}] * bool(earlier) + [{key: text}]:
-            values = deepcopy(self.values)
-            try:
-                for name, each in texts.items():
-                    self.controls[name].change(values, each)
-                self.replace(values)
-            except Exception as error:
-                problem = error
-            else:
-                self.refused = {k: each for k, each in self.refused.items() if k not in texts}
-                return True
-        self.refused[key] = text, message_for(problem)
-        return False
+        return True
 
 
 def put(*path: str) -> Callable[[Values, Any], None]:
@@ -101,9 +140,20 @@ def put(*path: str) -> Callable[[Values, Any], None]:
 def as_text(value: Any) -> str:
     if isinstance(value, tuple | list):
         return ", ".join(
-            f"[{as_text(each)}]" if isinstance(each, list) else as_text(each) for each in value
+            f"[{as_text(each)}]" if isinstance(each, tuple | list) else as_text(each)
+            for each in value
         )
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def spelled_out(text: str) -> str:
+    """Cards as the page writes them, such as "{1, 4–6}", as a plain list."""
+
+    def run(found: re.Match[str]) -> str:
+        cards = range(int(found[1]), int(found[2]) + 1)
+        return ",".join(map(str, cards)) or found[0]
+
+    return re.sub(r"[{}∅]|no card|bet on", "", _RANGE.sub(run, text))
 
 
 def label_of(name: str) -> str:
@@ -120,14 +170,25 @@ def field_control(settings: BaseModel, name: str, group: str = "") -> Control:
     is_word = typing.get_origin(info.annotation) is typing.Literal
     choices = {str(word): word for word in typing.get_args(info.annotation)} if is_word else {}
     value, hint = getattr(settings, name), info.description or ""
-    return Control(name, label_of(name), value, put(name), hint, choices, group)
+    return Control(name, label_of(name), value, put(name), hint, choices, group, can_vary=True)
+
+
+def seed_control(seed: int) -> Control:
+    def draw(values: Values) -> None:
+        values["seed"] = new_seed() % 10**6
+
+    hint, dice = "The same seed plays the same cards", Beside("Draw a new seed", "dice-5", draw)
+    return Control("seed", "Seed", seed, put("seed"), hint, beside=dice)
 
 
 def parameter_controls(
-    kind: Kind, write: Callable[[str, Values, Any], object], group: str = ""
+    kind: Kind, prefix: str, write: Callable[[str, Values, Any], object], group: str = ""
 ) -> Iterator[Control]:
     """One for each parameter of an agent or a tilt rule."""
     hint = " ".join((kind.agent.__doc__ or "").split())
     for name, value in kind.parameters.items():
-        key = f"agents.{kind.label}.{name}"
-        yield Control(key, label_of(name), value, partial(write, name), hint, group=group)
+        control = Control(f"{prefix}.{name}", label_of(name), value, partial(write, name), hint)
+        control.group, control.kind = group, kind.label
+        if isinstance(value, tuple):
+            control.read = lambda text: typed(spelled_out(text))
+        yield control

@@ -33,7 +33,8 @@ class Job(Generic[T]):
         self.done, self.total = 0, 0
         self.running = True
         self._notify, self._stop = notify, threading.Event()
-        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self._thread.start()
 
     @property
     def cancelled(self) -> bool:
@@ -41,6 +42,9 @@ class Job(Generic[T]):
 
     def cancel(self) -> None:
         self._stop.set()
+
+    def wait(self, seconds: float | None = None) -> None:
+        self._thread.join(seconds)
 
     def show(self, value: T) -> None:
         self.value = value
@@ -76,7 +80,7 @@ class Show(Protocol[S]):
     def snapshot(self) -> S: ...
 
 
-PLAY, PAUSE = "play", "pause"
+PLAY, PAUSE, FINISH = "play", "pause", "finish"
 
 
 class Playback(Job[T]):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -13,8 +14,9 @@ from pokerlab.abm.kinds.games import GAMES, game_class
 from pokerlab.abm.kinds.parameters import parameters_of
 from pokerlab.abm.rules.marks import mark_of
 from pokerlab.abm.values.errors import InputError
+from pokerlab.dashboards.state.code import files_in
 from pokerlab.scenarios.experiment import results
-from pokerlab.scenarios.experiment.scenario import Scenario, built_in_names
+from pokerlab.scenarios.experiment.scenario import Scenario, built_in_names, map_files, storable
 from pokerlab.scenarios.experiment.sweeps import Sweep
 
 # The server imports the page by name, so the files reach it through the environment.
@@ -31,6 +33,7 @@ class Library:
         self.rules: dict[str, str] = {}
         self.folders: dict[str, Path] = {}
         self._own_agents: list[tuple[str, str, Any]] = []
+        self._names: dict[str, str] = {}  # for each FILE.py:NAME that an address may stand for
         for path in dict.fromkeys(Path(each).expanduser().resolve() for each in paths):
             self._add(path)
 
@@ -41,6 +44,23 @@ class Library:
                 found[free_name(name, found)] = spec
         return found
 
+    def admit(self, values: dict[str, Any]) -> None:
+        """Lets addresses name the code that these values do."""
+        text = json.dumps(values)
+        for file in files_in(values):
+            for found in re.finditer(re.escape(json.dumps(file)[1:-1]) + r":([\w\\]+)", text):
+                if found[0] not in self._names:
+                    name = free_name(f"@{found[1]}", self._names.values())
+                    self._names = self._names | {found[0]: name}
+
+    def by_name(self, values: dict[str, Any]) -> dict[str, Any]:
+        """With `@NAME` for each `FILE.py:NAME`."""
+        self.admit(values)
+        return _replaced(values, self._names)
+
+    def by_file(self, values: dict[str, Any]) -> dict[str, Any]:
+        return _replaced(values, {name: spec for spec, name in self._names.items()})
+
     def _add(self, path: Path) -> None:
         if path.is_dir():
             results.load(path)
@@ -50,6 +70,7 @@ class Library:
         elif path.suffix.lower() == ".toml":
             scenario = Sweep(Scenario.load(path)).scenario
             self.scenarios[free_name(path.name, self.scenarios)] = scenario
+            self.admit(values_of(scenario))
         elif path.exists():
             raise InputError(f"{path} should be a .py file, a .toml scenario or a results folder.")
         else:
@@ -68,12 +89,23 @@ class Library:
                 self.rules[free_name(name, ["off", "on", *self.rules])] = spec
             else:
                 continue
+            self.admit({name: spec})
             offered = True
         if not offered:
             raise InputError(
                 f"{path.name} has no agent, tilt rule or game. Mark a function with its game, as "
                 "in @holdem.strategy. For reporters, give a scenario that names them."
             )
+
+
+def values_of(scenario: Scenario) -> dict[str, Any]:
+    """As a form holds them: plain values, and the one full path of each file."""
+    values = {name: value for name, value in scenario.values.items() if name != "description"}
+    located: dict[str, Any] = map_files(
+        storable(values),
+        lambda file: (scenario.folder / Path(file).expanduser()).resolve().as_posix(),
+    )
+    return located
 
 
 def offer(paths: Iterable[str | Path]) -> None:
@@ -94,3 +126,12 @@ def free_name(name: str, taken: Iterable[Any]) -> str:
     names = set(taken)
     numbered = (f"{name}_{number}" for number in range(2, len(names) + 3))
     return next(each for each in (name, *numbered) if each not in names)
+
+
+def _replaced(values: dict[str, Any], texts: dict[str, str]) -> dict[str, Any]:
+    """In keys and values alike, at any depth. The texts are as JSON writes them."""
+    if not texts:
+        return values
+    pattern = rf"({'|'.join(map(re.escape, texts))})(?!\w)"
+    changed: dict[str, Any] = json.loads(re.sub(pattern, lambda m: texts[m[0]], json.dumps(values)))
+    return changed

@@ -12,6 +12,8 @@ from pokerlab.dashboards.state.jobs import Job, message_for
 from pokerlab.dashboards.state.library import Library
 from pokerlab.scenarios.figures.style import SERIES, kind_colours
 
+FULL_ROOM = 1040
+
 _SECONDS_BETWEEN_FRAMES = 0.04
 _SPARE = SERIES[2:]  # The first two are for the papers' players.
 
@@ -21,7 +23,7 @@ class Session:
 
     def __init__(self, library: Library) -> None:
         self.library = library
-        self.tab = "Tournament"
+        self.room = FULL_ROOM  # the width of a wide card, in the units that charts are drawn in
         self.problem: str | None = None  # with the latest click
         self.file: dict[str, Any] | None = None  # the latest download
         self.answered: dict[str, int] = defaultdict(int)  # the latest edit of each form
@@ -60,9 +62,6 @@ class Session:
             replacing.cancel()
         self.own(job := Job(work, self.refresh))
         return job
-
-    def show(self, tab: str) -> None:
-        self.tab = tab
 
     def download(self, name: str, text: str) -> None:
         self.file = {"name": name, "text": text, "number": (self.file or {}).get("number", 0) + 1}

@@ -13,7 +13,7 @@ from pokerlab.abm.kinds.kind import Kind, kind_of
 from pokerlab.abm.simplest import Simplest, Theory
 from pokerlab.abm.simplest.theory.equilibria import Equilibrium
 from pokerlab.abm.simplest.theory.exact import PayoffTable
-from pokerlab.abm.simplest.theory.responses import BestResponse
+from pokerlab.abm.simplest.theory.responses import BestCutoff, BestResponse
 from pokerlab.abm.simplest.theory.strategies import Vector, vector_of
 from pokerlab.abm.values.errors import InputError, PokerlabError
 from pokerlab.dashboards.state.drafts import (
@@ -42,6 +42,15 @@ class PairDraft(Draft[Pair]):
         self._agents = {name: spec for name, spec in specs.items() if _has_probabilities(spec)}
         super().__init__({"agents": {"A": {"use": "cutoff"}, "B": {"use": "set"}}})
 
+    def completed(self, given: Values) -> Values:
+        values = super().completed(given)
+        if not isinstance(agents := values["agents"], dict) or set(agents) - set(SEATS):
+            raise InputError("The two strategies are agents.A and agents.B.")
+        for seat, default in super().completed({})["agents"].items():
+            entry = agents.get(seat, {})
+            agents[seat] = default | (entry if isinstance(entry, dict) else {"use": entry})
+        return values
+
     def check(self, values: Values) -> Pair:
         game = Simplest(**{name: each for name, each in values.items() if name != "agents"})
         if game.cards > MAX_CARDS:
@@ -58,7 +67,9 @@ class PairDraft(Draft[Pair]):
         for seat, kind in zip(SEATS, self.checked.kinds, strict=True):
             spec, choose = self.values["agents"][seat]["use"], partial(self._choose, seat)
             yield Control(f"player {seat}", f"Player {seat}", spec, choose, "", self._agents)
-            for control in parameter_controls(kind, partial(_set_parameter, seat)):
+            for control in parameter_controls(
+                kind, f"agents.{seat}", partial(_set_parameter, seat)
+            ):
                 yield replace(control, label=f"{seat}'s {control.label.lower()}")
 
     def _choose(self, seat: str, values: Values, spec: str) -> None:
@@ -77,6 +88,7 @@ class Analysis(NamedTuple):
     pair: Pair
     payoff: Fraction  # A's
     answers: list[BestResponse]  # to A, and to B
+    best_against: list[BestCutoff]  # likewise
     equilibrium: Equilibrium
     cutoffs: NDArray[np.float64]  # [i, j]: what cutoff i + 1 earns against j + 1
     best_cutoffs: list[int]  # against each cutoff
@@ -90,7 +102,8 @@ def analyse(pair: Pair) -> Analysis:
     answers = [theory.best_response(each) for each in pair.strategies]
     sets = theory.set_table() if game.cards <= MAX_SET_CARDS else None
     payoff, equilibrium = theory.payoff(first, second), theory.equilibrium()
-    return Analysis(pair, payoff, answers, equilibrium, *_cutoffs(game), sets, theory.cycle(second))
+    best, cycle = [theory.best_cutoff(each) for each in pair.strategies], theory.cycle(second)
+    return Analysis(pair, payoff, answers, best, equilibrium, *_cutoffs(game), sets, cycle)
 
 
 @lru_cache(maxsize=4)

@@ -1,117 +1,192 @@
-"""The scenario of a sweep, as a form."""
+"""The scenario of a sweep of any model, as a form."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
-from pokerlab.abm.models.registry import runs_of
-from pokerlab.abm.models.tournament.setup import Roster
+from pokerlab.abm import Game
+from pokerlab.abm.models.runs import Runs
 from pokerlab.abm.values.errors import InputError
-from pokerlab.abm.values.reading import fraction, items, word
-from pokerlab.dashboards.state.drafts import Control, Values, field_control, label_of, put
-from pokerlab.dashboards.state.scenario_draft import ScenarioDraft, point_values
-from pokerlab.scenarios.experiment.keys import typed
-from pokerlab.scenarios.experiment.scenario import ExperimentSetup, Scenario, map_files
+from pokerlab.abm.values.reading import Seed, checked, fraction, word
+from pokerlab.dashboards.state.curves import short_key
+from pokerlab.dashboards.state.drafts import Beside, Control, Values, as_text, field_control
+from pokerlab.dashboards.state.library import values_of
+from pokerlab.dashboards.state.match_form import MatchForm, own_entry
+from pokerlab.dashboards.state.scenario_draft import (
+    ScenarioDraft,
+    make_room,
+    runs_for,
+    with_population,
+)
+from pokerlab.scenarios.experiment.keys import typed_list
+from pokerlab.scenarios.experiment.scenario import ExperimentSetup, Scenario
 from pokerlab.scenarios.experiment.sweeps import Sweep
 
 MAX_POINTS, MAX_TOURNAMENTS = 1000, 1_000_000
 
 _DENSITIES = (0.005, 0.02, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8)
-_QUICK_RUN = 200  # tournaments a point
+_QUICK_RUN = 200  # runs a point
 
 
 class SweepDraft(ScenarioDraft):
-    """A scenario with no sweep gets one over the density of its first kind."""
+    """`checked` is the first point. Any key of a scenario that has a control can be varied."""
 
     def scenario(self) -> Scenario:
-        return _scenario(self.values)
+        return Scenario(self.values, name="experiment")
 
-    def scenario_names(self) -> list[str]:
-        return [name for name, each in self.library.scenarios.items() if each.model == "tournament"]
+    @cached_property
+    def presets(self) -> dict[str, Values]:
+        """A field of kinds that has no sweep gets one over the density of its first kind."""
+        presets = {}
+        for name, scenario in self.library.scenarios.items():
+            values = presets[name] = with_population(values_of(scenario))
+            values["tournaments"] = scenario.tournaments
+            if not scenario.points[0].parameters:
+                values["tournaments"] = min(scenario.tournaments, _QUICK_RUN)
+                if values.get("tilt") is True:
+                    values["sweep"] = {"tilt": [False, True]}
+                if len(values["population"]) > 1 and "model" not in values:
+                    _sweep_first_density(values)
+        return presets
 
-    def values_of(self, name: str, seed: int) -> Values:
-        scenario = self.library.scenarios[name]
-        values = runs_of(scenario.model).arguments(point_values(scenario, 0, seed, name))
-        values["sweep"] = map_files(scenario.sweep, lambda file: str(scenario.folder / file))
-        values["tournaments"] = scenario.tournaments
-        if not scenario.sweep:
-            values["tournaments"] = min(scenario.tournaments, _QUICK_RUN)
-            _compare_tilt(values, values.get("tilt") is True)
-            _sweep_density(values)
-        return values
-
-    def check(self, values: Values) -> Roster:
-        roster, scenario = super().check(values), _scenario(values)
+    def check(self, values: Values) -> Runs:
+        checked("seed", values["seed"], Seed)
+        scenario = Scenario(values)
         points = len(scenario.points)
         if points > MAX_POINTS or points * scenario.tournaments > MAX_TOURNAMENTS:
             raise InputError(
-                f"{points:,} points of {scenario.tournaments:,} tournaments are too many for the "
-                f"page, which takes {MAX_POINTS:,} points and {MAX_TOURNAMENTS:,} tournaments in "
-                "all. `pokerlab run --out` plays more, and keeps them."
+                f"{points:,} points of {scenario.tournaments:,} runs are too many for the page, "
+                f"which takes {MAX_POINTS:,} points and {MAX_TOURNAMENTS:,} runs in all. "
+                "`pokerlab run --out` plays more, and keeps them."
             )
         Sweep(scenario)
-        return roster
+        return runs_for(scenario.model, scenario.points[0].settings, None)
 
     def make_controls(self) -> Iterator[Control]:
-        sweep = self.values["sweep"]
-        for control in super().make_controls():
-            if control.key == "seed":
-                yield from self._sweep_controls()
-            if control.key in sweep and control.kind:
-                control.choices = {"varies": control.value}
-            elif control.key.replace("levels", "blinds") in sweep:
-                continue
-            yield control
+        first, *controls = super().make_controls()
+        yield first
+        scenario, by_key = self.scenario(), {each.key: each for each in controls if each.can_vary}
+        varied = [*scenario.listed_keys, *scenario.sweep]
+        if scenario.listed_keys:
+            yield _points_control(len(self.values["points"]), scenario.listed_keys)
+        for key, listed in scenario.sweep.items():
+            yield _values_control(key, listed, by_key.get(key))
+        fixed = {_name(each): each for key, each in by_key.items() if key not in varied}
+        choices = {"choose…": None} | {name: each.key for name, each in fixed.items()}
+        hint, label = "Or type a list in any box", "Also vary" if varied else "Vary"
 
-    def change_game(self, values: Values, spec: str) -> None:
-        super().change_game(values, spec)
-        values["sweep"] = {k: v for k, v in values["sweep"].items() if k in ("stack", "blinds")}
-        _sweep_density(values)
+        def vary(values: Values, key: str | None) -> None:
+            if key:
+                self._vary(by_key[key], values)
 
-    def leave(self, values: Values, label: str) -> None:
-        super().leave(values, label)
-        gone = set(self.values["population"]) - set(values["population"])
-        names = {f"population.{spec}" for spec in gone}
-        values["sweep"] = {k: v for k, v in values["sweep"].items() if k not in names}
-        if names & set(self.values["sweep"]):
-            _sweep_density(values)
+        yield Control("vary", label, None, vary, hint, choices)
+        runs = field_control(ExperimentSetup(tournaments=scenario.tournaments), "tournaments")
+        yield replace(runs, label=f"{self.checked.noun.capitalize()}s", hint="At each point")
 
-    def _sweep_controls(self) -> Iterator[Control]:
-        sweep = self.values["sweep"]
-        compares = sweep.get("tilt") == [False, True]
-        hint = "Play every point both without tilt and with it"
-        yield Control("compare", "Compare with and without tilt", compares, _compare_tilt, hint)
-        for name, each in sweep.items():
-            if name != "tilt" or not compares:
-                section, _, rest = name.partition(".")
-                label = f"{label_of(name.removeprefix('agents.'))}: values to try"
-                if section == "population":
-                    label = f"Densities of {rest.rpartition('.py:')[2]}"
-                write, hint = put("sweep", name), "A list, with commas between"
-                yield Control(f"sweep.{name}", label, each, write, hint, read=_list)
-        yield field_control(ExperimentSetup(tournaments=self.values["tournaments"]), "tournaments")
+        for control in controls:
+            if control.key.replace("levels", "blinds") not in varied:
+                yield self._taking_lists(control)
+            elif control.key.startswith("population."):
+                yield replace(control, choices={"varies": control.value}, write=lambda *_: None)
+
+    def enter_game(self, values: Values, game: type[Game]) -> None:
+        super().enter_game(values, game)
+        values.pop("points", None)
+        sweep = values.get("sweep", {})
+        lasting = ("players", "stack", "blinds", "hands_per_level")
+        values["sweep"] = {key: each for key, each in sweep.items() if key in lasting}
+        if any(key.startswith("population.") for key in sweep) and len(values["population"]) > 1:
+            _sweep_first_density(values)
+
+    def leave(self, match: MatchForm, spec: str, values: Values) -> None:
+        super().leave(match, spec, values)
+        sweep, population = values.get("sweep", {}), values["population"]
+        for key in list(sweep):
+            if key == f"population.{spec}" or key.startswith(f"agents.{spec}."):
+                del sweep[key]
+        for each in [each for each in population if f"population.{each}" in sweep]:
+            if len(population) == 1:
+                del sweep[f"population.{each}"]
+            elif word(population[each]) == "rest":
+                population[each] = 0
+                make_room(population, each)
+
+    def _taking_lists(self, control: Control) -> Control:
+        """A list in a box for one value varies that key."""
+        if not control.can_vary or control.choices or isinstance(control.value, tuple | list):
+            return control
+
+        def read(text: str) -> Any:
+            listed = typed_list(text)
+            return listed if len(listed) > 1 else control.read(text)
+
+        def write(values: Values, value: Any) -> None:
+            if isinstance(value, list):
+                self._vary(control, values, value)
+            else:
+                control.write(values, value)
+
+        return replace(control, read=read, write=write)
+
+    def _vary(self, control: Control, values: Values, listed: list[Any] | None = None) -> None:
+        section, _, spec = (key := control.key).partition(".")
+        if section == "population":
+            if word(values["population"][spec]) == "rest":
+                values["population"][spec] = 0
+            make_room(values["population"], spec)
+            listed = listed or _densities(values["population"], spec)
+        elif section == "agents" and self._match:
+            spec, _, name = spec.rpartition(".")
+            key = f"agents.{own_entry(values, spec, self._match.entrants[spec])}.{name}"
+        if isinstance(control.value, bool) and not listed:
+            listed = [False, True]
+        elif control.choices:
+            listed = [each for each in control.choices.values() if each is not None]
+        values.setdefault("sweep", {})[key] = listed or [control.value]
 
 
-def _scenario(values: Values) -> Scenario:
-    return Scenario({k: v for k, v in values.items() if k != "name"}, name=values["name"])
+def _name(control: Control) -> str:
+    if control.key.startswith("population."):
+        return f"Density of {control.label}"
+    return f"{control.kind}: {control.label.lower()}" if control.kind else control.label
 
 
-def _list(text: str) -> list[Any]:
-    whole = typed(f"[{text}]")
-    return whole if isinstance(whole, list) else list(map(typed, items(text)))
+def _points_control(count: int, keys: list[str]) -> Control:
+    """A file's own list, which the page can only keep or drop."""
+    text, hint = f"{count:,} listed", f"Each sets {', '.join(map(short_key, keys))}"
+    drop = Beside("Drop the listed points", "close", lambda values: values.pop("points"))
+    return Control("points", "Points", text, lambda *_: None, hint, {text: text}, beside=drop)
 
 
-def _compare_tilt(values: Values, compares: object) -> None:
-    others = {name: each for name, each in values["sweep"].items() if name != "tilt"}
-    values["sweep"] = ({"tilt": [False, True]} if compares is True else {}) | others
+def _values_control(key: str, listed: list[Any], control: Control | None) -> Control:
+    """Each value is written as its key's own control would write it."""
+    name, choices = (_name(control), control.choices) if control else (key, {})
+
+    def write(values: Values, given: list[Any]) -> None:
+        values["sweep"][key] = [choices.get(as_text(each), each) for each in given]
+
+    def fix(values: Values) -> None:
+        del values["sweep"][key]
+
+    label = f"Vary {name[:1].lower()}{name[1:]}"
+    names = {as_text(each): text for text, each in choices.items()}
+    shown = [names.get(as_text(each), each) for each in listed]
+    hint, stop = (
+        "The values to try, with commas between",
+        Beside(f"Stop varying {name}", "close", fix),
+    )
+    return Control(f"sweep.{key}", label, shown, write, hint, read=typed_list, beside=stop)
 
 
-def _sweep_density(values: Values) -> None:
-    """Of the first kind, against the one that is the rest or else the last."""
+def _densities(population: Values, spec: str) -> list[float]:
+    others = (share for each, share in population.items() if each != spec)
+    room = 1 - sum(fraction(share) for share in others if word(share) != "rest")
+    return [each for each in _DENSITIES if each <= room] or [0]
+
+
+def _sweep_first_density(values: Values) -> None:
     population = values["population"]
-    if len(population) < 2:
-        return
-    rest = next((k for k, share in population.items() if word(share) == "rest"), [*population][-1])
-    population[rest] = "rest"
-    first, *others = (spec for spec in population if spec != rest)
-    room = 1 - sum(fraction(population[spec]) for spec in others)
-    values["sweep"][f"population.{first}"] = [each for each in _DENSITIES if each <= room] or [0]
+    first = next(spec for spec, share in population.items() if word(share) != "rest")
+    make_room(population, first)
+    values.setdefault("sweep", {})[f"population.{first}"] = _densities(population, first)

@@ -1,6 +1,5 @@
 """A tournament that is played on orders, and snapshots of it that stay as they were taken."""
 
-from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -15,9 +14,10 @@ from pokerlab.abm.models.tournament.records import match_at
 from pokerlab.abm.models.tournament.scheduler import Scheduler
 from pokerlab.abm.models.tournament.tables import TABLES
 from pokerlab.abm.rules.record import NOBODY, Ending
-from pokerlab.dashboards.state.jobs import PLAY, Job
+from pokerlab.dashboards.state.drafts import Values
+from pokerlab.dashboards.state.jobs import FINISH, PLAY
 
-LEVEL, ROUND, TILT, FINISH = "level", "round", "tilt", "finish"
+LEVEL, ROUND, TILT = "level", "round", "tilt"
 
 
 class Column(NamedTuple):
@@ -31,6 +31,9 @@ class Column(NamedTuple):
 
 class Snapshot:
     """`shares` has a row for the start and for each finished round, and a column for each kind."""
+
+    twin: "Snapshot | None" = None  # the same seed at the same moment, with tilt the other way
+    sought_tilt_in_vain = False  # It was asked for the next tilt, and came to the end.
 
     def __init__(self, model: Tournament, reporters: list[str]) -> None:
         self.scheduler = _frozen(model.scheduler)
@@ -52,6 +55,11 @@ class Snapshot:
     @property
     def is_over(self) -> bool:
         return self.champion_kind is not None
+
+    @property
+    def hand(self) -> int | None:
+        """How many hands the round has lasted, if it is still being played."""
+        return self.scheduler.hands if self.finished < self.round else None
 
     @property
     def champion(self) -> int | None:
@@ -105,9 +113,20 @@ class Snapshot:
 
 
 class LiveTournament:
-    def __init__(self, settings: Mapping[str, Any], seed: int) -> None:
-        self._model = Tournament(**settings, rng=seed)
-        self._reporters = list(read_reporters(settings.get("reporters"), ()))
+    """`arguments` are the model's. It starts at a moment: a round, and a hand or else its end."""
+
+    def __init__(
+        self, arguments: Values, round: int = 0, hand: int | None = None, has_twin: bool = False
+    ) -> None:
+        self._model = model = Tournament(**arguments)
+        self._reporters = list(read_reporters(arguments.get("reporters"), ()))
+        self._twin = (
+            Tournament(**twin_of(arguments, model.scheduler.bracket.roster.setup.tilt))
+            if has_twin
+            else None
+        )
+        self._sought_tilt_in_vain = False
+        _play_to(model, round, hand)
 
     @property
     def is_over(self) -> bool:
@@ -118,23 +137,34 @@ class LiveTournament:
         transitions = model.transitions
         model.pace = "round" if order in (ROUND, FINISH) else "level"
         model.step()
-        return model.transitions > transitions if order == TILT else order not in (PLAY, FINISH)
+        if order != TILT:
+            return order not in (PLAY, FINISH)
+        self._sought_tilt_in_vain = self.is_over and model.transitions == transitions
+        return model.transitions > transitions
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self._model, self._reporters)
+        now = Snapshot(self._model, self._reporters)
+        now.sought_tilt_in_vain = self._sought_tilt_in_vain
+        if self._twin:
+            _play_to(self._twin, now.round, now.hand)
+            now.twin = Snapshot(self._twin, [])
+        return now
 
 
-def round_by_round(
-    settings: Mapping[str, Any], seed: int, job: Job[list[Snapshot]]
-) -> list[Snapshot]:
-    """A snapshot of the start, and one after each round."""
-    tournament = LiveTournament({**settings, "reporters": None}, seed)
-    snapshots = [tournament.snapshot()]
-    while not tournament.is_over:
-        job.show(snapshots)
-        tournament.advance(ROUND)
-        snapshots = [*snapshots, tournament.snapshot()]
-    return snapshots
+def twin_of(arguments: Values, has_tilt: object) -> Values:
+    return arguments | {"tilt": not has_tilt, "reporters": None}
+
+
+def _play_to(model: Tournament, round: int, hand: int | None) -> None:
+    """Or to the end of that round, if it comes before that hand."""
+
+    def is_open() -> bool:
+        return model.round > 0 and bool((model.scheduler.rounds[-1]["winner"] == NOBODY).any())
+
+    while model.round < round or (is_open() and (hand is None or model.scheduler.hands < hand)):
+        is_in_last = model.round + (not is_open()) == round
+        model.pace = "level" if is_in_last and hand is not None else "round"
+        model.step()
 
 
 def _frozen(scheduler: Scheduler) -> Scheduler:

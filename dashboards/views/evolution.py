@@ -1,19 +1,23 @@
 """The evolving population, live."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import cycle
 
 import numpy as np
+import pandas as pd
 from markupsafe import Markup
+from pydantic import Field
 
-from pokerlab.dashboards.state.evolution import FINISH, STEP, Course, EvolutionDraft, LiveEvolution
-from pokerlab.dashboards.state.jobs import Playback
-from pokerlab.dashboards.state.session import Session
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import Settings, Whole
+from pokerlab.dashboards.state.drafts import Values
+from pokerlab.dashboards.state.evolution import STEP, Course, LiveEvolution
+from pokerlab.dashboards.views.live import LiveView
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.charts import Axis, Chart, key, percent, plottable
-from pokerlab.dashboards.widgets.controls import SPEEDS, Button, Element, box, buttons, html
+from pokerlab.dashboards.widgets.controls import Element, html
 from pokerlab.dashboards.widgets.markup import (
-    empty,
     figures,
     heading,
     headline,
@@ -23,133 +27,119 @@ from pokerlab.dashboards.widgets.markup import (
     tag,
 )
 from pokerlab.scenarios.figures.style import GREY, INK, SERIES
-from pokerlab.scenarios.files.csv_files import csv_text
 
-_MOST_LINES = 8
+_CLOSE_UP, _MOST_BARS = 100, 500  # steps
+_WHOLE, _LATEST = "Whole run", f"Last {_CLOSE_UP} steps"
 
 
-class EvolutionView:
-    def __init__(self, page: Session) -> None:
-        self.page, self.draft = page, EvolutionDraft(page.library)
-        self._speed = "Fast"
-        self._begin()
+class _Place(Settings):
+    step: Whole = Field(default=0, ge=0)
+    close_up: bool = False
 
-    def sidebar(self) -> list[Element]:
-        draft, now = self.draft, self.playback.value
-        files = {"Scenario": ("evolution.toml", lambda: draft.scenario().to_toml())}
-        if now:
-            collector = now.model.datacollector
-            files["Steps"] = "steps.csv", lambda: csv_text(collector.get_model_vars_dataframe())
-            files["Switches"] = (
-                "switches.csv",
-                lambda: csv_text(collector.get_table_dataframe("switches")),
-            )
-        dice = {"seed": Button("Draw a new seed", self._draw_seed, "dice-5")}
-        return [
-            widgets.form(self.page, "evolution", draft, self._restart, beside=dice),
-            widgets.downloads(self.page, files, enabled=not self.playback.busy),
-        ]
+
+class EvolutionView(LiveView[Course]):
+    title, model, first_scenario = "Evolution", "evolution", "imitation"
+    tables = ("steps", "shares", "betting", "switches")
+    speed = "Fast"
+
+    _is_close_up = False
+
+    def maker(self, place: Values) -> Callable[[], LiveEvolution]:
+        at = _Place(**place)
+        if at.step > dict(self.draft.checked.setup)["steps"]:
+            raise InputError(f"This run has no step {at.step:,}.")
+        self._is_close_up = at.close_up
+        return partial(LiveEvolution, self.draft.arguments, at.step)
+
+    def place_of(self, now: Course) -> Values:
+        place = {"step": now.step, "close_up": self._is_close_up}
+        return {name: value for name, value in place.items() if value}
+
+    def table(self, now: Course, name: str) -> pd.DataFrame:
+        return now.table(name)
 
     def main(self) -> list[Element]:
-        page, playback, now = self.page, self.playback, self.playback.value
-        row = [
-            widgets.play_button(playback, self._ask),
-            Button("Step", partial(self._ask, STEP), "step-forward", playback.running),
-            Button("Finish", partial(self._ask, FINISH), "flag-checkered", playback.running),
-            Button("Reset", self._restart, "restore"),
-        ]
-        speeds = widgets.choice(page, SPEEDS, self._speed, self._set_speed)
-        toolbar = box("toolbar", buttons(page, row), speeds)
+        now, setup = self.now, dict(self.draft.checked.setup)
+        spans = setup["steps"] > _CLOSE_UP and widgets.choice(
+            self.page, (_WHOLE, _LATEST), _LATEST if self._is_close_up else _WHOLE, self._set_span
+        )
+        toolbar = self.toolbar([self.step_button("Step", STEP, "step-forward", "One step")], spans)
         how = {
             "imitation": "copy those who earned more",
             "best_response": "switch to the best answer",
         }
-        setup = self.draft.checked
         title = headline(
             "Does a population find the equilibrium?",
-            f"{setup.players:,} players play in pairs, and then some {how[setup.rule]}.",
+            f"{setup['players']:,} players play Simplest Poker in pairs, and then some "
+            f"{how[setup['rule']]}.",
         )
         if now is None:
-            return [html("top", title), toolbar, widgets.waiting(playback.error, "Starting…")]
+            return [html("top", title), toolbar, widgets.waiting(self.playback.error, "Starting…")]
         latest = {
-            "Step": f"{len(now.betting) - 1:,}",
-            "Commonest": shorten(now.commonest, 16),
+            "Step": f"{now.step:,}",
+            "Commonest": shorten(now.columns["commonest"][-1], 16),
             "Exploitability": f"{now.columns['exploitability'][-1]:.3f}",
         }
-        lower = [_betting(now), *(_column(now, name) for name in now.columns)]
+        x = Axis(0, setup["steps"], "Step", lambda step: f"{step:,.0f}", whole=True)
+        if self._is_close_up:
+            x.low = max(0, now.step - _CLOSE_UP)
+            x.high = x.low + _CLOSE_UP
+        names = ("exploitability", *now.reporters)
+        lower = [_betting(now, x), *(_column(now, x, name) for name in names)]
+        colours = self.page.colours(now.model.game, now.shares)
         return [
-            html("top", title, figures(latest), problem(playback.error)),
+            html("top", title, figures(latest), problem(self.playback.error)),
             toolbar,
-            html("card", _shares(now, page)),
+            html("card mix", _shares(now, x, colours, self.page.room)),
             html("pair", (tag("div.card", each) for each in lower)),
         ]
 
-    def _begin(self) -> None:
-        make = partial(LiveEvolution, self.draft.values)
-        self.playback: Playback[Course] = Playback(make, self.page.refresh, SPEEDS[self._speed])
-        self.page.own(self.playback)
-
-    def _restart(self) -> None:
-        self.playback.cancel()
-        self._begin()
-
-    def _draw_seed(self) -> None:
-        self.draft.draw_seed()
-        self._restart()
-
-    def _ask(self, order: str) -> None:
-        self.playback.ask(order)
-
-    def _set_speed(self, speed: str) -> None:
-        self._speed, self.playback.speed = speed, SPEEDS[speed]
+    def _set_span(self, span: str) -> None:
+        self._is_close_up = span == _LATEST
 
 
-def _chart(now: Course, width: int, height: int, y: Axis) -> Chart:
-    return Chart(width, height, Axis(0, now.model.setup.steps, "Step", whole=True, most_ticks=8), y)
-
-
-def _shares(now: Course, page: Session) -> Markup:
-    title = "Share of each strategy"
-    if not now.shares:
-        return join(
-            heading(title), empty("There are too many strategies to draw a share for each.")
-        )
-    chart = _chart(now, 1040, 250, Axis(0, 1, write=percent, most_ticks=4))
-    kinds = list(now.shares)
-    if len(kinds) > _MOST_LINES:
-        largest = sorted(kinds, key=lambda kind: -now.shares[kind].max())[:_MOST_LINES]
-        kinds = [kind for kind in kinds if kind in largest]
-    colours = page.colours(now.model.game, kinds)
-    layers = [(kind, now.shares[kind], colours[kind]) for kind in kinds]
-    if (others := 1 - np.sum([now.shares[kind] for kind in kinds], axis=0)).max() > 1e-9:
+def _shares(now: Course, x: Axis, colours: dict[str, str], width: int) -> Markup:
+    chart = Chart(width, 240, x, Axis(0, 1, write=percent, most_ticks=4))
+    layers = [(kind, shares, colours[kind]) for kind, shares in now.shares.items()]
+    if (others := 1 - np.sum(list(now.shares.values()), axis=0)).max() > 1e-9:
         layers.append(("others", others, GREY))
-    steps, below = np.arange(len(now.betting)), np.zeros(len(now.betting))
-    # Each step is a block, since shares jump. The first needs a width before there is a second.
-    edges = np.clip(np.column_stack([steps - 0.5, steps + 0.5]).ravel(), 0, chart.x.high)
+    # Shares jump, so each step is a bar. Where there is no room for that, a bar is a mean: one
+    # step in every so many would turn a short cycle into long phases.
+    size = 1 if x.high - x.low <= _MOST_BARS else 12 * -(-int(x.high - x.low) // (6 * _MOST_BARS))
+    starts = np.arange(int(x.low), now.step + 1, size)
+    ends = np.minimum(starts + size, now.step + 1)
+    edges = np.clip(np.column_stack([starts, ends]).ravel() - 0.5, x.low, x.high)
+    below = np.zeros(len(starts))
     for _, shares, colour in layers:
-        chart.band(edges, below.repeat(2), (below + shares).repeat(2), colour, "bar")
-        below = below + shares
+        above = below + np.add.reduceat(shares, starts) / (ends - starts)
+        chart.band(edges, below.repeat(2), above.repeat(2), colour, "bar")
+        below = above
     legend = (key(colour, shorten(kind, 20), "block") for kind, _, colour in layers)
-    return join(heading(title, legend), chart.draw(title))
+    title = "Share of each strategy"
+    about = f"Each bar is the mean of {size} steps. {_LATEST} shows each one."
+    return join(
+        heading(title, legend), chart.draw(title), size > 1 and tag("p.note.printed", about)
+    )
 
 
-def _betting(now: Course) -> Markup:
-    chart, legend = _chart(now, 510, 250, Axis(0, 1, write=percent, most_ticks=4)), []
+def _betting(now: Course, x: Axis) -> Markup:
+    chart, legend = Chart(510, 235, x, Axis(0, 1, write=percent, most_ticks=4)), []
     cards = np.unique(np.linspace(0, len(now.equilibrium) - 1, 4).round().astype(int)).tolist()
+    steps = np.arange(int(x.low), now.step + 1)
     for card, colour in zip(cards, cycle(SERIES[2:])):
-        chart.line([0, chart.x.high], [now.equilibrium[card]] * 2, colour, "dashed")
-        chart.line(range(len(now.betting)), now.betting[:, card], colour)
-        chart.dot(len(now.betting) - 1, now.betting[-1, card], colour, f"card {card + 1}")
+        chart.line([x.low, x.high], [now.equilibrium[card]] * 2, colour, "dashed")
+        chart.line(steps, now.betting[steps, card], colour)
+        chart.dot(now.step, now.betting[-1, card], colour, f"card {card + 1}")
         legend.append(key(colour, str(card + 1)))
     title = heading("Betting, by card", legend, key(GREY, "equilibrium", "dashed"))
     return join(title, chart.draw("The mean chance of betting on each card"))
 
 
-def _column(now: Course, name: str) -> Markup:
-    values = plottable(now.columns[name])
-    chart = _chart(now, 510, 250, Axis.around(values))
-    chart.line(range(len(values)), values, INK)
-    chart.dot(len(values) - 1, values[-1], INK, name)
+def _column(now: Course, x: Axis, name: str) -> Markup:
+    values = plottable(now.columns[name][int(x.low) :])
+    chart = Chart(510, 235, x, Axis.around(values))
+    chart.line(range(int(x.low), now.step + 1), values, INK)
+    chart.dot(now.step, values[-1], INK, name)
     if name == "exploitability":
         return join(heading("Exploitability", "what a best response wins a hand"), chart.draw(name))
     return join(heading(name, str(now.columns[name][-1])), chart.draw(name))

@@ -2,51 +2,83 @@
 
 import math
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
-from pokerlab.dashboards.state.curves import Curves, Line, describe, short_key
+from pokerlab.dashboards.state.curves import (
+    TITLES,
+    Curves,
+    Index,
+    Line,
+    describe,
+    measured,
+    short_key,
+)
+from pokerlab.dashboards.state.drafts import Values, as_text
 from pokerlab.dashboards.widgets.charts import Axis, Chart, key, percent
-from pokerlab.dashboards.widgets.markup import estimate, heading, join, note, table, tag
+from pokerlab.dashboards.widgets.markup import estimate, heading, headline, join, note, table, tag
+from pokerlab.scenarios.experiment.keys import flattened
 from pokerlab.scenarios.experiment.results import PointResult
+from pokerlab.scenarios.experiment.scenario import map_files
 from pokerlab.scenarios.figures.style import GREY, INK, SERIES
 from pokerlab.scenarios.measures.fitting import fitted_curve
 from pokerlab.scenarios.measures.statistics import Estimate
 
-CHAMPIONS = "champions"
-
 _MOST_CURVES = len(SERIES)
 
 
-def chart(curves: Curves, measure: str, colour: str, chosen: int) -> Markup:
-    """`measure` is a column, or `CHAMPIONS`. `colour` is that of the kind that is counted."""
+def story(curves: Curves, folder: str | None) -> Markup:
+    results = curves.results
+    about = f"Each point is {results.scenario.tournaments:,} {results.runs.noun}s."
+    if folder:
+        return headline(folder, f"{results.scenario.description} {about} Seed {results.seed}.")
+    if curves.by_density:
+        return headline(
+            f"How many {curves.kind} players does it take to win?",
+            f"{about} The nearer the curve is to the top, the more the game rewards skill.",
+        )
+    if not curves.keys:
+        return headline("What happens over many runs?", f"{about} Choose a key to vary.")
+    return headline(f"What does {short_key(str(curves.axis))} change?", about)
+
+
+def settings(values: Values, why: str) -> Markup:
+    """In place of the form."""
+    named = flattened(map_files(values, lambda file: Path(file).name))
+    return join(note(why), (tag("p", tag("b", k), f" {as_text(v)}") for k, v in named.items()))
+
+
+def chart(curves: Curves, measure: str, colour: str | None, chosen: int) -> Markup:
+    """`colour` is that of the kind whose titles are counted."""
+    shown = list(zip(curves.curves[:_MOST_CURVES], _colours(curves, colour), strict=False))
     found = {
         number: figure
-        for curve in curves.curves[:_MOST_CURVES]
+        for curve, _ in shown
         for number, point in zip(curve.numbers, curve.points, strict=True)
-        if (figure := _measured(point, curves, measure))
+        if (figure := measured(point, measure))
     }
-    of_champions = measure == CHAMPIONS
-    is_papers_figure = of_champions and curves.by_density
-    y = Axis(0, 1, f"Chance that the champion is {curves.kind}", percent)
-    if not of_champions:
-        y = Axis.around((each for figure in found.values() for each in figure), f"Mean {measure}")
-    picture = Chart(680, 530, _x_axis(curves), y, top=24)
+    kind = measure.removeprefix(TITLES) if measure.startswith(TITLES) else None
+    is_papers_figure = curves.by_density and kind == curves.kind
+    y = Axis(0, 1, f"Chance that the champion is {kind}", percent)
+    if not kind:
+        values = (each for figure in found.values() for each in figure)
+        y = Axis.around(values, measure and f"Mean {measure}")
+    picture = Chart(680, 480, _x_axis(curves), y, top=24)
     if is_papers_figure:
         _draw_extremes(picture, curves)
 
-    for curve, own in zip(curves.curves, _colours(curves, colour), strict=False):
-        drawn = [
-            (n, x, found[n]) for n, x in zip(curve.numbers, curve.xs, strict=True) if n in found
-        ]
+    for place, (curve, own) in enumerate(shown):
+        # Among categories the curves stand side by side, since no line joins them.
+        shift = bool(curves.categories) * 0.5 * ((place + 0.5) / len(shown) - 0.5)
+        places = zip(curve.numbers, curve.xs, strict=True)
+        drawn = [(number, x + shift, found[number]) for number, x in places if number in found]
         if is_papers_figure and drawn:
             densities = np.linspace(0, 1, 200) ** 3
-            picture.line(
-                densities, fitted_curve(curve.rate(str(curves.kind)).value, densities), own
-            )
-        elif curves.axis:
+            picture.line(densities, fitted_curve(curve.rate(str(kind)).value, densities), own)
+        elif not (curves.categories or curves.is_scatter):
             picture.line([x for _, x, _ in drawn], [each.value for *_, each in drawn], own)
         for number, x, figure in drawn:
             picture.line([x, x], np.clip(figure.interval, y.low, y.high), own, "thin")
@@ -54,55 +86,71 @@ def chart(curves: Curves, measure: str, colour: str, chosen: int) -> Markup:
             picture.dot(x, figure.value, own, hint, f"point {number}")
             if number == chosen:
                 picture.ring(x, figure.value)
-    aside = "Bars are 95% intervals" + ". Lines are the fit of 1 − exp(−λρ)" * is_papers_figure
-    title = "Who takes the title" if of_champions else measure
-    return join(heading(title, aside), picture.draw(title))
+
+    about = "Bars are 95% intervals" + ". Lines are the fit of 1 − exp(−λρ)" * is_papers_figure
+    title = "Who takes the title" if kind else measure or "Press Run"
+    left_out = len(curves.curves) - len(shown)
+    empty = dict.fromkeys(describe(_densities(curves, number)) for number in curves.empty)
+    return join(
+        heading(title, tag("span.printed", about)),
+        len(shown) > 1 and tag("div.legend", (key(own, curve.label) for curve, own in shown)),
+        picture.draw(title),
+        bool(left_out) and tag("p.note.printed", f"{left_out} more curves are in the summary."),
+        bool(empty)
+        and tag(
+            "p.note.printed.left-out",
+            f"Left out of the chart and of λ, as it comes to no player: {'; '.join(empty)}.",
+        ),
+    )
 
 
-def verdicts(curves: Curves, colour: str, indexes: Sequence[Estimate | str]) -> Markup:
-    """A row for each curve."""
-    pairs = list(zip(curves.curves, _colours(curves, colour), strict=False))
-    left_out = len(curves.curves) - len(pairs)
-    more = bool(left_out) and note(f"{left_out} more curves are in the summary, to download.")
-    if not curves.by_density:
-        return join(heading("Curves"), (tag("p", key(c, each.label)) for each, c in pairs), more)
-
+def verdicts(curves: Curves, colour: str | None, indexes: Sequence[Index]) -> Markup:
+    """A row for each curve of density."""
     rows = []
-    for number, (curve, own) in enumerate(pairs):
+    for number, (curve, own) in enumerate(
+        zip(curves.curves, _colours(curves, colour), strict=False)
+    ):
         index = indexes[number] if number < len(indexes) else None
         skill = estimate(index) if isinstance(index, Estimate) else "–"
         rows.append((key(own, curve.label), skill, _rate(curve, str(curves.kind))))
     reasons = dict.fromkeys(each for each in indexes if isinstance(each, str))
     style = "div.verdicts." + "roomy" * (len(rows) < 4)
     return join(
-        heading("Skill or luck?"),
+        heading("Skill or luck?", f"for {curves.kind}"),
         tag(style, table(["", "Skill index", "λ"], rows)),
         map(note, reasons),
-        more,
         note(
             tag("b", "The skill index"),
             " is 0 if the title goes by luck and 1 if it goes by skill. It is predicted from a "
-            "duel and the exact bracket.",
+            "duel and the exact bracket. ",
+            tag("b", "λ"),
+            " says how steeply the curve rises.",
         ),
-        note(tag("b", "λ"), " says how steeply the curve rises."),
     )
 
 
-def point_summary(point: PointResult) -> Markup:
+def point_summary(point: PointResult, measure: str, noun: str) -> Markup:
     if not point.tournaments:
-        return note("No tournament has finished here yet.")
-    rows = (
+        return note(f"No {noun} has finished here yet.")
+    rows = [
         (kind, f"{wins:,}", estimate(point.champion_rate(kind), ".1%"))
         for kind, wins in point.champions.items()
+    ]
+    mean = point.means.get(measure)
+    return tag(
+        "div.point",
+        bool(rows) and table(["Champion", f"of {point.tournaments:,}", ""], rows),
+        bool(mean)
+        and table(
+            [f"Mean of {point.tournaments:,}", ""],
+            [(measure, estimate(point.means[measure], ",.4g"))],
+        ),
     )
-    return tag("div.point", table(["Champion", f"of {point.tournaments:,}", ""], rows))
 
 
-def _measured(point: PointResult, curves: Curves, measure: str) -> Estimate | None:
-    if measure != CHAMPIONS:
-        return point.means.get(measure)
-    is_there = point.tournaments and curves.kind in point.champions
-    return point.champion_rate(str(curves.kind)) if is_there else None
+def _densities(curves: Curves, number: int) -> Values:
+    cell = curves.results.cells[number]
+    return {k: v for k, v in cell.items() if k.startswith("population.") or k == "players"}
 
 
 def _rate(curve: Line, kind: str) -> Any:
@@ -113,18 +161,19 @@ def _rate(curve: Line, kind: str) -> Any:
 
 
 def _x_axis(curves: Curves) -> Axis:
+    title = short_key(curves.axis or "")
     if curves.by_density:
         return Axis(0, 1, f"Density: the share of the field that starts as {curves.kind}", percent)
-    if curves.axis:
-        return Axis.around((x for each in curves.curves for x in each.xs), short_key(curves.axis))
-    return Axis(-0.5, len(curves.results.points) - 0.5, "Point", whole=True)
+    if curves.categories:
+        return Axis.of_names([short_key(name) for name in curves.categories], title, room=90)
+    return Axis.around((x for each in curves.curves for x in each.xs), title)
 
 
-def _colours(curves: Curves, colour: str) -> list[str]:
+def _colours(curves: Curves, colour: str | None) -> list[str]:
     """A kind's own colour, and that of tilted players, wherever they can mean just that."""
     tilts = [each.parameters for each in curves.curves]
     if len(tilts) == 1 or tilts == [{"tilt": False}, {"tilt": True}]:
-        return [colour, INK]
+        return [colour or SERIES[0], INK]
     return list(SERIES)
 
 

@@ -1,185 +1,280 @@
 """The Experiments view: a sweep that fills in as it runs, or a folder of results."""
 
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
-import pydantic
+from pydantic import Field
 
-from pokerlab.abm.values.reading import Whole, checked
-from pokerlab.dashboards.state.curves import Curves, describe
+from pokerlab.abm.values.errors import InputError, PokerlabError, unknown
+from pokerlab.abm.values.reading import Settings, Whole, checked
+from pokerlab.dashboards.state.code import Code, files_in
+from pokerlab.dashboards.state.curves import TITLES, Curves, describe, short_key
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
-from pokerlab.dashboards.state.jobs import Job
-from pokerlab.dashboards.state.scenario_draft import reopened
+from pokerlab.dashboards.state.experiment import Experiment
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.state.sweep_draft import SweepDraft
 from pokerlab.dashboards.views import experiment_cards as cards
-from pokerlab.dashboards.views.tournament import form_buttons
+from pokerlab.dashboards.views.view import Tabs, View
 from pokerlab.dashboards.widgets import controls as widgets
-from pokerlab.dashboards.widgets.controls import Button, Element, box, buttons, html
-from pokerlab.dashboards.widgets.markup import heading, headline, note, problem
-from pokerlab.scenarios.experiment import results as stored
-from pokerlab.scenarios.experiment.results import Results
-from pokerlab.scenarios.experiment.sweeps import Sweep
+from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, buttons, html
+from pokerlab.dashboards.widgets.markup import heading, note, problem
+from pokerlab.scenarios.experiment.keys import flattened
 from pokerlab.scenarios.files.csv_files import csv_text
-from pokerlab.scenarios.measures.statistics import Estimate
 
 
-class _Choice(Draft[tuple[int, int]]):
-    """A point of some results, and one of its tournaments."""
+class _Place(Settings):
+    played: bool = False
+    x: str | None = None  # the key along the axis
+    y: str | None = None  # the measure
+    point: Whole = 0
+    run: Whole = 0
 
-    def __init__(self, results: Results) -> None:
-        self.results = results
-        super().__init__({"point": 0, "tournament": 0})
 
-    def check(self, values: Values) -> tuple[int, int]:
-        numbers = Annotated[Whole, pydantic.Field(ge=0, le=self.results.scenario.tournaments - 1)]
-        return values["point"], checked("tournament", values["tournament"], numbers)
+class _Pickers(Draft[_Place]):
+    """What is drawn of an experiment, and which of its runs is chosen."""
 
+    def __init__(self, experiment: Experiment, values: Values) -> None:
+        self._experiment = experiment
+        super().__init__(values)
+
+    def check(self, values: Values) -> _Place:
+        place, results = _Place(**values), self._experiment.results
+        for name, size in (("point", len(results.points)), ("run", results.scenario.tournaments)):
+            checked(name, getattr(place, name), Annotated[int, Field(ge=0, le=size - 1)])
+        if place.x not in (None, *results.cells[0]):
+            raise unknown("varied key", place.x, results.cells[0])
+        return place
+
+
+class _ChartPickers(_Pickers):
     def make_controls(self) -> Iterator[Control]:
-        point, tournament = self.checked
-        points = {f"{n}: {describe(cell) or 'all'}": n for n, cell in enumerate(self.results.cells)}
-        yield Control("point", "Point", point, put("point"), "Or click one in the chart", points)
+        self.curves = curves = Curves(self._experiment.results, self.checked.x)
+        measures = curves.measures
+        self.measure = self.checked.y if self.checked.y in measures else next(iter(measures), "")
+        if measures:
+            yield Control("y", "Chart", self.measure, put("y"), "", {m: m for m in measures})
+        if len(curves.keys) > 1:
+            keys = {short_key(key): key for key in curves.keys}
+            yield Control("x", "against", curves.axis, put("x"), "", keys)
+
+
+class _RunPickers(_Pickers):
+    def make_controls(self) -> Iterator[Control]:
+        results, at = self._experiment.results, self.checked
+        points = {f"{n}: {describe(cell) or 'all'}": n for n, cell in enumerate(results.cells)}
+        yield Control("point", "Point", at.point, put("point"), "Or click one in the chart", points)
         hint = "From 0, as in the table of results"
-        yield Control("tournament", "Tournament", tournament, put("tournament"), hint)
+        yield Control("run", results.runs.noun.capitalize(), at.run, put("run"), hint)
 
 
-class ExperimentsView:
-    def __init__(self, page: Session, watch: Callable[[Values], object]) -> None:
-        self.page, self._watch = page, watch
+class ExperimentsView(View):
+    """It shows the experiment of the form's settings. Those that have been played are kept."""
+
+    title = "Experiments"
+
+    draft: SweepDraft
+
+    def __init__(self, page: Session, tabs: Tabs) -> None:
+        super().__init__(page, tabs)
         self.draft = SweepDraft(page.library, "tilt")
-        self._job: Job[Results] | None = None
-        self._indexes: Job[list[Estimate | str]] | None = None
-        self._opening: Job[None] | None = None
-        self._measure, self._is_stale = cards.CHAMPIONS, False
-        self._changed()
+        self._kept: dict[str, Experiment] = {}
+        self._folder: str | None = None  # the name of the one that is open
+        self._why_no_form: str | None = None
 
-    def sidebar(self) -> list[Element]:
-        page, draft, results = self.page, self.draft, self._choice.results
-        colours = page.colours(draft.checked.game, draft.checked.labels)
-        folders = [
-            Button(name, partial(self._load, name), "folder-outline")
-            for name in page.library.folders
-        ]
+    @property
+    def values(self) -> Values:
+        return {"folder": self._folder} if self._folder else self.draft.values
+
+    @property
+    def code(self) -> Code | None:
+        return self._shown.code
+
+    @property
+    def is_busy(self) -> bool:
+        return self._shown.is_running
+
+    def made_with(self) -> Values:
+        values, varied = flattened(self._shown.values), self._shown.results.cells[0]
+        if "points" in values:
+            values["points"] = f"{len(values['points']):,} listed"
+        return {name: value for name, value in values.items() if name not in varied}
+
+    def visit(self, values: Values, place: Values) -> None:
+        if "folder" in values:
+            if len(values) > 1:
+                raise InputError("A folder has settings of its own.")
+            self._open_folder(str(values["folder"]), place)
+        else:
+            self.draft.open(values)
+            self.begin(place)
+
+    def begin(self, place: Values) -> None:
+        key = json.dumps(self.draft.values)
+        self._show(self._kept.get(key) or Experiment.of(self.draft.scenario()), None, place)
+        if _Place(**place).played and key not in self._kept:
+            self._play()
+
+    def edited(self) -> None:
+        measure = self._chart.checked.y
+        self.begin({"y": measure} if measure else {})
+
+    def place(self) -> Values:
+        shown, run = self._shown, self._run.checked
+        is_played = not self._folder and (shown.is_running or shown.is_finished)
+        place = {"played": is_played, "point": run.point, "run": run.run} | self._chart.values
+        return {name: value for name, value in place.items() if value}
+
+    def colours(self) -> Mapping[str, str]:
+        roster = self.draft.roster
+        return self.page.colours(roster.game, roster.labels) if roster else {}
+
+    def files(self) -> Files:
+        shown, results = self._shown, self._shown.results
         files = {"Scenario": ("experiment.toml", results.scenario.to_toml)}
         if results.tournaments:
             files["Summary"] = "summary.csv", lambda: csv_text(results.summary)
-            files["Tournaments"] = "tournaments.csv", lambda: csv_text(results.table)
+            name = f"{results.runs.noun}s"
+            files[name.title()] = f"{name}.csv", lambda: csv_text(results.table)
+            if Curves(results).by_density:
+                files["λ and skill"] = "curves.csv", lambda: csv_text(shown.curve_table())
+        return files
+
+    def sidebar(self) -> list[Element]:
+        page, form = self.page, self.form()
+        folders = [
+            Button(
+                name,
+                partial(self._open_folder, name, {}),
+                "folder-outline",
+                chosen=name == self._folder,
+            )
+            for name in page.library.folders
+        ]
+        if self._why_no_form:
+            row = [Button("New experiment", partial(self.visit, {}, {}), "plus")]
+            if files_in(self._shown.values):
+                row.insert(0, Button("Load its code", self._fill_form, "file-code-outline"))
+            settings = cards.settings(self._shown.values, self._why_no_form)
+            form = box("", html("settings", settings), buttons(page, row))
         return [
             folders and buttons(page, folders, "folders", "Open results"),
-            widgets.form(
-                page, "sweep", draft, self._changed, colours, form_buttons(draft, self._changed)
-            ),
-            widgets.downloads(page, files, enabled=not self._is_running),
+            form,
+            self.downloads(),
         ]
 
     def main(self) -> list[Element]:
-        page, results = self.page, self._choice.results
-        curves = Curves(results)
-        measures = [cards.CHAMPIONS] * bool(curves.kind) + curves.columns or ["exploitability"]
-        measure = self._measure if self._measure in measures else measures[0]
-        label = curves.kind or ""
-        colour = page.colours(self.draft.checked.game, [label])[label]
-        chart = cards.chart(curves, measure, colour, self._choice.checked[0])
-        indexes = self._indexes.value if self._indexes else None
-        errors = [problem(job.error) for job in (self._job, self._indexes, self._opening) if job]
-        run = Button("Run", self._run, "play", primary=True)
+        page, shown, pickers = self.page, self._shown, self._chart
+        pickers.controls = {each.key: each for each in pickers.make_controls()}  # Columns come.
+        curves, measure, noun = pickers.curves, pickers.measure, shown.results.runs.noun
+        label = measure.removeprefix(TITLES)
+        colour = self.colours().get(label) if measure.startswith(TITLES) else None
+        chart = cards.chart(curves, measure, colour, self._run.checked.point)
+        status = widgets.job_status(shown.job, shown.results.tournaments, shown.total, f"{noun}s")
         toolbar = box(
             "toolbar",
-            buttons(
-                page,
-                [Button("Cancel", self._cancel, "stop", primary=True) if self._is_running else run],
-            ),
-            html("status", self._status()),
-            len(measures) > 1
-            and widgets.choice(page, measures[:6], measure, partial(setattr, self, "_measure")),
+            buttons(page, self._buttons()),
+            html("status", status),
+            widgets.form(page, "chart", pickers, lambda: None, classes="inline"),
         )
+        point = shown.results.points[self._run.checked.point]
+        watch = Button(f"Watch this {noun}", self._watch, "eye-outline")
         side = box(
             "column",
-            html("card", cards.verdicts(curves, colour, indexes or [])),
-            results.scenario.model == "tournament" and self._one_tournament(),
-        )
-        return [
-            html(
-                "top", self._story(curves), errors[:1] if self._job and self._job.error else errors
+            box(
+                "card",
+                html("", heading("One point")),
+                widgets.form(page, "run", self._run, lambda: None, classes="wide"),
+                html("", cards.point_summary(point, measure, noun)),
+                buttons(page, [watch]),
             ),
+            curves.by_density
+            and html("card", cards.verdicts(curves, colour, shown.indexes_of(curves))),
+            self._others(),
+        )
+        errors = [job.error for job in (shown.job, shown.indexes) if job and job.error]
+        return [
+            html("top", cards.story(curves, self._folder), map(problem, errors[:1])),
             toolbar,
             box("wide-left", widgets.clickable(page, self._pick, "card curves", chart), side),
         ]
 
-    @property
-    def _is_running(self) -> bool:
-        return bool(self._job and self._job.running and not self._job.cancelled)
+    def _show(self, experiment: Experiment, folder: str | None, place: Values) -> None:
+        at = {name: value for name, value in _Place(**place) if value}
+        self._chart, self._run = (
+            _ChartPickers(experiment, {name: at[name] for name in ("x", "y") if name in at}),
+            _RunPickers(experiment, {name: at[name] for name in ("point", "run") if name in at}),
+        )
+        self._shown, self._folder, self._why_no_form = experiment, folder, None
 
-    def _changed(self) -> None:
-        """Results stay until the next run: they may have taken a while."""
-        self._is_stale = self._job is not None
-        if not self._job:
-            self._choice = _Choice(Sweep(self.draft.scenario()).results)
+    def _open_folder(self, name: str, place: Values) -> None:
+        folders = self.page.library.folders
+        if name not in folders:
+            raise unknown("results folder", name, folders)
+        key = json.dumps({"folder": name})
+        if not (key in self._kept and self._kept[key].is_running):
+            self._kept[key] = Experiment.in_folder(folders[name])
+            self._kept[key].predict(self.page)
+        self._show(self._kept[key], name, place)
+        if files_in(self._shown.values):
+            self._why_no_form = "This folder has code of its own, which looking at it does not run."
+        else:
+            with suppress(PokerlabError):
+                self._fill_form()
 
-    def _run(self) -> None:
-        sweep = Sweep(self.draft.scenario())
-        self._job = self.page.start(lambda job: sweep.run(progress=job.progress), self._job)
-        self._show(sweep.results)
+    def _fill_form(self) -> None:
+        try:
+            self.draft.replace(self._shown.values)
+        except PokerlabError as error:
+            self._why_no_form = f"The form cannot hold this experiment. {error}"
+            raise
+        self._why_no_form = None
 
-    def _load(self, name: str) -> None:
-        def load(job: Job[Results]) -> Results:
-            results = stored.load(self.page.library.folders[name])
-            self.page.post(lambda: self._show(results) if self._job is job else None)
-            return results
+    def _buttons(self) -> list[Button]:
+        shown = self._shown
+        if shown.is_running:
+            return [Button("Pause", shown.pause, "pause", primary=True)]
+        if shown.code and shown.code.edited():
+            return [Button("Run", self._play_new_code, "play", primary=True)]
+        label = "Continue" if shown.results.tournaments and not shown.is_finished else "Run"
+        return [Button(label, self._play, "play", not shown.is_finished, primary=True)]
 
-        self._job = self.page.start(load, self._job)
+    def _play(self) -> None:
+        """One sweep at a time has the cores. The other can be continued."""
+        for other in self._kept.values():
+            if other is not self._shown and other.is_running:
+                other.pause()
+        self._kept[json.dumps(self.values)] = self._shown
+        self._shown.play(self.page)
 
-    def _show(self, results: Results) -> None:
-        self._choice, self._is_stale, self._opening = _Choice(results), False, None
-        self._indexes = self.page.start(Curves(results).skill_indexes, self._indexes)
+    def _play_new_code(self) -> None:
+        self.draft.change()
+        self._kept.pop(json.dumps(self.values), None)
+        self.edited()
+        self._play()
 
-    def _cancel(self) -> None:
-        for job in (self._job, self._indexes):
-            if job:
-                job.cancel()
+    def _others(self) -> Element:
+        """Each is named by how its settings differ from those that are shown."""
+        own, row = flattened(self._shown.values), []
+        for number, (key, other) in enumerate(self._kept.items(), 1):
+            if other is not self._shown and other.job:
+                theirs = flattened(other.values)
+                differs = {
+                    k: theirs.get(k, "not set") for k in theirs | own if theirs.get(k) != own.get(k)
+                }
+                label = f"{number}. {describe(differs)}"
+                icon = "play" if other.is_running else "check" if other.is_finished else "pause"
+                row.append(
+                    Button(label, partial(self.visit, json.loads(key), {}), icon, hint=label)
+                )
+        about = html("", heading("Your other experiments"), note("They stay while this tab does."))
+        return row and box("card", about, buttons(self.page, row[::-1], "kept"))
 
     def _pick(self, words: list[str], x: float, y: float) -> None:
-        if int(words[1]) < len(self._choice.results.points):
-            self._choice.replace(self._choice.values | {"point": int(words[1])})
+        self._run.change(lambda values: values.update(point=int(words[1])))
 
-    def _open(self) -> None:
-        find = partial(reopened, self._choice.results, *self._choice.checked)
-        self._opening = self.page.start(
-            lambda _: self.page.post(partial(self._watch, find())), self._opening
-        )
-
-    def _story(self, curves: Curves) -> object:
-        results = curves.results
-        if results.folder:
-            return headline(
-                results.folder.path.name, f"{results.scenario.description} Seed {results.seed}."
-            )
-        if curves.by_density:
-            return headline(
-                f"How many {curves.kind} players does it take to win?",
-                "Each point is many tournaments. The nearer the curve is to the top, the more the "
-                f"game rewards skill. Seed {results.seed}.",
-            )
-        return headline(
-            results.scenario.name, f"Each point is many tournaments. Seed {results.seed}."
-        )
-
-    def _status(self) -> object:
-        results = self._choice.results
-        total = len(results.points) * results.scenario.tournaments
-        if not self._job:
-            return f"{total:,} tournaments to play."
-        stale = " The settings have changed since." * self._is_stale
-        return widgets.job_status(self._job, results.tournaments, total, "tournaments", stale)
-
-    def _one_tournament(self) -> Element:
-        choice = self._choice
-        point = choice.results.points[choice.checked[0]]
-        return box(
-            "card",
-            html("", heading("One point")),
-            widgets.form(self.page, "point", choice, lambda: None, classes="wide"),
-            html("", cards.point_summary(point) if self._job else note("Press Run to play it.")),
-            buttons(self.page, [Button("Watch this tournament", self._open, "eye-outline")]),
-        )
+    def _watch(self) -> None:
+        values = self._shown.run_values(self._run.checked.point, self._run.checked.run)
+        self.tabs.watch(self._shown.results.scenario.model, values)

@@ -1,56 +1,92 @@
 """The League view: everyone against everyone."""
 
+import json
+from typing import NamedTuple
+
 from markupsafe import Markup
 
+from pokerlab.abm.values.reading import Settings
+from pokerlab.dashboards.state.code import Code
+from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.league_draft import LeagueDraft
 from pokerlab.dashboards.state.session import Session
-from pokerlab.dashboards.views.tournament import form_buttons
+from pokerlab.dashboards.views.view import Tabs, View
 from pokerlab.dashboards.widgets import controls as widgets
-from pokerlab.dashboards.widgets.charts import shade
-from pokerlab.dashboards.widgets.controls import Button, Element, box, buttons, html
-from pokerlab.dashboards.widgets.markup import estimate, heading, headline, join, note, table, tag
+from pokerlab.dashboards.widgets.charts import diverging, svg, text
+from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, buttons, html
+from pokerlab.dashboards.widgets.markup import (
+    estimate,
+    heading,
+    headline,
+    join,
+    note,
+    shorten,
+    table,
+    tag,
+)
+from pokerlab.scenarios.figures.style import INK
 from pokerlab.scenarios.files.csv_files import csv_text
 from pokerlab.scenarios.play.leagues import League
 
 _MOST_CYCLES = 5
 
 
-class LeagueView:
-    def __init__(self, page: Session) -> None:
-        self.page, self.draft = page, LeagueDraft(page.library, "league")
-        self._job: Job[League] | None = None
-        self._is_stale = False
+class _Place(Settings):
+    played: bool = False
 
-    def sidebar(self) -> list[Element]:
-        page, draft, league = self.page, self.draft, self._job and self._job.value
-        return [
-            widgets.form(
-                page, "league", draft, self._changed, None, form_buttons(draft, self._changed)
-            ),
-            league
-            and widgets.downloads(
-                page, {"Win rates": ("league.csv", lambda: csv_text(league.table))}
-            ),
-        ]
+
+class _Played(NamedTuple):
+    job: Job[League]
+    code: Code
+
+
+class LeagueView(View):
+    """It shows the league of the form's settings. A finished one is there again with its own."""
+
+    title = "League"
+
+    draft: LeagueDraft
+
+    def __init__(self, page: Session, tabs: Tabs) -> None:
+        super().__init__(page, tabs)
+        self.draft = LeagueDraft(page.library)
+        self._leagues: dict[str, _Played] = {}
+
+    @property
+    def code(self) -> Code:
+        return self._played.code if self._played else self.draft.code
+
+    def begin(self, place: Values) -> None:
+        for played in self._leagues.values():
+            if played is not self._played:
+                played.job.cancel()
+        if _Place(**place).played and not self.place():
+            self._run()
+
+    def place(self) -> Values:
+        job = self._played and self._played.job
+        return {"played": True} if job and (job.value or self._is_running) else {}
+
+    def files(self) -> Files:
+        files = {"Command": ("league.sh", self.draft.command)}
+        if league := self._played and self._played.job.value:
+            files["Win rates"] = "league.csv", lambda: csv_text(league.table)
+        return files
 
     def main(self) -> list[Element]:
-        job, league = self._job, self._job and self._job.value
+        job = self._played.job if self._played else None
+        league = job.value if job else None
         title = headline("Who beats whom?", "Every agent plays many matches against every other.")
         button = Button("Run", self._run, "play", primary=True)
-        is_running = bool(job and job.running and not job.cancelled)
-        if job and is_running:
+        if job and self._is_running:
             button = Button("Cancel", job.cancel, "stop", primary=True)
-        stale = " The settings have changed since." * self._is_stale
-        status = job and widgets.job_status(job, job.done, job.total, "matches", stale)
+        status = job and widgets.job_status(job, job.done, job.total, "matches")
         toolbar = box("toolbar", buttons(self.page, [button]), html("status", status))
         if not league:
-            words = "Playing…" if is_running else "Choose the agents, and press Run."
-            return [
-                html("top", title),
-                toolbar,
-                widgets.waiting(job.error if job else None, words, is_running),
-            ]
+            words = "Playing…" if self._is_running else "Choose the agents, and press Run."
+            waiting = widgets.waiting(job.error if job else None, words, self._is_running)
+            return [html("top", title), toolbar, waiting]
         about = f"{league.duels[0].matches:,} matches for each pair, with seed {league.seed}."
         return [
             html("top", headline(f"{league.ranking[0]} heads the league", about)),
@@ -62,36 +98,62 @@ class LeagueView:
             ),
         ]
 
-    def _changed(self) -> None:
-        self._is_stale = self._job is not None
+    @property
+    def _played(self) -> _Played | None:
+        return self._leagues.get(json.dumps(self.values, sort_keys=True))
+
+    @property
+    def _is_running(self) -> bool:
+        return bool(self._played and self._played.job.running and not self._played.job.cancelled)
 
     def _run(self) -> None:
-        self._job, self._is_stale = self.page.start(self.draft.work(), self._job), False
+        last = self._played and self._played.job
+        self.draft.change()  # A user's file may have been edited.
+        played = _Played(self.page.start(self.draft.work(), last), self.draft.code)
+        self._leagues[json.dumps(self.values, sort_keys=True)] = played
 
 
 def _heat_map(league: League) -> Markup:
-    rows = []
-    for kind, rates in league.win_rates.items():
-        cells = []
-        for other in league.ranking:
-            if (rate := rates.get(other)) is None:
-                cells.append(tag("td"))
-                continue
-            interval = tag("small", f"{100 * rate.low:.1f}–{100 * rate.high:.1f}")
-            hint = f"{kind} beats {other}: {rate:.1%}"
-            cells.append(
+    kinds, left, top = league.ranking, 100, 24
+    width, height = (680 - left) / len(kinds), min(480 / len(kinds), 110)
+    is_roomy, parts = len(kinds) <= 7, list[Markup]()
+    if len(kinds) > 7:
+        top = 70
+    for row, kind in enumerate(kinds):
+        y, x = top + row * height, left + (row + 0.5) * width
+        parts.append(text(shorten(kind, 15), left - 8, y + height / 2 + 4, "end", "cell.row"))
+        slanted = f"translate({x:.0f} {top - 6}) rotate(-45)"
+        parts.append(
+            text(shorten(kind, int(width / 6.3)), x, top - 8)
+            if is_roomy
+            else tag("g", text(shorten(kind, 13), 0, 0, "start"), transform=slanted)
+        )
+        for other, rate in league.win_rates[kind].items():
+            x, lead = left + kinds.index(other) * width, 2 * rate.value - 1
+            middle = {"x": x + width / 2, "text_anchor": "middle"}
+            middle["style"] = f"fill:{'#fff' if abs(lead) > 0.7 else INK}"
+            words = format(rate.value, ".1%" if len(kinds) <= 12 else ".0%")
+            interval = f"{100 * rate.low:.1f}–{100 * rate.high:.1f}"
+            colour = "rgb({},{},{})".format(*diverging(lead))
+            parts.append(
                 tag(
-                    "td", f"{rate.value:.1%}", interval, style=shade(2 * rate.value - 1), title=hint
+                    "g.rate",
+                    tag("title", f"{kind} beats {other}: {rate:.1%}"),
+                    tag("rect", x=x, y=y, width=width - 2, height=height - 2, rx=3, fill=colour),
+                    tag(
+                        "text",
+                        words,
+                        y=y + height / 2 + 3 - 4 * is_roomy,
+                        font_size=16 if is_roomy else 11,
+                        **middle,
+                    ),
+                    is_roomy and tag("text", interval, y=y + height / 2 + 15, **middle),
                 )
             )
-        rows.append(tag("tr", tag("th", kind, title=kind), cells))
-    head = tag(
-        "thead", tag("tr", tag("th"), (tag("th", each, title=each) for each in league.ranking))
-    )
-    grid = tag(
-        "table." + "many" * (len(rows) > 7), head, tag("tbody", rows), style=f"--rows:{len(rows)}"
-    )
-    return join(heading("How often the row beats the column", "with 95% intervals"), grid)
+    title = "How often the row beats the column"
+    about = "with 95% intervals" if is_roomy else "Point at a cell for its 95% interval"
+    picture = svg(680, top + height * len(kinds) + 20, title, parts)
+    return join(heading(title, tag("span.printed", about)), picture)
 
 
 def _ratings(league: League) -> Markup:

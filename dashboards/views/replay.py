@@ -4,107 +4,114 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Annotated
 
-import pydantic
+from pydantic import Field
 
-from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Whole, checked
+from pokerlab.dashboards.state.code import Code
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
-from pokerlab.dashboards.state.jobs import PAUSE, Job
-from pokerlab.dashboards.state.replays import Replay
+from pokerlab.dashboards.state.jobs import FINISH, Job
+from pokerlab.dashboards.state.replays import MAX_HANDS, Replay
 from pokerlab.dashboards.state.session import Session
-from pokerlab.dashboards.state.tournament import FINISH, Snapshot
+from pokerlab.dashboards.state.tournament import Snapshot
 from pokerlab.dashboards.views import replay_cards as cards
 from pokerlab.dashboards.views.tournament import TournamentView
+from pokerlab.dashboards.views.view import Tabs, View
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.bracket import round_name
-from pokerlab.dashboards.widgets.controls import Button, Element, box, buttons, html
+from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, buttons, html
 from pokerlab.dashboards.widgets.markup import headline, note
 
+Chosen = tuple[int, int, int]  # a round, a place in it from 0, and a hand
 
-class _Choice(Draft[tuple[int, int]]):
-    """A round and a place in it."""
 
-    def __init__(self, now: Snapshot, round: int, place: int) -> None:
+class _Choice(Draft[Chosen]):
+    def __init__(self, now: Snapshot, round: int, place: int, hand: int) -> None:
         self.now = now
-        super().__init__({"round": round, "match": place + 1})
+        super().__init__({"round": round, "match": place + 1, "hand": hand})
 
-    def check(self, values: Values) -> tuple[int, int]:
-        places = Annotated[
-            Whole, pydantic.Field(ge=1, le=len(self.now.rounds[values["round"] - 1]))
-        ]
-        return values["round"], checked("match", values["match"], places) - 1
+    def check(self, values: Values) -> Chosen:
+        round = values["round"]
+        place = _counted("match", values["match"], len(self.now.rounds[round - 1])) - 1
+        return round, place, _counted("hand", values["hand"], _hands(self.now, round, place))
 
     def make_controls(self) -> Iterator[Control]:
-        (round, place), now = self.checked, self.now
+        (round, place, hand), now = self.checked, self.now
         rounds = {round_name(n, now.roster.rounds): n for n in range(1, now.round + 1)}
         yield Control("round", "Round", round, self._choose_round, "", rounds)
         label = f"Match (of {len(now.rounds[round - 1]):,})"
-        yield Control("match", label, place + 1, put("match"), "From the top of the bracket")
+        hint = "From 1 at the top of the bracket. In the tables, place counts from 0"
+        yield Control("match", label, place + 1, lambda v, n: v.update(match=n, hand=1), hint)
+        yield Control("hand", "Hand", hand, put("hand"))
         yield Control("player", "Find player", "", self._find, "The number of a player, as in 17")
 
     def _choose_round(self, values: Values, round: int) -> None:
-        values.update(round=round, match=int(self.now.played(round)[0]) + 1)
+        values.update(round=round, match=int(self.now.played(round)[0]) + 1, hand=1)
 
     def _find(self, values: Values, number: object) -> None:
         """The player's match in this round, or else its last."""
-        players = Annotated[Whole, pydantic.Field(ge=1, le=self.now.roster.setup.players)]
-        player = checked("player", str(number).lstrip("#"), players)
+        player = _counted("player", str(number).lstrip("#"), self.now.roster.setup.players)
         round, place = self.now.latest_match(player - 1, values["round"])
-        values.update(round=round, match=place + 1)
+        values.update(round=round, match=place + 1, hand=1)
 
 
-class ReplayView:
-    def __init__(self, page: Session, tournament: TournamentView) -> None:
-        self.page, self._tournament = page, tournament
+class ReplayView(View):
+    """It has the Tournament view's scenario and run, and shows the match that is chosen there."""
+
+    title = "Replay"
+
+    def __init__(self, page: Session, tabs: Tabs) -> None:
+        super().__init__(page, tabs)
+        tournament = tabs.get("tournament")
+        assert isinstance(tournament, TournamentView)
+        self._tournament, self.draft = tournament, tournament.draft
         self._choice: _Choice | None = None
         self._job: Job[Replay] | None = None
-        self._hand = 1
+        self._loaded: object = None  # says which match the job plays, and how far
 
-    def open(self, round: int, place: int, hand: int = 1) -> None:
-        now = self._tournament.now
-        if now is None or not (1 <= round <= now.round and place < len(now.rounds[round - 1])):
-            raise InputError("That match has not begun.")
-        self._tournament.ask(PAUSE)
-        self._choice = _Choice(now, round, place)
-        self._load(hand)
-        self.page.show("Replay")
+    @property
+    def code(self) -> Code | None:
+        return self._tournament.code
 
-    def catch_up(self) -> None:
-        """Keeps to the chosen match while its tournament moves on, or else takes the latest."""
-        now, choice = self._tournament.now, self._choice
-        if now is None or not now.round:
-            self._choice = None
-        elif not choice or choice.now.roster is not now.roster:
-            self._choice = _Choice(now, now.round, int(now.played(now.round)[0]))
-            self._load()
-        elif choice.now is not now:
-            was_running = choice.now.match(*choice.checked).winner is None
-            choice.now = now
-            choice.replace(choice.values)
-            if was_running:
-                self._load(self._hand)
+    def begin(self, place: Values) -> None:
+        pass
+
+    def visit(self, values: Values, place: Values) -> None:
+        """`replay` is a round, a match and a hand, each from 1."""
+        tournament, rest = self._tournament, dict(place)
+        wanted = checked("at.replay", rest.pop("replay", None), tuple[Whole, Whole, Whole] | None)
+        tournament.visit(values, rest)
+        if wanted:
+            round = _counted("the round of at.replay", wanted[0], rest.get("round", 0))
+            match = _counted("match", wanted[1], 2 ** (tournament.roster.rounds - round))
+            tournament.chosen = round, match - 1, _counted("hand", wanted[2], MAX_HANDS)
+
+    def place(self) -> Values:
+        place = self._tournament.place()
+        if chosen := self._tournament.chosen:
+            place = place | {"replay": [chosen[0], chosen[1] + 1, chosen[2]]}
+        return place
+
+    def files(self) -> Files:
+        if not ((replay := self._replay) and replay.hands and replay.game.has_hand_history):
+            return {}
+        name = f"round-{replay.match.round}-match-{replay.match.place + 1}.phhs"
+        return {"Hand history (PHH)": (name, replay.phh)}
 
     def sidebar(self) -> list[Element]:
-        self.catch_up()
+        self._catch_up()
         about = note("A match is not stored. It is played again from its seed, card for card.")
-        if not self._choice:
+        if not (choice := self._choice):
             return [html("", about)]
-        parts = [widgets.form(self.page, "replay", self._choice, self._load)]
-        if (replay := self._replay) and replay.hands:
-            parts.append(
-                widgets.clickable(
-                    self.page,
-                    self._pick,
-                    "hands",
-                    cards.hand_list(replay, self._number, self._colours),
-                )
-            )
-            name = f"round-{replay.match.round}-match-{replay.match.place + 1}.phhs"
-            if replay.game.has_hand_history:
-                parts.append(
-                    widgets.downloads(self.page, {"Hand history (PHH)": (name, replay.phh)})
-                )
-        return parts
+
+        def choose() -> None:
+            self._tournament.chosen = choice.checked
+
+        hands = self._replay and cards.hand_list(self._replay, self._number, self._colours)
+        return [
+            widgets.form(self.page, self.title, choice, choose),
+            widgets.clickable(self.page, self._pick, "hands", hands),
+            self.downloads(),
+        ]
 
     def main(self) -> list[Element]:
         page, replay = self.page, self._replay
@@ -118,7 +125,7 @@ class ReplayView:
                 playback.error, "No match has been played yet.", playback.busy
             )
             return [html("top", title), box("toolbar", buttons(page, [finish])), waiting]
-        top = html("top", cards.story(self._choice.now, *self._choice.checked, self._colours))
+        top = html("top", cards.story(self._choice.now, *self._choice.checked[:2], self._colours))
         if not replay or not replay.hands:
             why = cards.why_no_hands(replay) if replay else "Playing it again…"
             return [top, widgets.waiting(self._job.error, why, spins=not replay)]
@@ -149,7 +156,10 @@ class ReplayView:
             box("toolbar", buttons(page, row)),
             html("card hand", cards.hand(replay, number, self._colours)),
             widgets.clickable(
-                page, self._pick, "card", cards.stack_chart(replay, number, self._colours)
+                page,
+                self._pick,
+                "card",
+                cards.stack_chart(replay, number, self._colours, page.room),
             ),
         ]
 
@@ -159,21 +169,41 @@ class ReplayView:
 
     @property
     def _number(self) -> int:
-        return max(1, min(self._hand, len(self._replay.hands))) if self._replay else 1
+        return self._tournament.chosen[2] if self._tournament.chosen else 1
 
     @property
     def _colours(self) -> dict[str, str]:
-        roster = self._tournament.draft.checked if self._choice is None else self._choice.now.roster
-        return self.page.colours(roster.game, roster.labels)
+        return dict(self._tournament.colours())
 
-    def _load(self, hand: int = 1) -> None:
-        if choice := self._choice:
-            again = partial(Replay.of, choice.now, *choice.checked)
-            self._job, self._hand = self.page.start(lambda _: again(), self._job), hand
+    def _catch_up(self) -> None:
+        """Keeps to the chosen match while its tournament moves on, or else takes the latest."""
+        tournament, now = self._tournament, self._tournament.now
+        if now is None or not now.round:
+            self._choice = None
+            return
+        round, place, hand = tournament.chosen or (now.round, int(now.played(now.round)[0]), 1)
+        tournament.chosen = chosen = round, place, min(hand, _hands(now, round, place))
+        if not self._choice or (self._choice.now, self._choice.checked) != (now, chosen):
+            self._choice = _Choice(now, *chosen)
+        match = tournament.playback, round, place, _hands(now, round, place)
+        if match != self._loaded:
+            self._job = self.page.start(lambda _: Replay.of(now, round, place), self._job)
+            self._loaded = match
 
     def _go(self, hand: int) -> None:
-        self._hand = hand
+        if chosen := self._tournament.chosen:
+            self._tournament.chosen = *chosen[:2], max(hand, 1)
 
     def _pick(self, words: list[str], x: float, y: float) -> None:
         if self._replay:
             self._go(int(words[1]) if words[0] == "hand" else round(x * len(self._replay.hands)))
+
+
+def _hands(now: Snapshot, round: int, place: int) -> int:
+    """That can be chosen. A match without any still has its first page."""
+    return max(1, min(int(now.rounds[round - 1]["hands"][place]), MAX_HANDS))
+
+
+def _counted(name: str, value: object, most: int) -> int:
+    number: int = checked(name, value, Annotated[Whole, Field(ge=1, le=most)])
+    return number

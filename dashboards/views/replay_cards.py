@@ -19,7 +19,8 @@ _HANDS_IN_LIST = 15
 
 
 def story(now: Snapshot, round: int, place: int, colours: Colours) -> Markup:
-    match, stage = now.match(round, place), round_name(round, now.roster.rounds)
+    match, name = now.match(round, place), round_name(round, now.roster.rounds)
+    stage = f"{name}, match {place + 1:,} (round {round}, place {place} in the tables)"
     first, second = (
         kind(label, colours, f"#{player.unique_id} {label}")
         for player, label in zip(match.players, match.kinds, strict=True)
@@ -86,16 +87,16 @@ def hand_list(replay: Replay, number: int, colours: Colours) -> Markup:
     return join(rows)
 
 
-def stack_chart(replay: Replay, number: int, colours: Colours) -> Markup:
+def stack_chart(replay: Replay, number: int, colours: Colours, width: int) -> Markup:
     hands, all_chips = replay.hands, sum(replay.hands[0].stacks)
     x = Axis(0, len(hands), "Hands played", whole=True, most_ticks=12)
-    chart = Chart(1040, 285, x, Axis(0, all_chips, "Chips", most_ticks=4), top=22)
+    chart = Chart(width, 270, x, Axis(0, all_chips, "Chips", most_ticks=4), top=22)
     for index, (level, run) in enumerate(groupby(hands, lambda each: each.level)):
         numbers = [each.number for each in run]
         span = [numbers[0] - 1, numbers[-1]]
         if index % 2 == 0:
             chart.band(span, [0, 0], [all_chips] * 2, GREY, "stripe")
-        if len(numbers) > len(hands) / 26:
+        if len(numbers) > len(hands) * 40 / width:
             chart.label(f"{level:,}", sum(span) / 2, all_chips, "middle", lift=7)
     chart.label("Level ", 0, all_chips, "end", lift=7)
 
@@ -137,7 +138,7 @@ def _seat(replay: Replay, played: Hand, seat: int, colours: Colours) -> Markup:
         _cards(replay, played.cards[seat]),
         tag("p.group", replay.game.describe_private_cards(played.cards[seat])),
         tag("p.chips", f"{played.stacks[seat]:,} chips ", tag("b", f"{won:+,}")),
-        played.button == seat and button,
+        played.button == seat and bool(replay.game.first_seat_name) and button,
     )
 
 
@@ -156,6 +157,8 @@ def _moves(replay: Replay, played: Hand, colours: Colours) -> Iterable[Markup]:
     ]
     if not played.moves:
         yield tag("li", "With no chips left to bet, nobody acts.")
+    elif not replay.game.first_seat_name:
+        yield tag("li.aside", "Both choose at once.")
     for seat, spot, action in played.moves:
         yield tag("li.move", names[seat], " ", replay.game.describe_action(spot, action))
     winner = int(played.won[1] > 0)

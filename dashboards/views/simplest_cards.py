@@ -24,11 +24,16 @@ from pokerlab.scenarios.figures.style import BLUE, GREEN, GREY, INK, PINK
 
 _SEAT_COLOURS = (GREEN, PINK)
 _MOST_IN_A_CYCLE = 8
-_SIDE, _MARGIN = 300, 52  # of a table of payoffs
+_SIDE, _MARGIN = 300, 62  # of a table of payoffs
 
 
 def exact(value: Fraction) -> str:
     return str(value) if len(str(value)) <= 9 else f"≈ {float(value):.4g}"
+
+
+def both_ways(value: Fraction) -> str:
+    """As a fraction, however long, and as a decimal."""
+    return str(value) if value.denominator == 1 else f"{value} ≈ {float(value):.4g}"
 
 
 def cards_in_words(cards: Sequence[int]) -> str:
@@ -38,7 +43,7 @@ def cards_in_words(cards: Sequence[int]) -> str:
         for _, run in groupby(enumerate(cards), lambda each: each[1] - each[0])
     ]
     words = [f"{run[0]}–{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs]
-    return ", ".join(words[:8]) + "…" * (len(words) > 8) or "no card"
+    return ", ".join(words) or "no card"
 
 
 def story(found: Analysis) -> Markup:
@@ -111,12 +116,26 @@ def cutoffs(found: Analysis) -> Markup:
                 tag("circle", cx=x + cell / 2, cy=y + cell / 2, r=min(cell / 3, 4.0), fill=INK)
             )
     picture = _payoffs(found.cutoffs, names, "cutoff", cards <= 8, marks)
+    stated = (
+        tag(
+            "p.best-cutoff",
+            f"Against {seat} the best cutoff is ",
+            tag("b", each.cutoff),
+            bool(each.ties) and f" (or {cards_in_words(each.ties)})",
+            ". It earns ",
+            tag("b", both_ways(each.value)),
+            " a hand.",
+        )
+        for seat, each in reversed(list(zip(SEATS, found.best_against, strict=True)))
+    )
     about = (
+        stated,
         note("A cutoff player bets on every card from its cutoff up."),
         note("Blue is good for A, and orange for B. A's best cutoff is marked in each row."),
     )
     return join(
-        heading("Cutoffs", "A's payoff a hand"), tag("div.beside-text", picture, tag("div", about))
+        heading("Cutoffs", tag("span.printed", "A's payoff a hand")),
+        tag("div.beside-text", picture, tag("div", about)),
     )
 
 
@@ -140,14 +159,14 @@ def betting_sets(found: Analysis) -> Markup:
             f"The table of all betting sets is drawn for decks of up to {MAX_SET_CARDS} cards."
         )
         return join(heading("Betting sets"), cycle, _strips(found), why)
-    names = [name.removeprefix("set:").replace(",", "") or "∅" for name in found.sets.strategies]
+    names = [name.removeprefix("set:") or "∅" for name in found.sets.strategies]
     places = [found.sets.strategies.index(each.strategy) for each in found.cycle]
     arrows = list(_arrows(places, _SIDE / len(names)))
     payoffs = np.array(found.sets.payoffs, float)
     picture = _payoffs(payoffs, names, "betting set", len(names) <= 8, arrows)
     about = note("The arrows follow it: A answers along a row, and B along a column.")
     return join(
-        heading("Betting sets", "A's payoff a hand"),
+        heading("Betting sets", tag("span.printed", "A's payoff a hand")),
         tag("div.beside-text", picture, tag("div", cycle, bool(arrows) and about)),
     )
 
@@ -187,9 +206,9 @@ def _payoffs(
         parts.append(
             text(words, _MARGIN + (column + 0.5) * cell, 8 + (row + 0.5) * cell, style="cell")
         )
-    parts.append(text(f"A's {what}", _MARGIN + _SIDE / 2, _SIDE + 46))
+    parts.append(text(f"A's {what}", _MARGIN + _SIDE / 2, _SIDE + 54))
     parts.append(tag("g", text(f"B's {what}", -_SIDE / 2, 11), transform="rotate(-90)"))
-    return svg(_MARGIN + _SIDE + 8, _SIDE + 52, f"Payoffs of each {what}", parts)
+    return svg(_MARGIN + _SIDE + 8, _SIDE + 60, f"Payoffs of each {what}", parts)
 
 
 def _arrows(places: list[int], cell: float) -> Iterator[Markup]:

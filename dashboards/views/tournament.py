@@ -1,83 +1,87 @@
 """The Tournament view: set one up, and watch it unfold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
+import pandas as pd
 from markupsafe import Markup
+from pydantic import Field
 
+from pokerlab.abm.models.tournament.setup import Roster
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import Settings, Whole
 from pokerlab.dashboards.state import tournament as live
 from pokerlab.dashboards.state.drafts import Values
-from pokerlab.dashboards.state.jobs import PAUSE, Job, Playback
-from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
-from pokerlab.dashboards.state.session import Session
+from pokerlab.dashboards.state.jobs import PAUSE, Job
+from pokerlab.dashboards.state.scenario_draft import runs_for
 from pokerlab.dashboards.state.tournament import LiveTournament, Snapshot
 from pokerlab.dashboards.views import tournament_cards as cards
+from pokerlab.dashboards.views.live import LiveView
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.bracket import TILTED, BracketPicture, place_at
-from pokerlab.dashboards.widgets.controls import SPEEDS, Button, Element, box, buttons, html
-from pokerlab.dashboards.widgets.markup import empty, heading, headline, join, problem, tag
-from pokerlab.scenarios.files.csv_files import csv_text
+from pokerlab.dashboards.widgets.controls import Element, box, html
+from pokerlab.dashboards.widgets.markup import heading, headline, join, problem, tag
 from pokerlab.scenarios.play.forecast import Forecast, forecast
 
 _BRACKET, _SIDE_BY_SIDE = "Bracket", "With and without tilt"
 
 
-class TournamentView:
-    _forecast: Job[Forecast] | None
-    _twin: Job[list[Snapshot]] | None  # the same seed, with tilt the other way
+class _Place(Settings):
+    round: Whole = Field(default=0, ge=0)
+    hand: Whole | None = Field(default=None, ge=1)  # None at the end of the round
+    compare: bool = False
 
-    def __init__(self, page: Session, replay: Callable[[int, int, int], object]) -> None:
-        self.page, self._replay = page, replay
-        self.draft = ScenarioDraft(page.library, "tilt")
-        self._speed, self._mode = "Normal", _BRACKET
-        self._begin()
+
+class TournamentView(LiveView[Snapshot]):
+    title, model, first_scenario = "Tournament", "tournament", "tilt"
+    tables = ("steps", "matches", "players", "transitions")
+
+    chosen: tuple[int, int, int] | None = None  # for Replay: a round, a place in it, and a hand
+    _compares = False
+    _forecast: Job[Forecast] | None = None
 
     @property
-    def now(self) -> Snapshot | None:
-        return self.playback.value
+    def roster(self) -> Roster:
+        assert self.draft.roster
+        return self.draft.roster
 
-    def open(self, values: Values) -> None:
-        self.draft.replace(values)
-        self.draft.refused.clear()
-        self._restart()
-        self.page.show("Tournament")
+    def maker(self, place: Values) -> Callable[[], LiveTournament]:
+        at, arguments = _Place(**place), self.draft.arguments
+        if at.round > self.roster.rounds:
+            raise InputError(f"This tournament has no round {at.round}.")
+        if self._forecast:
+            self._forecast.cancel()
+        self._forecast, self._compares, self.chosen = None, at.compare, None
+        return partial(LiveTournament, arguments, at.round, at.hand, at.compare)
 
-    def ask(self, order: str) -> None:
-        self.playback.ask(order)
+    def place_of(self, now: Snapshot) -> Values:
+        place = {"round": now.round, "hand": now.hand, "compare": self._compares}
+        return {name: value for name, value in place.items() if value}
 
-    def sidebar(self) -> list[Element]:
-        page, draft = self.page, self.draft
-        colours = page.colours(draft.checked.game, draft.checked.labels)
-        files = {"Scenario": ("tournament.toml", lambda: draft.scenario().to_toml())}
-        for name in ("steps", "matches", "players", "transitions"):
-            files[name.title()] = f"{name}.csv", partial(self._csv, name)
-        return [
-            widgets.form(
-                page,
-                "tournament",
-                draft,
-                self._restart,
-                colours,
-                form_buttons(draft, self._restart),
-            ),
-            widgets.downloads(page, files, enabled=bool(self.now) and not self.playback.busy),
-        ]
+    def table(self, now: Snapshot, name: str) -> pd.DataFrame:
+        return now.table(name)
+
+    def edited(self) -> None:
+        self.begin({"compare": True} if self._compares else {})
+
+    def colours(self) -> Mapping[str, str]:
+        return self.page.colours(self.roster.game, self.roster.labels)
 
     def main(self) -> list[Element]:
-        now, error = self.now, self.playback.error
+        now, error, page = self.now, self.playback.error, self.page
         if now is None:
-            title = headline("Is poker skill or luck?", "Seating the players…")
+            title = headline("Is poker skill or luck?", not error and "Seating the players…")
             return [html("top", title), self._toolbar(), widgets.waiting(error, widgets.COMPILING)]
-        colours = self.page.colours(now.roster.game, now.roster.labels)
-        card = partial(widgets.clickable, self.page, self._pick)
+        colours = page.colours(now.roster.game, now.roster.labels)
+        card = partial(widgets.clickable, page, self._pick)
         top = html("top", cards.story(now, colours), cards.numbers_of(now), problem(error))
-        if self._mode == _SIDE_BY_SIDE:
-            return [top, self._toolbar(), html("pair", self._side_by_side(now, colours))]
+        if now.twin:
+            return [top, self._toolbar(), html("pair", self._side_by_side(now, now.twin))]
         if not self._forecast:  # Not sooner, or it would hold up the first picture.
-            self._forecast = self.page.start(lambda _: forecast(now.roster, now.seed))
+            self._forecast = page.start(lambda _: forecast(now.roster, now.seed))
         legend = cards.legend(now, colours), bool(now.roster.setup.tilt) and TILTED
         hint = "Click a match to replay it" if now.round else "Each cell or box is a player"
-        bracket = BracketPicture(now, colours, 1040, 322, named=16).draw()
+        bracket = BracketPicture(now, colours, page.room, 312, 16 if page.room > 860 else 8)
         reported = (
             html("card reporter", cards.reporter(name, values, now.roster.rounds))
             for name, values in now.reported.items()
@@ -89,7 +93,7 @@ class TournamentView:
             card(
                 "card bracket",
                 tag("header.heading", tag("div.legend", legend), tag("div.aside", hint)),
-                bracket,
+                bracket.draw(),
             ),
             box(
                 "trio",
@@ -100,36 +104,17 @@ class TournamentView:
             ),
         ]
 
-    def _begin(self) -> None:
-        draft, page = self.draft, self.page
-        settings = draft.settings | {"reporters": draft.values.get("reporters")}
-        make = partial(LiveTournament, settings, draft.seed)
-        self.playback: Playback[Snapshot] = Playback(make, page.refresh, SPEEDS[self._speed])
-        page.own(self.playback)
-        self._forecast = self._twin = None
-        self._set_mode(self._mode)
-
-    def _restart(self) -> None:
-        for job in (self.playback, self._forecast, self._twin):
-            if job:
-                job.cancel()
-        self._begin()
-
-    def _reset(self) -> None:
-        self.draft.replace(self.draft.values)  # A user's file may have been edited.
-        self._restart()
-
     def _set_mode(self, mode: str) -> None:
-        self._mode = mode
-        if mode == _SIDE_BY_SIDE and not self._twin:
-            settings = self.draft.settings | {"tilt": not self.draft.checked.setup.tilt}
-            self._twin = self.page.start(partial(live.round_by_round, settings, self.draft.seed))
-
-    def _set_speed(self, speed: str) -> None:
-        self._speed, self.playback.speed = speed, SPEEDS[speed]
-
-    def _csv(self, table: str) -> str:
-        return csv_text(self.now.table(table)) if self.now else ""
+        """Both are played anew to this moment, so that they have the same code too."""
+        place = {name: value for name, value in self.place().items() if name != "compare"}
+        if mode == _SIDE_BY_SIDE:
+            settings = {
+                k: v for k, v in self.draft.arguments.items() if k not in ("rng", "reporters")
+            }
+            runs_for(self.draft.model, settings | {"tilt": not self.roster.setup.tilt}, None)
+            place["compare"] = True
+        if (mode == _SIDE_BY_SIDE) != self._compares:
+            self.begin(place)
 
     def _pick(self, words: list[str], x: float, y: float) -> None:
         if not self.now:
@@ -137,62 +122,38 @@ class TournamentView:
         round, *more = map(int, words[1:])
         if words[0] == "picture":
             more = [place_at(2 ** (self.now.roster.rounds - round + 1), x, y)]
-        self._replay(round, more[0], more[1] if len(more) > 1 else 1)
+        self.ask(PAUSE)
+        self.chosen = round, more[0], more[1] if len(more) > 1 else 1
+        self.tabs.show("replay")
 
     def _toolbar(self) -> Element:
-        page, playback = self.page, self.playback
-        has_tilt = bool(self.draft.checked.setup.tilt)
+        has_tilt, mode = bool(self.roster.setup.tilt), _SIDE_BY_SIDE if self._compares else _BRACKET
         steps = (
-            ("Level", live.LEVEL, "step-forward", "Play one blind level"),
-            ("Round", live.ROUND, "skip-next", "Play to the end of the round"),
-            ("Next tilt", live.TILT, "flash", "Play until somebody tilts"),
-            ("Finish", live.FINISH, "flag-checkered", "Play to the champion"),
+            self.step_button("Level", live.LEVEL, "step-forward", "Play one level"),
+            self.step_button("Round", live.ROUND, "skip-next", "Play to the end of the round"),
+            self.step_button("Next tilt", live.TILT, "flash", "Play until one tilts", has_tilt),
         )
-        row = [widgets.play_button(playback, self.ask)]
-        for label, order, icon, hint in steps:
-            enabled = playback.running and (has_tilt or order != live.TILT)
-            row.append(Button(label, partial(self.ask, order), icon, enabled, hint=hint))
-        row.append(Button("Reset", self._reset, "restore", hint="Back to the start"))
-        doing = "Pausing after this step…" if playback.order == PAUSE else "Playing…"
-        return box(
-            "toolbar",
-            buttons(page, row),
-            widgets.choice(page, SPEEDS, self._speed, self._set_speed),
-            html("status", playback.busy and doing),
-            widgets.choice(page, (_BRACKET, _SIDE_BY_SIDE), self._mode, self._set_mode),
-        )
+        modes = widgets.choice(self.page, (_BRACKET, _SIDE_BY_SIDE), mode, self._set_mode)
+        return self.toolbar(steps, modes)
 
-    def _side_by_side(self, now: Snapshot, colours: dict[str, str]) -> Markup:
-        twins = self._twin.value if self._twin else None
-        twin = twins[min(now.finished, len(twins) - 1)] if twins else None
-        error, panels = self._twin.error if self._twin else None, []
-        for has_tilt, title in ((False, "Without tilt"), (True, "With tilt")):
-            each = now if bool(now.roster.setup.tilt) == has_tilt else twin
-            body = problem(error) or empty(tag("i.spinner"), "Playing…")
-            if each:
-                colours = self.page.colours(each.roster.game, each.roster.labels)
-                named = 8 if each.roster.setup.players <= 8 else 4
-                body = join(
-                    BracketPicture(each, colours, 510, 310, named).draw(can_pick=False),
-                    cards.outcome(each, colours),
-                    cards.share_chart(each, colours, None, 510, 220),
-                )
+    def _side_by_side(self, now: Snapshot, twin: Snapshot) -> Markup:
+        panels = []
+        for each in (twin, now) if now.roster.setup.tilt else (now, twin):
+            colours, has_tilt = (
+                self.page.colours(each.roster.game, each.roster.labels),
+                each.roster.setup.tilt,
+            )
+            named = 16 if each.roster.setup.players <= 16 else 4
+            title = "With tilt" if has_tilt else "Without tilt"
             panels.append(
-                tag("div.card", heading(title, has_tilt and TILTED, f"seed {now.seed}"), body)
+                tag(
+                    "div.card",
+                    heading(
+                        title, bool(has_tilt) and TILTED, tag("span.printed", cards.moment(each))
+                    ),
+                    BracketPicture(each, colours, 510, 300, named).draw(can_pick=False),
+                    cards.outcome(each, colours),
+                    cards.share_chart(each, colours, None, 510, 210),
+                )
             )
         return join(panels)
-
-
-def form_buttons(draft: ScenarioDraft, changed: Callable[[], object]) -> dict[str, Button]:
-    """One that draws a seed, and one that removes each kind."""
-
-    def act(change: Callable[[], object]) -> None:
-        change()
-        changed()
-
-    row = {"seed": Button("Draw a new seed", partial(act, draft.draw_seed), "dice-5")}
-    for key, control in draft.controls.items():
-        if control.kind and len(draft.values["population"]) > 1:
-            remove = partial(act, partial(draft.remove, control.kind))
-            row[key] = Button(f"Remove {control.kind}", remove, "close")
-    return row

@@ -49,6 +49,7 @@ def story(now: Snapshot, colours: Colours) -> Markup:
             if began_as != now.champion_kind
             else "won every match.",
             f" By luck alone, {began_as} would take the title {percent(share)} of the time.",
+            now.sought_tilt_in_vain and tag("b", " Nobody else tilted, so it played to the end."),
         )
     if not now.round:
         return headline(
@@ -61,6 +62,12 @@ def story(now: Snapshot, colours: Colours) -> Markup:
         stage,
         f"{first} began as {start} of the field, and is {percent(now.share_now[0])} of those left.",
     )
+
+
+def moment(now: Snapshot) -> str:
+    if not now.round:
+        return "At the start"
+    return f"Round {now.round}, hand {now.hand:,}" if now.hand else f"After round {now.round}"
 
 
 def numbers_of(now: Snapshot) -> Markup:
@@ -98,8 +105,9 @@ def shares(now: Snapshot, colours: Colours, forecast: Job[Forecast]) -> Markup:
             f"{now.seed}. 95% of tournaments stay within the band."
         )
         legend = tag("span", key(GREY, "predicted", "dashed"), key(GREY, "95%", "band"), title=hint)
-    chart = share_chart(now, colours, forecast.value, 400, 200)
-    return join(heading("Share of each kind", legend), problem(forecast.error), chart)
+    chart = share_chart(now, colours, forecast.value, 400, 186)
+    keys = tag("div", (kind(label, colours) for label in now.roster.labels), hidden="")  # to save
+    return join(heading("Share of each kind", legend), problem(forecast.error), chart, keys)
 
 
 def reporter(name: str, values: list[Any], rounds: int) -> Markup:

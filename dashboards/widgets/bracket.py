@@ -99,7 +99,7 @@ class BracketPicture:
                 f"M{left + width * n / across:.1f} {_TOP}v{height}" for n in range(1, across)
             )
         return join(
-            pixels(image, left, _TOP, width, height, data_pick=chosen),
+            pixels(image, left, _TOP, width, height, **pick(chosen)),
             tag("path.cells", d=lines or None),
         )
 

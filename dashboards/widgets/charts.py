@@ -13,14 +13,20 @@ from markupsafe import Markup
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from pokerlab.dashboards.widgets.markup import pick, tag
+from pokerlab.dashboards.widgets.markup import pick, shorten, tag
 from pokerlab.scenarios.figures.style import BLUE, VERMILION
 
 _MOST_POINTS = 1500
 
 
 def svg(width: float, height: float, label: str, *parts: Any) -> Markup:
-    return tag("svg", parts, viewBox=f"0 0 {width} {height}", role="img", aria_label=label)
+    """With buttons that save it, which the browser carries out alone."""
+    picture = tag("svg", parts, viewBox=f"0 0 {width} {height}", role="img", aria_label=label)
+    save = (
+        tag("button", name, type="button", data_save=name.lower(), title=f"Save as {name}")
+        for name in ("PNG", "SVG")
+    )
+    return tag("figure.chart", picture, tag("div.save", save))
 
 
 def text(words: Any, x: float, y: float, anchor: str = "middle", style: str = "") -> Markup:
@@ -51,6 +57,7 @@ class Axis:
     write: Callable[[float], str] = number
     whole: bool = False
     most_ticks: int = 5
+    at: Sequence[float] = ()  # the ticks, where they are not round numbers
 
     def __post_init__(self) -> None:
         if not self.high > self.low:
@@ -62,7 +69,19 @@ class Axis:
         finite = [0.0, *filter(math.isfinite, values)]
         return cls(1.05 * min(finite), 1.05 * max(finite), title)
 
+    @classmethod
+    def of_names(cls, names: Sequence[str], title: str, room: int) -> "Axis":
+        """The names stand at 0, 1 and so on. `room` is for all of them, in letters."""
+        places = range(0, len(names), -(-len(names) * 8 // room))
+
+        def write(place: float) -> str:
+            return shorten(names[int(place)], room // len(places))
+
+        return cls(-0.5, len(names) - 0.5, title, write, at=places)
+
     def ticks(self) -> list[float]:
+        if self.at:
+            return list(self.at)
         least = max((self.high - self.low) / self.most_ticks, self.whole)
         unit = 10 ** math.floor(math.log10(least))
         steps = (1, 2, 5, 10) if self.whole else (1, 2, 2.5, 5, 10)
@@ -87,7 +106,7 @@ class Chart:
 
     def __post_init__(self) -> None:
         self.left, self.right = 60 if self.y.title else 44, self.width - 18
-        self.bottom = self.height - (38 if self.x.title else 22)
+        self.bottom = self.height - 38
 
     def across(self, xs: ArrayLike) -> Any:
         return self.left + self.x.share(xs) * (self.right - self.left)
@@ -114,7 +133,7 @@ class Chart:
             )
 
     def ring(self, x: float, y: float) -> None:
-        self.marks.append(tag("circle.ring", cx=self.across(x), cy=self.up(y), r=8))
+        self.marks.append(tag("circle.ring.chosen-point", cx=self.across(x), cy=self.up(y), r=8))
 
     def rule(self, x: float, colour: str, style: str = "thin") -> None:
         self.line([x, x], [self.y.low, self.y.high], colour, style)
@@ -143,7 +162,12 @@ class Chart:
         points = np.column_stack([self.across(xs), self.up(ys)])
         points = points[np.isfinite(points).all(axis=1)]
         if len(points) > _MOST_POINTS:
-            points = points[np.linspace(0, len(points) - 1, _MOST_POINTS).astype(int)]
+            # Each stretch keeps its extremes: every n-th point would turn a cycle into another.
+            stretches = np.array_split(np.arange(len(points)), _MOST_POINTS // 2)
+            ends = [
+                each[[points[each, 1].argmin(), points[each, 1].argmax()]] for each in stretches
+            ]
+            points = points[np.unique([0, *np.concatenate(ends), len(points) - 1])]
         return " ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist())
 
 
@@ -161,12 +185,6 @@ def diverging(values: ArrayLike) -> Any:
     amounts = np.clip(values, -1, 1)[..., None]
     ends, middle = np.where(amounts < 0, rgb(VERMILION), rgb(BLUE)), np.array([247, 248, 250])
     return (middle + np.abs(amounts) * (ends - middle)).astype(np.uint8)
-
-
-def shade(value: float) -> str:
-    """The style of a table's cell for a value from -1 to 1."""
-    red, green, blue = diverging(value)
-    return f"background:rgb({red},{green},{blue});color:{'#fff' if abs(value) > 0.7 else 'inherit'}"
 
 
 def pixels(colours: Any, x: float, y: float, width: float, height: float, **more: Any) -> Markup:

@@ -10,16 +10,16 @@ from solara.components.component_vue import component_vue
 from solara.components.misc import Div
 
 from pokerlab.dashboards.state.drafts import Control, Draft
-from pokerlab.dashboards.state.jobs import PAUSE, PLAY, Job, Playback
+from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.widgets.markup import empty, join, problem, tag
 
 Element = Any
 Action = Callable[[], object]
+Files = Mapping[str, tuple[str, Callable[[], str]]]  # by label: the name, and what makes the text
 Pick = Callable[[list[str], float, float], object]  # the words of `data-pick`, and where in it
 
 COMPILING = "The first time, the engine has to be compiled, which takes about 15 seconds."
-SPEEDS = {"Slow": 0.7, "Normal": 2.5, "Fast": 10.0}  # steps a second
 
 
 @component_vue("picture.vue", vuetify=False)
@@ -34,6 +34,10 @@ def _Buttons(buttons: Any, classes: str, title: str, event_press: Any = None) ->
 def _Form(
     controls: Any, classes: str, answered: int, event_edit: Any = None, event_press: Any = None
 ) -> None: ...
+
+
+@component_vue("window.vue", vuetify=False)
+def Window(address: Any, event_visit: Any = None, event_look: Any = None) -> None: ...
 
 
 @component_vue("download.vue", vuetify=False)
@@ -97,11 +101,7 @@ def choice(
     return buttons(page, row, classes)
 
 
-def downloads(
-    page: Session, files: Mapping[str, tuple[str, Callable[[], str]]], enabled: bool = True
-) -> Element:
-    """`files` has each button's file name, and what makes its text."""
-
+def downloads(page: Session, files: Files, enabled: bool = True) -> Element:
     def save(name: str, make: Callable[[], str]) -> None:
         page.download(name, make())
 
@@ -112,23 +112,15 @@ def downloads(
     return buttons(page, row, "downloads", "Download")
 
 
-def play_button(playback: Playback[Any], ask: Callable[[str], object]) -> Button:
-    if playback.busy and playback.order != PAUSE:
-        return Button("Pause", partial(ask, PAUSE), "pause", primary=True)
-    return Button("Play", partial(ask, PLAY), "play", playback.running, primary=True)
-
-
 def form(
     page: Session,
     name: str,
     draft: Draft[Any],
     changed: Action,
     colours: Mapping[str, str] | None = None,
-    beside: Mapping[str, Button] | None = None,
     classes: str = "",
 ) -> Element:
-    """A draft's controls, with those of a group behind "more". `beside` has buttons by key."""
-    extras = beside or {}
+    """A draft's controls, with those of a group behind "more"."""
 
     def edit(key: str, text: str, number: int) -> None:
         page.answered[name] = number
@@ -136,19 +128,19 @@ def form(
             changed()
 
     def press(key: str) -> None:
-        if key in extras:
-            page.post(extras[key].action)
+        if draft.press(key):
+            changed()
 
     def describe(control: Control) -> dict[str, Any]:
-        text, error = draft.refused.get(control.key, (control.text, None))
         is_switch = isinstance(control.value, bool) and not control.choices
         is_long = isinstance(control.value, list | tuple) and not control.choices
-        button = extras.get(control.key)
+        button, is_share = control.beside, control.key.startswith("population.")
         return {
             **{"key": control.key, "label": control.label, "hint": control.hint},
-            **{"text": text, "error": error, "choices": list(control.choices)},
+            **{"text": control.text, "choices": list(control.choices)},
+            "error": draft.refused.get(control.key),
             "shape": "switch" if is_switch else "long" if is_long else "short",
-            "colour": colours[control.kind] if colours and control.kind else None,
+            "colour": colours.get(control.label) if colours and is_share else None,
             "button": button and {"label": button.label, "icon": button.icon},
         }
 
@@ -156,18 +148,13 @@ def form(
     for group, controls in groupby(draft.controls.values(), lambda control: control.group):
         if group and is_unfolded:
             rows.append({"key": f"title {group}", "label": group, "shape": "group"})
-        # A refused text stays in sight, so that nothing is wrong in secret.
-        rows += [
-            describe(each)
-            for each in controls
-            if not group or is_unfolded or each.key in draft.refused
-        ]
+        rows += map(describe, controls) if not group or is_unfolded else ()
     fields = _Form(
         controls=rows,
         classes=classes,
         answered=page.answered[name],
         event_edit=lambda event: page.post(partial(edit, *event)),
-        event_press=press,
+        event_press=lambda key: page.post(partial(press, key)),
     )
     if not any(control.group for control in draft.controls.values()):
         return fields
@@ -178,12 +165,13 @@ def form(
     return box("", fields, buttons(page, [fold], "quiet"))
 
 
-def job_status(job: Job[Any], done: int, total: int, what: str, more: str = "") -> Markup:
+def job_status(job: Job[Any] | None, done: int, total: int, what: str) -> Markup:
     """How far a sweep or a league has come."""
-    if job.running and not job.cancelled and not done:
-        return join("Starting. ", COMPILING)
-    state = "Cancelled" if job.cancelled else "Failed" if job.error else "Playing"
-    if not (job.running or job.error or job.cancelled):
-        state = "Finished" if done == total else "Unfinished"
+    is_running = job and job.running and not job.cancelled
+    if not done and (is_running or not job):
+        return join("Starting. ", COMPILING) if job else join(f"{total:,} {what} to play.")
+    state = "Playing" if is_running else "Finished" if done == total else "Unfinished"
+    if job and job.error:
+        state = "Failed"
     bar = tag("progress", value=done, max=total or 1)
-    return tag("div.meter", bar, tag("span", f"{state}: {done:,} of {total:,} {what}.{more}"))
+    return tag("div.meter", bar, tag("span", f"{state}: {done:,} of {total:,} {what}."))

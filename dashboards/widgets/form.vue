@@ -1,6 +1,7 @@
 <template>
   <div :class="['form', classes]">
-    <div v-for="c in controls" :key="c.key" :class="['control', c.shape, { wrong: c.error }]" :data-key="c.key">
+    <div v-for="c in controls" :key="c.key" :class="['control', c.shape, { wrong: c.error && c.key in typed }]"
+      :data-key="c.key">
       <h3 v-if="c.shape === 'group'">{{ c.label }}</h3>
       <label v-else :title="c.hint">
         <span class="caption-text">
@@ -13,41 +14,58 @@
           <option v-for="choice in c.choices" :key="choice" :value="choice">{{ choice }}</option>
         </select>
         <textarea v-else-if="c.shape === 'long'" spellcheck="false" maxlength="2000" :value="shown(c)"
-          :aria-invalid="!!c.error" @input="$set(typed, c.key, $event.target.value)"
-          @keydown.enter.prevent="$event.target.blur()" @change="send(c, $event.target.value)"></textarea>
-        <input v-else type="text" spellcheck="false" maxlength="2000" :value="shown(c)" :aria-invalid="!!c.error"
-          @input="$set(typed, c.key, $event.target.value)" @change="send(c, $event.target.value)" />
+          @input="type(c, $event)" @keydown.enter.prevent="enter(c)" @blur="leave(c)"></textarea>
+        <input v-else type="text" spellcheck="false" maxlength="2000" :value="shown(c)"
+          @input="type(c, $event)" @keydown.enter="enter(c)" @blur="leave(c)" />
       </label>
       <button v-if="c.button" type="button" class="beside" :title="c.button.label" :aria-label="c.button.label"
-        @click="press(c.key)">
+        @click="$event.detail > 1 || press(c.key)">
         <i :class="['mdi', 'mdi-' + c.button.icon]" aria-hidden="true"></i>
       </button>
-      <p v-if="c.error" class="error-text" role="alert">{{ c.error }}</p>
+      <p v-if="c.error" class="error-text" role="alert">{{ c.error }} Nothing was changed.</p>
     </div>
   </div>
 </template>
 
 <script>
 module.exports = {
-  // What is being typed stays until the server has answered it, however often the page is redrawn.
-  data: () => ({ typed: {}, sent: {}, edits: 0 }),
+  // A box shows the value in force, except while its text is being typed, is on its way to the
+  // server, or was refused and still has the cursor in it to be put right.
+  data: () => ({ typed: {}, sent: {}, edits: 0, unsent: null, focused: null }),
   watch: {
     answered(edit) {
-      for (const [key, [number, text]] of Object.entries(this.sent)) {
-        if (number > edit) continue;
-        if (this.typed[key] === text) this.$delete(this.typed, key);
-        delete this.sent[key];
-      }
+      this.$nextTick(() => {
+        for (const [key, number] of Object.entries(this.sent)) {
+          if (number > edit) continue;
+          delete this.sent[key];
+          const isRefused = this.controls.some((each) => each.key === key && each.error);
+          if (key !== this.unsent && !(isRefused && key === this.focused)) this.$delete(this.typed, key);
+        }
+      });
     },
   },
   methods: {
     shown(control) {
       return control.key in this.typed ? this.typed[control.key] : control.text;
     },
+    type(control, event) {
+      this.unsent = this.focused = control.key;
+      this.$set(this.typed, control.key, event.target.value);
+    },
+    enter(control) {
+      if (this.unsent !== control.key) return;
+      this.unsent = null;
+      this.send(control, this.typed[control.key]);
+    },
+    leave(control) {
+      this.enter(control);
+      this.focused = null;
+      if (!(control.key in this.sent)) this.$delete(this.typed, control.key);
+    },
     send(control, text) {
       this.edits = Math.max(this.edits, this.answered) + 1;
       this.$set(this.typed, control.key, text);
-      this.sent[control.key] = [this.edits, text];
+      this.sent[control.key] = this.edits;
       this.edit([control.key, text, this.edits]);
     },
   },

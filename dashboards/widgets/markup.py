@@ -66,6 +66,10 @@ def problem(message: str | None) -> Markup:
     return tag("div.problem", message, role="alert") if message else Markup()
 
 
+def warning(message: str | None) -> Markup:
+    return tag("div.problem.mild", message, role="status") if message else Markup()
+
+
 def heading(title: Any, *aside: Any) -> Markup:
     return tag("header.heading", tag("h2", title), tag("div.aside", aside))
 

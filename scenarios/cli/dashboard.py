@@ -17,6 +17,9 @@ def dashboard(
     ] = None,
     port: Annotated[Any, options.value("N", "8765 by default; 0 takes any free one.")] = None,
     no_open: Annotated[bool, Option("--no-open", help="Do not open a browser.")] = False,
+    proxy_url: Annotated[
+        Any, options.value("URL", "Its address in the browser, if that is through a proxy.")
+    ] = None,
 ) -> None:
     """Watch tournaments, replay matches and run experiments in a browser."""
     import webbrowser
@@ -28,4 +31,4 @@ def dashboard(
             webbrowser.open(address)
 
     # Named as text, since imports point the other way.
-    resolve_name("pokerlab.dashboards.server:serve")(files or [], port, announce)
+    resolve_name("pokerlab.dashboards.server:serve")(files or [], port, announce, proxy_url)

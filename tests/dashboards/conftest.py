@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -48,6 +49,19 @@ def endless(model):
     finally:
         Path(__file__).with_name("stopped").touch()
 """,
+    # Tests edit this one. That it imports Solara must not switch Solara's telemetry on.
+    "edited.py": """
+import solara.server.settings
+
+from pokerlab.abm import holdem
+
+assert not solara.server.settings.telemetry.mixpanel_enable
+
+
+@holdem.strategy
+def fickle(spot, rng, groups=3):
+    return holdem.CALL if spot.group <= groups or spot.to_call == 0 else holdem.FOLD
+""",
     "mine.toml": """
 players = 8
 seed = 5
@@ -89,6 +103,11 @@ def chromium():
     return path
 
 
+def interrupt(done, total):
+    if done:
+        raise KeyboardInterrupt
+
+
 @pytest.fixture(scope="session")
 def server(chromium, tmp_path_factory):
     folder = tmp_path_factory.mktemp("dashboard")
@@ -96,9 +115,13 @@ def server(chromium, tmp_path_factory):
         (folder / name).write_text(text, encoding="utf-8")
     sweep = {"players": 16, "tournaments": 30, "sweep": {"population.rational": [0.125, 0.5]}}
     stored = run(sweep, seed=3, out=folder / "stored", workers=1)
-    files = [*USERS_FILES, "stored", str(EXAMPLES / "kuhn.py")]
+    with pytest.raises(KeyboardInterrupt):
+        run(sweep, seed=3, out=folder / "unfinished", workers=1, progress=interrupt)
+    evolving = {"players": 20, "steps": 10, "tournaments": 3, "sweep.selection": [1, 8]}
+    evolved = run("imitation", evolving, seed=3, out=folder / "evolved", workers=1)
+    files = [*USERS_FILES, "stored", "unfinished", "evolved", str(EXAMPLES / "kuhn.py")]
     with serving("--port=0", *files, cwd=folder) as (_, address):
-        yield SimpleNamespace(address=address, folder=folder, stored=stored)
+        yield SimpleNamespace(address=address, folder=folder, stored=stored, evolved=evolved)
 
 
 # Not for the session: while Playwright runs it holds the event loop, which other tests need.
@@ -114,8 +137,8 @@ def browser(chromium):
 class Tab:
     """A browser of its own, which notes each error and each request to another address."""
 
-    def __init__(self, browser, address):
-        self.context = browser.new_context(viewport={"width": 1366, "height": 768})
+    def __init__(self, browser, address, query="", width=1366, **options):
+        self.context = browser.new_context(viewport={"width": width, "height": 768}, **options)
         self.page = page = self.context.new_page()
         self.faults = []
         page.set_default_timeout(PATIENCE * 1000)
@@ -128,7 +151,7 @@ class Tab:
 
         page.on("request", note_stranger)
         page.on("websocket", note_stranger)
-        page.goto(address, wait_until="commit")
+        page.goto(f"{address}/?{query}", wait_until="commit")
 
     def __call__(self, selector):
         return self.page.locator(selector)
@@ -148,7 +171,7 @@ class Tab:
 
     def set(self, values=None, **more):
         for key, value in ((values or {}) | more).items():
-            box = self.control(key).locator("input, select, textarea")
+            box = self.box(key)
             if isinstance(value, bool):
                 box.set_checked(value)
             elif box.evaluate("box => box.tagName") == "SELECT":
@@ -157,10 +180,16 @@ class Tab:
                 box.fill(str(value))
                 box.press("Enter")
 
-    def download(self, label):
+    def box(self, key):
+        return self.control(key).locator("input, select, textarea")
+
+    def saved(self, button):
         with self.page.expect_download() as started:
-            self.click(label)
-        return started.value.path().read_text("utf-8")
+            button.click()
+        return started.value.path()
+
+    def download(self, label):
+        return self.saved(self.button(label)).read_text("utf-8")
 
 
 @pytest.fixture
@@ -179,8 +208,8 @@ def visit(browser):
     """Opens tabs. None of them may have had an error, or asked anything of another address."""
     tabs = []
 
-    def visit(address):
-        tabs.append(Tab(browser, address))
+    def visit(address, query="", **options):
+        tabs.append(Tab(browser, address, query, **options))
         return tabs[-1]
 
     yield visit
@@ -190,6 +219,12 @@ def visit(browser):
 
 
 @pytest.fixture
-def tab(server, visit):
-    yield visit(server.address)
+def tab(open_at):
+    return open_at("")
+
+
+@pytest.fixture
+def open_at(server, visit):
+    """Opens a tab at an address, given from its question mark on."""
+    yield partial(visit, server.address)
     assert "Traceback" not in (server.folder / "errors.log").read_text("utf-8")

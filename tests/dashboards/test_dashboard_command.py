@@ -1,7 +1,10 @@
+import http.client
 import socket
 import urllib.request
 
 import pytest
+
+from pokerlab.dashboards.guard import OwnPageOnly, read_proxy_url
 
 pytestmark = pytest.mark.slow
 
@@ -40,3 +43,31 @@ def test_killing_the_command_leaves_no_server_behind(serve, tmp_path):
         server.wait()
         with pytest.raises(ConnectionRefusedError):
             socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2])))
+
+
+def test_the_server_answers_only_its_own_page(server):
+    own = server.address.removeprefix("http://")
+
+    def status(path="/", **headers):
+        connection = http.client.HTTPConnection(own)
+        connection.request("GET", path, headers=headers)
+        try:
+            return connection.getresponse().status
+        finally:
+            connection.close()
+
+    assert status() == status(Origin=server.address) == status(Host="localhost:9000") == 200
+    assert status(Host="other.example") == status(Origin="http://other.example") == 403
+    assert status(Origin="http://127.0.0.1:1") == status(Origin="null") == 403
+    upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+    upgrade |= {"Sec-WebSocket-Key": "A" * 22 + "==", "path": "/jupyter/api/kernels/1/channels"}
+    assert status(Origin="http://other.example", **upgrade) == 403
+
+
+def test_a_proxy_is_let_in_only_by_name(pokerlab):
+    guard = OwnPageOnly(None, read_proxy_url("https://Hub.example:443/user/me/proxy/8765/"))
+    assert guard.allows("hub.example", "https://hub.example")
+    assert guard.allows("127.0.0.1:8765", "https://hub.example")
+    assert not guard.allows("hub.example", "https://other.example")
+    assert not guard.allows("hub.example.other.example", None)
+    assert "as the browser has it" in pokerlab.error("dashboard", "--proxy-url", "hub.example")

@@ -1,39 +1,22 @@
 """What the views stand on, without a browser."""
 
-from pathlib import Path
+import re
 
 import numpy as np
 import pytest
 
 from pokerlab.abm import Tournament
-from pokerlab.abm.models.evolution.setup import EvolutionSetup
 from pokerlab.abm.models.tournament.setup import Roster, TournamentSetup
-from pokerlab.dashboards.state.evolution import EvolutionDraft
-from pokerlab.dashboards.state.league_draft import LeagueDraft
+from pokerlab.dashboards.state.evolution import LiveEvolution
+from pokerlab.dashboards.state.jobs import FINISH
 from pokerlab.dashboards.state.library import Library
-from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
 from pokerlab.dashboards.state.session import Session
-from pokerlab.dashboards.state.strategies import PairDraft
-from pokerlab.dashboards.state.sweep_draft import SweepDraft
-from pokerlab.dashboards.state.tournament import LEVEL, ROUND, LiveTournament
+from pokerlab.dashboards.state.tournament import LEVEL, ROUND, TILT, LiveTournament
+from pokerlab.dashboards.views.evolution import _shares
 from pokerlab.dashboards.widgets.bracket import bracket_grid, place_at
-from pokerlab.scenarios import run
+from pokerlab.dashboards.widgets.charts import Axis, Chart
 from pokerlab.scenarios.play.forecast import forecast
 from pokerlab.scenarios.play.prediction import predict
-
-EXAMPLES = Path(__file__).parents[2] / "examples"
-DRAFTS = {
-    "tournament": lambda library: ScenarioDraft(library, "tilt"),
-    "sweep": lambda library: SweepDraft(library, "tilt"),
-    "league": lambda library: LeagueDraft(library, "league"),
-    "pair": PairDraft,
-    "evolution": EvolutionDraft,
-}
-
-
-@pytest.fixture(scope="module")
-def library():
-    return Library([EXAMPLES / "bluffer.py", EXAMPLES / "losing_streak.py"])
 
 
 @pytest.mark.parametrize(("players", "tilt"), [(64, False), (44, True)])
@@ -49,7 +32,7 @@ def test_the_forecasts_band_holds_most_tournaments_of_three_kinds():
     settings = {"players": 200, "stack": 500, "tilt": True, "population": mix}
     band, inside = forecast(Roster(TournamentSetup(**settings)), seed=1), []
     for seed in range(40):
-        tournament = LiveTournament(settings, seed)
+        tournament = LiveTournament(settings | {"rng": seed})
         for _ in range(3):
             tournament.advance(ROUND)
         shares = tournament.snapshot().shares[1:]
@@ -59,7 +42,7 @@ def test_the_forecasts_band_holds_most_tournaments_of_three_kinds():
 
 
 def test_a_snapshot_stays_as_it_was_taken_and_its_running_matches_replay():
-    tournament = LiveTournament({"players": 8, "tilt": True}, seed=1)
+    tournament = LiveTournament({"players": 8, "tilt": True, "rng": 1})
     tournament.advance(LEVEL)
     early = tournament.snapshot()
     before = early.table("matches")
@@ -77,70 +60,61 @@ def test_a_click_in_a_rounds_picture_finds_the_match_of_that_cell():
         assert place_at(seats, 1, 1) == seats // 2 - 1
 
 
-def test_every_parameter_has_a_control(library):
-    keys = set(ScenarioDraft(library, "skill").controls)
-    assert set(TournamentSetup.model_fields) - keys == {"agents", "population"}
-    assert {"max_raises", "small_blind", "agents.rational.limp", "agents.random.raise_cap"} <= keys
-    assert set(EvolutionSetup.model_fields) <= set(EvolutionDraft(library).controls)
+def test_every_moment_is_found_again_from_its_round_and_hand_and_the_twin_is_there_too():
+    arguments = {"players": 11, "tilt": True, "stack": 300, "rng": 4}
+    tournament = LiveTournament(arguments, has_twin=True)
+    while not tournament.is_over:
+        tournament.advance(LEVEL)
+        now = tournament.snapshot()
+        again = LiveTournament(arguments, now.round, now.hand).snapshot()
+        assert again.table("matches").equals(now.table("matches"))
+        assert now.twin.round == now.round
+        assert now.twin.hand in (now.hand, None)
+    assert now.twin.hands == played(**arguments | {"tilt": False}).hands
 
 
-@pytest.mark.parametrize("name", DRAFTS)
-def test_each_control_takes_back_its_own_text_and_none_loads_a_file(library, name, write):
-    file = write("typed.py", "open(__file__ + '.ran', 'w').close()").as_posix()
-    draft = DRAFTS[name](library)
-    for key, control in list(draft.controls.items()):
-        assert draft.edit(key, control.text), draft.refused
-        for text in (f"{file}:x", f"{file}:x=1", f'"{file[:-1]}\\u0079:x"'):
-            assert not draft.edit(key, text)
-            draft.refused.clear()
-    assert not Path(f"{file}.ran").exists()
-
-
-def test_every_scenario_in_a_picker_can_be_chosen(library):
-    for name in ("tournament", "sweep", "evolution"):
-        draft = DRAFTS[name](library)
-        for scenario in draft.controls["scenario"].choices:
-            assert draft.edit("scenario", scenario), draft.refused
-
-
-def test_two_shares_that_are_only_right_together_are_taken_together(library):
-    draft = ScenarioDraft(library, "skill")
-    assert draft.edit("population.random", "0.75")
-    assert not draft.edit("population.rational", "0.5")
-    assert "add up to 1.25" in draft.refused["population.rational"][1]
-    assert draft.edit("population.random", "0.5")
-    assert (draft.checked.counts, draft.refused) == ([2048, 2048], {})
-
-
-def test_a_field_too_large_for_the_page_is_refused(library):
-    draft = ScenarioDraft(library, "skill")
-    assert not draft.edit("players", "100000")
-    assert "at most 65,536" in draft.refused["players"][1]
-
-
-def test_a_users_agent_and_rule_with_edited_parameters_survive_the_download(library, write):
-    draft = ScenarioDraft(library, "skill")
-    edits = {"players": "32", "add": "bluffer", "agents.bluffer.rate": "0.5"}
-    edits |= {"tilt": "losing_streak", "agents.losing_streak.losses": "2"}
-    for key, text in edits.items():
-        assert draft.edit(key, text), draft.refused
-    mix = {"rational": 0.25, "random": "rest", f"{EXAMPLES / 'bluffer.py'}:bluffer:rate=0.5": 0.1}
-    rule = f"{EXAMPLES / 'losing_streak.py'}:losing_streak:losses=2"
-    model = Tournament(players=32, population=mix, tilt=rule, rng=1)
+def played(**arguments):
+    model = Tournament(**arguments)
     model.run_model()
-    row = run(write("saved.toml", draft.scenario().to_toml())).table.iloc[0]
-    assert (row.hands, row.transitions) == (model.hands, model.transitions)
+    return model
 
 
-def test_a_kind_that_is_named_by_its_argument_is_renamed_when_that_changes(library):
-    draft = ScenarioDraft(library, "simplest")
-    assert draft.edit("agents.cutoff:2.card", "3")
-    assert draft.checked.labels[1] == "cutoff"
-    assert draft.checked.kinds[1].numbers == [0, 0, 1]
+def test_a_search_for_the_next_tilt_says_when_it_found_none():
+    tournament = LiveTournament({"players": 4, "tilt": True, "tilt_threshold": 0, "rng": 1})
+    while not tournament.is_over:
+        assert not tournament.advance(TILT)
+    assert tournament.snapshot().sought_tilt_in_vain
 
 
-def test_a_kind_keeps_its_colour_and_never_shares_it_in_one_picture(library):
-    page, game = Session(library), TournamentSetup().game
+def test_a_large_deck_has_its_shares_and_the_table_of_steps_has_the_start():
+    evolution = LiveEvolution(
+        {"cards": 12, "players": 30, "steps": 20, "reporters": None, "rng": 1}
+    )
+    while not evolution.is_over:
+        evolution.advance(FINISH)
+    now = evolution.snapshot()
+    assert now.table("steps")["step"].tolist() == list(range(21))
+    commonest = now.model.commonest
+    assert now.shares[commonest][-1] == now.model.share(commonest)
+
+
+def test_a_long_cycle_of_period_four_is_not_drawn_as_long_phases():
+    cycle = {"population": "set:1,3", "players": 2, "revision": 1, "mutation": 0, "hands": 1}
+    now = LiveEvolution(cycle | {"steps": 7, "reporters": None, "rng": 1}, step=7).snapshot()
+    shares = {kind: np.tile(each, 375) for kind, each in now.shares.items()}
+    now = now._replace(shares=shares, betting=np.tile(now.betting, (375, 1)))
+    drawn = _shares(now, Axis(0, 2999), dict.fromkeys(shares, "#000000"), 1000)
+    for points in re.findall('<polygon points="(.*?)"', drawn):
+        assert len({point.split(",")[1] for point in points.split()}) == 2  # a level band
+
+    chart = Chart(500, 200, Axis(0, 6000), Axis(0, 1))
+    chart.line(range(5997), np.arange(5997) % 4 == 1, "#000000")
+    heights = [point.split(",")[1] for point in re.findall(r"[\d.]+,[\d.]+", chart.marks[0])]
+    assert all(len(set(heights[at : at + 4])) == 2 for at in range(len(heights) - 4))
+
+
+def test_a_kind_keeps_its_colour_and_never_shares_it_in_one_picture():
+    page, game = Session(Library()), TournamentSetup().game
     first = page.colours(game, ["rational", "a", "b"])
     assert page.colours(game, ["c", "b", "rational"]).items() >= {("b", first["b"])}
     page.colours(game, list("defghijk"))

@@ -2,18 +2,22 @@
 
 import io
 import os
+import re
 import socket
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from pokerlab.abm import Evolution, Tournament
-from pokerlab.scenarios import run
+from pokerlab.scenarios import load, run
+from pokerlab.scenarios.figures.style import BLUE
 from pokerlab.scenarios.measures.fitting import fit_lambda
 from pokerlab.scenarios.play.leagues import league
 from pokerlab.scenarios.play.prediction import skill_index
@@ -63,9 +67,10 @@ def test_a_tournament_is_stepped_to_the_models_champion_and_its_downloads_agree(
     picture = tab('[data-pick="picture 1"]')
     picture.click(position={"x": picture.bounding_box()["width"] / 2, "y": 1})
     expect(tab("h1")).to_contain_text("against")
-    expect(tab(".story")).to_contain_text("Round 1.")
+    expect(tab(".story")).to_contain_text("(round 1, place ")
     tab.set(match=2048)
     expect(tab("h1")).to_contain_text("#4096")
+    expect(tab(".story")).to_contain_text("match 2,048 (round 1, place 2047 in the tables)")
     tab.click("Tournament", "Reset")
     expect(tab.figure("Players left")).to_have_text("4,096")
 
@@ -109,11 +114,92 @@ def test_play_stops_at_the_first_tilt_whose_hand_can_be_replayed(tab):
 
 def test_the_same_seed_is_shown_with_and_without_tilt(tab):
     tab.set(players=64)
-    tab.click("With and without tilt", "Finish")
+    tab.click("With and without tilt", "Level", "Level")
+    expect(tab(".pair .printed")).to_have_text(["Round 1, hand 20"] * 2)
+    tab.click("Finish")
     for panel, tilt in enumerate((False, True)):
         model = played(players=64, tilt=tilt)
         said = f"#{model.champion.unique_id} {model.champion_kind}{model.transitions} transition"
         expect(tab(".pair .card").nth(panel)).to_contain_text(said)
+
+
+def test_reload_back_forward_and_a_link_find_the_same_moment(open_at):
+    tab = open_at("players=eleven")
+    expect(tab(".notice")).to_contain_text("these are the defaults. players = 'eleven'")
+    tab.set(players=37)
+    tab.click("Round", "Level")
+    model = Tournament(players=37, tilt=True, rng=1)
+    model.step()
+    model.pace = "level"
+    model.step()
+    tab.page.wait_for_url("**at.round=2&at.hand=10", wait_until="commit")
+    tab.page.reload()
+    expect(tab.figure("Hands")).to_have_text(f"{model.hands:,}")
+    tab.set(players=5)
+    expect(tab.figure("Players left")).to_have_text("5")
+    tab.page.go_back()
+    expect(tab.box("players")).to_have_value("37")
+    expect(tab.figure("Hands")).to_have_text(f"{model.hands:,}")
+    tab.page.go_forward()
+    expect(tab.figure("Players left")).to_have_text("5")
+
+    tab.set(add="timid")
+    tab.click("Finish")
+    tab(".path tbody tr").first.click()
+    tab.click("Next hand")
+    tab.page.wait_for_url("**at.replay=[3,1,2]", wait_until="commit")
+    query = tab.page.url.partition("?")[2]
+    assert "agents.timid.use=@timid&" in query
+    expect(open_at(query)(".hand")).to_have_text(tab(".hand").text_content())
+
+
+def test_the_page_says_which_code_plays_and_never_plays_another(open_at, server):
+    file = server.folder / "edited.py"
+    source, agent = file.read_text("utf-8"), "agents.f.use=@fickle&agents.f.groups=5"
+    field = f"players=4&{agent}&population.f=0.5&population.random=rest"
+    tab = open_at(f"view=experiments&tournaments=2&{field}&at.played=true")
+    expect(tab(".status")).to_contain_text("Finished")
+    tab.click("Watch this tournament")
+    expect(tab("h1")).to_have_text("Is poker skill or luck?")
+    version = tab(".made-by .code").text_content()
+    try:
+        file.write_text("def broken(:", "utf-8")
+        tab.click("Reset")
+        expect(tab(".main")).to_contain_text("Cannot load edited.py")
+        expect(tab.button("Finish")).to_be_disabled()
+
+        file.write_text(source.replace("groups", "best"), "utf-8")
+        tab.click("Reset")
+        expect(tab(".notice")).to_contain_text("no longer has f's groups")
+        expect(tab(".made-by .code")).not_to_have_text(version)
+        tab.click("Experiments")
+        expect(tab(".made-by .code")).to_have_text(version)
+        expect(tab(".notice")).to_contain_text("edited.py has changed")
+        tab.click("Watch this tournament")
+        expect(tab(".notice")).to_contain_text("another run would be played")
+    finally:
+        file.write_text(source, "utf-8")
+
+
+def test_on_a_tablet_names_can_be_read_a_swipe_opens_nothing_and_focus_stays(open_at):
+    tab = open_at("scenario=tilt&players=32&at.round=3&at.hand=10", width=920)
+    name = tab(".bracket .name").first
+    expect(tab(".bracket svg[role=img]")).to_have_attribute("viewBox", re.compile(r"0 0 6\d\d "))
+    assert name.bounding_box()["height"] >= 11
+    x, y = (name.bounding_box()[side] + 5 for side in "xy")
+    tab.page.mouse.move(x - 60, y)
+    tab.page.mouse.down()
+    tab.page.mouse.move(x - 60, y + 80)
+    tab.page.mouse.up()
+
+    tab.click("Play")
+    picture = tab('[data-pick="picture 2"]')
+    picture.focus()
+    expect(tab("h1")).to_contain_text("Round 4")
+    expect(picture).to_be_focused()
+    tab.page.keyboard.press("Enter")
+    expect(tab(".story")).to_contain_text("Round 2, match 1")
+    assert tab(".seat").first.bounding_box()["width"] > 120
 
 
 def test_two_browsers_do_not_affect_each_other(tab, visit, server):
@@ -128,9 +214,15 @@ def test_two_browsers_do_not_affect_each_other(tab, visit, server):
     expect_champion(tab, played(players=6, rng=9))
 
 
-def test_a_bad_setting_gets_its_message_and_the_page_goes_on(tab):
-    tab.set(players=8, stack="lots")
+def test_a_box_shows_the_value_in_force_and_a_double_click_removes_one_kind(open_at):
+    tab = open_at("scenario=tilt&players=8&population.equity=0.125&population.always_call=0.125")
+    tab.button("Remove equity").dblclick(delay=150)
+    expect(tab.control("population.equity")).to_have_count(0)
+    tab.set(stack="lots")
     expect(tab.control("stack").get_by_role("alert")).to_contain_text("should be a whole number")
+    expect(tab.box("stack")).to_have_value("lots")
+    tab.click("Remove always_call")
+    expect(tab.box("stack")).to_have_value("10000")
     tab.set({"population.rational": "agents.py:timid"})
     expect(tab.control("population.rational")).to_contain_text("takes no files")
     tab.set({"stack": 500, "population.rational": "1/2"})
@@ -193,13 +285,14 @@ def test_other_games_play_and_replay(tab, game):
     cards = model.matches[-1].replay(1)[0].cards
     expect(tab(".seat .face")).to_have_text([model.game.describe_card(*each) for each in cards])
     expect(tab.button("Hand history (PHH)")).to_have_count(0)
+    expect(tab(".seat .button")).to_have_count(int(game == "kuhn"))
 
 
-def test_a_sweep_matches_the_command_line_and_a_long_one_can_be_cancelled(tab, write):
+def test_a_sweep_matches_the_command_line_and_a_long_one_can_be_paused(tab, write):
     tab.click("Experiments")
     expect(tab(".curves")).to_be_visible()
     tab.set({"players": 32, "tournaments": 50})
-    tab.set({"sweep.population.rational": "0.125, 0.25, 0.5"})
+    tab.set({"sweep.population.rational": "1/8, 1/4, 1/2"})
     tab.click("Run")
     expect(tab(".status")).to_contain_text("Finished: 300 of 300")
     expect(tab(".curves circle[data-pick]")).to_have_count(6)
@@ -209,38 +302,73 @@ def test_a_sweep_matches_the_command_line_and_a_long_one_can_be_cancelled(tab, w
     with_tilt = tab(".verdicts tbody tr").last
     expect(with_tilt).to_contain_text(f"{fit_lambda([0.125, 0.25, 0.5], wins[3:], 50):.1f}")
     expect(with_tilt).to_contain_text(f"{skill_index(players=32, tilt=True, seed=1):.2f}")
+    curves = table_in(tab.download("λ and skill"))
+    assert curves["lambda"][1] == pytest.approx(fit_lambda([0.125, 0.25, 0.5], wins[3:], 50).value)
+    assert curves["skill_index"].notna().all()
+
+    drawing = ElementTree.parse(tab.saved(tab(".curves [data-save=svg]")))
+    words = list(drawing.getroot().itertext())
+    assert {"Who takes the title", "with tilt", "players = 32;"} <= set(words)
+    with Image.open(tab.saved(tab(".curves [data-save=png]"))) as image:
+        assert BLUE in {"#{:02X}{:02X}{:02X}".format(*c) for _, c in image.getcolors(10**6)}
+
+    tab.set(players=128)
+    expect(tab(".curves circle[data-pick]")).to_have_count(0)
+    assert tomllib.loads(tab.download("Scenario"))["players"] == 128
+    tab.page.go_back()
+    expect(tab(".status")).to_contain_text("Finished: 300 of 300")
+    tab.page.reload()
+    expect(with_tilt).to_contain_text(f"{fit_lambda([0.125, 0.25, 0.5], wins[3:], 50):.1f}")
 
     tab.set(players=64, blinds="constant", stack=100_000, tournaments=100_000)
     tab.click("Run")
     expect(tab(".status")).to_contain_text("Playing")
-    tab.click("Cancel")
-    expect(tab(".status")).to_contain_text("Cancelled")
-    expect(tab.button("Run")).to_be_enabled()
+    tab.click("stored")
+    expect(tab("h1")).to_have_text("stored")
+    tab(".kept button").first.click()
+    tab.click("Pause")
+    expect(tab(".status")).to_contain_text("Unfinished")
+    expect(tab.button("Continue")).to_be_enabled()
 
 
-def test_a_results_folder_opens_and_so_does_one_of_its_tournaments(tab, server):
-    tab.click("Experiments", "stored")
+def test_a_folder_fills_the_form_can_be_continued_and_has_its_runs_watched(open_at, server):
+    tab = open_at("view=experiments&folder=unfinished")
+    expect(tab.box("players")).to_have_value("16")
+    tab.click("Continue")
     expect(tab(".status")).to_contain_text("Finished: 60 of 60")
     tab('[data-pick="point 1"]').click()
     rate = server.stored.points[1].champion_rate("rational")
     expect(tab(".point")).to_contain_text(f"{rate:.1%}")
-    tab(".card [data-key=tournament] input").fill("7")
+    tab(".card [data-key=run] input").fill("7")
     tab.click("Watch this tournament", "Finish")
     row = server.stored.table.set_index(["point", "tournament"]).loc[1, 7]
     expect(tab("h1")).to_have_text(f"The champion is {row.champion_kind}")
     expect(tab.figure("Hands")).to_have_text(f"{row.hands:,}")
+    assert load(server.folder / "unfinished").table.equals(server.stored.table)
+
+    tab.click("Experiments", "evolved")
+    expect(tab(".status")).to_contain_text("Finished: 6 of 6 runs")
+    expect(tab.box("y").locator("option")).to_have_count(len(server.evolved.points[0].means))
+    expect(tab(".curves circle[data-pick]")).to_have_count(2)
+    tab.set(point="1: selection 8", run=2)
+    tab.click("Watch this run", "Finish")
+    expect(tab.figure("Step")).to_have_text("10")
+    exploitability = server.evolved.table["exploitability"].iloc[-1]
+    expect(tab.figure("Exploitability")).to_have_text(f"{exploitability:.3f}")
 
 
 def test_the_leagues_heat_map_has_the_leagues_win_rates(tab):
     tab.click("League")
     expect(tab.control("plays.timid")).to_be_visible()
-    tab.set({f"plays.{name}": False for name in ("Clumsy", "timid", "equity", "push_fold")})
+    tab.set(
+        {f"plays.{name}": False for name in ("Clumsy", "timid", "fickle", "equity", "push_fold")}
+    )
     tab.set(matches=300)
     tab.click("Run")
     result = league(["always_call", "always_shove", "random", "rational"], matches=300, seed=1)
-    expect(tab(".heat tbody th")).to_have_text(result.ranking)
+    expect(tab(".heat text.row")).to_have_text(result.ranking)
     rates = [f"{rate.value:.1%}" for row in result.win_rates.values() for rate in row.values()]
-    expect(tab(".heat td[title]")).to_contain_text(rates)
+    expect(tab(".heat .rate")).to_contain_text(rates)
     assert table_in(tab.download("Win rates"))["wins"].tolist() == result.table["wins"].tolist()
 
 
@@ -251,10 +379,11 @@ def test_the_simplest_game_shows_the_papers_figures_and_a_population_evolves(tab
     expect(tab(".equilibrium")).to_contain_text("1/3 of the time on 1, 2; always on 3")
     tab.set({"cards": 50, "player B": "cutoff", "agents.B.card": 1, "agents.A.card": 14})
     expect(tab("h1")).to_have_text("A wins 13/98 a hand")
+    expect(tab(".best-cutoff").first).to_contain_text("is 14. It earns 13/98 ≈ 0.1327 a hand")
     tab.set({"agents.A.card": 51})
     expect(tab.control("agents.A.card")).to_contain_text("there is no card 51")
 
-    tab.click("Evolving population")
+    tab.click("Evolution")
     tab.set(scenario="cycle")
     tab.click("Step")
     expect(tab.figure("Commonest")).to_have_text("set:1,2,3")

@@ -1,0 +1,86 @@
+"""The page's address: a view, its scenario as dotted keys, and the place in its run.
+
+?v=1&view=tournament&players=37&population.rational=0.25&seed=1&at.round=3
+"""
+
+import json
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, quote, urlencode
+
+from pokerlab.abm.values.errors import InputError
+from pokerlab.dashboards.state.code import refuse_files
+from pokerlab.dashboards.state.library import Library
+from pokerlab.scenarios.experiment.keys import SECTIONS
+
+FORMAT = 1
+MAX_LENGTH = 30_000
+
+
+class Address(NamedTuple):
+    view: str
+    values: dict[str, Any]
+    place: dict[str, Any]
+
+
+def write_address(address: Address, library: Library) -> str:
+    """Users' code goes by the name that the library has for it, so no path leaves the server."""
+    pairs: dict[str, Any] = {"v": FORMAT, "view": address.view}
+    for name, value in library.by_name(address.values).items():
+        if name == "agents":
+            for label, entry in value.items():
+                table = entry if isinstance(entry, dict) else {"use": entry}
+                pairs |= {f"agents.{label}.{field}": each for field, each in table.items()}
+        elif name in SECTIONS:
+            pairs |= {f"{name}.{inner}": each for inner, each in value.items()}
+        else:
+            pairs[name] = value
+    pairs |= {f"at.{name}": value for name, value in address.place.items()}
+    texts = {name: _written(value) for name, value in pairs.items()}
+    return urlencode(texts, safe=",:/@[]", quote_via=quote)
+
+
+def view_in(query: str) -> str:
+    """Even of an address that is otherwise bad."""
+    return dict(parse_qsl(query)).get("view", "")
+
+
+def read_address(query: str, library: Library) -> Address:
+    if len(query) > MAX_LENGTH:
+        raise InputError(f"It is longer than {MAX_LENGTH:,} characters.")
+    values: dict[str, Any] = {}
+    for name, text in parse_qsl(query, keep_blank_values=True):
+        *outer, last = _path(name)
+        table = values
+        for part in outer:
+            table = table.setdefault(part, {}) if isinstance(table, dict) else table
+        if not isinstance(table, dict) or last in table:
+            raise InputError(f"It gives {name} twice.")
+        table[last] = _read(text)
+    refuse_files(values)
+    if (version := values.pop("v", FORMAT)) != FORMAT:
+        raise InputError(f"It has format {version}, and this pokerlab reads format {FORMAT}.")
+    view, place = values.pop("view", ""), values.pop("at", {})
+    if not isinstance(place, dict):
+        raise InputError("The place in a run is written as in at.round=3.")
+    return Address(str(view), library.by_file(values), place)
+
+
+def _path(name: str) -> list[str]:
+    """A label may have dots of its own."""
+    section, dot, inner = name.partition(".")
+    if not dot or section not in (*SECTIONS, "at"):
+        return [name]
+    return [section, *inner.rsplit(".", int(section == "agents"))]
+
+
+def _written(value: Any) -> str:
+    is_plain = isinstance(value, str) and _read(value) == value
+    return value if is_plain else json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+
+
+def _read(text: str) -> Any:
+    try:
+        # 10.000 stays text, as it does in a file: it may mean ten thousand.
+        return json.loads(text, parse_float=lambda n: n if n.endswith(".000") else float(n))
+    except (ValueError, RecursionError):
+        return text

@@ -1,0 +1,169 @@
+"""The controls of a match, which every form with a line-up shares."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from pokerlab.abm import Game
+from pokerlab.abm.engine import BLINDS, Lineup, MatchSetup
+from pokerlab.abm.kinds.files import FILE_NAME
+from pokerlab.abm.kinds.games import game_class
+from pokerlab.abm.kinds.kind import Kind
+from pokerlab.dashboards.state.drafts import (
+    Control,
+    Values,
+    as_text,
+    field_control,
+    label_of,
+    parameter_controls,
+    put,
+)
+from pokerlab.dashboards.state.library import Library, free_name
+
+_IN_SIGHT = ("game", "stack", "blinds", "tilt", "agents")
+
+
+class MatchForm:
+    """`specs` are the entrants as the values name them, and `last` is the form that was."""
+
+    def __init__(
+        self,
+        library: Library,
+        lineup: Lineup,
+        specs: list[str],
+        values: Values,
+        last: "MatchForm | None",
+    ) -> None:
+        self.library, self.lineup, self._values = library, lineup, values
+        self.entrants = {
+            spec: lineup.kinds[number] for spec, number in zip(specs, lineup.entrants, strict=True)
+        }
+        # The user's own stay in the list while a built-in schedule is tried.
+        self.levels: tuple[int, ...] | None = lineup.setup.blinds
+        if self.levels in BLINDS.values():
+            self.levels = last.levels if last else None
+        self.agents = library.agents(type(lineup.game))
+
+    def game(self, enter: Callable[[Values, type[Game]], object]) -> Control:
+        """`enter` chooses who plays a new game. Nothing of the last game carries over."""
+
+        def change(values: Values, spec: str) -> None:
+            of_last_game = type(self.lineup.game).model_fields
+            for name in (*of_last_game, "agents", "reporters", "tilt_into", "tilt_kinds"):
+                values.pop(name, None)
+            values["game"] = spec
+            if "random" not in self.library.agents(game_class(spec)):
+                values["tilt"] = False
+            enter(values, game_class(spec))
+
+        spec = self._values.get("game", "holdem")
+        games = _including(self.library.games, spec, self.lineup.game.name())
+        return Control("game", "Game", spec, change, "", games)
+
+    def terms(self) -> Iterator[Control]:
+        setup, level = self.lineup.setup, self.lineup.game.level_name
+        yield field_control(setup, "stack")
+        name = next((name for name, each in BLINDS.items() if each == setup.blinds), self.levels)
+        choices = {each: each for each in BLINDS} | {"my levels": self.levels}
+        yield Control(
+            "blinds",
+            "Blinds" if "blind" in level else f"{label_of(level)}s",
+            name,
+            put("blinds"),
+            "Your own levels go under More settings",
+            {text: each for text, each in choices.items() if each},
+            can_vary=True,
+        )
+        rules = {"off": False, "on": True} | self.library.rules
+        for text, spec in rules.items():  # A rule stays itself when it is given parameters.
+            if str(setup.tilt).startswith(f"{spec}:"):
+                rules[text] = setup.tilt
+        rules = _including(rules, setup.tilt, self.lineup.rule.label)
+        hint = "After heavy losses against a random player, a player may turn random too"
+        shown = rules if len(rules) > 2 else {}
+        yield Control("tilt", "Tilt", setup.tilt, put("tilt"), hint, shown, can_vary=True)
+
+    def more(self) -> Iterator[Control]:
+        setup, game = self.lineup.setup, self.lineup.game
+        hint = f"The {game.level_name}, level by level. The last lasts for ever"
+        yield Control("levels", "Each level", setup.blinds, put("blinds"), hint, group="Matches")
+        names = [name for name in MatchSetup.model_fields if name not in _IN_SIGHT]
+        yield from (field_control(setup, n, "Matches") for n in names if not n.startswith("tilt_"))
+        yield from self._tilt([name for name in names if name.startswith("tilt_")])
+
+        fields, group = dict(type(game).model_fields), game.name()
+        # In a match the level takes this one's place, so it is only the unit of the others.
+        if (unit := fields.get(game.level_name)) and getattr(game, game.level_name) == 1:
+            fields = {name: each for name, each in fields.items() if each is not unit}
+            group = f"{group}, with stakes in {game.level_name}s"
+        yield from (field_control(game, name, group) for name in fields)
+        for spec, kind in self.entrants.items():
+            write = partial(_set_parameter, spec, kind)
+            for control in parameter_controls(kind, f"agents.{spec}", write, kind.label):
+                control.can_vary = True
+                yield control
+
+    def forget(self, values: Values, spec: str) -> None:
+        """All that is said of a kind leaves with it."""
+        label = self.entrants[spec].label
+        if values.get("tilt_into") in (spec, label):
+            del values["tilt_into"]
+        values.get("agents", {}).pop(_entry(values, spec), None)
+        if label in (tilting := self.lineup.setup.tilt_kinds or ()):
+            values["tilt_kinds"] = [each for each in tilting if each != label]
+
+    def _tilt(self, names: list[str]) -> Iterator[Control]:
+        lineup, setup = self.lineup, self.lineup.setup
+        is_on = setup.tilt or "tilt" in self._values.get("sweep", {})
+        group = "Tilt" if is_on else "Tilt: off, so none of this applies"
+        for name in names:
+            control = field_control(setup, name, group)
+            if name == "tilt_threshold" and lineup.has_own_rule:
+                continue
+            if name == "tilt_kinds":
+                control.value = "all" if control.value is None else control.value
+            elif name == "tilt_into":
+                entered = {kind.label: spec for spec, kind in self.entrants.items()}
+                agents = {"default": None} | self.agents | entered
+                control.choices = _including(agents, control.value, lineup.labels[-1])
+            yield control
+        if lineup.has_own_rule:
+            yield from parameter_controls(lineup.rule, "tilt", self._set_rule_parameter, group)
+
+    def _set_rule_parameter(self, name: str, values: Values, value: Any) -> None:
+        if found := FILE_NAME.fullmatch(str(values["tilt"])):
+            parameters = self.lineup.rule.parameters | {name: value}
+            written = ",".join(f"{key}={as_text(each)}" for key, each in parameters.items())
+            values["tilt"] = f"{found['file']}:{found['name']}:{written}"
+
+
+def own_entry(values: Values, spec: str, kind: Kind) -> str:
+    """The label under which `agents` holds this kind's parameters, made if need be."""
+    agents, label = values.setdefault("agents", {}), _entry(values, spec)
+    if label not in agents and ":" in spec:  # `cutoff:2` would no longer be its true name.
+        label = free_name(kind.agent.__name__, [*agents, *values["population"]])
+        agents[label] = {"use": spec}
+        values["population"] = _renamed(values["population"], spec, label)
+        if "sweep" in values:
+            values["sweep"] = _renamed(values["sweep"], f"population.{spec}", f"population.{label}")
+    return label
+
+
+def _entry(values: Values, spec: str) -> str:
+    labels: Mapping[str, Any] = values.get("agents", {})
+    return next((known for known in labels if known.lower() == spec.lower()), spec)
+
+
+def _renamed(table: Values, old: str, new: str) -> Values:
+    return {new if name == old else name: value for name, value in table.items()}
+
+
+def _set_parameter(spec: str, kind: Kind, name: str, values: Values, value: Any) -> None:
+    label = own_entry(values, spec, kind)
+    entry = values["agents"].get(label, {})
+    values["agents"][label] = (entry if isinstance(entry, dict) else {"use": entry}) | {name: value}
+
+
+def _including(choices: dict[str, Any], value: Any, name: str) -> dict[str, Any]:
+    """A scenario may bring a game, a rule or an agent that no picker has."""
+    return choices if value in choices.values() else choices | {free_name(name, choices): value}

@@ -1,0 +1,122 @@
+"""What every view is: one scenario, which its address, form, run and downloads all show.
+
+A new view is a subclass of `View` or `LiveView`, and a line in `app.VIEWS`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from pokerlab.abm.values.errors import InputError
+from pokerlab.dashboards.state.address import Address
+from pokerlab.dashboards.state.code import Code
+from pokerlab.dashboards.state.drafts import Draft, Values
+from pokerlab.dashboards.state.session import Session
+from pokerlab.dashboards.widgets import controls as widgets
+from pokerlab.dashboards.widgets.controls import Element, Files
+
+
+class View(ABC):
+    """A subclass makes its `draft` in `__init__`, and starts no work before `begin`."""
+
+    title: ClassVar[str]  # on its tab
+    model: ClassVar[str | None] = None  # whose runs, from any sweep, it can show
+
+    draft: Draft[Any]
+
+    def __init__(self, page: Session, tabs: "Tabs") -> None:
+        self.page, self.tabs = page, tabs
+
+    @abstractmethod
+    def begin(self, place: Values) -> None:
+        """Shows the draft's scenario at this place in its run. `{}` is the start.
+
+        A place may come from an address, so it has to be checked.
+        """
+
+    @abstractmethod
+    def main(self) -> list[Element]: ...
+
+    def place(self) -> Values:
+        """Plain values, from which `begin` finds again what is on the screen now."""
+        return {}
+
+    def files(self) -> Files:
+        return {}
+
+    def colours(self) -> Mapping[str, str]:
+        """Of the kinds that have a share in the form."""
+        return {}
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether its files are still changing."""
+        return False
+
+    @property
+    def values(self) -> Values:
+        """What its address says of its settings."""
+        return self.draft.values
+
+    @property
+    def code(self) -> Code | None:
+        """The users' code that made what is on the screen."""
+        return self.draft.code
+
+    def made_with(self) -> Values:
+        return self.values
+
+    def visit(self, values: Values, place: Values) -> None:
+        if (values, place) != (self.values, self.place()) or not self.tabs.has_begun(self):
+            self.draft.open(values)
+            self.begin(place)
+
+    def edited(self) -> None:
+        self.begin({})
+
+    def sidebar(self) -> list[Element]:
+        return [self.form(), self.downloads()]
+
+    def form(self) -> Element:
+        return widgets.form(self.page, self.title, self.draft, self.edited, self.colours())
+
+    def downloads(self) -> Element:
+        files = self.files()
+        return files and widgets.downloads(self.page, files, enabled=not self.is_busy)
+
+
+class Tabs:
+    """The views of one browser tab, by the names that addresses have for them."""
+
+    def __init__(self, page: Session, classes: Mapping[str, type[View]]) -> None:
+        self.page, self.classes = page, classes
+        self.shown = next(iter(classes))
+        self.begun: dict[str, View] = {}
+
+    def has_begun(self, view: View) -> bool:
+        return view in self.begun.values()
+
+    def get(self, name: str) -> View:
+        if name not in self.begun:
+            view = self.classes[name](self.page, self)
+            view.begin({})
+            self.begun[name] = view
+        return self.begun[name]
+
+    def show(self, name: str) -> None:
+        """It is made after the next picture, since some agents have much to solve."""
+        self.shown = name
+        if name not in self.begun:
+            self.page.post(lambda: self.get(name))
+
+    def visit(self, address: Address) -> None:
+        view = self.begun.get(address.view) or self.classes[address.view](self.page, self)
+        view.visit(address.values, address.place)
+        self.begun[address.view], self.shown = view, address.view
+
+    def watch(self, model: str, values: Values) -> None:
+        """Opens one run of a model at its start."""
+        names = [name for name, each in self.classes.items() if each.model == model]
+        if not names:
+            raise InputError(f"No view shows a run of the model {model}.")
+        self.visit(Address(names[0], values, {}))

@@ -1,0 +1,41 @@
+<template>
+  <span hidden></span>
+</template>
+
+<script>
+module.exports = {
+  // Keeps the browser's address as the server has it, and tells the server of Back and Forward.
+  data: () => ({ visits: 0, entries: 0, timer: null }),
+  mounted() {
+    this.visits = this.address.visits;
+    this.entries = this.address.entries;
+    window.addEventListener("popstate", () => this.visit([location.search.slice(1), ++this.visits]));
+    window.addEventListener("resize", this.measure);
+    window.addEventListener("focus", this.measure); // A user's file may have been edited meanwhile.
+    this.measure();
+    this.write();
+  },
+  watch: {
+    address() {
+      if (!this.timer || this.address.entries !== this.entries) this.write();
+    },
+  },
+  methods: {
+    write() {
+      const { query, entries, visits } = this.address;
+      clearTimeout(this.timer);
+      this.timer = null;
+      const isNew = entries !== this.entries;
+      this.entries = entries;
+      if (query === null || visits < this.visits || `?${query}` === location.search) return;
+      history[isNew ? "pushState" : "replaceState"](null, "", `?${query}`);
+      this.timer = setTimeout(this.write, 150); // Browsers ignore a page that does it too often.
+    },
+    measure() {
+      const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+      const main = document.querySelector(".pokerlab .main");
+      if (main) this.look(Math.round((main.offsetWidth / rem - 3.8) * 14));
+    },
+  },
+};
+</script>
