@@ -16,13 +16,18 @@ class Replay:
     game: Game
     hands: list[Hand]  # the first `MAX_HANDS`
     transitions: list[Any]  # rows of the data collector's table
+    tilted_as: tuple[str | None, str | None]  # the kind that shows each seat to be on tilt
 
     @classmethod
     def of(cls, now: Snapshot, round: int, place: int) -> "Replay":
-        match, found = now.match(round, place), now.transitions
+        match, found = now.match(round, place), now.transitions.dropna(subset="place")
         own = found[(found["round"] == round) & (found["place"] == place)]
         hands = match.replay(MAX_HANDS) if match.hands else []
-        return cls(match, now.roster.game, hands, list(own[own["hand"] <= MAX_HANDS].itertuples()))
+        record, labels = now.rounds[round - 1][place], now.roster.labels
+        into = labels[now.roster.terms.tilt_into] if now.roster.setup.tilt else None
+        first, second = (into if labels[kind] != into else None for kind in record["own_kinds"])
+        transitions = list(own[own["hand"] <= MAX_HANDS].itertuples())
+        return cls(match, now.roster.game, hands, transitions, (first, second))
 
     @property
     def names(self) -> tuple[str, str]:

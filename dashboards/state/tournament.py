@@ -1,5 +1,6 @@
 """A tournament that is played on orders, and snapshots of it that stay as they were taken."""
 
+from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,12 +9,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pokerlab.abm import Match, Tournament
+from pokerlab.abm import Match, Player, Tournament
 from pokerlab.abm.models.reporters import read_reporters
 from pokerlab.abm.models.tournament.records import match_at
 from pokerlab.abm.models.tournament.scheduler import Scheduler
+from pokerlab.abm.models.tournament.setup import Roster
 from pokerlab.abm.models.tournament.tables import TABLES
 from pokerlab.abm.rules.record import NOBODY, Ending
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import Whole
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import FINISH, PLAY
 
@@ -68,8 +72,8 @@ class Snapshot:
 
     @cached_property
     def transitions(self) -> pd.DataFrame:
-        """Those that happened inside a match."""
-        return self.table("transitions").dropna(subset="place")
+        """One that happened between two matches has no place, hand or opponent."""
+        return self.table("transitions")
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the data collector's tables, or its row for each step as `steps`."""
@@ -112,20 +116,36 @@ class Snapshot:
         return [*columns, Column(np.where(known, players, NOBODY), kinds, tilted, nobody_out)]
 
 
+class Change(NamedTuple):
+    """A kind that the user gave to some players, at a moment."""
+
+    round: Whole
+    hand: Whole | None
+    who: int | str  # a player's number, or a kind: all of it who are still in
+    kind: str
+
+
 class LiveTournament:
     """`arguments` are the model's. It starts at a moment: a round, and a hand or else its end."""
 
     def __init__(
-        self, arguments: Values, round: int = 0, hand: int | None = None, has_twin: bool = False
+        self,
+        arguments: Values,
+        round: int = 0,
+        hand: int | None = None,
+        has_twin: bool = False,
+        changes: Sequence[Change] = (),
     ) -> None:
         self._model = model = Tournament(**arguments)
         self._reporters = list(read_reporters(arguments.get("reporters"), ()))
-        self._twin = (
-            Tournament(**twin_of(arguments, model.scheduler.bracket.roster.setup.tilt))
-            if has_twin
-            else None
-        )
+        other_way: Values = {"tilt": not model.scheduler.bracket.roster.setup.tilt, "reporters": None}
+        self._twin = Tournament(**arguments | other_way) if has_twin else None
         self._sought_tilt_in_vain = False
+        for change in changes:
+            if not _carry_out(model, change):
+                raise InputError(f"{change.who} is not in at that moment, so cannot be changed.")
+            if self._twin:
+                _carry_out(self._twin, change)
         _play_to(model, round, hand)
 
     @property
@@ -135,8 +155,7 @@ class LiveTournament:
     def advance(self, order: str) -> bool:
         model = self._model
         transitions = model.transitions
-        model.pace = "round" if order in (ROUND, FINISH) else "level"
-        model.step()
+        _step(model, by_level=order not in (ROUND, FINISH))
         if order != TILT:
             return order not in (PLAY, FINISH)
         self._sought_tilt_in_vain = self.is_over and model.transitions == transitions
@@ -151,20 +170,35 @@ class LiveTournament:
         return now
 
 
-def twin_of(arguments: Values, has_tilt: object) -> Values:
-    return arguments | {"tilt": not has_tilt, "reporters": None}
+def goes_by_round(roster: Roster) -> bool:
+    """A player with a `step` acts at each, so smaller steps would make another tournament."""
+    return any(getattr(kind.agent, "step", Player.step) is not Player.step for kind in roster.kinds)
+
+
+def _step(model: Tournament, by_level: bool) -> None:
+    by_level = by_level and not goes_by_round(model.scheduler.bracket.roster)
+    model.pace = "level" if by_level else "round"
+    model.step()
 
 
 def _play_to(model: Tournament, round: int, hand: int | None) -> None:
     """Or to the end of that round, if it comes before that hand."""
+    while model.running:
+        is_open = model.round > 0 and (model.scheduler.rounds[-1]["winner"] == NOBODY).any()
+        is_due = is_open and (hand is None or model.scheduler.hands < hand)
+        if model.round > round or (model.round == round and not is_due):
+            return
+        _step(model, by_level=hand is not None and model.round + (not is_open) == round)
 
-    def is_open() -> bool:
-        return model.round > 0 and bool((model.scheduler.rounds[-1]["winner"] == NOBODY).any())
 
-    while model.round < round or (is_open() and (hand is None or model.scheduler.hands < hand)):
-        is_in_last = model.round + (not is_open()) == round
-        model.pace = "level" if is_in_last and hand is not None else "round"
-        model.step()
+def _carry_out(model: Tournament, change: Change) -> bool:
+    """Says whether there was anybody to change."""
+    _play_to(model, change.round, change.hand)
+    players = model.scheduler.players if model.running else []
+    chosen = [each for each in players if each.alive and change.who in (each.unique_id, each.kind)]
+    for player in chosen:
+        player.kind = change.kind
+    return bool(chosen)
 
 
 def _frozen(scheduler: Scheduler) -> Scheduler:
@@ -174,6 +208,8 @@ def _frozen(scheduler: Scheduler) -> Scheduler:
     frozen.transitions, frozen.alive = list(scheduler.transitions), scheduler.alive.copy()
     frozen.bracket = copy(scheduler.bracket)
     frozen.bracket.kinds = scheduler.bracket.kinds.copy()
+    frozen.bracket.own_kinds = scheduler.bracket.own_kinds.copy()
+    frozen.interventions = list(scheduler.interventions)
     return frozen
 
 

@@ -72,6 +72,9 @@ class ReplayView(View):
     def code(self) -> Code | None:
         return self._tournament.code
 
+    def made_with(self) -> Values:
+        return self._tournament.made_with()
+
     def begin(self, place: Values) -> None:
         pass
 
@@ -173,7 +176,8 @@ class ReplayView(View):
 
     @property
     def _colours(self) -> dict[str, str]:
-        return dict(self._tournament.colours())
+        roster = self._choice.now.roster if self._choice else self._tournament.roster
+        return self.page.colours(roster.game, roster.labels)
 
     def _catch_up(self) -> None:
         """Keeps to the chosen match while its tournament moves on, or else takes the latest."""

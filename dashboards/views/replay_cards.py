@@ -71,7 +71,7 @@ def hand(replay: Replay, number: int, colours: Colours) -> Markup:
 def hand_list(replay: Replay, number: int, colours: Colours) -> Markup:
     """The hands around this one: who won each, and how much."""
     start = max(0, min(number - 1 - _HANDS_IN_LIST // 2, len(replay.hands) - _HANDS_IN_LIST))
-    tilts, rows = {each.hand for each in replay.transitions}, []
+    tilts, rows = {each.hand for each in replay.transitions if each.cause == "tilt"}, []
     for each in replay.hands[start : start + _HANDS_IN_LIST]:
         seat = int(each.won[1] > 0)
         winner = kind(each.kinds[seat], colours, replay.names[seat]) if each.won[0] else "split"
@@ -130,7 +130,7 @@ def stack_chart(replay: Replay, number: int, colours: Colours, width: int) -> Ma
 
 def _seat(replay: Replay, played: Hand, seat: int, colours: Colours) -> Markup:
     label, won = played.kinds[seat], played.won[seat]
-    has_tilted = label != replay.match.players[seat].starting_kind
+    has_tilted = label == replay.tilted_as[seat]
     button = tag("span.button", replay.game.first_seat_name)
     return tag(
         "div.seat." + "won" * (won > 0),
@@ -176,4 +176,4 @@ def _moves(replay: Replay, played: Hand, colours: Colours) -> Iterable[Markup]:
     for each in replay.transitions:
         if each.hand == played.number:
             words = f" #{each.player} turns {each.new_kind}, with {each.chips:,} chips"
-            yield tag("li.tilt", BOLT, words)
+            yield tag("li.tilt", BOLT * (each.cause == "tilt"), words)

@@ -1,5 +1,6 @@
 """The Tournament view: set one up, and watch it unfold."""
 
+import math
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -11,15 +12,16 @@ from pokerlab.abm.models.tournament.setup import Roster
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Settings, Whole
 from pokerlab.dashboards.state import tournament as live
-from pokerlab.dashboards.state.drafts import Values
+from pokerlab.dashboards.state.changes import ChangeDraft, describe_change, script
+from pokerlab.dashboards.state.drafts import Values, put
 from pokerlab.dashboards.state.jobs import PAUSE, Job
 from pokerlab.dashboards.state.scenario_draft import runs_for
-from pokerlab.dashboards.state.tournament import LiveTournament, Snapshot
+from pokerlab.dashboards.state.tournament import Change, LiveTournament, Snapshot
 from pokerlab.dashboards.views import tournament_cards as cards
 from pokerlab.dashboards.views.live import LiveView
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.bracket import TILTED, BracketPicture, place_at
-from pokerlab.dashboards.widgets.controls import Element, box, html
+from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, html
 from pokerlab.dashboards.widgets.markup import heading, headline, join, problem, tag
 from pokerlab.scenarios.play.forecast import Forecast, forecast
 
@@ -30,6 +32,7 @@ class _Place(Settings):
     round: Whole = Field(default=0, ge=0)
     hand: Whole | None = Field(default=None, ge=1)  # None at the end of the round
     compare: bool = False
+    changes: tuple[Change, ...] = ()
 
 
 class TournamentView(LiveView[Snapshot]):
@@ -38,6 +41,8 @@ class TournamentView(LiveView[Snapshot]):
 
     chosen: tuple[int, int, int] | None = None  # for Replay: a round, a place in it, and a hand
     _compares = False
+    _changes: tuple[Change, ...] = ()
+    _changer: ChangeDraft | None = None
     _forecast: Job[Forecast] | None = None
 
     @property
@@ -49,13 +54,24 @@ class TournamentView(LiveView[Snapshot]):
         at, arguments = _Place(**place), self.draft.arguments
         if at.round > self.roster.rounds:
             raise InputError(f"This tournament has no round {at.round}.")
+        moments = [(each.round, each.hand or math.inf) for each in at.changes]
+        moments.append((at.round, at.hand or math.inf))
+        if moments != sorted(moments):
+            raise InputError("The changes of kind should be in order, and in the past.")
+        for change in at.changes:
+            self.roster.including(change.kind)  # It refuses an agent that cannot play here.
         if self._forecast:
             self._forecast.cancel()
         self._forecast, self._compares, self.chosen = None, at.compare, None
-        return partial(LiveTournament, arguments, at.round, at.hand, at.compare)
+        own = self.page.library.agents(type(self.roster.game))
+        kinds = list(dict.fromkeys([*self.roster.labels, *own]))
+        self._changer = ChangeDraft(kinds, self._changer.values if self._changer else {})
+        self._changes = at.changes
+        return partial(LiveTournament, arguments, at.round, at.hand, at.compare, at.changes)
 
     def place_of(self, now: Snapshot) -> Values:
-        place = {"round": now.round, "hand": now.hand, "compare": self._compares}
+        place: Values = {"round": now.round, "hand": now.hand, "compare": self._compares}
+        place["changes"] = list(map(list, self._changes))
         return {name: value for name, value in place.items() if value}
 
     def table(self, now: Snapshot, name: str) -> pd.DataFrame:
@@ -66,6 +82,32 @@ class TournamentView(LiveView[Snapshot]):
 
     def colours(self) -> Mapping[str, str]:
         return self.page.colours(self.roster.game, self.roster.labels)
+
+    def made_with(self) -> Values:
+        changes = enumerate(self._changes, 1)
+        return self.values | {f"change {n}": describe_change(each) for n, each in changes}
+
+    def files(self) -> Files:
+        files = dict(super().files())
+        if not self._changes:
+            return files
+        del files["Scenario"]
+        return {
+            "Script": ("tournament.py", partial(script, self.draft.arguments, self._changes))
+        } | files
+
+    def sidebar(self) -> list[Element]:
+        page, changer = self.page, self._changer
+        can = bool(self.now) and self.playback.running and not self.is_busy
+        hint = "From the next hand on. The tournament has to be paused"
+        change = Button("Change", self._change, "account-convert", can, hint=hint)
+        step_in = changer and box(
+            "step-in",
+            html("buttons-title", "Change a player's kind"),
+            widgets.form(page, "change", changer, lambda: None),
+            widgets.buttons(page, [change]),
+        )
+        return [self.form(), step_in, self.downloads()]
 
     def main(self) -> list[Element]:
         now, error, page = self.now, self.playback.error, self.page
@@ -78,7 +120,8 @@ class TournamentView(LiveView[Snapshot]):
         if now.twin:
             return [top, self._toolbar(), html("pair", self._side_by_side(now, now.twin))]
         if not self._forecast:  # Not sooner, or it would hold up the first picture.
-            self._forecast = page.start(lambda _: forecast(now.roster, now.seed))
+            roster = self.roster
+            self._forecast = page.start(lambda _: forecast(roster, now.seed))
         legend = cards.legend(now, colours), bool(now.roster.setup.tilt) and TILTED
         hint = "Click a match to replay it" if now.round else "Each cell or box is a player"
         bracket = BracketPicture(now, colours, page.room, 312, 16 if page.room > 860 else 8)
@@ -104,6 +147,24 @@ class TournamentView(LiveView[Snapshot]):
             ),
         ]
 
+    def _change(self) -> None:
+        """It is played anew from its seed with this change, just as its address would be."""
+        if not (self.now and self._changer) or self.is_busy:
+            return
+        self._refuse_new_code()
+        change, place = self._changer.change_at(self.now), self.place()
+        spec = self.page.library.agents(type(self.roster.game)).get(change.kind, change.kind)
+        if spec != change.kind and change.kind not in self.roster.labels:
+            self.draft.change(lambda values: put("agents", change.kind, "use")(values, spec))
+        self.begin(place | {"changes": [*place.get("changes", ()), list(change)]})
+
+    def _refuse_new_code(self) -> None:
+        if edited := self.draft.code.edited():
+            raise InputError(
+                f"This plays the tournament anew up to here, and {' and '.join(edited)} has "
+                "changed. Press Reset first."
+            )
+
     def _set_mode(self, mode: str) -> None:
         """Both are played anew to this moment, so that they have the same code too."""
         place = {name: value for name, value in self.place().items() if name != "compare"}
@@ -114,6 +175,7 @@ class TournamentView(LiveView[Snapshot]):
             runs_for(self.draft.model, settings | {"tilt": not self.roster.setup.tilt}, None)
             place["compare"] = True
         if (mode == _SIDE_BY_SIDE) != self._compares:
+            self._refuse_new_code()
             self.begin(place)
 
     def _pick(self, words: list[str], x: float, y: float) -> None:
@@ -128,8 +190,10 @@ class TournamentView(LiveView[Snapshot]):
 
     def _toolbar(self) -> Element:
         has_tilt, mode = bool(self.roster.setup.tilt), _SIDE_BY_SIDE if self._compares else _BRACKET
+        by_level = not live.goes_by_round(self.now.roster if self.now else self.roster)
+        hint = "Play one level" if by_level else "A player has a step(), so this goes by round"
         steps = (
-            self.step_button("Level", live.LEVEL, "step-forward", "Play one level"),
+            self.step_button("Level", live.LEVEL, "step-forward", hint, by_level),
             self.step_button("Round", live.ROUND, "skip-next", "Play to the end of the round"),
             self.step_button("Next tilt", live.TILT, "flash", "Play until one tilts", has_tilt),
         )

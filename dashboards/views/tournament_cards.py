@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from markupsafe import Markup
 
 from pokerlab.abm.rules.record import NOBODY
@@ -45,7 +46,7 @@ def story(now: Snapshot, colours: Colours) -> Markup:
         return headline(
             ("The champion is ", kind(now.champion_kind, colours)),
             f"Player #{now.champion + 1} ",
-            f"began as {began_as}, and tilted."
+            f"began as {began_as}, and {'tilted' if now.columns[-1].tilted[0] else 'was changed'}."
             if began_as != now.champion_kind
             else "won every match.",
             f" By luck alone, {began_as} would take the title {percent(share)} of the time.",
@@ -73,7 +74,11 @@ def moment(now: Snapshot) -> str:
 def numbers_of(now: Snapshot) -> Markup:
     level = now.roster.game.level_name.capitalize()
     values = {"Players left": now.alive, level: now.level, "Hands": now.hands}
-    values |= {"Transitions": len(now.transitions)} if now.roster.setup.tilt else {}
+    values |= (
+        {"Transitions": len(now.transitions)}
+        if now.roster.setup.tilt or len(now.transitions)
+        else {}
+    )
     return figures({name: f"{value:,}" for name, value in values.items()})
 
 
@@ -84,7 +89,7 @@ def share_chart(
     x = Axis(0, now.roster.rounds, "Rounds played", whole=True, most_ticks=12)
     chart = Chart(width, height, x, Axis(0, 1, write=percent, most_ticks=4))
     if forecast:
-        for index, label in enumerate(now.roster.labels):
+        for index, label in enumerate(now.roster.labels[: forecast.mean.shape[1]]):
             if index == 0 or len(now.roster.labels) > 2:  # Of two, one band mirrors the other.
                 chart.band(rounds, forecast.low[:, index], forecast.high[:, index], colours[label])
             chart.line(rounds, forecast.mean[:, index], colours[label], "dashed")
@@ -100,11 +105,12 @@ def share_chart(
 def shares(now: Snapshot, colours: Colours, forecast: Job[Forecast]) -> Markup:
     legend: Any = "predicting…" if forecast.running else None
     if forecast.value:
+        words = "predicted if unchanged" if now.scheduler.interventions else "predicted"
         hint = (
             f"From {forecast.value.matches:,} matches between each pair of kinds, with seed "
             f"{now.seed}. 95% of tournaments stay within the band."
         )
-        legend = tag("span", key(GREY, "predicted", "dashed"), key(GREY, "95%", "band"), title=hint)
+        legend = tag("span", key(GREY, words, "dashed"), key(GREY, "95%", "band"), title=hint)
     chart = share_chart(now, colours, forecast.value, 400, 186)
     keys = tag("div", (kind(label, colours) for label in now.roster.labels), hidden="")  # to save
     return join(heading("Share of each kind", legend), problem(forecast.error), chart, keys)
@@ -201,17 +207,25 @@ def transitions(now: Snapshot, colours: Colours) -> Markup:
                 kind(each.new_kind, colours, f"#{each.player}"),
                 title=f"from {each.old_kind} to {each.new_kind}",
             ),
-            f"{each.round} · {each.hand:,}",
-            f"{each.chips:,}",
-            kind(each.opponent_kind, colours, f"#{each.opponent}"),
+            *_circumstances(each, colours),
         )
         for each in latest
     )
-    picks = (f"match {each.round} {each.place} {each.hand}" for each in latest)
+    picks = (
+        None if pd.isna(each.place) else f"match {each.round} {each.place} {each.hand}"
+        for each in latest
+    )
     title = heading(
         "Transitions", f"the latest {len(latest)}" if len(found) > len(latest) else None
     )
     return join(title, table(["Player", "Round · hand", "Chips", "Against"], rows, picks))
+
+
+def _circumstances(transition: Any, colours: Colours) -> tuple[object, object, object]:
+    if pd.isna(transition.place):
+        return f"after {transition.round}" if transition.round else "start", None, None
+    opponent = kind(transition.opponent_kind, colours, f"#{transition.opponent}")
+    return f"{transition.round} · {transition.hand:,}", f"{transition.chips:,}", opponent
 
 
 def legend(now: Snapshot, colours: Colours) -> Markup:

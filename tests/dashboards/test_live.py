@@ -5,13 +5,14 @@ import re
 import numpy as np
 import pytest
 
-from pokerlab.abm import Tournament
+from pokerlab.abm import Player, Tournament, holdem
 from pokerlab.abm.models.tournament.setup import Roster, TournamentSetup
+from pokerlab.dashboards.state.changes import script
 from pokerlab.dashboards.state.evolution import LiveEvolution
 from pokerlab.dashboards.state.jobs import FINISH
 from pokerlab.dashboards.state.library import Library
 from pokerlab.dashboards.state.session import Session
-from pokerlab.dashboards.state.tournament import LEVEL, ROUND, TILT, LiveTournament
+from pokerlab.dashboards.state.tournament import LEVEL, ROUND, TILT, Change, LiveTournament
 from pokerlab.dashboards.views.evolution import _shares
 from pokerlab.dashboards.widgets.bracket import bracket_grid, place_at
 from pokerlab.dashboards.widgets.charts import Axis, Chart
@@ -77,6 +78,38 @@ def played(**arguments):
     model = Tournament(**arguments)
     model.run_model()
     return model
+
+
+def test_changes_of_kind_are_played_as_their_script_plays_them(capsys):
+    arguments = {"players": 23, "tilt": True, "stack": 500, "rng": 3}
+    changes = [Change(0, None, 2, "always_call"), Change(1, 20, "rational", "always_shove")]
+    changes += [Change(2, None, "random", "rational"), Change(3, 10, "rational", "always_call")]
+    now = LiveTournament(arguments, 5, None, True, changes).snapshot()
+    found = {}
+    exec(script(arguments, changes), found)
+    assert now.table("transitions").equals(
+        found["model"].datacollector.get_table_dataframe("transitions")
+    )
+    assert f"player {now.champion + 1}, {now.champion_kind}." in capsys.readouterr().out
+    assert now.hands == found["model"].hands != played(**arguments).hands
+    assert "intervention" in set(now.twin.transitions["cause"])
+
+
+def test_a_field_whose_players_have_a_step_plays_alike_at_any_pace():
+    class Restless(Player):
+        def act(self, spot, rng):
+            return holdem.CALL
+
+        def step(self):
+            self.seen = getattr(self, "seen", 0) + 1
+            if self.seen == 2:
+                self.kind = "always_shove"
+
+    arguments = {"players": 4, "stack": 100, "population": {Restless: 1}, "rng": 1}
+    tournament = LiveTournament(arguments)
+    while not tournament.is_over:
+        tournament.advance(LEVEL)
+    assert tournament.snapshot().hands == played(**arguments).hands
 
 
 def test_a_search_for_the_next_tilt_says_when_it_found_none():

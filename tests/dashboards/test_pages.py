@@ -202,6 +202,26 @@ def test_on_a_tablet_names_can_be_read_a_swipe_opens_nothing_and_focus_stays(ope
     assert tab(".seat").first.bounding_box()["width"] > 120
 
 
+def test_a_paused_tournament_plays_on_with_a_players_new_kind(open_at, server):
+    model = Tournament(players=8, tilt=True, pace="level", rng=1)
+    model.step()
+    model.agents[2].kind = f"{server.folder / 'agents.py'}:timid"
+    model.run_model()
+    tab = open_at("scenario=tilt&players=8&at.round=1&at.hand=10")
+    expect(tab(".stacks")).to_be_visible()
+    tab.set(who=9, kind="timid")
+    tab.click("Change")
+    expect(tab(".notice")).to_contain_text("Player #9 is not in")
+    tab.set(who="#3")
+    tab.click("Change")
+    expect(tab(".bracket")).to_contain_text("#3 timid")
+    tab.click("Finish")
+    expect_champion(tab, model)
+    expect(tab(".made-by")).to_contain_text("#3 becomes timid in round 1 after hand 10")
+    tab('.transitions tr:has([title$="to timid"])').click()
+    expect(tab(".moves .tilt")).to_contain_text("#3 turns timid")
+
+
 def test_two_browsers_do_not_affect_each_other(tab, visit, server):
     other = visit(server.address)
     other.set(players=4)
