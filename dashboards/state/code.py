@@ -10,7 +10,7 @@ from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.experiment.scenario import map_files
 
 
-class Code:
+class UserCode:
     """The files that these values name, and those that they import, as they are now."""
 
     def __init__(self, values: dict[str, Any]) -> None:

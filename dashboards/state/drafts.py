@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from pokerlab.abm.engine import new_seed
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.values.errors import InputError
-from pokerlab.dashboards.state.code import Code, refuse_files
+from pokerlab.dashboards.state.code import UserCode, refuse_files
 from pokerlab.dashboards.state.jobs import message_for
 from pokerlab.dashboards.state.renamed import drop_lost_parameters
 from pokerlab.scenarios.experiment.keys import typed
@@ -96,7 +96,7 @@ class Draft(Generic[T]):
 
     def replace(self, values: Values) -> None:
         values = {k: v for k, v in storable(values).items() if v != {} or k == "population"}
-        self.code, self.checked, self.values = Code(values), self.check(values), values
+        self.code, self.checked, self.values = UserCode(values), self.check(values), values
         self.controls = {control.key: control for control in self.make_controls()}
         self.refused: dict[str, str] = {}  # the message for each control whose text was not taken
         self.notice: str | None = None  # of what an edit to a user's file has undone

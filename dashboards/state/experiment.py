@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from pokerlab.abm.values.errors import InputError
-from pokerlab.dashboards.state.code import Code
+from pokerlab.dashboards.state.code import UserCode
 from pokerlab.dashboards.state.curves import Curves, Index, skill_indexes
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import Job
@@ -22,7 +22,7 @@ from pokerlab.scenarios.experiment.sweeps import Sweep
 class Experiment:
     """It keeps the settings and the code that it was made with, and can be paused and continued."""
 
-    def __init__(self, results: Results, sweep: Sweep | None, code: Code | None) -> None:
+    def __init__(self, results: Results, sweep: Sweep | None, code: UserCode | None) -> None:
         self.results, self._sweep, self.code = results, sweep, code
         self.values = with_population(values_of(results.scenario))
         self.folder = results.folder.path if results.folder else None
@@ -32,7 +32,7 @@ class Experiment:
     @classmethod
     def of(cls, scenario: Scenario) -> "Experiment":
         sweep = Sweep(scenario)
-        return cls(sweep.results, sweep, Code(values_of(scenario)))
+        return cls(sweep.results, sweep, UserCode(values_of(scenario)))
 
     @classmethod
     def in_folder(cls, path: Path) -> "Experiment":

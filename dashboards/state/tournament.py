@@ -138,7 +138,10 @@ class LiveTournament:
     ) -> None:
         self._model = model = Tournament(**arguments)
         self._reporters = list(read_reporters(arguments.get("reporters"), ()))
-        other_way: Values = {"tilt": not model.scheduler.bracket.roster.setup.tilt, "reporters": None}
+        other_way: Values = {
+            "tilt": not model.scheduler.bracket.roster.setup.tilt,
+            "reporters": None,
+        }
         self._twin = Tournament(**arguments | other_way) if has_twin else None
         self._sought_tilt_in_vain = False
         for change in changes:

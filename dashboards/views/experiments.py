@@ -10,7 +10,7 @@ from pydantic import Field
 
 from pokerlab.abm.values.errors import InputError, PokerlabError, unknown
 from pokerlab.abm.values.reading import Settings, Whole, checked
-from pokerlab.dashboards.state.code import Code, files_in
+from pokerlab.dashboards.state.code import UserCode, files_in
 from pokerlab.dashboards.state.curves import TITLES, Curves, describe, short_key
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
 from pokerlab.dashboards.state.experiment import Experiment
@@ -89,7 +89,7 @@ class ExperimentsView(View):
         return {"folder": self._folder} if self._folder else self.draft.values
 
     @property
-    def code(self) -> Code | None:
+    def code(self) -> UserCode | None:
         return self._shown.code
 
     @property

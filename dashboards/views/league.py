@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from pokerlab.abm.values.reading import Settings
-from pokerlab.dashboards.state.code import Code
+from pokerlab.dashboards.state.code import UserCode
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.league_draft import LeagueDraft
@@ -38,7 +38,7 @@ class _Place(Settings):
 
 class _Played(NamedTuple):
     job: Job[League]
-    code: Code
+    code: UserCode
 
 
 class LeagueView(View):
@@ -54,7 +54,7 @@ class LeagueView(View):
         self._leagues: dict[str, _Played] = {}
 
     @property
-    def code(self) -> Code:
+    def code(self) -> UserCode:
         return self._played.code if self._played else self.draft.code
 
     def begin(self, place: Values) -> None:

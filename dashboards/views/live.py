@@ -8,7 +8,7 @@ from typing import ClassVar, Generic, TypeVar
 import pandas as pd
 
 from pokerlab.abm.values.errors import InputError
-from pokerlab.dashboards.state.code import Code
+from pokerlab.dashboards.state.code import UserCode
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import FINISH, PAUSE, PLAY, Playback, Show, message_for
 from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
@@ -62,7 +62,7 @@ class LiveView(View, Generic[S]):
         return self.playback.busy
 
     @property
-    def code(self) -> Code | None:
+    def code(self) -> UserCode | None:
         return None if self._cannot_load else self.draft.code
 
     def begin(self, place: Values) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from pokerlab.abm.values.reading import Whole, checked
-from pokerlab.dashboards.state.code import Code
+from pokerlab.dashboards.state.code import UserCode
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
 from pokerlab.dashboards.state.jobs import FINISH, Job
 from pokerlab.dashboards.state.replays import MAX_HANDS, Replay
@@ -69,7 +69,7 @@ class ReplayView(View):
         self._loaded: object = None  # says which match the job plays, and how far
 
     @property
-    def code(self) -> Code | None:
+    def code(self) -> UserCode | None:
         return self._tournament.code
 
     def made_with(self) -> Values:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from pokerlab.abm.values.errors import InputError
 from pokerlab.dashboards.state.address import Address
-from pokerlab.dashboards.state.code import Code
+from pokerlab.dashboards.state.code import UserCode
 from pokerlab.dashboards.state.drafts import Draft, Values
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.widgets import controls as widgets
@@ -59,7 +59,7 @@ class View(ABC):
         return self.draft.values
 
     @property
-    def code(self) -> Code | None:
+    def code(self) -> UserCode | None:
         """The users' code that made what is on the screen."""
         return self.draft.code
 
