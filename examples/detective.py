@@ -6,6 +6,8 @@ a raise shown down with an unranked hand is evidence. This player then stops res
     pokerlab duel examples/detective.py:Detective random
 """
 
+import numpy as np
+
 from pokerlab.abm import Player, holdem
 from pokerlab.agents import rational
 
@@ -18,7 +20,8 @@ class Detective(Player):
         super().__init__(model)
         self.evidence_needed = evidence_needed
         self.wild_raises = 0
-        self.verdicts = []  # for each match, whether the opponent seemed random
+        self.matches = 0
+        self.verdicts = np.zeros(22, bool)  # for each round, whether the opponent seemed random
 
     @property
     def faces_random(self):
@@ -30,10 +33,11 @@ class Detective(Player):
         return rational(spot, rng, call_groups=4)
 
     def after_hand(self, hand):
-        raised = any(action > 0 for action in hand.opponent_actions)
-        if raised and hand.opponent_cards and holdem.group(hand.opponent_cards) == 9:
+        shown = hand.opponent_cards
+        if hand.opponent_raises and shown and holdem.group(shown) == 9:
             self.wild_raises += 1
 
     def after_match(self, match):
-        self.verdicts.append(self.faces_random)
+        self.verdicts[self.matches % len(self.verdicts)] = self.faces_random
+        self.matches += 1
         self.wild_raises = 0

@@ -9,6 +9,7 @@ from .play.leagues import League, league
 from .play.listing import list_agents
 from .play.prediction import skill_index
 from .play.skill_tournament import SkillTournament
+from .play.training import Training, train
 from .report.reproduction import reproduce
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Results",
     "Scenario",
     "SkillTournament",
+    "Training",
     "check",
     "duel",
     "league",
@@ -27,5 +29,6 @@ __all__ = [
     "reproduce",
     "run",
     "skill_index",
+    "train",
     "write_phh",
 ]

@@ -1,5 +1,7 @@
 import ast
 import importlib
+import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -21,7 +23,7 @@ def test_each_example_passes_the_check(name):
     results = check(EXAMPLES / f"{name}.py")
     assert min(result.hands for result in results) > 1000
     assert [result.problems for result in results] == [[]] * len(results)
-    assert all(result.compiles == (name != "detective") for result in results)
+    assert all(result.compiles for result in results)
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
@@ -98,13 +100,13 @@ def test_a_users_game_plays_the_same_in_a_long_run(monkeypatch):
         agents = f"{KUHN}:honest", f"{KUHN}:equilibrium"
         return duel(*agents, game=f"{KUHN}:Kuhn", matches=2000, seed=1, workers=1)
 
-    def compile_engine(game, terms, inline=()):
+    def compile_engine(game, terms, inline, takes_notes):
         engines.append((len(inline), compiler.compile_engine(game, terms, inline)))
         return engines[-1][1]
 
     short, engines = result(), []
     monkeypatch.setattr("pokerlab.abm.engine.referee.LONG_RUN", 1)
-    monkeypatch.setattr("pokerlab.abm.engine.referee.compile_engine", compile_engine)
+    monkeypatch.setattr("pokerlab.abm.engine.machine.compile_engine", compile_engine)
     long = result()
     assert [(inlined, len(engine.signatures)) for inlined, engine in engines] == [(3, 1)]
     assert (long.wins, long.hands) == (short.wins, short.hands)
@@ -132,3 +134,22 @@ def test_the_batch_run_example_prints_its_table():
     expected = [titles(density, tilt) for tilt in (False, True) for density in (0.05, 0.25)]
     assert min(expected) > 0
     assert printed == [[count / 25, 25] for count in expected]
+
+
+@pytest.mark.slow
+def test_a_table_of_action_values_learns_to_beat_rational(pokerlab, capsys):
+    runpy.run_path(str(EXAMPLES / "action_values.py"), run_name="__main__")
+    assert float(re.search(r"\[([\d.]+)%", capsys.readouterr().out)[1]) > 50
+    assert (
+        duel(
+            f"{EXAMPLES / 'action_values.py'}:Tabular", "rational", matches=2000, seed=1
+        ).win_rate.high
+        < 0.5
+    )
+
+
+@pytest.mark.slow
+def test_it_pays_to_be_slow_to_tilt(pokerlab):
+    found = runpy.run_path(str(EXAMPLES / "temper.py"))
+    rounds = found["players"].groupby(found["tempers"], observed=True)["round_reached"]
+    assert rounds.mean()["slow"] - rounds.mean()["quick"] > 4 * rounds.sem().sum()

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import event
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
 _ABM = Path(__file__).parents[1]
@@ -34,27 +34,80 @@ def cached(function: Any, name: str, sources: Iterable[Any], **options: Any) -> 
         function.__code__, function.__globals__, name, closure=function.__closure__
     )
     named.__qualname__, named.__doc__ = f"{name}_{digest}", function.__doc__
-    dispatcher = numba.njit(named, nogil=True, **options)
-    with suppress(RuntimeError):  # There may be no folder that numba can write to.
-        dispatcher._cache = _QuickCache(named)
-    return dispatcher
+    return _BuiltIn(named, targetoptions={"nopython": True, "nogil": True, **options})
+
+
+class _BuiltIn(CPUDispatcher):  # type: ignore[misc]
+    """It is compiled even under NUMBA_DISABLE_JIT, since Python cannot do its arithmetic."""
+
+    def __init__(self, function: types.FunctionType, targetoptions: dict[str, object]) -> None:
+        super().__init__(function, locals={}, targetoptions=targetoptions)
+        with suppress(RuntimeError):  # There may be no folder that numba can write to.
+            self._cache = _QuickCache(function)
+        compile_anew = self._compiler.compile
+
+        def announced(*signature: Any) -> Any:
+            logging.getLogger("pokerlab.compiling").info(_COMPILING)
+            disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+            try:
+                return compile_anew(*signature)
+            finally:
+                numba.config.DISABLE_JIT = disabled
+
+        self._compiler.compile = announced
 
 
 class _QuickCache(FunctionCache):  # type: ignore[misc]
     """Loads machine code without first importing numba's whole compiler, which takes a second."""
 
+    def __init__(self, function: types.FunctionType) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """The function's name already says what is in its closure."""
+        return signature, codegen.magic_tuple()
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
-        try:
-            return self._load_overload(signature, context)
-        except (OSError, EOFError, pickle.UnpicklingError):  # A damaged file is compiled anew.
-            with suppress(OSError):
-                self.flush()
-            return None
+        return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, data: Any) -> None:
         with suppress(OSError):  # A full disk costs the next run time, and this one nothing.
             super().save_overload(signature, data)
+
+
+class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """Each file has a checksum, because damaged machine code would crash every later run."""
+
+    def _load_index(self) -> Any:
+        version, stamp, overloads = _read(self._index_path) or (None, None, b"")
+        is_fresh = (version, stamp) == (self._version, self._source_stamp)
+        return pickle.loads(overloads) if is_fresh else {}
+
+    def _save_index(self, overloads: Any) -> None:
+        self._write(self._index_path, (self._version, self._source_stamp, self._dump(overloads)))
+
+    def _load_data(self, name: str) -> Any:
+        return _read(self._data_path(name))
+
+    def _save_data(self, name: str, data: Any) -> None:
+        self._write(self._data_path(name), data)
+
+    def _write(self, path: str, value: object) -> None:
+        content = self._dump(value)
+        with self._open_for_write(path) as file:
+            file.write(hashlib.sha256(content).digest() + content)
+
+
+def _read(path: str) -> Any:
+    """None if the file is missing or damaged."""
+    with suppress(OSError):
+        content = Path(path).read_bytes()
+        if hashlib.sha256(content[32:]).digest() == content[:32]:
+            return pickle.loads(content[32:])
+    return None
 
 
 def within_reach(module: types.ModuleType) -> list[Path]:
@@ -73,16 +126,3 @@ def _below_the_models() -> list[Path]:
 def _digest(folder: Path) -> bytes:
     files = sorted(path for path in folder.rglob("*") if path.suffix in (".py", ".npz"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
-
-
-class _Announcer(event.Listener):  # type: ignore[misc]
-    """Logs that numba is at work, which it is only when the cache has no answer."""
-
-    def on_start(self, event: Any) -> None:
-        logging.getLogger("pokerlab.compiling").info(_COMPILING)
-
-    def on_end(self, event: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _Announcer())

@@ -5,6 +5,8 @@ some memory that says which strategy to call and holds its parameters, so a new 
 parameter compiles nothing. A bool has only two values, and is compiled in. The general engine jumps
 to the machine code that the block names, and so serves every strategy of its game. An engine for a
 long run has its strategies inlined.
+
+The block of a player who remembers names two more methods, and holds its memory.
 """
 
 import inspect
@@ -15,18 +17,22 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import cgutils
+from numba.core import cgutils, types
 from numba.extending import intrinsic
-from numpy.typing import NDArray
 
 from pokerlab.abm.compiling.jit import inlined, share_property
-from pokerlab.abm.compiling.stream import STREAM_TYPE, Stream
+from pokerlab.abm.compiling.stream import STREAM_TYPE, Stream, local_stream
+from pokerlab.abm.compiling.views import TupleView, emit_view
+from pokerlab.abm.values.arrays import Ints
 from pokerlab.abm.values.errors import AgentError
 
 Decider = tuple[Callable[[Any, Stream, Any], int], Any]
 
-_SCALARS = {"y": numba.boolean, "n": numba.boolean, "i": numba.int64, "f": numba.float64}
-_VECTOR = numba.types.Array(numba.float64, 1, "C", readonly=True)
+# The words that a block begins with: three addresses of machine code, and a place in `one_of`.
+DECIDE, AFTER_HAND, AFTER_MATCH, PLACE = HEAD = range(4)
+
+_LONGEST_TUPLE = 16  # A longer one is read where it lies, and so cannot be joined or sliced.
+_ITEMS = {"i": numba.int64, "f": numba.float64}
 
 
 @inlined
@@ -34,19 +40,40 @@ def decide(decider: Decider, seen: Any, rng: Stream) -> int:
     return decider[0](seen, rng, decider[1])
 
 
-def block(dispatcher: Any, place: int, values: Sequence[Any]) -> NDArray[np.int64]:
-    """The machine code's address, its place in `one_of`, and the parameters, a word each.
-
-    An array takes its length and then its items.
-    """
+def address_of(dispatcher: Any) -> int:
     (code,) = dispatcher.overloads.values()
-    entry = code.library.get_pointer_to_function(code.fndesc.llvm_func_name)
-    words = [np.array([entry, place], np.int64)]
+    return int(code.library.get_pointer_to_function(code.fndesc.llvm_func_name))
+
+
+def type_code(value: object) -> str | None:
+    """A parameter's part of a block's layout, or None if a block cannot hold it.
+
+    It is yes or no for a bool, and else begins with i or f for its numbers. A tuple's goes on with
+    its length, or with t if it is long, and an array's with a.
+    """
+    if type(value) is bool:
+        return "yes" if value else "no"
+    if type(value) is np.ndarray:
+        is_vector = value.ndim == 1 and value.dtype in (np.int64, np.float64)
+        return f"{value.dtype.kind}a" if is_vector else None
+    is_tuple = type(value) in (tuple, list)
+    numbers = value if isinstance(value, tuple | list) and is_tuple else [value]
+    if not all(
+        type(each) is float or (type(each) is int and abs(each) < 2**63) for each in numbers
+    ):
+        return None
+    letter = "f" if float in map(type, numbers) else "i"
+    length = str(len(numbers)) if 0 < len(numbers) <= _LONGEST_TUPLE else "t"
+    return letter + length * is_tuple
+
+
+def words_of(values: Sequence[Any]) -> Ints:
+    """The parameters as a block holds them: a word for each number. A sequence begins with its
+    length."""
+    words = [np.empty(0, np.int64)]
     for value in values:
-        if isinstance(value, np.ndarray):
-            words += [np.array([len(value)], np.int64), value.astype(np.float64).view(np.int64)]
-        else:
-            words.append(np.array([value], float if type(value) is float else np.int64).view("i8"))
+        numbers = np.array(value, np.float64 if (type_code(value) or "")[0] == "f" else np.int64)
+        words += [np.array(numbers.shape, np.int64), numbers.ravel().view(np.int64)]
     return np.concatenate(words)
 
 
@@ -58,28 +85,22 @@ def one_of(functions: Sequence[Any]) -> Any:
 
     @inlined
     def choose(seen: Any, rng: Stream, block: int) -> Any:
-        return last(seen, rng, block) if _place(block) == place else others(seen, rng, block)
+        is_last = _word(block, PLACE) == place
+        return last(seen, rng, block) if is_last else others(seen, rng, block)
 
     return choose
 
 
 @inlined
 def _by_address(seen: Any, rng: Stream, block: int) -> Any:
-    return _call(block, seen, rng)
+    return _call(_word(block, DECIDE), seen, rng, block)
 
 
-def type_code(value: object) -> str | None:
-    """The letter for a parameter in a block's layout, or None if a block cannot hold it.
-
-    A bool's letter is its value: yes or no.
-    """
-    if isinstance(value, np.ndarray):
-        return "v"
-    if type(value) is int and abs(value) >= 2**63:
-        return None
-    if type(value) is bool:
-        return "y" if value else "n"
-    return {int: "i", float: "f"}.get(type(value))
+@inlined
+def tell(block: int, method: int, news: Any) -> None:
+    """Calls `AFTER_HAND` or `AFTER_MATCH`, if there is a block and it has that method."""
+    if block and _word(block, method):
+        _call(_word(block, method), news, local_stream(), block)  # It draws nothing.
 
 
 def signature_for(seen: Any) -> Any:
@@ -91,85 +112,129 @@ def signature_for(seen: Any) -> Any:
 def _numba_type(seen: Any) -> Any:
     """From the annotations. The NamedTuple's properties compile too, and cost nothing unused."""
 
-    def example(annotation: Any) -> Any:
+    def of(annotation: Any) -> Any:
+        if annotation in (tuple[int, ...], tuple[int, ...] | None):
+            return TupleView(numba.int64)
         if typing.get_origin(annotation) is tuple:
-            return tuple(map(example, typing.get_args(annotation)))
+            return types.BaseTuple.from_types([*map(of, typing.get_args(annotation))])
         if annotation not in (bool, int, float):
             raise AgentError(f"{seen.__name__} may hold only int, float, bool and tuples of them.")
-        return annotation()
+        return numba.typeof(annotation())
 
     for name, _ in inspect.getmembers(seen, lambda member: isinstance(member, property)):
         share_property(name)
-    return numba.typeof(seen(*map(example, typing.get_type_hints(seen).values())))
+    return types.BaseTuple.from_types([*map(of, typing.get_type_hints(seen).values())], seen)
 
 
-def _load(context: Any, builder: Any, address: Any, kind: Any) -> Any:
-    return builder.load(builder.inttoptr(address, context.get_value_type(kind).as_pointer()))
+def _pointer(context: Any, builder: Any, address: Any, kind: Any) -> Any:
+    return builder.inttoptr(address, context.get_value_type(kind).as_pointer())
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _call(context: Any, decider: Any, seen: Any, rng: Any) -> Any:
+def _call(context: Any, entry: Any, seen: Any, rng: Any, block: Any) -> Any:
     callee = signature_for(seen.instance_class)
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        block, seen, rng = args
         shape = context.call_conv.get_function_type(callee.return_type, callee.args)
-        entry = builder.inttoptr(_load(context, builder, block, numba.int64), shape.as_pointer())
+        entry = builder.inttoptr(args[0], shape.as_pointer())
         status, answer = context.call_conv.call_function(
-            builder, entry, callee.return_type, callee.args, (seen, rng, block)
+            builder, entry, callee.return_type, callee.args, args[1:]
         )
         with cgutils.if_unlikely(builder, status.is_error):
             context.call_conv.return_status_propagate(builder, status)
         return answer
 
-    return numba.int64(numba.int64, callee.args[0], rng), build
-
-
-@inlined
-def _place(block: int) -> Any:
-    """A plain function, because numba cannot cache a closure that names an intrinsic."""
-    return _second_word(block)
+    return numba.int64(numba.int64, *callee.args), build
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _second_word(context: Any, block: Any) -> Any:
+def _word(context: Any, block: Any, place: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _load(context, builder, builder.add(args[0], args[0].type(8)), numba.int64)
+        return builder.load(builder.gep(_pointer(context, builder, args[0], numba.int64), args[1:]))
 
-    return numba.int64(numba.int64), build
+    return numba.int64(numba.int64, numba.int64), build
 
 
 @intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
 def values_in(context: Any, block: Any, layout: Any) -> Any:
-    """In compiled code: the tuple of bools, ints, floats and arrays that a block holds."""
-    result = numba.types.Tuple([_SCALARS.get(code, _VECTOR) for code in layout.literal_value])
+    """In compiled code: the tuple of the parameters that a block holds."""
+    codes = layout.literal_value.split("_")[1:]
+    result = types.Tuple([*map(_type_for, codes)])
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         word = context.get_constant(numba.int64, 8)
-        cursor, values = builder.add(args[0], word.type(16)), []
-        for code, kind in zip(layout.literal_value, result, strict=True):
+        cursor, values = builder.add(args[0], word.type(8 * len(HEAD))), []
+        for code, kind in zip(codes, result, strict=True):
             stored = kind if kind is numba.float64 else numba.int64
-            number, cursor = _load(context, builder, cursor, stored), builder.add(cursor, word)
-            if kind is _VECTOR:
-                array = context.make_array(kind)(context, builder)
-                data = builder.inttoptr(cursor, array.data.type)
-                context.populate_array(
-                    array, data=data, shape=[number], strides=[word], itemsize=word, meminfo=None
-                )
-                values.append(array._getvalue())
-                cursor = builder.add(cursor, builder.mul(number, word))
-            elif kind is numba.boolean:
-                values.append(context.get_constant(kind, code == "y"))
+            first = builder.load(_pointer(context, builder, cursor, stored))
+            cursor = builder.add(cursor, word)
+            if kind is numba.boolean:
+                values.append(context.get_constant(kind, code == "yes"))
+            elif len(code) == 1:
+                values.append(first)
             else:
-                values.append(number)
+                items = _pointer(context, builder, cursor, kind.dtype)
+                values.append(_sequence(context, builder, kind, items, first))
+                cursor = builder.add(cursor, builder.mul(first, word))
         return context.make_tuple(builder, result, values)
 
     return result(block, layout), build
 
 
+def _type_for(code: str) -> Any:
+    if code in ("yes", "no"):
+        return numba.boolean
+    item, form = _ITEMS[code[0]], code[1:]
+    if form.isdigit():
+        return types.UniTuple(item, int(form))
+    return {"": item, "t": TupleView(item), "a": types.Array(item, 1, "C", readonly=True)}[form]
+
+
+def _sequence(context: Any, builder: Any, kind: Any, items: Any, length: Any) -> Any:
+    if isinstance(kind, TupleView):
+        return emit_view(context, builder, kind, items, length)
+    if isinstance(kind, types.UniTuple):
+        return builder.load(builder.bitcast(items, context.get_value_type(kind).as_pointer()))
+    array, word = context.make_array(kind)(context, builder), length.type(8)
+    context.populate_array(
+        array, data=items, shape=[length], strides=[word], itemsize=word, meminfo=None
+    )
+    return array._getvalue()
+
+
+def memory_reader(memory: Any) -> Any:
+    """A function for compiled code: from a block to the memory in it, as `self`."""
+
+    def typed(context: Any, block: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            address = builder.add(args[0], args[0].type(8 * len(HEAD)))
+            return builder.inttoptr(address, cgutils.voidptr_t)
+
+        return memory(numba.int64), build
+
+    return intrinsic(typed)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def restore_memory(context: Any, block: Any, size: Any) -> Any:
+    """In compiled code: overwrites a block's memory with the copy that follows it."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = builder.add(args[0], args[0].type(8 * len(HEAD)))
+        memory, copy = (
+            builder.inttoptr(each, cgutils.voidptr_t)
+            for each in (address, builder.add(address, args[1]))
+        )
+        cgutils.raw_memcpy(builder, memory, copy, args[1], 1)
+        return args[1]
+
+    return numba.int64(numba.int64, numba.int64), build
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def only_whole(context: Any, value: Any) -> Any:
     """Refuses to compile an action that is a float, which numba would silently cut short."""
-    if isinstance(value, numba.types.Integer):
-        return numba.int64(numba.int64), lambda context, builder, signature, args: args[0]
-    return None
+    if not isinstance(value, types.Integer | types.IntEnumMember):
+        what = "None" if isinstance(value, types.Optional | types.NoneType) else f"a {value}"
+        raise numba.TypingError(f"it can return {what}, and an action is an int")
+    return numba.int64(numba.int64), lambda context, builder, signature, args: args[0]

@@ -8,6 +8,7 @@ import sys
 import sysconfig
 import traceback
 import types
+import uuid
 from collections.abc import Iterator
 from functools import lru_cache
 from importlib import import_module
@@ -19,6 +20,10 @@ import numpy as np
 from pokerlab.abm.values.errors import AgentError
 
 _GENERATORS = (random.Random, np.random.RandomState, np.random.Generator)
+_SEEDABLE = (
+    *(random.Random, np.random.default_rng, np.random.RandomState, np.random.SeedSequence),
+    *(np.random.PCG64, np.random.MT19937, np.random.Philox, np.random.SFC64),
+)
 _LIBRARIES = {"lazy_loader", "mesa", "numba", "numpy", "pandas", "pydantic", "scipy"}
 _LIBRARIES |= sys.stdlib_module_names
 
@@ -27,12 +32,18 @@ class Reference(NamedTuple):
     value: Any
     name: str
     place: str  # the file and the line
+    is_called_bare: bool  # with no argument, as in default_rng()
 
 
-def references(*roots: Any) -> list[Reference]:
-    """All that these functions or classes refer to by a global name, and what that refers to."""
-    found: list[Reference] = []
-    pending, seen = list(roots), set()
+def references(target: Any) -> list[Reference]:
+    """All that a function or a class refers to by a global name, and what that refers to."""
+    return [each for function in functions_of(target) for each in _direct_references(function)]
+
+
+def functions_of(target: Any) -> list[types.FunctionType]:
+    """A function or a class's methods, and all the plain functions that they can call."""
+    found: list[types.FunctionType] = []
+    pending, seen = [target], set()
     while pending:
         target = pending.pop()
         target = getattr(target, "py_func", target)  # one that its author gave to numba.njit
@@ -40,14 +51,25 @@ def references(*roots: Any) -> list[Reference]:
             continue
         seen.add(id(target))
         if isinstance(target, type):
-            own = [cls for cls in target.__mro__ if not _is_pokerlab_core(cls) and _is_code(cls)]
-            members = [member for cls in own for member in vars(cls).values()]
+            members = [each for cls in own_classes(target) for each in vars(cls).values()]
             pending += [getattr(m, "__func__", getattr(m, "fget", m)) for m in members]
+        elif hasattr(target, "pokerlab_name"):
+            pending += target.strategies
         elif is_plain_function(target):
-            direct = list(_direct_references(target))
-            found += direct
-            pending += [ref.value for ref in direct if callable(ref.value)]
+            found.append(target)
+            pending += [ref.value for ref in _direct_references(target) if callable(ref.value)]
     return found
+
+
+def own_classes(cls: type) -> list[type]:
+    """A class and its bases, but for pokerlab's and the libraries'."""
+    return [each for each in cls.__mro__ if not _is_pokerlab_core(each) and is_own_code(each)]
+
+
+def members_of(cls: type) -> dict[str, Any]:
+    """The methods, properties and values that a class's author wrote."""
+    members = {name: m for each in own_classes(cls)[::-1] for name, m in vars(each).items()}
+    return {k: v for k, v in members.items() if not k.startswith("__") and k != "pokerlab_mark"}
 
 
 def is_built_in(target: object) -> bool:
@@ -59,19 +81,21 @@ def is_plain_function(value: object) -> bool:
     """A function that numba has yet to be told of."""
     return (
         isinstance(value, types.FunctionType)
-        and _is_code(value)
+        and is_own_code(value)
         and "is_jitable" not in vars(value)
     )
 
 
 def refuse_unseeded_randomness(target: Any) -> None:
     """numba compiles `random.random()` without a word, and the seed then no longer decides."""
-    for value, name, place in references(target):
+    for value, name, place, is_called_bare in references(target):
         source = getattr(value, "__self__", value)
         is_numpys = getattr(value, "__module__", None) == "numpy.random" and name.islower()
         if (
             isinstance(source, _GENERATORS)
-            or value is os.urandom
+            or any(value is each for each in (os.urandom, random.SystemRandom, uuid.uuid4))
+            or getattr(value, "__module__", None) == "secrets"
+            or (is_called_bare and any(value is each for each in _SEEDABLE))
             or (is_numpys and value is not np.random.default_rng)
         ):
             raise AgentError(
@@ -81,6 +105,10 @@ def refuse_unseeded_randomness(target: Any) -> None:
 
 
 def place_of(function: Any) -> str:
+    """Of a class, the place of its first method."""
+    if isinstance(function, type):
+        methods = [each for each in members_of(function).values() if is_plain_function(each)]
+        function = next(iter(methods), function)
     code = getattr(function, "__code__", None)
     return f"{code.co_filename}, line {code.co_firstlineno}" if code else repr(function)
 
@@ -131,7 +159,8 @@ def _is_library(package: str, file: str) -> bool:
     return package in _LIBRARIES and (installed or package not in sys.stdlib_module_names)
 
 
-def _is_code(value: Any) -> bool:
+def is_own_code(value: Any) -> bool:
+    """Whether a function or a class comes from no library."""
     return str(value.__module__).partition(".")[0] not in _LIBRARIES
 
 
@@ -144,6 +173,7 @@ def _direct_references(function: types.FunctionType) -> Iterator[Reference]:
     cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
     names = {name: cell.cell_contents for name, cell in cells if cell != types.CellType()}
     for imported, path, line in _name_paths(code):
+        path, is_called_bare = [name for name in path if name != "()"], path[-1] == "()"
         if imported:
             value: Any = import_module(imported)
         elif path[0] in names or path[0] in function.__globals__:
@@ -153,12 +183,13 @@ def _direct_references(function: types.FunctionType) -> Iterator[Reference]:
         for attribute in path[1:]:
             if isinstance(value, types.ModuleType):
                 value = getattr(value, attribute, None)
-        yield Reference(value, ".".join(path), f"{code.co_filename}, line {line}")
+        yield Reference(value, ".".join(path), f"{code.co_filename}, line {line}", is_called_bare)
 
 
 @lru_cache(maxsize=4096)
 def _name_paths(code: types.CodeType) -> list[tuple[str | None, list[str], int | None]]:
-    """Each dotted name in the code, such as np.random.rand, with its line.
+    """Each dotted name in the code, such as np.random.rand, with its line. A call of it with no
+    argument adds "()".
 
     The first item names the module if the function imports that random generator itself.
     """
@@ -178,6 +209,11 @@ def _name_paths(code: types.CodeType) -> list[tuple[str | None, list[str], int |
 
         if operation in ("LOAD_ATTR", "LOAD_METHOD") and extending:
             paths[-1][1].append(name)
+        elif operation in ("PRECALL", "CALL") and extending:
+            paths[-1][1].extend(["()"] * (name == 0))
+            extending = False
+        elif operation == "PUSH_NULL":
+            continue
         elif operation in ("LOAD_GLOBAL", "LOAD_DEREF"):
             paths.append((None, [name], line))
             extending = True

@@ -1,8 +1,7 @@
 """The ways in which pokerlab hands a function to numba."""
 
 import inspect
-import types
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -15,6 +14,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # No reference counts and no test before each division: either would cost more than a hand does.
 INLINE = {"forceinline": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+_METHODS: set[str] = set()
 
 
 def inlined(function: F) -> F:
@@ -30,29 +31,28 @@ def compiled(function: F) -> F:
 
 
 def compiled_method(method: F) -> F:
-    """A method of a NamedTuple that compiled code may call."""
-    share_method(numba.types.NamedTuple, method.__name__, method)
+    """A method of a NamedTuple that compiled code may call. Those of one name take the same."""
+    if method.__name__ not in _METHODS:
+        _METHODS.add(name := method.__name__)
+
+        def choose(self: Any, *args: Any, **keywords: Any) -> Any:
+            return getattr(self.instance_class, name, None)
+
+        choose.__dict__["__signature__"] = inspect.signature(method)
+        overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=INLINE)(choose)
     return method
 
 
-def python_only(method: F) -> F:
-    """A method of a NamedTuple that does nothing when compiled code calls it."""
-    names = tuple(inspect.signature(method).parameters)
-    sizes = {"co_argcount": len(names), "co_nlocals": len(names)}
-    code = (lambda: None).__code__.replace(co_varnames=names, **sizes)  # type: ignore[arg-type]
-    nothing = types.FunctionType(code, globals(), method.__name__, method.__defaults__)
-    share_method(numba.types.NamedTuple, method.__name__, nothing)
-    return method
-
-
-def share_method(numba_type: Any, name: str, method: Callable[..., Any]) -> None:
+def share_method(
+    numba_type: Any, name: str, method: Callable[..., Any], options: Mapping[str, object] = INLINE
+) -> None:
     """Gives the compiled values of this class of numba's a method."""
 
     def choose(*args: Any, **keywords: Any) -> Any:
         return method
 
     choose.__dict__["__signature__"] = inspect.signature(method)
-    overload_method(numba_type, name, strict=False, jit_options=INLINE)(choose)
+    overload_method(numba_type, name, strict=False, jit_options=options)(choose)
 
 
 @cache

@@ -1,17 +1,21 @@
-"""Plays a match as plain Python: for players who remember, for replays, and to explain errors."""
+"""Plays a match as plain Python: for code that is not compiled, replays and errors."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from types import SimpleNamespace
 from typing import cast
 
 import numpy as np
 
+from pokerlab.abm.compiling.borrowing import playing
 from pokerlab.abm.compiling.inspection import describe_failure, returning_line
 from pokerlab.abm.compiling.stream import Stream, derive
+from pokerlab.abm.engine.births import memory_of
 from pokerlab.abm.engine.compiler import legality
 from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.watchdog import Watch
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.rules.hand import GameSpot, Hand, Move, SeenMatch
 from pokerlab.abm.rules.match import MAX_HANDS, Standing, open_match, play_match
@@ -56,7 +60,7 @@ def ask(kind: Kind, act: Callable[[GameSpot, Stream], int], seen: GameSpot, rng:
     except Exception as error:
         failure = describe_failure(error, kind.function)
         raise AgentError(f"{kind.label} failed. {failure}\n{_situation(kind, seen)}") from error
-    is_whole = type(answer) is int or isinstance(answer, np.integer)
+    is_whole = isinstance(answer, int | np.integer) and type(answer) is not bool
     if is_whole and legality(kind.game_class)(seen, int(answer)):
         return int(answer)
 
@@ -83,18 +87,38 @@ class Interpreter:
     _moves: list[Move]
 
     def __init__(
-        self, lineup: Lineup, record: np.void, minds: Minds, hands: list[Hand] | None = None
+        self,
+        lineup: Lineup,
+        record: np.void,
+        minds: Minds,
+        hands: list[Hand] | None = None,
+        watch: Watch | None = None,
+        players: Sequence[int] = (),
     ) -> None:
-        self._lineup, self._hands = lineup, hands
+        """`players` are their numbers in `minds`, if those are not the record's."""
+        self._lineup, self._hands, self._watch = lineup, hands, watch or Watch()
         values = {name: record[name].tolist() for name in _FIELDS}
         self.match = cast(MatchRecord, SimpleNamespace(**values))
         self.match.rng = rng = Stream(0)
         rng.state0, rng.state1 = record["rng"].tolist()
-        self._players = {
-            (seat, kind): minds.of(self.match.players[seat], lineup.kinds[kind])
+        players = players or self.match.players
+        self._kinds = {  # with each player's own traits
+            (seat, kind): minds.kind_of(players[seat], lineup.kinds[kind])
             for seat in range(2)
-            for kind in sorted(lineup.kinds_of(self.match.own_kinds[seat]))
-            if lineup.kinds[kind].remembers
+            for kind in sorted(
+                {*lineup.kinds_of(self.match.own_kinds[seat]), self.match.kinds[seat]}
+            )
+        }
+        self._rules = [minds.kind_of(player, lineup.rule) for player in players]
+        self._players = {
+            (seat, index): minds.of(players[seat], lineup.kinds[index])
+            for (seat, index), kind in self._kinds.items()
+            if kind.remembers
+        }
+        self._frozen = {
+            place: deepcopy(memory_of(player))
+            for place, player in self._players.items()
+            if self._kinds[place].is_frozen
         }
         self._new_hand()
 
@@ -102,14 +126,18 @@ class Interpreter:
         """Plays on until a transition, the end of the match or `until`, or for a short while."""
         checkpoint()
         match, lineup = self.match, self._lineup
+        self._watch.turn = [f"The game {lineup.game.name()}"]
         if match.hands == 0:
             for (seat, _), player in self._players.items():
                 player._reseed(derive(match.seed, seat))
         strategies = (self._act, 0), (self._act, 1)
         until = min(until, match.hands + _HANDS_BETWEEN_CHECKPOINTS)
-        play_hand, rule = lineup.game.play_hand, (self._judge, None)
+        play_hand, rules = lineup.game.play_hand, ((self._judge, 0), (self._judge, 1))
         try:
-            play_match(play_hand, match, match.rng, strategies, rule, lineup.terms, until, self)
+            with playing(lineup.game):
+                play_match(
+                    play_hand, match, match.rng, strategies, rules, lineup.terms, until, self
+                )
         except PokerlabError:
             raise
         except Exception as error:
@@ -117,6 +145,7 @@ class Interpreter:
             raise AgentError(f"The game {lineup.game.name()} failed. {failure}") from error
         if match.winner != NOBODY:
             self._tell("after_match", lambda seat: SeenMatch(match.winner == seat, match.hands))
+        self._watch.turn = []
 
     def store(self, record: np.void) -> None:
         for name in _FIELDS:
@@ -126,10 +155,10 @@ class Interpreter:
     def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
         self._cards = first, second
 
-    def showdown(self, board: tuple[int, ...]) -> None:
+    def showdown(self, board: tuple[int, ...] = ()) -> None:
         self._board = board
 
-    def settle(self, table: Table, button: int, chips: int, won: int) -> None:
+    def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
         if self._players or self._hands is not None:
             kinds, cards = self._lineup.kinds, self._cards
             hand = Hand(
@@ -153,21 +182,34 @@ class Interpreter:
         self._cards, self._board, self._moves = ((), ()), None, []
 
     def _act(self, spot: GameSpot, rng: Stream, seat: int) -> int:
-        index = self.match.kinds[seat]
-        kind, player = self._lineup.kinds[index], self._players.get((seat, index))
-        action = ask(kind, kind.strategy if player is None else player.act, spot, rng)
+        place = seat, self.match.kinds[seat]
+        kind, player = self._kinds[place], self._players.get(place)
+        action = self._ask(kind, kind.strategy if player is None else player.act, spot, rng)
         self._moves.append(Move(seat, spot, action))
         return action
 
-    def _judge(self, standing: Standing, rng: Stream, _: None) -> int:
-        return ask(self._lineup.rule, self._lineup.rule.strategy, standing, rng)
+    def _judge(self, standing: Standing, rng: Stream, seat: int) -> int:
+        return self._ask(self._rules[seat], self._rules[seat].strategy, standing, rng)
+
+    def _ask(
+        self, kind: Kind, act: Callable[[GameSpot, Stream], int], seen: GameSpot, rng: Stream
+    ) -> int:
+        self._watch.turn = [kind.label]
+        answer = ask(kind, act, seen, rng)
+        self._watch.turn = [f"The game {self._lineup.game.name()}"]
+        return answer
 
     def _tell(self, method: str, news_for: Callable[[int], object]) -> None:
-        for (seat, kind), player in self._players.items():
-            news = news_for(seat)
+        for place, player in self._players.items():
+            if place in self._frozen:
+                for name in memory_of(player):
+                    del vars(player)[name]
+                vars(player).update(deepcopy(self._frozen[place]))
+                continue
+            news, label = news_for(place[0]), self._kinds[place].label
+            self._watch.turn = [label]
             try:
                 getattr(player, method)(news)
             except Exception as error:
                 failure = describe_failure(error, getattr(player, method))
-                label = self._lineup.kinds[kind].label
                 raise AgentError(f"{label} failed. {failure}\nThe situation: {news}") from error

@@ -1,4 +1,4 @@
-"""Stops play from another thread. Compiled code cannot be interrupted, so play looks up often."""
+"""Stops play from another thread. Play looks up often, to see whether it should."""
 
 import threading
 from collections.abc import Iterator
@@ -20,6 +20,10 @@ def cancelled_by(signal: threading.Event) -> Iterator[None]:
         yield
     finally:
         _SIGNALS.reset(token)
+
+
+def present_signals() -> tuple[threading.Event, ...]:
+    return _SIGNALS.get()
 
 
 def checkpoint() -> None:

@@ -17,6 +17,7 @@ from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import key
 
 MAX_KINDS = 1000
+_NO_TRAITS = ("player", "starting_kind", "kind", "round_reached", "alive")  # the table's columns
 
 
 class Lineup:
@@ -33,7 +34,7 @@ class Lineup:
             kind_of(label, self.game, setup.agents)
 
         self.has_own_rule = not isinstance(setup.tilt, bool)
-        papers_rule = partial(heavy_losses, threshold=setup.tilt_threshold)
+        papers_rule = partial(heavy_losses, tilt_threshold=setup.tilt_threshold)
         self.rule = rule_of(setup.tilt if self.has_own_rule else papers_rule)
         mark = mark_of(self.rule.agent)
         into = setup.tilt_into or (mark and mark.into) or "random"
@@ -42,6 +43,7 @@ class Lineup:
             kind_of(into, self.game, setup.agents)
 
         self.terms = self._terms(tilt_into)
+        self._refuse_clashing_traits()
 
     def including(self, spec: object) -> tuple[Self, int]:
         """A line-up that has this agent, and its place there. Every other kind keeps its place.
@@ -56,6 +58,7 @@ class Lineup:
         if place < len(self.kinds):
             return self, place
         wider.terms = wider._terms(self.terms.tilt_into)
+        wider._refuse_clashing_traits()
         return wider, place
 
     @property
@@ -68,6 +71,21 @@ class Lineup:
 
     def has_memory(self, own: int) -> bool:
         return any(self.kinds[kind].remembers for kind in self.kinds_of(own))
+
+    def traits_of(self, own: int) -> list[Kind]:
+        """The kinds, and the tilt rule, whose traits a player has who starts as `own`."""
+        tilted = [self.kinds[self.terms.tilt_into], self.rule] * bool(self.terms.can_tilt[own])
+        return [kind for kind in (self.kinds[own], *tilted) if kind.traits]
+
+    def _refuse_clashing_traits(self) -> None:
+        for own in range(len(self.kinds)):
+            names = [name for kind in self.traits_of(own) for name in kind.traits]
+            for name in names:
+                if names.count(name) > 1 or name in _NO_TRAITS:
+                    raise InputError(
+                        f"{self.labels[own]} would have two things called {name}, and a trait goes "
+                        "by its name. Rename the parameter, or give one of them a fixed value."
+                    )
 
     def _terms(self, tilt_into: int) -> Terms:
         setup, may_tilt = self.setup, self._who_may_tilt()
@@ -91,7 +109,7 @@ class Lineup:
         if is_late:  # It is too late to give labels, and a notebook defines one name many times.
             labels += [f"{kind.label}_{number}" for number in range(2, len(self.kinds) + 2)]
         for index, other in enumerate(self.kinds):
-            same_agent = other.agent is kind.agent and other.parameters == kind.parameters
+            same_agent = replace(other, label=kind.label) == kind
             if same_agent and other.label in labels:
                 return index
         free = [label for label in labels if label not in self.labels]

@@ -1,60 +1,169 @@
-"""The objects behind the players who remember."""
+"""What each player has of its own: its traits, and its memory.
 
-from typing import TYPE_CHECKING, Any, cast
+A memory is a `Player` object, or, while nobody asks for that, a record on a shelf. Where the object
+exists it is the truth: compiled play reads it before, and writes to it afterwards.
+"""
 
-from pokerlab.abm.compiling.inspection import describe_failure
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from pokerlab.abm.compiling.draws import draw
+from pokerlab.abm.compiling.memory import Layout
 from pokerlab.abm.compiling.stream import derive
+from pokerlab.abm.engine.births import new_player
+from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.kinds.kind import Kind
-from pokerlab.abm.rules.game import Game
-from pokerlab.abm.values.errors import AgentError
+from pokerlab.abm.kinds.parameters import parameters_of
+from pokerlab.abm.values.arrays import Bools, Floats, Ints, Records
 
 if TYPE_CHECKING:
     import mesa
 
     from pokerlab.abm.rules.player import Player
 
-_BIRTHS = -1  # The part of a seed that players are made from. Rounds and matches take 0 and up.
+# The parts of a seed that players are made from. Rounds and matches take 0 and up.
+_BIRTHS, _FIRST_TRAIT = -1, -(2**40)
+
+Traits = dict[str, Floats | Ints]  # by the parameter's name, a value for each of some players
 
 
-def new_player(
-    cls: Any, model: "mesa.Model", kind: Kind, seed: int, stand_in_for: int | None = None
-) -> "Player":
-    """A stand-in plays a duel or a replay under a player's id, and stays out of the model."""
-    player: Player = cls.__new__(cls)
-    player.game, player.starting_kind, player._seed = (
-        cast(Game, kind.game),
-        kind.label,
-        seed % 2**64,
-    )
-    if stand_in_for is not None:
-        player._in_model, player.unique_id = False, stand_in_for
-    player.kind, player.strategy = kind.label, player.act if kind.remembers else kind.strategy
-    cls.__init__(player, model, **(kind.arguments if kind.remembers else {}))
-    return player
+class _Shelf(NamedTuple):
+    layout: Layout
+    players: Ints  # in order
+    records: Records
+
+    def find(self, players: Ints) -> tuple[Bools, Ints]:
+        """Which of them are here, and where."""
+        places = np.searchsorted(self.players, players).clip(max=len(self.players) - 1)
+        is_here = self.players[places] == players
+        return is_here, places[is_here]
 
 
 class Minds:
-    """One `Player` for each player and each kind with a memory that it plays as."""
+    """Of the players of one tournament or series, or with `players` of one for each seed.
 
-    def __init__(self, seed: int, model: "mesa.Model | None" = None) -> None:
-        self._seed, self._model = seed, model
-        self._players: dict[tuple[int, str], Player] = {}
+    Then the players of each tournament are numbered after those of the one before.
+    """
+
+    def __init__(
+        self, seed: int | Sequence[int], model: "mesa.Model | None" = None, players: int = 0
+    ) -> None:
+        self._seeds, self._size = np.array(seed, np.int64, ndmin=1), players or 2**62
+        self._model = model
+        self._players: dict[str, dict[int, Player]] = {}  # by the kind's label
+        self._shelves: dict[str, _Shelf] = {}
+        self._given: dict[str, dict[int, Mapping[str, float]]] = {}
+
+    def afresh(self) -> "Minds":
+        """The same players with the same traits, but with no memory yet."""
+        fresh = Minds(self._seeds.tolist(), self._model, self._size)
+        fresh._given = {label: dict(given) for label, given in self._given.items()}
+        return fresh
+
+    def players_in(self, matches: Records, chosen: Ints) -> Ints:
+        """The two of each chosen match. `matches` has as many for each tournament."""
+        tournaments = chosen // max(len(matches) // len(self._seeds), 1)
+        return np.asarray(matches["players"][chosen] + (tournaments * self._size)[:, None])
+
+    def traits(self, kind: Kind, players: Ints) -> Traits:
+        """Each is drawn from a stream of its own, so it is the same whenever it is asked for."""
+        tournaments, places = np.divmod(np.asarray(players, np.int64), self._size)
+        seeds, found = self._seeds[tournaments], {}
+        for name, trait in kind.traits.items():
+            part = _FIRST_TRAIT + 2 * zlib.crc32(name.encode()) + (kind.game is None)
+            values = found[name] = draw(trait, seeds, part, places)
+            if not trait.is_checked and len(values):
+                title, annotation = (
+                    f"{kind.label.partition(':')[0]}: {name}" if kind.game else name,
+                    parameters_of(kind.agent)[name].annotation,
+                )
+                for end in (values.min(), values.max()):
+                    trait.checked_draw(title, end.item(), annotation)
+        if given := self._given.get(kind.label):
+            for index, player in enumerate(players.tolist()):
+                for name, value in given.get(player, {}).items():
+                    found[name][index] = value
+        return found
+
+    def give(self, player: int, kind: Kind, traits: Mapping[str, float]) -> None:
+        """These take the place of what was drawn. A `Player` that has been made keeps its own."""
+        self._given.setdefault(kind.label, {})[player] = dict(traits)
+
+    def check_traits(self, lineup: Lineup, own: int, players: Ints) -> None:
+        """Refuses a draw that its parameter cannot take, before any of these players plays."""
+        for kind in lineup.traits_of(own):
+            if not all(trait.is_checked for trait in kind.traits.values()):
+                self.traits(kind, players)
+
+    def kind_of(self, player: int, kind: Kind) -> Kind:
+        """With this player's traits."""
+        if not kind.traits:
+            return kind
+        traits = self.traits(kind, np.array([player]))
+        return kind.having({name: values.item() for name, values in traits.items()})
+
+    def trait_columns(self, lineup: Lineup, own_kinds: Ints) -> dict[str, Floats]:
+        """Of the players from 0 on, whose own kinds these are. NaN for one without that trait."""
+        columns: dict[str, Floats] = {}
+        for own in range(len(lineup.kinds)):
+            for kind in lineup.traits_of(own):
+                players = np.flatnonzero(own_kinds == own)
+                for name, values in self.traits(kind, players).items():
+                    columns.setdefault(name, np.full(len(own_kinds), np.nan))[players] = values
+        return columns
 
     def of(self, player: int, kind: Kind, in_model: bool = False) -> "Player":
         """Made when first asked for. Unless `in_model`, it is a stand-in."""
-        if (player, kind.label) not in self._players:
-            seed = derive(derive(self._seed, _BIRTHS), player)
-            try:
-                made = new_player(
-                    kind.agent, self.model, kind, seed, None if in_model else player + 1
-                )
-            except Exception as error:
-                failure = describe_failure(error, kind.agent.__init__)
-                raise AgentError(f"{kind.label} could not be made. {failure}") from error
-            if not hasattr(made, "model"):
-                raise AgentError(f"{kind.label}: its __init__ must call super().__init__(model).")
-            self._players[player, kind.label] = made
-        return self._players[player, kind.label]
+        made = self._players.setdefault(kind.label, {})
+        if player not in made:
+            tournament, place = divmod(player, self._size)
+            seed = derive(derive(int(self._seeds[tournament]), _BIRTHS), place)
+            own, stands_in_for = self.kind_of(player, kind), None if in_model else place + 1
+            made[player] = new_player(kind.agent, self.model, own, seed, None, stands_in_for)
+            if shelf := self._shelves.get(kind.label):
+                places = shelf.find(np.array([player]))[1]
+                shelf.layout.unpack(shelf.records[places], [made[player]] * len(places))
+        return made[player]
+
+    def forget(self, player: int) -> None:
+        """Its memories go, and it is made anew if it is asked for again."""
+        for made in self._players.values():
+            made.pop(player, None)
+        for label, (layout, players, records) in list(self._shelves.items()):
+            self._shelves[label] = _Shelf(
+                layout, players[players != player], records[players != player]
+            )
+            if (players == player).all():
+                del self._shelves[label]
+
+    def recall(self, kind: Kind, layout: Layout, players: Ints) -> tuple[Records, Bools]:
+        """A record for each, and whether it has a memory yet. Raises `Misfit`."""
+        records, is_known = np.zeros(len(players), layout.dtype), np.zeros(len(players), bool)
+        if shelf := self._shelves.get(kind.label):
+            is_known, places = shelf.find(players)
+            records[is_known] = shelf.records[places]
+        is_made, objects = self._objects(kind, players)
+        if objects:
+            records[is_made] = layout.pack(objects)
+        return records, is_known | is_made
+
+    def memorise(self, kind: Kind, layout: Layout, players: Ints, records: Records) -> None:
+        is_made, objects = self._objects(kind, players)
+        layout.unpack(records[is_made], objects)
+        players, records = players[~is_made], records[~is_made]
+        if shelf := self._shelves.get(kind.label):
+            is_known, places = shelf.find(players)
+            shelf.records[places] = records[is_known]
+            if is_known.all():
+                return
+            players = np.concatenate([shelf.players, players[~is_known]])
+            records = np.concatenate([shelf.records, records[~is_known]], dtype=layout.dtype)
+        if len(players):
+            order = np.argsort(players, kind="stable")
+            self._shelves[kind.label] = _Shelf(layout, players[order], records[order])
 
     @property
     def model(self) -> "mesa.Model":
@@ -62,5 +171,12 @@ class Minds:
         if self._model is None:
             import mesa
 
-            self._model = mesa.Model(rng=self._seed % 2**63)
+            self._model = mesa.Model(rng=int(self._seeds[0]) % 2**63)
         return self._model
+
+    def _objects(self, kind: Kind, players: Ints) -> "tuple[Bools, list[Player]]":
+        if not (made := self._players.get(kind.label)):
+            return np.zeros(len(players), bool), []
+        found = list(map(made.get, players.tolist()))
+        is_made = np.array([each is not None for each in found], bool)
+        return is_made, [each for each in found if each is not None]

@@ -1,28 +1,19 @@
 """Matches between two kinds outside any bracket: what duels and leagues are made of."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from pokerlab.abm.compiling.jit import compiled
-from pokerlab.abm.compiling.stream import derive
 from pokerlab.abm.engine.interpreter import replay
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.opening import Pairing, open_series
 from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.rules.hand import Hand
-from pokerlab.abm.rules.match import MAX_HANDS, open_match
-from pokerlab.abm.rules.record import MATCH
+from pokerlab.abm.rules.match import MAX_HANDS
 from pokerlab.abm.values.arrays import Records
 
-
-class Pairing(NamedTuple):
-    """Two places in a line-up's kinds, and the seed of their series."""
-
-    first: int
-    second: int
-    seed: int
+_AT_ONCE = 2**18
 
 
 def play_series(
@@ -30,27 +21,21 @@ def play_series(
 ) -> Records:
     """The matches with these numbers, played. Each has two players of its own."""
     matches = open_series(referee.lineup, pairing, numbers)
-    referee.play(matches, Minds(pairing.seed), until)
+    size = max(referee.players_at_once // 2, 1)
+    for start in range(0, len(matches), size):
+        referee.play(matches[start : start + size], Minds(pairing.seed), until)
     return matches
+
+
+def check_series(lineup: Lineup, pairing: Pairing, count: int) -> None:
+    """Refuses a trait that would be drawn for one of these matches, and does not fit."""
+    for seat, own in enumerate(pairing[:2]):
+        for start in range(0, count, _AT_ONCE) if lineup.traits_of(own) else ():
+            players = 2 * np.arange(start, min(start + _AT_ONCE, count)) + seat
+            Minds(pairing.seed).check_traits(lineup, own, players)
 
 
 def hands_in_series(lineup: Lineup, pairing: Pairing, number: int) -> Iterator[Hand]:
     """Of the match with this number."""
     (record,) = open_series(lineup, pairing, range(number, number + 1))
     return replay(lineup, record, Minds(pairing.seed))
-
-
-def open_series(lineup: Lineup, pairing: Pairing, numbers: range) -> Records:
-    matches = np.zeros(len(numbers), MATCH)
-    _open(matches, pairing[:2], pairing.seed, numbers.start, lineup.terms.stack)
-    return matches
-
-
-@compiled
-def _open(matches: Records, pair: tuple[int, int], seed: int, first: int, stack: int) -> None:
-    for index in range(len(matches)):
-        match = matches[index]
-        for seat in range(2):
-            match.players[seat] = 2 * (first + index) + seat
-            match.own_kinds[seat] = match.opening_kinds[seat] = pair[seat]
-        open_match(match, derive(seed, first + index), stack)

@@ -1,11 +1,13 @@
 """The parameters of a match, each defined here and nowhere else."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, WrapValidator
 
 from pokerlab.abm.kinds.games import GAMES, game_class
 from pokerlab.abm.rules.game import Game
+from pokerlab.abm.values.distributions import distribution_of
 from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import (
     MAX_CHIPS,
@@ -58,6 +60,11 @@ def _switch_or_rule(value: object) -> object:
     return False if text in ("false", "no", "off", "0", "none") else str(value)
 
 
+def _or_trait(value: object, read: Callable[[object], float]) -> object:
+    trait = distribution_of("tilt_threshold", value)
+    return trait.fitted("tilt_threshold", Share) if trait else read(value)
+
+
 def _kinds(value: object) -> tuple[str, ...] | None:
     return None if value is None or str(word(value)) == "all" else tuple(map(str, items(value)))
 
@@ -83,7 +90,7 @@ class MatchSetup(Settings):
         default=False,
         description="Whether players tilt by the paper's rule, or your rule as FILE.py:NAME",
     )
-    tilt_threshold: Share = Field(
+    tilt_threshold: Annotated[Share, WrapValidator(_or_trait)] = Field(
         default=0.5,
         description="The share of the stack below which the paper's rule may tilt a player",
     )

@@ -6,7 +6,7 @@ from pokerlab.abm.compiling.jit import inlined
 from pokerlab.abm.compiling.stream import Stream
 from pokerlab.abm.holdem.cards import Holes, board_cards, hole_cards, shuffle
 from pokerlab.abm.holdem.evaluator import showdown
-from pokerlab.abm.holdem.starting_hands import STARTING_HANDS, group_of_cards
+from pokerlab.abm.holdem.starting_hands import group_of_cards, starting_hand
 from pokerlab.abm.rules.table import Seat, Table
 
 # Any other action is the total to raise to. 0 and 1 are never legal, so that compiled code cannot
@@ -53,7 +53,7 @@ class Spot(NamedTuple):
     @property
     def starting_hand(self) -> int:
         """The cards' place in `HAND_NAMES`, from 0 (AA) to 168 (22)."""
-        return int(STARTING_HANDS[self.cards])
+        return starting_hand(self.cards)
 
 
 @inlined

@@ -1,7 +1,8 @@
 """A kind of player: an agent with values for its parameters, under a label."""
 
+import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -15,11 +16,15 @@ from pokerlab.abm.compiling.inspection import (
 from pokerlab.abm.compiling.stream import Stream
 from pokerlab.abm.kinds import catalogue, files
 from pokerlab.abm.kinds.parameters import bind, parameters_of, read_arguments
+from pokerlab.abm.kinds.trained import Trained, trained_of
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import GameSpot
 from pokerlab.abm.rules.marks import Agent, mark_of
+from pokerlab.abm.values.distributions import Distribution, distribution_of
 from pokerlab.abm.values.errors import AgentError, InputError, PokerlabError, unknown
 from pokerlab.abm.values.reading import key
+
+_LONGEST_ARGUMENTS = 200  # characters in a label
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,24 @@ class Kind:
     agent: Agent
     parameters: dict[str, Any]
     game: Game | None
+    start: Trained | None = None  # the memory that its players begin with
+
+    @cached_property
+    def traits(self) -> dict[str, Distribution]:
+        """The parameters that differ from player to player."""
+        return {k: v for k, v in self.parameters.items() if isinstance(v, Distribution)}
+
+    def having(self, traits: Mapping[str, object]) -> "Kind":
+        """This kind as one player has it. Only such a kind, or one without traits, can play."""
+        return replace(self, parameters={**self.parameters, **traits}) if traits else self
+
+    @cached_property
+    def example(self) -> "Kind":
+        return self.having({name: each.typical for name, each in self.traits.items()})
+
+    @property
+    def is_frozen(self) -> bool:
+        return self.start is not None and self.start.frozen
 
     @cached_property
     def game_class(self) -> type[Game] | None:
@@ -65,10 +88,10 @@ class Kind:
     @cached_property
     def arguments(self) -> dict[str, Any]:
         if self.numbers is not None:
-            return {next(iter(parameters_of(self.function))): _array(self.numbers)}
-        if self.remembers:
-            return self.parameters
-        return {name: _array(value) for name, value in self.parameters.items()}
+            table = np.array(self.numbers, np.float64)
+            table.flags.writeable = False
+            return {next(iter(parameters_of(self.function))): table}
+        return self.parameters
 
     @cached_property
     def strategy(self) -> Callable[[GameSpot, Stream], int]:
@@ -81,6 +104,10 @@ def kind_of(spec: object, game: Game, labels: Mapping[str, Any] | None = None) -
     `labels` maps a label to one of those, or to `{"use": one of those, parameter: value}`.
     """
     label, agent, layers = _find(spec, game, labels or {})
+    start = agent if isinstance(agent, Trained) else None
+    if start:
+        start, layers = start.as_given(layers)
+        agent = start.agent
     if not catalogue.is_agent(agent):
         raise InputError(
             f"{label} is not an agent. Mark the function with its game, as in @holdem.strategy, "
@@ -95,7 +122,7 @@ def kind_of(spec: object, game: Game, labels: Mapping[str, Any] | None = None) -
         )
     if isinstance(agent, type) and not any("act" in vars(cls) for cls in _own_classes(agent)):
         raise AgentError(f"{label} needs a method act(self, spot, rng) that returns its action.")
-    return _checked(Kind(label, agent, bind(agent, *layers), game))
+    return _checked(Kind(label, agent, bind(agent, *layers), game, start))
 
 
 def rule_of(spec: object) -> Kind:
@@ -112,7 +139,11 @@ def rule_of(spec: object) -> Kind:
 def _checked(kind: Kind) -> Kind:
     if not is_built_in(kind.agent):
         refuse_unseeded_randomness(kind.agent)
-    _ = kind.arguments  # A prepared agent may refuse its parameters, and should do so at once.
+    # A prepared agent may refuse its parameters, and should do so at once.
+    _ = kind.example.arguments
+    for name, trait in kind.traits.items():
+        for value in trait.numbers if trait.family in ("choice", "uniform") else ():
+            _ = kind.example.having({name: value}).arguments
     return kind
 
 
@@ -120,7 +151,12 @@ Found = tuple[str, Any, list[Mapping[str, Any]]]  # label, agent, and layers of 
 
 
 def _find(spec: Any, game: Game, labels: Mapping[str, Any]) -> Found:
+    if name := getattr(getattr(spec, "func", spec), "pokerlab_name", None):  # from pokerlab.agents
+        _, agent, _ = _find(name, game, {})
+        spec = partial(agent, **spec.keywords) if isinstance(spec, partial) else agent
     is_label = isinstance(spec, str) and spec in labels
+    if not is_label and (found := trained_of(spec)):
+        return found
     if not is_label and (not isinstance(spec, str) or files.FILE_NAME.fullmatch(spec)):
         return _named_outright(spec, "agent")
     name, colon, text = (spec, "", "") if is_label else spec.partition(":")
@@ -148,8 +184,8 @@ def _named_outright(spec: Any, what: str) -> Found:
         return _with_arguments(found["name"], target, [], found["rest"])
     if isinstance(spec, partial):
         label, target, layers = _named_outright(spec.func, what)
-        text = ",".join(f"{name}={value}" for name, value in spec.keywords.items())
-        return f"{label}:{text}", target, [*layers, spec.keywords]
+        text = ",".join(f"{name}={_written(value)}" for name, value in spec.keywords.items())
+        return _label(label, text), target, [*layers, spec.keywords]
     return getattr(spec, "__name__", repr(spec)), spec, []
 
 
@@ -159,18 +195,22 @@ def _with_arguments(
     if text is None or not callable(agent):
         return name, agent, layers
     written = "".join(text.split())
-    label = f"{name}:{written.lower() if is_built_in(agent) else written}"
+    label = _label(name, written.lower() if is_built_in(agent) else written)
     return label, agent, [*layers, read_arguments(agent, text)]
+
+
+def _written(value: object) -> object:
+    if isinstance(value, np.ndarray):
+        return tuple(value.tolist())
+    return distribution_of("a parameter", value) if hasattr(value, "ppf") else value
+
+
+def _label(name: str, arguments: str) -> str:
+    """Long arguments are cut short, and a digest of them keeps two such kinds apart."""
+    if len(arguments) > _LONGEST_ARGUMENTS:
+        arguments = f"{arguments[:24]}…{zlib.crc32(arguments.encode()):08x}"
+    return f"{name}:{arguments}"
 
 
 def _own_classes(agent: type) -> list[type]:
     return [cls for cls in agent.__mro__ if cls.__module__ != "pokerlab.abm.rules.player"]
-
-
-def _array(value: Any) -> Any:
-    """A list of numbers becomes an array, in both modes alike."""
-    if not isinstance(value, tuple | list) or any(isinstance(item, str) for item in value):
-        return value
-    array = np.array(value, np.float64)
-    array.flags.writeable = False
-    return array if array.ndim == 1 else value

@@ -10,9 +10,9 @@ from pydantic import BeforeValidator
 
 from pokerlab.abm.compiling.inspection import place_of
 from pokerlab.abm.rules.marks import mark_of
+from pokerlab.abm.values.distributions import distribution_of
 from pokerlab.abm.values.errors import AgentError, InputError
 from pokerlab.abm.values.reading import (
-    Real,
     checked,
     fraction,
     items,
@@ -91,11 +91,18 @@ def bind(agent: Any, *layers: Mapping[str, Any]) -> dict[str, Any]:
     values = {name: parameter.default for name, parameter in parameters.items()}
     for layer in layers:
         for name, value in known_keys(layer, parameters, f"parameter of {agent.__name__}").items():
-            values[name] = checked(f"{agent.__name__}: {name}", value, parameters[name].annotation)
+            values[name] = _read(f"{agent.__name__}: {name}", value, parameters[name])
     for name, value in values.items():
         if value is REQUIRED:
             raise InputError(f"{agent.__name__} needs its {name}, as in {agent.__name__}:{name}=1.")
     return values
+
+
+def _read(name: str, value: object, parameter: Parameter) -> object:
+    is_text = isinstance(parameter.default, str) or parameter.annotation is str
+    if distribution := None if is_text else distribution_of(name, value):
+        return distribution.fitted(name, parameter.annotation)
+    return checked(name, value, parameter.annotation)
 
 
 def _parameter(default: Any, hint: Any) -> Parameter:
@@ -104,7 +111,9 @@ def _parameter(default: Any, hint: Any) -> Parameter:
     if typing.get_origin(base) is tuple:
         return Parameter(default, Annotated[hint, BeforeValidator(items)], is_list=True)
     if isinstance(default, tuple | list):
-        return Parameter(default, Annotated[tuple[Real, ...], BeforeValidator(items)], is_list=True)
+        reader = real if float in map(type, default) else _number
+        item = Annotated[Any, BeforeValidator(reader)]
+        return Parameter(default, Annotated[tuple[item, ...], BeforeValidator(items)], is_list=True)
     readers: dict[Any, Any] = {bool: word, int: whole, float: real, str: str}
     annotation: Any
     if base in readers:

@@ -3,18 +3,23 @@
 It knows no bracket. A player's number is its `unique_id` less one, as in `Minds` and the records.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from types import FunctionType
 from typing import Any, ClassVar, NoReturn
 
+import numpy as np
+
 from pokerlab.abm.compiling.inspection import describe_failure
-from pokerlab.abm.compiling.stream import derive
+from pokerlab.abm.compiling.stream import Stream, derive
+from pokerlab.abm.engine.births import new_player
 from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.minds import Minds, new_player
+from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.models.seeded import SeededModel
 from pokerlab.abm.rules.attributes import keep
+from pokerlab.abm.rules.hand import GameSpot
 from pokerlab.abm.rules.marks import mark_of
 from pokerlab.abm.rules.player import Player
 from pokerlab.abm.values.errors import AgentError, InputError, PokerlabError
@@ -23,7 +28,7 @@ _OWN_STREAMS = -100  # The part of a seed that players without a memory draw fro
 
 
 class PlayerModel(SeededModel):
-    """A subclass gives `_lineup`, `_is_over`, `share`, `_change_kind` and `_forfeit`.
+    """A subclass gives `_lineup`, `_is_over`, `share`, `_own_kind`, `_change_kind` and `_forfeit`.
 
     It plays its hands inside `with self._playing()`.
     """
@@ -51,6 +56,10 @@ class PlayerModel(SeededModel):
         """Makes `kind` the player's own from the next hand. `lineup` may have gained it."""
         raise NotImplementedError
 
+    def _own_kind(self, number: int) -> int:
+        """The player's kind when it is not tilted."""
+        raise NotImplementedError
+
     def _forfeit(self, number: int) -> None:
         """Takes out a player who is still in."""
         raise NotImplementedError
@@ -73,9 +82,21 @@ class PlayerModel(SeededModel):
             self._players += [
                 self._minds.of(number, kind, in_model=True)
                 if kind.remembers
-                else new_player(Player, self, kind, derive(streams, number))
+                else new_player(
+                    Player,
+                    self,
+                    kind,
+                    derive(streams, number),
+                    strategy_of(self._minds, number, kind),
+                )
                 for number, kind in enumerate(kinds, self._last_id - len(kinds))
             ]
+
+    def _traits_of(self, player: Player) -> Mapping[str, float]:
+        """Those of its own kind, and of what it can tilt by and into."""
+        number = player.unique_id - 1
+        kinds = self._lineup.traits_of(self._own_kind(number))
+        return {n: self._minds.kind_of(number, k).parameters[n] for k in kinds for n in k.traits}
 
     @contextmanager
     def _playing(self) -> Iterator[None]:
@@ -132,6 +153,7 @@ class PlayerModel(SeededModel):
                 "copy.deepcopy(model) that you took earlier."
             )
         lineup, kind = self._lineup.including(self._named(agent))
+        self._minds.check_traits(lineup, kind, np.array([number]))
         if lineup.kinds[kind].remembers:
             with self._playing():
                 self._minds.of(number, lineup.kinds[kind])  # If it cannot be made, nothing changes.
@@ -144,8 +166,10 @@ class PlayerModel(SeededModel):
         mind = getattr(agent, "__self__", None)
         if isinstance(mind, Player) and agent == mind.act:  # another player's strategy
             return mind.starting_kind
+        if isinstance(agent, _OwnStrategy):
+            return agent.kind.label
         for kind in self._lineup.kinds:
-            if not kind.remembers and agent is kind.strategy:
+            if not (kind.remembers or kind.traits) and agent is kind.strategy:
                 return kind.label
         if isinstance(agent, FunctionType) and mark_of(agent) is None:
             return self.game.strategy(agent)
@@ -161,5 +185,22 @@ class PlayerModel(SeededModel):
 
 def show_kind(player: Player, kind: Kind, minds: Minds) -> None:
     """Brings a player's attributes up to date after a transition."""
-    strategy = minds.of(player.unique_id - 1, kind).act if kind.remembers else kind.strategy
-    keep(player, kind=kind.label, strategy=strategy)
+    keep(player, kind=kind.label, strategy=strategy_of(minds, player.unique_id - 1, kind))
+
+
+def strategy_of(minds: Minds, number: int, kind: Kind) -> Callable[[GameSpot, Stream], int]:
+    if kind.remembers:
+        return minds.of(number, kind).act
+    return _OwnStrategy(minds, number, kind) if kind.traits else kind.strategy
+
+
+@dataclass(frozen=True)
+class _OwnStrategy:
+    """With one player's traits, which are looked up only if somebody calls it."""
+
+    minds: Minds
+    number: int
+    kind: Kind
+
+    def __call__(self, spot: GameSpot, rng: Stream) -> int:
+        return self.minds.kind_of(self.number, self.kind).strategy(spot, rng)

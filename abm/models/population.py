@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from pokerlab.abm.values.errors import InputError
-from pokerlab.abm.values.reading import bad_value, fraction, word
+from pokerlab.abm.values.reading import bad_value, fraction, shielded, unshielded, word
 
 # Text that ends in a parameter's name, like `rational:raise_groups`, has yet to reach its share.
 _ENDS_IN_PARAMETER = re.compile(r".*(?<!\.py)[:,]\s*[a-z_]\w*\s*", re.I)
@@ -28,7 +28,7 @@ def read_population(value: Any) -> dict[Any, Any]:
     if found := re.search(r"(?:^|[,;] )[\w-]+ *= *(0,\d+) *(;|$|, *[\w-]+ *= *rest)", value):
         raise ValueError(f"has the share {found[1]}. Write a decimal with a point, as in 0.25")
     population, entry = {}, ""
-    for part in filter(str.strip, re.split("[,;]", value)):
+    for part in filter(str.strip, map(unshielded, re.split("[,;]", shielded(value)))):
         entry = f"{entry},{part}" if entry else part
         agent, equals, share = entry.rpartition("=")
         if equals and not _ENDS_IN_PARAMETER.fullmatch(agent):

@@ -3,7 +3,7 @@
 import math
 import numbers
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -44,7 +44,6 @@ class Runs(ABC):
 
     setup: Settings
     kinds: Sequence[str] = ()  # that can be champion
-    batch = 1  # how many runs make a task
 
     def __init__(self, request: Request) -> None:
         taken = [*request.taken_columns, *self.columns]
@@ -71,6 +70,19 @@ class Runs(ABC):
     def compile(self) -> bool:
         """Compiles what it can, and says whether that was everything."""
         return False
+
+    @property
+    def batch(self) -> int:
+        """How many runs make a task."""
+        return 1
+
+    @property
+    def is_interactive(self) -> bool:
+        """Whether users' code waits at the terminal, as a debugger does."""
+        return False
+
+    def check(self, seeds: Iterable[int]) -> None:  # noqa: B027, as most models have nothing to check
+        """Refuses, before any run is played, what one of these seeds would draw and not take."""
 
     def notices(self) -> list[str]:
         """What the user should hear before it plays."""

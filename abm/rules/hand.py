@@ -2,6 +2,10 @@
 
 from typing import Any, NamedTuple
 
+from pokerlab.abm.compiling.jit import inlined
+
+FOLD = -2  # in every built-in game
+
 GameSpot = Any  # what a player sees: a NamedTuple whose fields differ from game to game
 
 
@@ -25,6 +29,31 @@ class SeenHand(NamedTuple):
     actions: tuple[int, ...]
     opponent_actions: tuple[int, ...]
     won: int  # chips gained; negative for a loss
+
+    @property
+    def raises(self) -> int:
+        """How many of its actions named an amount, as a raise does."""
+        return _amounts(self.actions)
+
+    @property
+    def opponent_raises(self) -> int:
+        return _amounts(self.opponent_actions)
+
+    @property
+    def folded(self) -> bool:
+        return FOLD in self.actions
+
+    @property
+    def opponent_folded(self) -> bool:
+        return FOLD in self.opponent_actions
+
+
+@inlined
+def _amounts(actions: tuple[int, ...]) -> int:
+    count = 0
+    for action in actions:
+        count += action > 0
+    return count
 
 
 class SeenMatch(NamedTuple):

@@ -72,7 +72,7 @@ def play_match(
     match: MatchRecord,
     rng: Stream,
     strategies: tuple[Decider, Decider],
-    rule: Decider,
+    tilt_rules: tuple[Decider, Decider],
     terms: Terms,
     until: int,
     log: Log,
@@ -97,7 +97,7 @@ def play_match(
                 won = play_hand(seat0, seat1, table, rng)
             else:
                 won = -play_hand(seat1, seat0, table, rng)
-            table.settle(button, chips, won)
+            log.hand_ended(table, button, chips, won)
             chips += won
             trail = (9 * trail + chips) & (2**59 - 1)
 
@@ -106,8 +106,10 @@ def play_match(
                 return _store(match, chips, hands, streak, trail)
             if mood0.can_tilt or mood1.can_tilt:
                 streak = (won > 0) * (max(streak, 0) + 1) + (won < 0) * (min(streak, 0) - 1)
-                changes0 = _changes(mood0, rule, rng, table, chips, won, streak)
-                changes1 = _changes(mood1, rule, rng, table, all_chips - chips, -won, -streak)
+                changes0 = _changes(mood0, tilt_rules[0], rng, table, chips, won, streak)
+                changes1 = _changes(
+                    mood1, tilt_rules[1], rng, table, all_chips - chips, -won, -streak
+                )
                 if changes0 or changes1:
                     _change_kinds(match, (changes0, changes1), terms, hands)
                     return _store(match, chips, hands, streak, trail)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from random import Random
 from types import FunctionType
-from typing import Any
+from typing import Any, NoReturn
 
 import mesa
 import numpy as np
@@ -43,12 +43,25 @@ def _reads_strategy(cls: type) -> bool:
     )
 
 
+class _Drawn(dict[str, float]):
+    def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
+        raise TypeError(
+            "A player's traits cannot be written. Give it a kind with the value that you want, as "
+            'in player.kind = "rational:call_groups=4".'
+        )
+
+    __setitem__ = __delitem__ = __ior__ = update = pop = popitem = clear = setdefault = _refuse
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, float]]]:
+        return dict, (dict(self),)
+
+
 class Player(mesa.Agent):
     """A player who holds a strategy. Writing its `kind` or `strategy` changes how it plays.
 
     To give a player a memory, subclass this and write `act`, and perhaps `after_hand` and
     `after_match`. The keyword defaults of `__init__(self, model, ...)` are then its parameters.
-    The memory lasts for the tournament, and the player's matches run interpreted.
+    The memory lasts for the tournament. If it is numbers, bools and numpy arrays, it is compiled.
     """
 
     game = Kept[Game]("Make a new model with the other game.")
@@ -58,6 +71,8 @@ class Player(mesa.Agent):
     alive = Kept("To take it out, call its remove(). Nobody comes back.", default=True)
     round_reached = Kept("It follows from the player's matches.", default=1)
     unique_id = Kept[int]("The tables know it by that number.")
+
+    learning = True  # False in a trained agent that is frozen
 
     _seed = 0
     _in_model = True
@@ -94,6 +109,12 @@ class Player(mesa.Agent):
             if name[0] != "_" and name not in ("model", "pos") and name not in vars(Player):
                 facts[name] = reprlib.repr(value)
         return facts_html(f"{type(self).__name__} {vars(self).get('unique_id')}", facts)
+
+    @property
+    def traits(self) -> dict[str, float]:
+        """The parameters that were drawn for this player, by their names."""
+        look_up = getattr(self.model, "_traits_of", None)
+        return _Drawn(look_up(self) if look_up else {})
 
     @property
     def random(self) -> Random:

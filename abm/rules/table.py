@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple, Protocol
 
 from pokerlab.abm.compiling.calls import Decider, decide
-from pokerlab.abm.compiling.jit import compiled_method, python_only
+from pokerlab.abm.compiling.jit import compiled_method
 from pokerlab.abm.compiling.stream import Stream
 from pokerlab.abm.rules.hand import GameSpot
 
@@ -23,15 +23,16 @@ class Seat(NamedTuple):
 
 
 class Log(Protocol):
-    """Whoever writes down the hands of an interpreted match."""
+    """Whoever writes down the hands of a match."""
 
     def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None: ...
-    def showdown(self, board: tuple[int, ...]) -> None: ...
-    def settle(self, table: "Table", button: int, chips: int, won: int) -> None: ...
+    def showdown(self, board: tuple[int, ...] = ()) -> None: ...
+    def hand_ended(self, table: "Table", button: int, chips: int, won: int) -> None:
+        """Seat 0 began the hand with `chips`, and gained `won`."""
 
 
 class Table(NamedTuple):
-    """The conditions of one hand. Its methods only keep the record, and cost nothing compiled."""
+    """The conditions of one hand. Its methods only keep the record."""
 
     level: int  # the big blind or the ante, in chips
     hand: int  # the hand's number in the match, from 1
@@ -39,17 +40,12 @@ class Table(NamedTuple):
     rules: GameRules
     log: Log
 
-    @python_only
+    @compiled_method
     def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
         """Records the private cards of the two seats."""
         self.log.dealt(first, second)
 
-    @python_only
+    @compiled_method
     def showdown(self, board: tuple[int, ...] = ()) -> None:
         """Records that both players showed their cards, and the shared cards if there are any."""
         self.log.showdown(board)
-
-    @python_only
-    def settle(self, button: int, chips: int, won: int) -> None:
-        """The engine's own: seat 0 began this hand with `chips` and gained `won`."""
-        self.log.settle(self, button, chips, won)

@@ -6,6 +6,7 @@ from typing import TypeVar, overload
 from pokerlab.abm.compiling.stream import Stream
 from pokerlab.abm.rules.marks import Agent, Mark, mark
 from pokerlab.abm.rules.match import STAY, TILT, Standing
+from pokerlab.abm.values.reading import Share
 
 F = TypeVar("F", bound=Callable[..., int])
 
@@ -27,11 +28,12 @@ def tilt_rule(rule: Agent | None = None, /, *, into: Agent | str | None = None) 
 
 
 @tilt_rule
-def heavy_losses(standing: Standing, rng: Stream, threshold: float = 0.5) -> int:
+def heavy_losses(standing: Standing, rng: Stream, tilt_threshold: Share = 0.5) -> int:
     """Javarone's equation 3: short of chips against a random player, tilt with 1 - C/S."""
     if standing.tilted or not standing.opponent_is_random:
         return STAY
-    if standing.chips > int(threshold * standing.starting_stack):  # Spares most hands a division.
+    # This spares most hands a division.
+    if standing.chips > int(tilt_threshold * standing.starting_stack):
         return STAY
     share = standing.chips / standing.starting_stack
-    return TILT if share < threshold and rng.random() < 1 - share else STAY
+    return TILT if share < tilt_threshold and rng.random() < 1 - share else STAY

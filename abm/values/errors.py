@@ -16,8 +16,12 @@ class AgentError(PokerlabError):
     """A user's agent, tilt rule, reporter or game failed, or broke the rules."""
 
 
+class Refusal(AgentError):
+    """Users' code does something that would make any result of it untrustworthy."""
+
+
 class InterpretedWarning(UserWarning):
-    """numba cannot compile a user's function, so it runs as plain Python."""
+    """A user's code cannot be compiled, so it runs as plain Python."""
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:

@@ -20,6 +20,7 @@ MAX_SEED = 2**63 - 1
 
 # The exponent is short because Fraction("1e999999999") would try to write the number out.
 _NUMBER = re.compile(r"[+-]?(\d[\d_]*\.?\d*|\.\d+)(e[+-]?\d{1,3})?|[+-]?\d+ */ *\d+", re.I)
+_CALL = re.compile(r"(?<![a-z])[a-z]+ ?\([^()]*\)", re.I)
 _RUN_OF_DIGITS = re.compile(r"(?<![\w./])\d+(?:,\d+)+(?![\w/]|\.\d)")
 
 
@@ -69,15 +70,24 @@ def items(value: object) -> list[Any]:
     """A list from a list, from one value, or from text such as "10, 20, 50"."""
     if isinstance(value, str):
         refuse_unclear_commas(value)
-        text = value.strip()
+        text = shielded(value.strip())
         if text[:1] + text[-1:] in ("[]", "()", "{}"):
             text = text[1:-1].strip()
-        return [part.strip() for part in text.removesuffix(",").split(",")] if text else []
+        return [unshielded(part).strip() for part in text.removesuffix(",").split(",") if text]
     return list(value) if isinstance(value, Iterable) else [value]
 
 
+def shielded(text: str) -> str:
+    """Hides the commas of a `uniform(1, 4)` from whatever splits a list."""
+    return _CALL.sub(lambda found: found[0].replace(",", "\0"), text)
+
+
+def unshielded(text: str) -> str:
+    return text.replace("\0", ",")
+
+
 def refuse_unclear_commas(text: str) -> None:
-    if number := unclear_comma(text):
+    if number := unclear_comma(shielded(text)):
         raise InputError(
             f"In {reprlib.repr(text.strip())}, {number} may be one number or several. Write a "
             "number without a comma, like 1500 or 0.5, and put a space after each comma of a list."

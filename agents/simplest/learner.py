@@ -1,12 +1,14 @@
 """A player with a memory."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
+import mesa
 import numpy as np
 from pydantic import Field
 
 from pokerlab.abm import Player, SeenHand, SeenMatch, Stream, simplest
 from pokerlab.abm.simplest.rules import payoff
+from pokerlab.abm.values.arrays import Floats
 
 
 @simplest.strategy
@@ -26,7 +28,7 @@ class learner(Player):
 
     def __init__(
         self,
-        model: Any,
+        model: mesa.Model,
         bands: Annotated[int, Field(ge=1, le=1000)] = 10,
         prior: Annotated[float, Field(ge=0.001, le=10**9)] = 1.0,
     ) -> None:
@@ -34,15 +36,16 @@ class learner(Player):
         cards = self.game.cards
         self._prior = prior
         self._bands = np.arange(cards) * min(bands, cards) // cards  # of each card
-        self._sizes = np.bincount(self._bands)
+        self._sizes = np.bincount(self._bands).astype(float)
         self._cards_before = self._sizes.cumsum() - self._sizes
+        shape = 2, len(self._sizes)  # a row for the opponent's folds, and one for its bets
+        self._chances = np.zeros(shape)
+        self._shown = np.zeros(shape)  # by the band of the opponent's card
+        self._hidden = np.zeros(shape)  # by the band of the learner's own
         self._forget()
 
     def _forget(self) -> None:
-        shape = 2, len(self._sizes)  # a row for the opponent's folds, and one for its bets
-        self._chances = np.full(shape, 0.5)
-        self._shown = np.full(shape, self._prior / 2)  # by the band of the opponent's card
-        self._hidden = np.zeros(shape)  # by the band of the learner's own
+        self._chances[:], self._shown[:], self._hidden[:] = 0.5, self._prior / 2, 0.0
 
     @property
     def estimate(self) -> list[float]:
@@ -55,10 +58,10 @@ class learner(Player):
         higher = self._sizes - lower
         higher[self._bands[spot.card - 1]] -= 1
         gain = 0.0
-        for cards, others in (((2, 1), lower), ((1, 2), higher)):
-            for other_bets, weight in enumerate((self._chances @ others).tolist()):
-                gain += weight * payoff(*cards, True, other_bets, spot.ante, spot.bet)
-                gain -= weight * payoff(*cards, False, other_bets, spot.ante, spot.bet)
+        for card, other, others in ((2, 1, lower), (1, 2, higher)):
+            for other_bets, weight in enumerate(self._chances @ others):
+                gain += weight * payoff(card, other, True, other_bets, spot.ante, spot.bet)
+                gain -= weight * payoff(card, other, False, other_bets, spot.ante, spot.bet)
         return simplest.BET if gain >= 0 else simplest.FOLD
 
     def after_hand(self, hand: SeenHand) -> None:
@@ -72,9 +75,25 @@ class learner(Player):
 
         # A hidden card is any but the learner's own, hence the two subtractions.
         chances = self._chances
-        weights = self._hidden / ((chances @ self._sizes)[:, None] - chances)
-        counts = self._shown + chances * (weights.sum(axis=1)[:, None] * self._sizes - weights)
-        self._chances = counts / counts.sum(axis=0)
+        totals = chances @ self._sizes
+        for row in range(2):
+            weights = self._hidden[row] / (totals[row] - chances[row])
+            shares = _total(weights) * self._sizes - weights
+            chances[row] = self._shown[row] + chances[row] * shares
+        self._chances = chances / (chances[0] + chances[1])
 
     def after_match(self, match: SeenMatch) -> None:
         self._forget()  # The next opponent is someone else.
+
+
+def _total(numbers: Floats) -> float:
+    """In the order in which numpy adds up to 128 numbers. The last digit can decide a tie."""
+    whole = len(numbers) - len(numbers) % 8
+    lanes = np.zeros(8)
+    for index in range(whole):
+        lanes[index % 8] += numbers[index]
+    a, b, c, d, e, f, g, h = lanes
+    total = ((a + b) + (c + d)) + ((e + f) + (g + h))
+    for number in numbers[whole:]:
+        total += number
+    return float(total)

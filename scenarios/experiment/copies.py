@@ -4,12 +4,15 @@ import hashlib
 import itertools
 import os
 import posixpath
+import types
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pokerlab.abm.kinds import files
-from pokerlab.abm.kinds.data_files import DataFile, digest_of
+from pokerlab.abm.kinds.data_files import DataFile, Reads, digest_of
+from pokerlab.abm.kinds.trained import source_of
+from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.experiment.scenario import Scenario, map_files, storable
 
 Read = Sequence[Iterable[DataFile]]  # for each file that the scenario names, what it has read
@@ -65,13 +68,14 @@ class Copies:
         here = {each.name for each in self.originals()}
         named = {f"{self._homes[path.parent]}/{path.name}" for path in self._named}
         code = {name for name in self._stored if name.lower().endswith(".py")}
-        return sorted((named - code) | (code - here))
+        return sorted((named - self._stored.keys()) | (code - here))
 
     def _place_named(self, file: str) -> str:
         """Files from one folder stay together, so that they can import each other."""
         path = (self._folder / Path(file).expanduser()).resolve()
         if path not in self._named:
-            self._named[path] = files.load(path)
+            is_trained = path.suffix.lower() == ".npz"
+            self._named[path] = self._trained(path) if is_trained else files.load(path)
         if path.parent not in self._homes:
             own = digest(self._named[path].sources[path])
             homes = [f"files/{n + 1}" for n in range(len(self._stored) + len(self._homes) + 1)]
@@ -79,6 +83,17 @@ class Copies:
             same = (home for home in free if self._stored.get(f"{home}/{path.name}") == own)
             self._homes[path.parent] = next(same, free[0])
         return f"{self._homes[path.parent]}/{path.name}"
+
+    def _trained(self, path: Path) -> files.UserFile:
+        """A saved agent counts as code, and brings the file of its class along."""
+        if source := source_of(path):
+            if source.parent != path.parent:
+                raise InputError(
+                    f"A results folder keeps a copy of {path.name} and of {source.name}, which it "
+                    "names. Save the trained agent into the same folder as that file."
+                )
+            self._place_named(str(source))
+        return files.UserFile(types.ModuleType(path.stem), {path: path.read_bytes()}, {}, Reads([]))
 
     def _place_data(self, file: DataFile, folder: Path) -> str:
         """Where the copy of the code will look for it. A hidden file may hold a secret."""

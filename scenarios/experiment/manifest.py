@@ -7,6 +7,7 @@ from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from pokerlab.abm.rules.version import RULES_VERSION
+from pokerlab.abm.values.distributions import distribution_of
 from pokerlab.scenarios.experiment.copies import Copies, changed, shown
 from pokerlab.scenarios.experiment.keys import flattened
 from pokerlab.scenarios.experiment.scenario import Scenario
@@ -94,6 +95,8 @@ def as_json(values: Mapping[str, Any]) -> dict[str, Any]:
     """As they are once they have been stored."""
 
     def plain(value: Any) -> Any:
+        if hasattr(value, "ppf"):
+            return str(distribution_of("a parameter", value))
         return (
             value.tolist() if hasattr(value, "tolist") else getattr(value, "__name__", str(value))
         )

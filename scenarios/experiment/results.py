@@ -14,6 +14,7 @@ import pandas as pd
 from pokerlab.abm.models.registry import runs_of
 from pokerlab.abm.models.runs import Runs
 from pokerlab.abm.rules.version import RULES_VERSION
+from pokerlab.abm.values.display import facts_html
 from pokerlab.abm.values.errors import AgentError, InputError, unknown
 from pokerlab.abm.values.reading import unclear_comma
 from pokerlab.scenarios.experiment.copies import Copies, changed, shown
@@ -27,6 +28,7 @@ from pokerlab.scenarios.measures.statistics import Estimate, Moments, proportion
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_POINTS_SHOWN = 30
 PLACE = ("point", "tournament", "seed")  # the columns that say which run a row is
 
 
@@ -97,6 +99,23 @@ class Results:
 
     def __repr__(self) -> str:
         return f"<Results of {self.scenario.name}: {self.tournaments:,} runs, seed {self.seed}>"
+
+    def _repr_html_(self) -> str:
+        facts = {}
+        for number, (point, cell) in enumerate(
+            zip(self.points[:_POINTS_SHOWN], self.cells, strict=False)
+        ):
+            figures = [
+                f"{kind} champion {point.champion_rate(kind):.1%}" for kind in point.champions
+            ]
+            means = [(n, mean) for n, mean in point.means.items() if n not in self.runs.tallies]
+            figures += [f"{name} {mean:.4g}" for name, mean in means[:3] if any(mean)]
+            place = ", ".join(f"{name} = {value}" for name, value in cell.items())
+            facts[f"{number}: {place}" if place else "result"] = "; ".join(figures)
+        if len(self.points) > _POINTS_SHOWN:
+            facts["…"] = f"The summary has all {len(self.points):,} points."
+        runs = f"{self.tournaments:,} {self.runs.noun}s"
+        return facts_html(f"{self.scenario.name}: {runs}, seed {self.seed}, 95% intervals", facts)
 
     @property
     def runs(self) -> type[Runs]:

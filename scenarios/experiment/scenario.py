@@ -14,7 +14,9 @@ import tomli_w
 from pydantic import Field
 
 from pokerlab.abm.kinds.files import FILE_NAME
+from pokerlab.abm.kinds.trained import TRAINED_FILE, Trained
 from pokerlab.abm.models.registry import DEFAULT_MODEL, MODELS
+from pokerlab.abm.values.distributions import FORMS, distribution_of
 from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import Seed, Settings, Whole, Word, bad_value, items, key
 from pokerlab.scenarios.experiment import keys
@@ -159,7 +161,7 @@ def locate(source: str | Path) -> Path:
 
 
 def map_files(value: Any, change: Callable[[str], str]) -> Any:
-    """A copy of nested values, with the file of each `FILE.py:NAME` in them changed."""
+    """A copy of nested values, with the file of each `FILE.py:NAME` or `FILE.npz` changed."""
     if isinstance(value, Mapping):
         return {
             map_files(name, change): item if name == "description" else map_files(item, change)
@@ -173,7 +175,8 @@ def map_files(value: Any, change: Callable[[str], str]) -> Any:
     if value.startswith("population.py:"):
         prefix = ""
     found = FILE_NAME.fullmatch(value.removeprefix(prefix))
-    if not found or not found["name"]:
+    found = found if found and found["name"] else TRAINED_FILE.fullmatch(value.removeprefix(prefix))
+    if not found:
         return value
     file = change(found["file"].replace("\\", "/"))
     return prefix + file + found.string[found.end("file") :]
@@ -189,6 +192,12 @@ def storable(value: Any) -> Any:
         }
     if isinstance(value, list | tuple):
         return ["none" if item is None else storable(item) for item in value]
+    if isinstance(value, Trained):
+        raise InputError(f"A file cannot hold {value.name}. Save it, and name it as FILE.npz.")
+    if hasattr(value, "ppf") and (trait := distribution_of("a parameter", value)):
+        if trait.frozen:
+            raise InputError(f"A file cannot hold {trait}, but only {', '.join(FORMS)}.")
+        return str(trait)
     if callable(value) or isinstance(value, Settings):
         raise InputError(
             f"{getattr(value, '__name__', repr(value))} is a Python object, which a file cannot "

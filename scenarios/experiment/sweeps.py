@@ -109,6 +109,7 @@ class Sweep:
             )
             folder.refuse_another(wanted)
         compiled = all([runs.compile() for runs in self._runs])  # noqa: C419, as each must compile
+        workers = 1 if any(runs.is_interactive for runs in self._runs) else workers
         for notice in dict.fromkeys(each for runs in self._runs for each in runs.notices()):
             logging.getLogger("pokerlab").warning(notice)
 
@@ -126,6 +127,10 @@ class Sweep:
                 if stored := folder.refuse_another(wanted):
                     results.seed = stored["seed"]
                     self._resume(folder, stored, play)
+            for point, runs in enumerate(self._runs):
+                numbers = range(self.scenario.tournaments)
+                runs.check(tournament_seed(results.seed, point, number) for number in numbers)
+            if folder and wanted:
                 stack.enter_context(folder.writing(wanted, results))
                 results.folder = folder
             report(results.tournaments, results.is_done.size)

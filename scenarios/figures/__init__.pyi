@@ -1,4 +1,5 @@
 from .holdem import push_fold_charts
+from .players import trait_effect
 from .simplest import (
     betting_set_table,
     cutoff_curves,
@@ -14,4 +15,5 @@ __all__ = [
     "evolution_run",
     "push_fold_charts",
     "strategy_by_card",
+    "trait_effect",
 ]

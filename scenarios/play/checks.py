@@ -15,7 +15,6 @@ from pokerlab.abm.engine import (
     Pairing,
     Referee,
     play_series,
-    why_interpreted,
 )
 from pokerlab.abm.kinds import catalogue, files
 from pokerlab.abm.kinds.games import GAMES, game_class
@@ -83,9 +82,8 @@ def _check_in(target: Any, game: Any) -> Check:
         warnings.simplefilter("ignore", InterpretedWarning)
         try:
             for lineup in _situations(target, game):
-                _note_compiling(result, lineup)
                 try:
-                    result.hands += _play(lineup)
+                    result.hands += _play(result, lineup)
                 except AgentError as error:  # One example is enough for each line at fault.
                     problems.setdefault(_fault(str(error)), str(error))
         except PokerlabError as error:
@@ -121,28 +119,28 @@ def _rule_lineup(rule: Any, into: Any, **settings: Any) -> Lineup:
     return Lineup(MatchSetup(game=game, tilt=rule, **settings), players)
 
 
-def _note_compiling(result: Check, lineup: Lineup) -> None:
-    result.why_interpreted = why_interpreted(lineup.kinds[0] if result.game else lineup.rule)
+def _play(result: Check, lineup: Lineup) -> int:
+    """Plays a few matches as plain Python, and many compiled if they can be. All must agree."""
+    slow, fast = Referee(lineup, compile=False), Referee(lineup, verdicts={})
+    kind = lineup.kinds[0] if result.game else lineup.rule
+    result.why_interpreted = result.why_interpreted or fast.reasons.get(kind.function)
     result.compiles = result.why_interpreted is None
-
-
-def _play(lineup: Lineup) -> int:
-    """Plays a few matches twice as plain Python, and many compiled. All must agree."""
-    slow, fast = Referee(lineup, compile=False), Referee(lineup)
     first = _outcome(slow, _SLOW_MATCHES)
     if not np.array_equal(first, _outcome(slow, _SLOW_MATCHES)):
         raise AgentError(
-            "The same seed gave two results. Something depends on a global variable, the clock or "
-            "a random generator other than rng. To remember things, subclass Player."
+            "The same seed gave two results. Something depends on the clock, or on a random "
+            "generator other than rng."
         )
     if not fast.is_compiled:
         return int(first["hands"].sum())
-    many = _outcome(fast, _FAST_MATCHES)
+    with warnings.catch_warnings(action="error", category=InterpretedWarning):
+        try:
+            many = _outcome(fast, _FAST_MATCHES)
+        except InterpretedWarning as notice:
+            result.why_interpreted, result.compiles = str(notice).partition(". ")[2], False
+            return int(first["hands"].sum())
     if not np.array_equal(first, many[:_SLOW_MATCHES]):
-        raise AgentError(
-            "Compiled and as plain Python, the same seed gave two results. Look for a whole number "
-            "beyond 2**63, such as a product of two stacks."
-        )
+        raise AgentError("Compiled and as plain Python, the same seed gave two results.")
     return int(many["hands"].sum())
 
 

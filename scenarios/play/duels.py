@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, Referee, play_series
+from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, Referee, check_series, play_series
 from pokerlab.abm.rules.record import Ending
+from pokerlab.abm.values.display import facts_html
 from pokerlab.abm.values.reading import Whole, checked
 from pokerlab.scenarios.measures.statistics import Estimate, Moments, proportion
 from pokerlab.scenarios.play.progress import Progress, reporting
@@ -37,6 +38,15 @@ class Duel:
     winners: Counter[str] = field(default_factory=Counter)  # by their kind at the end of the match
     seconds: float = field(default=0.0, compare=False)  # of play, without start-up
     _hands: Moments = field(default_factory=Moments, repr=False)
+
+    def _repr_html_(self) -> str:
+        first, second = self.kinds
+        facts = {f"{first} wins": f"{self.win_rate:.2%}"}
+        if self.tilts:
+            facts[f"{first} tilts"] = f"{self.tilt_rate:.2%}"
+        facts["hands a match"] = f"{self.hands_per_match:,.1f}"
+        title = f"{first} against {second}: {self.matches:,} matches, seed {self.seed}"
+        return facts_html(f"{title}, 95% intervals", facts)
 
     @property
     def hands(self) -> int:
@@ -95,6 +105,8 @@ def play_duels(
     job = _Job(Referee(lineup, matches or 0), pairings)
     fast = [job.referee.runs_compiled[[first, second]].all() for first, second, _ in pairings]
     counts = [matches or (100_000 if is_fast else 1000) for is_fast in fast]
+    for pairing, count in zip(pairings, counts, strict=True):
+        check_series(lineup, pairing, count)
     sizes = [5000 if is_fast else 50 for is_fast in fast]
     tasks = (
         (number, range(start, min(start + size, count)))
@@ -104,7 +116,9 @@ def play_duels(
 
     duels = [Duel((lineup.labels[a], lineup.labels[b]), seed) for a, b, seed in pairings]
     began: dict[int, float] = {}
-    batches = run_tasks(job, tasks, workers, compiled=all(fast))
+    batches = run_tasks(
+        job, tasks, 1 if job.referee.is_interactive else workers, compiled=all(fast)
+    )
     with reporting(progress, "Matches") as report, closing(batches):
         for batch in batches:
             result = duels[batch.number]

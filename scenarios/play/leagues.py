@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, derive
+from pokerlab.abm.values.display import facts_html
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import MAX_SEED
 from pokerlab.scenarios.measures.ratings import bradley_terry, has_open_gap, shortest_cycles
@@ -31,6 +32,11 @@ class League:
     kinds: tuple[str, ...]  # as they were entered
     seed: int
     duels: tuple[Duel, ...]  # one for each pair
+
+    def _repr_html_(self) -> str:
+        facts = {kind: f"{rating:+z.0f}" for kind, rating in self.ratings.items()}
+        title = f"Ratings from {self.matches:,} matches, seed {self.seed}, 95% intervals"
+        return facts_html(title, facts)
 
     @property
     def matches(self) -> int:

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from pokerlab.abm import SeenHand, SeenMatch
-from pokerlab.abm.engine.minds import new_player
+from pokerlab.abm.engine.births import new_player
 from pokerlab.abm.kinds.kind import kind_of
 from pokerlab.abm.simplest import BET, FOLD, Simplest, Spot, Theory
 from pokerlab.scenarios.play.duels import duel

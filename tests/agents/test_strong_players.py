@@ -5,7 +5,8 @@ from pokerlab.abm import SeenHand, SeenMatch, Stream, holdem
 from pokerlab.abm.engine.interpreter import replay
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.engine.series import Pairing, hands_in_series, open_series
+from pokerlab.abm.engine.opening import Pairing, open_series
+from pokerlab.abm.engine.series import hands_in_series
 from pokerlab.abm.engine.setup import MatchSetup
 from pokerlab.abm.holdem import CALL, FOLD
 from pokerlab.abm.holdem.starting_hands import STARTING_HANDS

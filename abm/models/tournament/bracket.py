@@ -54,11 +54,18 @@ class Bracket:
     def champion_kinds(self) -> NDArray[np.int16]:
         return np.take_along_axis(self.kinds, self.survivors, axis=1)[:, 0]
 
+    def check_traits(self, minds: Minds) -> None:
+        """Refuses a draw that its parameter cannot take."""
+        for own in range(len(self.roster.kinds)):
+            if self.roster.traits_of(own):
+                minds.check_traits(self.roster, own, np.flatnonzero(self.own_kinds == own))
+
     def run(self, referee: Referee) -> None:
-        """Plays every round. For a field in which nobody remembers."""
+        """Plays every round, with no Mesa model."""
+        minds = Minds(self._seeds.tolist(), players=self.roster.setup.players)
         while not self.is_over:
             self.pair()
-            self.play(referee, Minds(0))
+            self.play(referee, minds)
             self.advance()
 
     def pair(self) -> None:

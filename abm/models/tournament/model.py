@@ -69,6 +69,7 @@ class Tournament(PlayerModel):
         columns |= {f"{kind}_share": partial(Tournament.share, kind=kind) for kind in self.kinds}
 
         bracket = Bracket(roster, [self.seed])
+        bracket.check_traits(self._minds)
         self._make_players([roster.kinds[own] for own in bracket.own_kinds[0].tolist()])
         self.scheduler = Scheduler(self._players, bracket, self._minds)
         tables = {name: partial(make, self.scheduler) for name, make in TABLES.items()}
@@ -164,6 +165,9 @@ class Tournament(PlayerModel):
     @property
     def _is_over(self) -> bool:
         return self.scheduler.bracket.is_over
+
+    def _own_kind(self, number: int) -> int:
+        return int(self.scheduler.bracket.own_kinds[0, number])
 
     def _change_kind(self, number: int, lineup: Roster, kind: int) -> None:
         self.scheduler.change_kind(number, lineup, kind)

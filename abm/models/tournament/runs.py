@@ -2,16 +2,20 @@
 
 import sys
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import ClassVar, Self
 
 import numpy as np
 
-from pokerlab.abm.compiling.inspection import is_built_in
+from pokerlab.abm.compiling.inspection import is_built_in, members_of
+from pokerlab.abm.engine.machine import Reasons
+from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.referee import Referee, engine_key
+from pokerlab.abm.engine.trial import distrusted
 from pokerlab.abm.kinds import catalogue
 from pokerlab.abm.kinds.games import GAMES, game_class
 from pokerlab.abm.kinds.kind import Kind
@@ -26,7 +30,7 @@ _PLAYERS_IN_A_BATCH = 2**17  # Enough to hide Python's share, and small enough f
 
 
 class TournamentRuns(Runs):
-    """On arrays alone, unless a player remembers or a reporter wants the Mesa model."""
+    """On arrays alone, unless a player or a reporter needs the Mesa model."""
 
     model = "pokerlab.abm.models.tournament.model:Tournament"
     noun = "tournament"
@@ -43,29 +47,53 @@ class TournamentRuns(Runs):
         self.roster = Roster(self.setup)
         super().__init__(request)
         self.kinds, self._chose_mirror = self.roster.labels, "mirror" in request.settings
-        self.needs_mesa = bool(self.reporters) or any(kind.remembers for kind in self.roster.kinds)
-        players = self.setup.players
-        self.batch = max(1, 2**9 // players if self.needs_mesa else _PLAYERS_IN_A_BATCH // players)
         # About a third of a field's matches are between two kinds, and so are played.
-        self.matches = 0 if self.needs_mesa else request.runs * players // 3
+        self.matches = 0 if self.reporters else request.runs * self.setup.players // 3
+        self._verdicts = _Verdicts([self.roster])
 
     @classmethod
     def for_sweep(cls, requests: Sequence[Request]) -> list[Self]:
-        """The points that can share an engine make one long run together."""
+        """The points that can share an engine make one long run together, and all one sample."""
         points = [(each, engine_key(each.roster)) for each in map(cls, requests)]
+        verdicts = _Verdicts([runs.roster for runs, _ in points])
         totals: Counter[Hashable] = Counter()
         for runs, engine in points:
             totals[engine] += runs.matches
         for runs, engine in points:
-            runs.matches = totals[engine]
+            runs.matches, runs._verdicts = totals[engine], verdicts
         return [runs for runs, _ in points]
 
     @cached_property
     def _referee(self) -> Referee:
-        return Referee(self.roster, self.matches)
+        return Referee(self.roster, self.matches, verdicts=self._verdicts.found)
+
+    @cached_property
+    def needs_mesa(self) -> bool:
+        """A class that runs as Python, or has a `step`, may look at its model."""
+        return bool(self.reporters) or any(
+            isinstance(kind.agent, type)
+            and (kind.agent in self._referee.reasons or "step" in members_of(kind.agent))
+            for kind in self.roster.kinds
+        )
+
+    @property
+    def batch(self) -> int:
+        most = min(_PLAYERS_IN_A_BATCH, self._referee.players_at_once)
+        return max(1, (2**9 if self.needs_mesa else most) // self.setup.players)
+
+    @property
+    def is_interactive(self) -> bool:
+        return self._referee.is_interactive
 
     def compile(self) -> bool:
         return self._referee.is_compiled and not self.needs_mesa
+
+    def check(self, seeds: Iterable[int]) -> None:
+        kinds = (self.roster.rule, *self.roster.kinds)
+        if not all(trait.is_checked for kind in kinds for trait in kind.traits.values()):
+            waiting = iter(seeds)
+            while some := list(islice(waiting, self.batch)):
+                Bracket(self.roster, some).check_traits(Minds(some, players=self.setup.players))
 
     def __call__(self, seeds: Sequence[int]) -> Columns:
         if self.needs_mesa:
@@ -118,6 +146,17 @@ class TournamentRuns(Runs):
         return columns | {name: bracket.tally[name] for name in self.tallies}
 
 
+class _Verdicts:
+    """Of one sample of hands for all the points of a sweep. It is played when first needed."""
+
+    def __init__(self, rosters: list[Roster]) -> None:
+        self._rosters = rosters
+
+    @cached_property
+    def found(self) -> Reasons:
+        return distrusted(self._rosters)
+
+
 def _refuse_unknown_keys(request: Request) -> None:
     """Here, where the nearest name may be a scenario's own key or an agent's parameter."""
     settings = request.settings
@@ -142,4 +181,5 @@ def _described(kind: Kind) -> dict[str, object]:
     """With the name of a user's file, since two files may have agents of one name."""
     file = getattr(sys.modules.get(kind.agent.__module__), "__file__", None)
     home = f"{Path(file).name}:" if file and not is_built_in(kind.agent) else ""
-    return {"use": home + kind.agent.__name__, **kind.parameters}
+    trained = {"memory": kind.start.digest} if kind.start else {}
+    return {"use": home + kind.agent.__name__, **kind.parameters, **trained}

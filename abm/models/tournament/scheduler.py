@@ -30,7 +30,7 @@ class Scheduler:
 
     def __init__(self, players: list[Player], bracket: Bracket, minds: Minds) -> None:
         self.players = players  # by seat
-        self.bracket, self.referee, self._minds = bracket, Referee(bracket.roster), minds
+        self.bracket, self.referee, self.minds = bracket, Referee(bracket.roster), minds
         self.starting_kinds = bracket.own_kinds[0].copy()
         self.rounds: list[Records] = []  # each round's match records
         self.transitions: list[Records] = []  # each round's, by the tilt rule
@@ -69,7 +69,7 @@ class Scheduler:
         self.interventions.append(Intervention(bracket.round, player, old_own, old, kind, moment))
         bracket.own_kinds[0, player] = bracket.kinds[0, player] = kind
         bracket.transitions[0] += old != kind
-        show_kind(self.players[player], roster.kinds[kind], self._minds)
+        show_kind(self.players[player], roster.kinds[kind], self.minds)
 
     def forfeit(self, player: int) -> None:
         """It loses the match that it is in, or else its next."""
@@ -80,7 +80,7 @@ class Scheduler:
             )
         if moment := self._moment(player):
             record, winner = self.rounds[-1][moment.place], 1 - moment.seat
-            tell_of_forfeit(self.bracket.roster, record, winner, self._minds)
+            tell_of_forfeit(self.bracket.roster, record, winner, self.minds)
             record["winner"], record["ending"] = winner, Ending.FORFEIT
         self.alive[player] = False
         keep(self.players[player], alive=False)
@@ -123,7 +123,7 @@ class Scheduler:
         bracket, matches = self.bracket, self.rounds[-1]
         bracket.matches = matches[np.newaxis]  # In a copy of the model they are two arrays.
         kinds_before = bracket.kinds[0].copy()
-        found = bracket.play(self.referee, self._minds, until)
+        found = bracket.play(self.referee, self.minds, until)
         if len(self.transitions) == len(self.rounds):
             found = np.concatenate([self.transitions.pop(), found])
         self.transitions.append(found[np.lexsort((found["seat"], found["match"], found["hand"]))])
@@ -132,7 +132,7 @@ class Scheduler:
         for seat, kind in self._waiting.items():  # The bracket went by their finished matches.
             bracket.kinds[0, seat] = kind
         for seat in np.flatnonzero(bracket.kinds[0] != kinds_before).tolist():
-            show_kind(self.players[seat], bracket.roster.kinds[bracket.kinds[0, seat]], self._minds)
+            show_kind(self.players[seat], bracket.roster.kinds[bracket.kinds[0, seat]], self.minds)
         decided = np.flatnonzero((matches["winner"] != NOBODY) & (matches["ending"] != Ending.BYE))
         losers = matches["players"][decided, 1 - matches["winner"][decided]]
         for seat in losers[self.alive[losers]].tolist():

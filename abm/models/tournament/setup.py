@@ -48,4 +48,5 @@ class Roster(Lineup):
 
     def is_coin(self, own: int) -> bool:
         """Whether a mirror match of such players may be left to a coin."""
-        return self.setup.mirror == "coin" and not self.has_own_rule and not self.has_memory(own)
+        differ = self.has_own_rule or self.has_memory(own) or self.traits_of(own)
+        return self.setup.mirror == "coin" and not differ

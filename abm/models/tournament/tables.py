@@ -24,6 +24,7 @@ def players(scheduler: Scheduler) -> pd.DataFrame:
             "kind": labels[bracket.kinds[0]],
             "round_reached": [player.round_reached for player in scheduler.players],
             "alive": scheduler.alive.copy(),
+            **scheduler.minds.trait_columns(bracket.roster, bracket.own_kinds[0]),
         }
     )
 

@@ -12,8 +12,8 @@ from pokerlab.abm import holdem
 from pokerlab.abm.engine.interpreter import replay
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.opening import Pairing, open_series
 from pokerlab.abm.engine.referee import LONG_RUN, Referee
-from pokerlab.abm.engine.series import Pairing, open_series
 from pokerlab.abm.engine.setup import MatchSetup
 from pokerlab.abm.rules.match import TILT, Standing
 from pokerlab.abm.rules.record import Ending
@@ -91,14 +91,14 @@ def test_every_engine_plays_the_same_matches(agents, settings):
 def test_a_run_that_turns_out_long_changes_engines_and_no_result(monkeypatch):
     lineup, expected = series(count=200, tilt=True)
     Referee(lineup).play(expected, Minds(1))
-    monkeypatch.setattr("pokerlab.abm.engine.referee.LONG_RUN_HANDS", expected["hands"][:100].sum())
+    monkeypatch.setattr("pokerlab.abm.engine.machine.LONG_RUN_HANDS", expected["hands"][:100].sum())
 
     referee, matches, engines = Referee(lineup), series(count=200, tilt=True)[1], []
     for batch in np.split(matches, [99, 150]):
         referee.play(batch, Minds(1))
-        engines.append(referee._engine)
-    assert engines[0] is Referee(lineup)._engine
-    assert engines[2] is Referee(lineup, LONG_RUN)._engine is not engines[0]
+        engines.append(referee._machine._engine)
+    assert engines[0] is Referee(lineup)._machine._engine
+    assert engines[2] is Referee(lineup, LONG_RUN)._machine._engine is not engines[0]
     assert np.array_equal(matches, expected)
 
 

@@ -54,7 +54,7 @@ def test_every_built_in_passes_the_check(agent):
     (result,) = check(agent)
     assert result.problems == []
     assert result.hands > 1000
-    assert result.compiles != isinstance(agent, type)
+    assert result.compiles
 
 
 @pytest.mark.slow
@@ -68,11 +68,11 @@ def test_the_check_finds_each_kind_of_fault_and_its_line(pokerlab, write):
         "divides": ["ZeroDivisionError", "mine.py, line 15"],
         "unseeded": ["ignores the seed", "mine.py, line 19"],
         "clocked": ["same seed gave two results"],
-        "overflows": ["beyond 2**63"],
         "Forgetful": ["AttributeError", "mine.py, line 37"],
     }.items():
         (problem,) = found[name]["problems"]
         assert all(word in problem for word in words), problem
+    assert found["overflows"]["why_interpreted"].endswith("line 30: a whole number is beyond 2**63")
     assert not found["clocked"]["compiles"]
     assert "mine.py, line 22" in found["clocked"]["why_interpreted"]
 

@@ -1,0 +1,161 @@
+"""A line-up's compiled code, and the matches that it plays."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from pokerlab.abm.compiling.functions import NotCompiled
+from pokerlab.abm.compiling.memory import Misfit
+from pokerlab.abm.compiling.stopping import Stopped, stoppably
+from pokerlab.abm.engine.blocks import Blocks
+from pokerlab.abm.engine.compiler import Code, compile_decider, compile_engine
+from pokerlab.abm.engine.interrupt import checkpoint
+from pokerlab.abm.engine.lineup import Lineup
+from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.notes import new_paper
+from pokerlab.abm.rules.marks import Agent
+from pokerlab.abm.values.arrays import Ints, Records
+
+# Fewer matches than a long run's may be long ones. One that has this many hands changes engines.
+LONG_RUN_HANDS = 200_000_000
+
+Reasons = dict[Agent, str]  # why each of some strategies, rules or games runs as Python
+
+_NOBODYS = np.empty((0, 2, 3), np.int64)
+
+
+class Machine:
+    """Compiles all but the `distrusted`. Threads may share one."""
+
+    def __init__(self, lineup: Lineup, is_long_run: bool, distrusted: Mapping[Agent, str]) -> None:
+        self.lineup, self.reasons = lineup, dict(distrusted)
+        terms, game = lineup.terms, type(lineup.game)
+        self._terms = terms._replace(
+            blinds=np.array(terms.blinds, np.int64),
+            is_random=np.array(terms.is_random),
+            can_tilt=np.array(terms.can_tilt),
+        )
+        deciders = [lineup.rule, *lineup.kinds]
+        codes = [
+            self._noted(k.function, None if k.function in distrusted else compile_decider(k))
+            for k in deciders
+        ]
+        strategies: list[Code] = list(dict.fromkeys(filter(None, codes[1:])))
+        self._codes: list[Code] = [codes[0], *strategies]
+        self._takes_notes = any(code.memory for code in strategies)
+        self._hands, self._is_long_run, self._engine = 0, is_long_run, None
+        if codes[0] and strategies and game.play_hand not in distrusted:
+            inline = self._codes if is_long_run else []
+            engine = compile_engine(game, self._terms, inline, self._takes_notes)
+            self._engine = self._noted(game.play_hand, engine)
+
+        # The tilt rule's, and then each kind's. They are kept here: the engine has only addresses.
+        self.blocks = [
+            code and Blocks(kind, code, strategies.index(code) if kind.game else 0)
+            for kind, code in zip(deciders, codes, strict=True)
+        ]
+        addresses = [each.shared.ctypes.data if each else 0 for each in self.blocks]
+        self._shared = np.array(addresses, np.int64)
+        self._personal = [(n - 1, b) for n, b in enumerate(self.blocks) if b and b.is_personal]
+        self.serves = np.array(  # each kind that a player may start as
+            [
+                bool(self._engine) and all(codes[1 + kind] for kind in lineup.kinds_of(own))
+                for own in range(len(lineup.kinds))
+            ]
+        )
+
+    @property
+    def bytes_a_player(self) -> int:
+        return sum(blocks.shared.nbytes for _, blocks in self._personal)
+
+    def play(
+        self, matches: Records, chosen: Ints, minds: Minds, until: int
+    ) -> Iterator[tuple[Ints, Exception]]:
+        """Plays each on to its end, its next transition or `until`.
+
+        It gives those that compiled code could not play, untouched, with what stopped it.
+        """
+        while len(chosen):
+            checkpoint()
+            if self._hands >= LONG_RUN_HANDS and not self._is_long_run:
+                self._change_engines()
+            done, failed = np.zeros(1, np.int64), 0
+            try:
+                self._play_some(matches, chosen, minds, until, done)
+            except Stopped:
+                pass
+            except _Failed as failure:
+                failed = len(chosen) if isinstance(failure.args[0], Misfit) else 1
+                cause = failure.args[0]
+            if failed:
+                yield chosen[done[0] :][:failed], cause
+            chosen = chosen[done[0] + failed :]
+
+    def _play_some(
+        self, matches: Records, chosen: Ints, minds: Minds, until: int, done: Ints
+    ) -> None:
+        try:
+            personal, held = self._personal_blocks(matches, chosen, minds)
+        except Misfit as error:
+            raise _Failed(error) from None
+        blocks = self._shared, personal, new_paper()
+        engine: Any = self._engine
+        call = partial(engine, matches, chosen, *blocks, self._terms, until, done)
+        try:
+            self._hands += stoppably(call, checkpoint)
+        except Stopped:
+            raise
+        except Exception as error:
+            raise _Failed(error) from None
+        finally:
+            for kind, players, places, rows in held:
+                kind.keep(players[places < done[0]], rows[places < done[0]], minds)
+
+    def _personal_blocks(
+        self, matches: Records, chosen: Ints, minds: Minds
+    ) -> tuple[Ints, list[tuple[Blocks, Ints, Ints, Ints]]]:
+        """A `SeatBlocks` for each chosen match and seat. And for each kind: its players, the places
+        of their matches, and their blocks."""
+        if not self._personal:
+            return _NOBODYS, []
+        players, terms = minds.players_in(matches, chosen), self._terms
+        own, now = matches["own_kinds"][chosen], matches["kinds"][chosen]
+        can_tilt = np.asarray(terms.can_tilt)[own]
+        waiting = np.where(now != own, own, np.where(can_tilt, terms.tilt_into, -2))
+        addresses = np.zeros((len(chosen), 2, 3), np.int64)
+        addresses[..., 0], addresses[..., 2] = self._shared[1 + now], self._shared[0]
+        held: list[tuple[Blocks, Ints, Ints, Ints]] = []
+        for index, blocks in self._personal:
+            if blocks.kind.game is None:
+                places, seats = np.nonzero(can_tilt)
+                roles = np.full(len(places), 2)
+            else:
+                places, seats = np.nonzero(
+                    (now == index) | (waiting == index) & blocks.kind.remembers
+                )
+                roles = (now[places, seats] != index).astype(np.int64)
+            if len(places):
+                rows = np.ascontiguousarray(blocks.of(players[places, seats], minds))
+                addresses[places, seats, roles] = rows.ctypes.data + rows[0].nbytes * np.arange(
+                    len(rows)
+                )
+                held.append((blocks, players[places, seats], places, rows))
+        return addresses, held
+
+    def _change_engines(self) -> None:
+        self._is_long_run = True  # First, so that other threads play on while this one compiles.
+        engine = compile_engine(type(self.lineup.game), self._terms, self._codes, self._takes_notes)
+        if not isinstance(engine, NotCompiled):
+            self._engine = engine
+
+    def _noted(self, source: Agent, compiled: Any) -> Any:
+        if isinstance(compiled, NotCompiled):
+            self.reasons[source] = compiled.reason
+            return None
+        return compiled
+
+
+class _Failed(Exception):
+    """Holds what compiled code raised, which is no error of the call's own."""

@@ -1,0 +1,154 @@
+"""The log of a compiled match: nothing at all, or notes for the players who remember."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from pokerlab.abm.compiling import calls
+from pokerlab.abm.compiling.jit import compiled_method, inlined
+from pokerlab.abm.compiling.stopping import Unsure
+from pokerlab.abm.compiling.stream import Stream
+from pokerlab.abm.compiling.views import view_of
+from pokerlab.abm.rules.hand import GameSpot, SeenHand, SeenMatch
+from pokerlab.abm.rules.table import Table
+from pokerlab.abm.values.arrays import Ints
+
+# The paper has a line for each of these. A line's last number says how many of the others count.
+_CARDS, _ACTIONS, _BOARD = 0, 2, 4  # The cards are by turn, and the actions by seat.
+_LONGEST = 1023
+_NOT_SHOWN = -1
+
+
+class SeatBlocks(NamedTuple):
+    """The addresses of one player's blocks."""
+
+    strategy: int
+    waiting: int  # of a kind with a memory that tilt has not, or no longer, put in charge; or 0
+    rule: int
+
+
+def new_paper() -> Ints:
+    return np.empty((_BOARD + 1, _LONGEST + 1), np.int64)
+
+
+class NoNotes(NamedTuple):
+    """Its methods compile to nothing."""
+
+    nothing: int
+
+    @compiled_method
+    def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
+        pass
+
+    @compiled_method
+    def showdown(self, board: tuple[int, ...] = ()) -> None:
+        pass
+
+    @compiled_method
+    def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
+        pass
+
+    @compiled_method
+    def match_ended(self, winner: int, hands: int) -> None:
+        pass
+
+
+class Notes(NamedTuple):
+    paper: Ints
+    seats: tuple[SeatBlocks, SeatBlocks]
+
+    def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
+        _write(self.paper, _CARDS, first)
+        _write(self.paper, _CARDS + 1, second)
+
+    def showdown(self, board: tuple[int, ...] = ()) -> None:
+        _write(self.paper, _BOARD, board)
+
+    def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
+        paper, stacks = self.paper, (chips, 2 * table.starting_stack - chips)
+        is_shown = paper[_BOARD, _LONGEST] != _NOT_SHOWN
+        for seat in range(2):
+            turn, other = seat ^ button, 1 - seat
+            theirs = paper[_CARDS + 1 - turn]
+            hand = SeenHand(
+                table.hand,
+                table.level,
+                button == seat,
+                stacks[seat],
+                stacks[other],
+                _line(paper, _CARDS + turn),
+                view_of(theirs, theirs[_LONGEST] if is_shown else _NOT_SHOWN),
+                view_of(paper[_BOARD], max(paper[_BOARD, _LONGEST], 0)),
+                _line(paper, _ACTIONS + seat),
+                _line(paper, _ACTIONS + other),
+                -won if seat else won,
+            )
+            calls.tell(self.seats[seat].strategy, calls.AFTER_HAND, hand)
+            calls.tell(self.seats[seat].waiting, calls.AFTER_HAND, hand)
+        _wipe(paper)
+
+    def match_ended(self, winner: int, hands: int) -> None:
+        for seat in range(2):
+            match = SeenMatch(winner == seat, int(np.int64(hands)))
+            calls.tell(self.seats[seat].strategy, calls.AFTER_MATCH, match)
+            calls.tell(self.seats[seat].waiting, calls.AFTER_MATCH, match)
+
+
+@inlined
+def no_notes(paper: Ints, first: SeatBlocks, second: SeatBlocks) -> NoNotes:
+    return NoNotes(0)
+
+
+@inlined
+def open_notes(paper: Ints, first: SeatBlocks, second: SeatBlocks) -> Notes:
+    _wipe(paper)
+    return Notes(paper, (first, second))
+
+
+Strategy = Callable[[GameSpot, Stream, int], int]
+Asking = Callable[[GameSpot, Stream, tuple[int, int, Notes]], int]  # a block, a seat and the log
+
+
+def plainly(strategy: Strategy) -> Asking:
+    return inlined(lambda spot, rng, seated: strategy(spot, rng, seated[0]))
+
+
+def noting(strategy: Strategy) -> Asking:
+    @inlined
+    def ask(spot: GameSpot, rng: Stream, seated: tuple[int, int, Notes]) -> int:
+        block, seat, notes = seated
+        action = strategy(spot, rng, block)
+        _add(notes.paper, _ACTIONS + seat, action)
+        return action
+
+    return ask
+
+
+@inlined
+def _wipe(paper: Ints) -> None:
+    for line in range(_BOARD):
+        paper[line, _LONGEST] = 0
+    paper[_BOARD, _LONGEST] = _NOT_SHOWN
+
+
+@inlined
+def _write(paper: Ints, line: int, numbers: tuple[int, ...]) -> None:
+    paper[line, _LONGEST] = 0
+    if len(numbers) > 0:  # numba cannot go through an empty tuple, and leaves this out for one.
+        for number in numbers:
+            _add(paper, line, number)
+
+
+@inlined
+def _add(paper: Ints, line: int, number: int) -> None:
+    count = paper[line, _LONGEST]
+    if count == _LONGEST:
+        raise Unsure("a player acts more than 1,023 times in one hand")
+    paper[line, count], paper[line, _LONGEST] = number, count + 1
+
+
+@inlined
+def _line(paper: Ints, line: int) -> tuple[int, ...]:
+    numbers: tuple[int, ...] = view_of(paper[line], paper[line, _LONGEST])
+    return numbers
