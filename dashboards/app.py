@@ -120,7 +120,7 @@ def _notices(view: View) -> Markup:
         bool(edited)
         and warning(
             f"{' and '.join(edited)} has changed on disk. This view still shows, and plays, the "
-            "version that is named at the foot of the page. Start it anew for the new one."
+            "version named at the foot of the page. Reset, Run or a new setting takes the new one."
         ),
     )
 

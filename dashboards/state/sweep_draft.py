@@ -1,5 +1,7 @@
 """The scenario of a sweep of any model, as a form."""
 
+import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -8,7 +10,7 @@ from typing import Any
 from pokerlab.abm import Game
 from pokerlab.abm.models.runs import Runs
 from pokerlab.abm.values.errors import InputError
-from pokerlab.abm.values.reading import Seed, checked, fraction, word
+from pokerlab.abm.values.reading import Seed, checked, fraction, refuse_unclear_commas, word
 from pokerlab.dashboards.state.curves import short_key
 from pokerlab.dashboards.state.drafts import Beside, Control, Values, as_text, field_control
 from pokerlab.dashboards.state.library import values_of
@@ -19,13 +21,14 @@ from pokerlab.dashboards.state.scenario_draft import (
     runs_for,
     with_population,
 )
-from pokerlab.scenarios.experiment.keys import typed_list
+from pokerlab.scenarios.experiment.keys import typed, typed_list
 from pokerlab.scenarios.experiment.scenario import ExperimentSetup, Scenario
 from pokerlab.scenarios.experiment.sweeps import Sweep
 
 MAX_POINTS, MAX_TOURNAMENTS = 1000, 1_000_000
 
 _DENSITIES = (0.005, 0.02, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8)
+_ITEM = re.compile(r'(?:"[^"]*"|\[[^]]*]|\([^)]*\)|[^,])+')
 _QUICK_RUN = 200  # runs a point
 
 
@@ -118,7 +121,7 @@ class SweepDraft(ScenarioDraft):
             return control
 
         def read(text: str) -> Any:
-            listed = typed_list(text)
+            listed = _list(text)
             return listed if len(listed) > 1 else control.read(text)
 
         def write(values: Values, value: Any) -> None:
@@ -171,12 +174,26 @@ def _values_control(key: str, listed: list[Any], control: Control | None) -> Con
 
     label = f"Vary {name[:1].lower()}{name[1:]}"
     names = {as_text(each): text for text, each in choices.items()}
-    shown = [names.get(as_text(each), each) for each in listed]
+    shown = [names.get(as_text(each), _quoted(each)) for each in listed]
     hint, stop = (
         "The values to try, with commas between",
         Beside(f"Stop varying {name}", "close", fix),
     )
-    return Control(f"sweep.{key}", label, shown, write, hint, read=typed_list, beside=stop)
+    return Control(f"sweep.{key}", label, shown, write, hint, read=_list, beside=stop)
+
+
+def _list(text: str) -> list[Any]:
+    """Words need no quotes, even beside a list or a distribution: `rising, [10, 20]`."""
+    if "[" not in text and "(" not in text and '"' not in text:
+        return typed_list(text)
+    refuse_unclear_commas(text)
+    return [typed(each) for each in _ITEM.findall(text) if each.strip()]
+
+
+def _quoted(value: Any) -> Any:
+    """So that `set:1,3` is read back as one value."""
+    is_split = isinstance(value, str) and len(_ITEM.findall(value)) > 1
+    return json.dumps(value, ensure_ascii=False) if is_split else value
 
 
 def _densities(population: Values, spec: str) -> list[float]:

@@ -14,6 +14,7 @@ from pokerlab.abm.values.reading import Settings, Whole
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.evolution import STEP, Course, LiveEvolution
 from pokerlab.dashboards.views.live import LiveView
+from pokerlab.dashboards.views.simplest_cards import cards_in_words
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.charts import Axis, Chart, key, percent, plottable
 from pokerlab.dashboards.widgets.controls import Element, html
@@ -77,7 +78,7 @@ class EvolutionView(LiveView[Course]):
             return [html("top", title), toolbar, widgets.waiting(self.playback.error, "Starting…")]
         latest = {
             "Step": f"{now.step:,}",
-            "Commonest": shorten(now.columns["commonest"][-1], 16),
+            "Commonest": shorten(_brief(now.columns["commonest"][-1]), 24),
             "Exploitability": f"{now.columns['exploitability'][-1]:.3f}",
         }
         x = Axis(0, setup["steps"], "Step", lambda step: f"{step:,.0f}", whole=True)
@@ -98,8 +99,16 @@ class EvolutionView(LiveView[Course]):
         self._is_close_up = span == _LATEST
 
 
+def _brief(kind: str) -> str:
+    """A set with its runs of cards joined, which the form reads too."""
+    agent, _, cards = kind.partition(":")
+    if agent != "set" or cards.count(",") < 3:
+        return kind
+    return "set:" + cards_in_words(list(map(int, cards.split(",")))).replace(" ", "")
+
+
 def _shares(now: Course, x: Axis, colours: dict[str, str], width: int) -> Markup:
-    chart = Chart(width, 240, x, Axis(0, 1, write=percent, most_ticks=4))
+    chart = Chart(width, 220, x, Axis(0, 1, write=percent, most_ticks=4))
     layers = [(kind, shares, colours[kind]) for kind, shares in now.shares.items()]
     if (others := 1 - np.sum(list(now.shares.values()), axis=0)).max() > 1e-9:
         layers.append(("others", others, GREY))
@@ -114,11 +123,14 @@ def _shares(now: Course, x: Axis, colours: dict[str, str], width: int) -> Markup
         above = below + np.add.reduceat(shares, starts) / (ends - starts)
         chart.band(edges, below.repeat(2), above.repeat(2), colour, "bar")
         below = above
-    legend = (key(colour, shorten(kind, 20), "block") for kind, _, colour in layers)
+    legend = (key(colour, shorten(_brief(kind), 40), "block") for kind, _, colour in layers)
     title = "Share of each strategy"
     about = f"Each bar is the mean of {size} steps. {_LATEST} shows each one."
     return join(
-        heading(title, legend), chart.draw(title), size > 1 and tag("p.note.printed", about)
+        heading(title),
+        tag("div.legend", legend),
+        chart.draw(title),
+        size > 1 and tag("p.note.printed", about),
     )
 
 

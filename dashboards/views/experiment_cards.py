@@ -42,7 +42,7 @@ def story(curves: Curves, folder: str | None) -> Markup:
         )
     if not curves.keys:
         return headline("What happens over many runs?", f"{about} Choose a key to vary.")
-    return headline(f"What does {short_key(str(curves.axis))} change?", about)
+    return headline(f"The effect of {_in_words(curves.axis)}", about)
 
 
 def settings(values: Values, why: str) -> Markup:
@@ -160,8 +160,15 @@ def _rate(curve: Line, kind: str) -> Any:
     return f"over {rate.low:,.0f}" if math.isinf(rate.high) else estimate(rate, ",.1f")
 
 
+def _in_words(name: str | None) -> str:
+    owner, _, parameter = short_key(name or "").rpartition(".")
+    if (name or "").startswith("population."):
+        return f"the density of {short_key(name or '')}"
+    return f"{owner}'s " * bool(owner) + parameter.replace("_", " ")
+
+
 def _x_axis(curves: Curves) -> Axis:
-    title = short_key(curves.axis or "")
+    title = _in_words(curves.axis)
     if curves.by_density:
         return Axis(0, 1, f"Density: the share of the field that starts as {curves.kind}", percent)
     if curves.categories:

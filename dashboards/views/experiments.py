@@ -261,10 +261,14 @@ class ExperimentsView(View):
         for number, (key, other) in enumerate(self._kept.items(), 1):
             if other is not self._shown and other.job:
                 theirs = flattened(other.values)
+                varied = " and ".join(map(short_key, other.results.cells[0])) or "nothing"
                 differs = {
-                    k: theirs.get(k, "not set") for k in theirs | own if theirs.get(k) != own.get(k)
+                    name: value
+                    for name, value in theirs.items()
+                    if own.get(name) != value and name not in other.results.cells[0]
                 }
-                label = f"{number}. {describe(differs)}"
+                words = describe({k.removeprefix("sweep."): v for k, v in differs.items()})
+                label = f"{number}. Varies {varied}. {words}"
                 icon = "play" if other.is_running else "check" if other.is_finished else "pause"
                 row.append(
                     Button(label, partial(self.visit, json.loads(key), {}), icon, hint=label)

@@ -33,7 +33,9 @@ def exact(value: Fraction) -> str:
 
 def both_ways(value: Fraction) -> str:
     """As a fraction, however long, and as a decimal."""
-    return str(value) if value.denominator == 1 else f"{value} ≈ {float(value):.4g}"
+    decimal = f"{float(value):.4g}"
+    sign = "=" if Fraction(decimal) == value else "≈"
+    return str(value) if value.denominator == 1 else f"{value} {sign} {decimal}"
 
 
 def cards_in_words(cards: Sequence[int]) -> str:
@@ -206,9 +208,9 @@ def _payoffs(
         parts.append(
             text(words, _MARGIN + (column + 0.5) * cell, 8 + (row + 0.5) * cell, style="cell")
         )
-    parts.append(text(f"A's {what}", _MARGIN + _SIDE / 2, _SIDE + 54))
+    parts.append(text(f"A's {what}", _MARGIN + _SIDE / 2, _SIDE + 60))
     parts.append(tag("g", text(f"B's {what}", -_SIDE / 2, 11), transform="rotate(-90)"))
-    return svg(_MARGIN + _SIDE + 8, _SIDE + 60, f"Payoffs of each {what}", parts)
+    return svg(_MARGIN + _SIDE + 8, _SIDE + 66, f"Payoffs of each {what}", parts)
 
 
 def _arrows(places: list[int], cell: float) -> Iterator[Markup]:

@@ -118,7 +118,7 @@ class TournamentView(LiveView[Snapshot]):
         card = partial(widgets.clickable, page, self._pick)
         top = html("top", cards.story(now, colours), cards.numbers_of(now), problem(error))
         if now.twin:
-            return [top, self._toolbar(), html("pair", self._side_by_side(now, now.twin))]
+            return [top, self._toolbar(), html("pair twins", self._side_by_side(now, now.twin))]
         if not self._forecast:  # Not sooner, or it would hold up the first picture.
             roster = self.roster
             self._forecast = page.start(lambda _: forecast(roster, now.seed))
@@ -201,7 +201,7 @@ class TournamentView(LiveView[Snapshot]):
         return self.toolbar(steps, modes)
 
     def _side_by_side(self, now: Snapshot, twin: Snapshot) -> Markup:
-        panels = []
+        panels, width = [], max(self.page.room // 2 - 12, 280)
         for each in (twin, now) if now.roster.setup.tilt else (now, twin):
             colours, has_tilt = (
                 self.page.colours(each.roster.game, each.roster.labels),
@@ -215,9 +215,9 @@ class TournamentView(LiveView[Snapshot]):
                     heading(
                         title, bool(has_tilt) and TILTED, tag("span.printed", cards.moment(each))
                     ),
-                    BracketPicture(each, colours, 510, 300, named).draw(can_pick=False),
+                    BracketPicture(each, colours, width, 300, named).draw(can_pick=False),
                     cards.outcome(each, colours),
-                    cards.share_chart(each, colours, None, 510, 210),
+                    cards.share_chart(each, colours, None, width, 210),
                 )
             )
         return join(panels)

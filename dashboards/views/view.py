@@ -119,4 +119,7 @@ class Tabs:
         names = [name for name, each in self.classes.items() if each.model == model]
         if not names:
             raise InputError(f"No view shows a run of the model {model}.")
-        self.visit(Address(names[0], values, {}))
+        view = self.begun.get(names[0]) or self.classes[names[0]](self.page, self)
+        view.draft.open(values)  # Even if it has these settings, it may have older code.
+        view.begin({})
+        self.begun[names[0]], self.shown = view, names[0]

@@ -73,9 +73,11 @@ class BracketPicture:
         players = min(seats, self.now.roster.setup.players)
         style = "now" if index == self.now.finished else ""
         if index < self.pictures:
-            words = f"{players:,}" if self.picture_width > 40 or index % 2 == 0 else ""
+            words = f"{players:,}" if index % -(-36 // int(self.picture_width + 3)) == 0 else ""
             return text(words, self.lefts[index] + self.picture_width / 2, 12, style=style)
-        words = _NAMES.get(seats, f"Last {players}")
+        words = _NAMES.get(seats, "")
+        if not 0 < 6 * len(words) < self.box[0] + self.gap:
+            words = f"Last {players}" if seats > 1 else "Title"
         return text(words, self.lefts[index] + self.box[0] / 2, 12, style=style)
 
     def _picture(self, index: int, seats: int, column: Column | None, has_begun: bool) -> Markup:
@@ -133,7 +135,7 @@ class BracketPicture:
         label, colour, tilted = now.roster.labels[kind], self.colours[kind], column.tilted[seat]
         size = max(min(height * 0.45, width / 9, 17.0), 11.0)
         name = f"#{player + 1} {label}"
-        room = int((width - 10 - 10 * tilted) / (size * 0.5))
+        room = int((width - 10 - 10 * tilted) / (size * 0.53))
         written = shorten(name, room) if room >= min(len(name), 13) else f"#{player + 1}"
         parts = [
             tag("title", name, ", tilted" if tilted else ""),

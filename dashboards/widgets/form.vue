@@ -11,7 +11,9 @@
           @change="send(c, String($event.target.checked))" />
         <select v-else-if="c.choices.length" :value="shown(c)" :aria-label="c.label"
           @change="send(c, $event.target.value)">
-          <option v-for="choice in c.choices" :key="choice" :value="choice">{{ choice }}</option>
+          <option v-for="choice in c.choices" :key="choice" :value="choice" :selected="choice === shown(c)">
+            {{ choice }}
+          </option>
         </select>
         <textarea v-else-if="c.shape === 'long'" spellcheck="false" maxlength="2000" :value="shown(c)"
           @input="type(c, $event)" @keydown.enter.prevent="enter(c)" @blur="leave(c)"></textarea>
@@ -33,6 +35,15 @@ module.exports = {
   // server, or was refused and still has the cursor in it to be put right.
   data: () => ({ typed: {}, sent: {}, edits: 0, unsent: null, focused: null }),
   watch: {
+    // If the control with the focus goes, the one that takes its place gets it.
+    controls() {
+      const boxes = () => [...this.$el.querySelectorAll("input, select, textarea")];
+      const row = document.activeElement.closest(".control");
+      const place = boxes().findIndex((box) => row?.contains(box));
+      this.$nextTick(() => {
+        if (place >= 0 && document.activeElement === document.body) boxes()[Math.min(place, boxes().length - 1)]?.focus();
+      });
+    },
     answered(edit) {
       this.$nextTick(() => {
         for (const [key, number] of Object.entries(this.sent)) {

@@ -203,6 +203,13 @@ def test_every_key_that_is_offered_can_be_varied(library, scenario):
         edited(draft, {f"sweep.{key}": draft.controls[f"sweep.{key}"].text})
 
 
+def test_a_list_of_words_lists_and_names_with_commas_is_read_as_it_is_written(library):
+    draft = edited(SweepDraft(library, "simplest"), {"vary": "Antes"})
+    edited(draft, {"sweep.blinds": 'rising, [50, 100], "5,7"'})
+    edited(draft, {"sweep.blinds": draft.controls["sweep.blinds"].text})
+    assert draft.scenario().sweep["blinds"] == ["rising", [50, 100], "5,7"]
+
+
 def test_a_list_with_an_unclear_comma_is_refused(library):
     draft = SweepDraft(library, "skill")
     assert not draft.edit("stack", "500, 10,000")
