@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import loads
+import minds
 import peers
 
 from pokerlab.scenarios import SkillTournament, run
@@ -91,6 +92,22 @@ def agents() -> None:
             "Simplest Poker": loads.matches("nash", "random", 30_000, engine, game="simplest"),
         }
         show(f"Hands a CPU second, {engine}", take_turns(work), "rational against random")
+
+
+def memory() -> None:
+    work = {
+        "a class that counts folds": minds.whole_duel(minds.FoldCounter),
+        "adaptive": minds.whole_duel("adaptive"),
+        "a function": minds.whole_duel("rational"),
+        "OpenSpiel": lambda: peers.open_spiel(8000),
+    }
+    show("Hands a CPU second in a duel", take_turns(work, 11), "OpenSpiel", ",.0f")
+    show("Hands a CPU second in a duel with tilt", take_turns(minds.traits(), 11), "fixed values")
+    work = {
+        "of functions": minds.tournament("rational"),
+        "of classes": minds.tournament(minds.FoldCounter),
+    }
+    show("Mesa tournaments of 4096 a CPU second", take_turns(work, 11), "of classes")
 
 
 def profile() -> None:
@@ -182,7 +199,17 @@ def dashboard_() -> None:
 
 PARTS = {
     part.__name__.rstrip("_"): part
-    for part in (hands, evaluations, agents, profile, sweeps, tournaments, start_up, dashboard_)
+    for part in (
+        hands,
+        evaluations,
+        agents,
+        memory,
+        profile,
+        sweeps,
+        tournaments,
+        start_up,
+        dashboard_,
+    )
 }
 
 if __name__ == "__main__":

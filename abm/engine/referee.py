@@ -61,7 +61,7 @@ class Referee:
         if not compile:
             verdicts = {kind.function: "" for kind in (lineup.rule, *lineup.kinds)}
         elif verdicts is None:
-            verdicts = distrusted([lineup])
+            verdicts = distrusted([(lineup, matches >= LONG_RUN)])
         self.lineup, self._made_with = lineup, (lineup, matches, compile, verdicts)
         self._machine, self._guard = Machine(lineup, matches >= LONG_RUN, verdicts), Guard(lineup)
         self.runs_compiled = self._machine.serves  # for each kind that a player may start as

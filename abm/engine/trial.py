@@ -6,6 +6,7 @@ Python is the meaning of that code. What plays differently when compiled is left
 import contextlib
 import io
 import itertools
+import threading
 import time
 from collections.abc import Callable, Hashable, Sequence
 from copy import copy
@@ -34,23 +35,28 @@ from pokerlab.abm.values.errors import AgentError, Refusal
 _HANDS, _HANDS_A_MATCH, _MOST_LINEUPS = 4000, 150, 16
 _SECONDS = 0.25  # Slow code gets a smaller sample.
 _SEED, _ONE = 1, np.zeros(1, np.int64)
+_ONE_AT_A_TIME = threading.RLock()  # A sample hides what is printed, in all threads.
 _VERDICTS: dict[Hashable, Reasons] = {}  # so that a thousand models of one set-up need one sample
 
 
-def distrusted(lineups: Sequence[Lineup]) -> Reasons:
-    """The code that must run as Python in these line-ups. Raises what Python raises."""
-    chosen = [each for each in lineups if not all(map(is_built_in, _sources(each)))]
+def distrusted(runs: Sequence[tuple[Lineup, bool]]) -> Reasons:
+    """The code that must run as Python in these line-ups. Raises what Python raises.
+
+    Each comes with whether its run is a long one, so that the sample compiles no engine of its own.
+    """
+    chosen = [each for each in runs if not all(map(is_built_in, _sources(each[0])))]
     chosen = chosen[:: -(-len(chosen) // _MOST_LINEUPS) or 1]
     found: Reasons = {}
-    for lineup in chosen:
+    for lineup, is_long in chosen:
         kinds = [(repr(kind.parameters), kind.start) for kind in (lineup.rule, *lineup.kinds)]
         sources = [(source, frozen_values(source)) for source in _sources(lineup)]
         key = (*kinds, *sources, repr(lineup.terms), *lineup.entrants, len(chosen))
-        if key not in _VERDICTS:
-            if len(_VERDICTS) > 256:
-                _VERDICTS.clear()
-            _VERDICTS[key] = _try(lineup, 1 / len(chosen))
-        found |= _VERDICTS[key]
+        with _ONE_AT_A_TIME:
+            if key not in _VERDICTS:
+                if len(_VERDICTS) > 256:
+                    _VERDICTS.clear()
+                _VERDICTS[key] = _try(lineup, is_long, 1 / len(chosen))
+            found |= _VERDICTS[key]
     return found
 
 
@@ -58,8 +64,8 @@ def _sources(lineup: Lineup) -> list[Agent]:
     return [lineup.game.play_hand, lineup.rule.function, *(k.function for k in lineup.kinds)]
 
 
-def _try(lineup: Lineup, share: float) -> Reasons:
-    guard, machine = Guard(lineup), Machine(lineup, False, {})
+def _try(lineup: Lineup, is_long: bool, share: float) -> Reasons:
+    guard, machine = Guard(lineup), Machine(lineup, is_long, {})
     if guard.is_interactive or (guard.keeps_a_log and not machine.serves.all()):
         return {}  # Hands that are not the run's would show.
     found: Reasons = {}
@@ -78,7 +84,7 @@ def _try(lineup: Lineup, share: float) -> Reasons:
         seconds += time.thread_time() - began
         if reasons:
             found |= reasons
-            machine = Machine(lineup, False, found)
+            machine = Machine(lineup, is_long, found)
     return found
 
 

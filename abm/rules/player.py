@@ -26,16 +26,17 @@ class _Strategy(Assigned[Callable[[GameSpot, Stream], int]]):
     def _rewrite(self, agent: Any, value: object) -> None:
         may_change = getattr(getattr(agent, "model", None), "_may_change", None)
         cls: type = type(agent)
-        if not (may_change and may_change(agent)) and _reads_strategy(cls):
+        if not (may_change and may_change(agent)) and _uses(cls, "LOAD", "strategy", "act"):
             keep(agent, strategy=value)
         else:
             super()._rewrite(agent, value)
 
 
 @cache
-def _reads_strategy(cls: type) -> bool:
+def _uses(cls: type, how: str, *names: str) -> bool:
+    """Whether a subclass's own methods LOAD or STORE one of these names."""
     return any(
-        each.argval in ("strategy", "act") and each.opname.startswith("LOAD")
+        each.argval in names and each.opname.startswith(how)
         for own in cls.__mro__[: cls.__mro__.index(Player)]
         for method in vars(own).values()
         if isinstance(method, FunctionType)
@@ -113,8 +114,15 @@ class Player(mesa.Agent):
     @property
     def traits(self) -> dict[str, float]:
         """The parameters that were drawn for this player, by their names."""
-        look_up = getattr(self.model, "_traits_of", None)
-        return _Drawn(look_up(self) if look_up else {})
+        look_up: Any = getattr(self.model, "_traits_of", lambda player: {})
+        return vars(self)["traits"] if "traits" in vars(self) else _Drawn(look_up(self))
+
+    @traits.setter
+    def traits(self, value: dict[str, float]) -> None:
+        cls: type = type(self)
+        if not _uses(cls, "STORE_ATTR", "traits"):  # A subclass may have its own of that name.
+            _Drawn()._refuse()
+        keep(self, traits=value)
 
     @property
     def random(self) -> Random:

@@ -25,7 +25,7 @@ def league(
     tilt: options.Tilt = False,
     sets: options.Sets = None,
     matches: Annotated[
-        Any, options.value("N", "For each pair: 100000, or 1000 if interpreted.")
+        Any, options.value("N", "For each pair: 100000, or 1000 for a Player or if interpreted.")
     ] = None,
     seed: options.Seed = None,
     workers: options.Workers = None,

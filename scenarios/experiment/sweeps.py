@@ -109,7 +109,8 @@ class Sweep:
             )
             folder.refuse_another(wanted)
         compiled = all([runs.compile() for runs in self._runs])  # noqa: C419, as each must compile
-        workers = 1 if any(runs.is_interactive for runs in self._runs) else workers
+        if any(runs.is_interactive for runs in self._runs):  # A debugger needs the terminal.
+            workers, progress = 1, None
         for notice in dict.fromkeys(each for runs in self._runs for each in runs.notices()):
             logging.getLogger("pokerlab").warning(notice)
 

@@ -81,7 +81,8 @@ def duel(
 ) -> Duel:
     """Plays matches between two agents. A player who remembers starts each match afresh.
 
-    `matches` is 100,000 by default, or 1,000 if an agent runs interpreted. `settings` are a
+    `matches` is 100,000 by default, or 1,000 for a `Player` subclass or an interpreted agent.
+    `settings` are a
     scenario's keys for a match, such as `game`, `stack`, `blinds` and `tilt`.
     """
     lineup = Lineup(MatchSetup(**settings), [first, second])
@@ -103,8 +104,8 @@ def play_duels(
     if matches is not None:
         matches = checked("matches", matches, _MATCHES)
     job = _Job(Referee(lineup, matches or 0), pairings)
-    fast = [job.referee.runs_compiled[[first, second]].all() for first, second, _ in pairings]
-    counts = [matches or (100_000 if is_fast else 1000) for is_fast in fast]
+    fast = [bool(job.referee.runs_compiled[[first, second]].all()) for first, second, _ in pairings]
+    counts = [matches or _usual_count(lineup, *each) for each in zip(pairings, fast, strict=True)]
     for pairing, count in zip(pairings, counts, strict=True):
         check_series(lineup, pairing, count)
     sizes = [5000 if is_fast else 50 for is_fast in fast]
@@ -116,9 +117,9 @@ def play_duels(
 
     duels = [Duel((lineup.labels[a], lineup.labels[b]), seed) for a, b, seed in pairings]
     began: dict[int, float] = {}
-    batches = run_tasks(
-        job, tasks, 1 if job.referee.is_interactive else workers, compiled=all(fast)
-    )
+    if job.referee.is_interactive:  # A debugger needs this process, and the terminal to itself.
+        workers, progress = 1, None
+    batches = run_tasks(job, tasks, workers, compiled=all(fast))
     with reporting(progress, "Matches") as report, closing(batches):
         for batch in batches:
             result = duels[batch.number]
@@ -127,6 +128,12 @@ def play_duels(
             result.seconds = max(result.seconds, batch.ended - began[batch.number])
             report(sum(each.matches for each in duels), sum(counts))
     return duels
+
+
+def _usual_count(lineup: Lineup, pairing: Pairing, is_compiled: bool) -> int:
+    """A `Player` subclass gets few even if it is compiled, since a seed must keep its result."""
+    kinds = [lineup.kinds[kind] for own in pairing[:2] for kind in lineup.kinds_of(own)]
+    return 100_000 if is_compiled and all(k.start or not k.remembers for k in kinds) else 1000
 
 
 class _Batch(NamedTuple):

@@ -128,7 +128,7 @@ def league(
 ) -> League:
     """Plays a duel between every two agents.
 
-    `matches` is for each pair: 100,000 by default, or 1,000 if one of the two runs interpreted.
+    `matches` is for each pair: 100,000 by default, or 1,000 as for `duel`.
     `settings` are a scenario's keys for a match, as for `duel`.
     """
     entered = list(agents) if isinstance(agents, Iterable) and not isinstance(agents, str) else []

@@ -40,6 +40,8 @@ def progress_bar(what: str, stays: bool = False) -> Iterator[Progress]:
 
     def update(done: int, total: int) -> None:
         nonlocal next_line
+        if is_live or stays:
+            bar.start()  # Not before there is something to show.
         bar.update(task.id, completed=done, total=total)
         if not is_live and (task.elapsed or 0) >= next_line:
             next_line += 10
@@ -47,5 +49,8 @@ def progress_bar(what: str, stays: bool = False) -> Iterator[Progress]:
                 f"{what}: {done:,} of {total:,}, about {task.time_remaining or 0:.0f} s left"
             )
 
-    with bar if is_live or stays else nullcontext():
+    try:
         yield update
+    finally:
+        if bar.live.is_started:
+            bar.stop()

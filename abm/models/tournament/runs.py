@@ -11,10 +11,12 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from pokerlab.abm.compiling.functions import NotCompiled
 from pokerlab.abm.compiling.inspection import is_built_in, members_of
+from pokerlab.abm.engine.compiler import compile_decider
 from pokerlab.abm.engine.machine import Reasons
 from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.engine.referee import Referee, engine_key
+from pokerlab.abm.engine.referee import LONG_RUN, Referee, engine_key
 from pokerlab.abm.engine.trial import distrusted
 from pokerlab.abm.kinds import catalogue
 from pokerlab.abm.kinds.games import GAMES, game_class
@@ -49,13 +51,13 @@ class TournamentRuns(Runs):
         self.kinds, self._chose_mirror = self.roster.labels, "mirror" in request.settings
         # About a third of a field's matches are between two kinds, and so are played.
         self.matches = 0 if self.reporters else request.runs * self.setup.players // 3
-        self._verdicts = _Verdicts([self.roster])
+        self._verdicts = _Verdicts([self])
 
     @classmethod
     def for_sweep(cls, requests: Sequence[Request]) -> list[Self]:
         """The points that can share an engine make one long run together, and all one sample."""
         points = [(each, engine_key(each.roster)) for each in map(cls, requests)]
-        verdicts = _Verdicts([runs.roster for runs, _ in points])
+        verdicts = _Verdicts([runs for runs, _ in points])
         totals: Counter[Hashable] = Counter()
         for runs, engine in points:
             totals[engine] += runs.matches
@@ -65,16 +67,20 @@ class TournamentRuns(Runs):
 
     @cached_property
     def _referee(self) -> Referee:
-        return Referee(self.roster, self.matches, verdicts=self._verdicts.found)
+        return Referee(self.roster, self._matches_on_arrays, verdicts=self._verdicts.found)
 
     @cached_property
     def needs_mesa(self) -> bool:
         """A class that runs as Python, or has a `step`, may look at its model."""
         return bool(self.reporters) or any(
-            isinstance(kind.agent, type)
-            and (kind.agent in self._referee.reasons or "step" in members_of(kind.agent))
+            "step" in members_of(kind.agent) or isinstance(compile_decider(kind), NotCompiled)
             for kind in self.roster.kinds
+            if isinstance(kind.agent, type)
         )
+
+    @property
+    def _matches_on_arrays(self) -> int:
+        return 0 if self.needs_mesa else self.matches
 
     @property
     def batch(self) -> int:
@@ -149,12 +155,12 @@ class TournamentRuns(Runs):
 class _Verdicts:
     """Of one sample of hands for all the points of a sweep. It is played when first needed."""
 
-    def __init__(self, rosters: list[Roster]) -> None:
-        self._rosters = rosters
+    def __init__(self, points: Sequence[TournamentRuns]) -> None:
+        self._points = points
 
     @cached_property
     def found(self) -> Reasons:
-        return distrusted(self._rosters)
+        return distrusted([(p.roster, p._matches_on_arrays >= LONG_RUN) for p in self._points])
 
 
 def _refuse_unknown_keys(request: Request) -> None:

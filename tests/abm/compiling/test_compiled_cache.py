@@ -41,7 +41,11 @@ def test_the_cache_serves_a_second_run_survives_damage_and_follows_an_edit(tmp_p
 
     (index,) = home.rglob("*holdem_rational*.nbi")
     index.write_bytes(index.read_bytes()[:40])
+    (code,) = home.rglob("*holdem_random*.nbc")
+    content = code.read_bytes()
+    code.write_bytes(content[:512] + bytes(1024) + content[1536:])
     assert duel() == (hands, True)
+    assert code.read_bytes()[512:1536] != bytes(1024)
 
     # The rules of a match are in another folder than the engine, the game or any agent.
     rules = tmp_path / "pokerlab" / "abm" / "rules" / "match.py"

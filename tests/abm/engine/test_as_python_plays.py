@@ -1,5 +1,6 @@
 """Python is the meaning of users' code, and compiling only makes it faster."""
 
+import logging
 import os
 import random
 import signal
@@ -341,6 +342,16 @@ def test_a_breakpoint_in_a_strategy_reaches_the_debugger(agent, environment):
         f"{duel('always_call', 'random', matches=60, stack=100, seed=1).hands:,} hands"
         in done.stdout
     )
+
+
+def test_users_code_is_not_said_to_be_cached(agent, caplog):
+    duel(agent("return CALL"), "random", matches=1)
+    with caplog.at_level("INFO", "pokerlab.compiling"):
+        logging.getLogger("pokerlab.compiling").addHandler(caplog.handler)
+        caplog.clear()
+        duel(agent("return FOLD"), "random", matches=1)
+        logging.getLogger("pokerlab.compiling").removeHandler(caplog.handler)
+    assert "cached" not in caplog.text
 
 
 def test_long_arguments_make_a_short_name_that_still_tells_kinds_apart(agent):

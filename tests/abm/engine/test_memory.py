@@ -13,7 +13,7 @@ from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.opening import open_series
 from pokerlab.abm.holdem import CALL, FOLD
 from pokerlab.abm.values.errors import InterpretedWarning
-from pokerlab.scenarios import run
+from pokerlab.scenarios import duel, run
 
 pytestmark = pytest.mark.filterwarnings("error::pokerlab.abm.values.errors.InterpretedWarning")
 
@@ -202,3 +202,7 @@ def test_a_sweep_on_arrays_is_the_mesa_models_tournament(monkeypatch):
     for model in models:
         model.run_model()
     assert pd.Series([model.hands for model in models]).equals(rows["hands"])
+
+
+def test_a_duel_of_a_class_has_the_number_of_matches_that_its_seed_has_always_meant():
+    assert duel(Folds, "random", stack=100, workers=1).matches == 1000

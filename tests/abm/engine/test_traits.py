@@ -144,6 +144,17 @@ def test_a_player_plays_by_the_traits_that_it_and_the_table_show():
         assert move.action == rational(move.spot, None, **given)
     with pytest.raises(TypeError, match="traits cannot be written"):
         model.champion.traits["call_groups"] = 1
+    with pytest.raises(TypeError, match="traits cannot be written"):
+        model.champion.traits = {}
+
+
+def test_a_class_may_have_an_attribute_of_its_own_called_traits():
+    class Own(Copying):
+        def __init__(self, model):
+            super().__init__(model)
+            self.traits = ["calm"]
+
+    assert Tournament(population={Own: 1}, players=2).agents[0].traits == ["calm"]
 
 
 def test_a_new_kind_brings_its_traits():
