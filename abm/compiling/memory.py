@@ -4,6 +4,7 @@ The record has a field for each attribute that is a number, a bool, a tuple of n
 array. A method that touches any other attribute does not compile.
 """
 
+import dataclasses
 import enum
 import hashlib
 import types as python_types
@@ -41,14 +42,30 @@ class Misfit(Exception):
     """An attribute is no longer of the type or the shape that was compiled."""
 
 
+@dataclasses.dataclass(frozen=True)
+class Constant:
+    """An array that all the objects share, such as a global table. It is compiled in."""
+
+    name: str
+    digest: int
+    array: Any = dataclasses.field(compare=False)
+
+
 class Layout(NamedTuple):
     """Where an object's attributes lie in a record."""
 
     dtype: np.dtype[np.void]
     tuples: frozenset[str]  # the fields that are tuples, and so never change
+    constants: tuple[Constant, ...]
 
     @classmethod
-    def of(cls, state: State) -> "Layout":
+    def of(cls, state: State, of_another: State) -> "Layout":
+        constants = tuple(
+            Constant(name, hash((value.shape, value.dtype, value.tobytes())), value)
+            for name, value in state.items()
+            if value is of_another.get(name) and isinstance(value, np.ndarray)
+        )
+        state = {k: v for k, v in state.items() if k not in (each.name for each in constants)}
         fields: list[tuple[str, Any, tuple[int, ...]]] = [(" ", np.int64, ())]  # for whole words
         for name, value in sorted(state.items()):
             if type(value) in _SCALARS and not (type(value) is int and abs(value) >= 2**63):
@@ -56,17 +73,21 @@ class Layout(NamedTuple):
             elif _is_table(value, state) or _is_tuple(value):
                 fields.append((name, np.asarray(value).dtype, np.shape(value)))
         tuples = frozenset(name for name, value in state.items() if _is_tuple(value))
-        return cls(np.dtype(fields, align=True), tuples)
+        return cls(np.dtype(fields, align=True), tuples, constants)
 
     def widened(self, name: str, scalar: type) -> "Layout":
         fields = [(n, scalar if n == name else self.dtype[n]) for n in self.dtype.names or ()]
-        return Layout(np.dtype(fields, align=True), self.tuples)
+        return self._replace(dtype=np.dtype(fields, align=True))
 
     @property
     def names(self) -> tuple[str, ...]:
         return (self.dtype.names or ())[1:]
 
     def pack(self, objects: Sequence[object]) -> Records:
+        for constant in self.constants:
+            found = {id(each): each for each in (getattr(o, constant.name, None) for o in objects)}
+            if not all(np.array_equal(each, constant.array) for each in found.values()):  # type: ignore[arg-type]
+                raise Misfit(f"self.{constant.name} is no longer one table for all")
         records = np.zeros(len(objects), self.dtype)
         for name in self.names:
             values = [getattr(each, name, None) for each in objects]
@@ -146,6 +167,8 @@ def memory_type(
     """`attributes` has the type of each of an object's, and `members` the class's own."""
     kind = type("Memory", (Memory,), {})
     register_model(kind)(models.OpaqueModel)
+    for constant in layout.constants:
+        _share_attribute(kind, constant.name, _returning(constant.array))
     for name, member in members.items():
         if name in attributes:
             continue
@@ -156,10 +179,14 @@ def memory_type(
         elif isinstance(member, property) and member.fget:
             _share_attribute(kind, name, member.fget)
         elif isinstance(member, np.ndarray | tuple | str | enum.Enum):
-            _share_attribute(kind, name, (lambda value: lambda self: value)(member))
+            _share_attribute(kind, name, _returning(member))
     others = {name: type(member) for name, member in members.items()} | dict(attributes)
     result: Memory = kind(owner, layout, others)
     return result
+
+
+def _returning(value: object) -> Any:
+    return lambda self: value
 
 
 def _without_self(function: Any) -> Any:

@@ -46,11 +46,12 @@ def compile_decider(kind: Kind) -> Code | NotCompiled:
     with _ONE_AT_A_TIME, playing(kind.game):
         frozen = frozen_values(kind.function)
         if kind.remembers:
-            prototype = prototype_of(example)
-            if isinstance(prototype, NotCompiled):
-                return prototype
-            state = state_of(prototype)
-            layout = Layout.of(state)
+            states = []
+            for prototype in (prototype_of(example), prototype_of(example)):
+                if isinstance(prototype, NotCompiled):
+                    return prototype
+                states.append(state := state_of(prototype))
+            layout = Layout.of(state, states[0])
             others: Any = tuple((name, type(value)) for name, value in state.items())
             return _class(kind.agent, layout, others, kind.is_frozen, kind.game_class, frozen)
         codes = {name: calls.type_code(value) for name, value in example.arguments.items()}

@@ -206,3 +206,20 @@ def test_a_sweep_on_arrays_is_the_mesa_models_tournament(monkeypatch):
 
 def test_a_duel_of_a_class_has_the_number_of_matches_that_its_seed_has_always_meant():
     assert duel(Folds, "random", stack=100, workers=1).matches == 1000
+
+
+def test_a_table_that_all_players_share_is_not_copied_for_each():
+    class Reader(Player):
+        def __init__(self, model):
+            super().__init__(model)
+            self.table = holdem.EQUITY
+
+        def act(self, spot, rng):
+            return CALL if self.table[spot.starting_hand, 100] > 0.45 else FOLD
+
+    assert both_ways([Reader, "random"])[1].table is holdem.EQUITY
+    model = Tournament(population={Reader: 1}, players=2, rng=1)
+    model.agents[0].table = np.zeros((169, 169))
+    with pytest.warns(InterpretedWarning, match="self.table is no longer one table for all"):
+        model.run_model()
+    assert model.champion is model.agents[1]
