@@ -32,6 +32,7 @@ SETTINGS = (
     {"max_raises": "none", "stack": 500, "small_blind": 1},
     {"max_raises": 0, "stack": 100, "small_blind": 0.3},
 )
+STREETS = (1, 2, 3, 4, 4, 4)
 
 
 def objection(history: HandHistory) -> str | None:
@@ -64,14 +65,15 @@ def read(file: Path) -> Iterator[HandHistory]:
 
 
 def fresh_hands(seed: int) -> Iterator[HandHistory]:
-    """Matches without end: every two agents under every setting, in a shuffled order."""
+    """Matches without end: every two agents under every setting, on some number of streets."""
     duels = list(product(combinations_with_replacement(AGENTS, 2), SETTINGS))
     draws = Random(seed)
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "match.phhs")
         while True:
             for pair, settings in draws.sample(duels, len(duels)):
-                write_phh(file, *pair, matches=1, seed=draws.randrange(10**9), **settings)
+                seed, streets = draws.randrange(10**9), draws.choice(STREETS)
+                write_phh(file, *pair, matches=1, seed=seed, streets=streets, **settings)
                 yield from read(file)
 
 
@@ -80,7 +82,11 @@ def situations(history: HandHistory) -> list[str]:
     verbs = [action.split()[1] for action in history.actions]
     raises = [int(action.split()[2]) for action in history.actions if " cbr " in action]
     shorter = min(history.starting_stacks)
+    after_the_flop = verbs[verbs.index("db") :] if "db" in verbs else []
     found = {
+        "bet after the flop": "cbr" in after_the_flop,
+        "fold after the flop": "f" in after_the_flop,
+        "all-in after the flop": "sm" in after_the_flop and verbs[-1] == "db",
         "showdown": "sm" in verbs,
         "split pot": "sm" in verbs and history.finishing_stacks == history.starting_stacks,
         "all-in": "sm" in verbs and verbs[-1] == "db",

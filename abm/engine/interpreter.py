@@ -17,7 +17,7 @@ from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.watchdog import Watch
 from pokerlab.abm.kinds.kind import Kind
-from pokerlab.abm.rules.hand import GameSpot, Hand, Move, SeenMatch
+from pokerlab.abm.rules.hand import NOT_DEALT, GameSpot, Hand, Move, SeenMatch
 from pokerlab.abm.rules.match import MAX_HANDS, Standing, open_match, play_match
 from pokerlab.abm.rules.record import MATCH, NOBODY, MatchRecord
 from pokerlab.abm.rules.table import Table
@@ -83,7 +83,8 @@ class Interpreter:
     """One match, on a copy of its record in Python's own numbers. It is the table's log too."""
 
     _cards: tuple[tuple[int, ...], tuple[int, ...]]
-    _board: tuple[int, ...] | None
+    _board: tuple[int, ...]
+    _is_shown: bool
     _moves: list[Move]
 
     def __init__(
@@ -155,8 +156,11 @@ class Interpreter:
     def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
         self._cards = first, second
 
+    def turned_up(self, board: tuple[int, ...]) -> None:
+        self._board = tuple([card for card in board if card != NOT_DEALT])
+
     def showdown(self, board: tuple[int, ...] = ()) -> None:
-        self._board = board
+        self._board, self._is_shown = board or self._board, True
 
     def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
         if self._players or self._hands is not None:
@@ -169,8 +173,8 @@ class Interpreter:
                 stacks=(chips, 2 * table.starting_stack - chips),
                 cards=(cards[button], cards[1 - button]),
                 moves=tuple(self._moves),
-                showdown=self._board is not None,
-                board=self._board or (),
+                showdown=self._is_shown,
+                board=self._board,
                 won=(won, -won),
             )
             if self._hands is not None:
@@ -179,7 +183,7 @@ class Interpreter:
         self._new_hand()
 
     def _new_hand(self) -> None:
-        self._cards, self._board, self._moves = ((), ()), None, []
+        self._cards, self._board, self._is_shown, self._moves = ((), ()), (), False, []
 
     def _act(self, spot: GameSpot, rng: Stream, seat: int) -> int:
         place = seat, self.match.kinds[seat]

@@ -10,12 +10,13 @@ from pokerlab.abm.compiling.jit import compiled_method, inlined
 from pokerlab.abm.compiling.stopping import Unsure
 from pokerlab.abm.compiling.stream import Stream
 from pokerlab.abm.compiling.views import view_of
-from pokerlab.abm.rules.hand import GameSpot, SeenHand, SeenMatch
+from pokerlab.abm.rules.hand import NOT_DEALT, GameSpot, SeenHand, SeenMatch
 from pokerlab.abm.rules.table import Table
 from pokerlab.abm.values.arrays import Ints
 
 # The paper has a line for each of these. A line's last number says how many of the others count.
 _CARDS, _ACTIONS, _BOARD = 0, 2, 4  # The cards are by turn, and the actions by seat.
+_SHOWDOWNS = 5  # This line only counts.
 _LONGEST = 1023
 _NOT_SHOWN = -1
 
@@ -29,7 +30,7 @@ class SeatBlocks(NamedTuple):
 
 
 def new_paper() -> Ints:
-    return np.empty((_BOARD + 1, _LONGEST + 1), np.int64)
+    return np.empty((_SHOWDOWNS + 1, _LONGEST + 1), np.int64)
 
 
 class NoNotes(NamedTuple):
@@ -39,6 +40,10 @@ class NoNotes(NamedTuple):
 
     @compiled_method
     def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
+        pass
+
+    @compiled_method
+    def turned_up(self, board: tuple[int, ...]) -> None:
         pass
 
     @compiled_method
@@ -62,12 +67,20 @@ class Notes(NamedTuple):
         _write(self.paper, _CARDS, first)
         _write(self.paper, _CARDS + 1, second)
 
+    def turned_up(self, board: tuple[int, ...]) -> None:
+        self.paper[_BOARD, _LONGEST] = 0
+        for card in board:
+            if card != NOT_DEALT:
+                _add(self.paper, _BOARD, card)
+
     def showdown(self, board: tuple[int, ...] = ()) -> None:
-        _write(self.paper, _BOARD, board)
+        self.paper[_SHOWDOWNS, _LONGEST] = 1
+        if len(board) > 0:
+            _write(self.paper, _BOARD, board)
 
     def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
         paper, stacks = self.paper, (chips, 2 * table.starting_stack - chips)
-        is_shown = paper[_BOARD, _LONGEST] != _NOT_SHOWN
+        is_shown = paper[_SHOWDOWNS, _LONGEST] > 0
         for seat in range(2):
             turn, other = seat ^ button, 1 - seat
             theirs = paper[_CARDS + 1 - turn]
@@ -79,7 +92,7 @@ class Notes(NamedTuple):
                 stacks[other],
                 _line(paper, _CARDS + turn),
                 view_of(theirs, theirs[_LONGEST] if is_shown else _NOT_SHOWN),
-                view_of(paper[_BOARD], max(paper[_BOARD, _LONGEST], 0)),
+                _line(paper, _BOARD),
                 _line(paper, _ACTIONS + seat),
                 _line(paper, _ACTIONS + other),
                 -won if seat else won,
@@ -127,9 +140,8 @@ def noting(strategy: Strategy) -> Asking:
 
 @inlined
 def _wipe(paper: Ints) -> None:
-    for line in range(_BOARD):
+    for line in range(_SHOWDOWNS + 1):
         paper[line, _LONGEST] = 0
-    paper[_BOARD, _LONGEST] = _NOT_SHOWN
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""Heads-up hold'em with one betting round (Javarone 2015)."""
+"""Heads-up hold'em with one betting round (Javarone 2015), or with up to all four."""
 
 import lazy_loader
 

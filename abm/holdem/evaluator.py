@@ -6,22 +6,45 @@ small enough for the processor's cache.
 """
 
 from collections import Counter
+from collections.abc import Iterable
+from enum import IntEnum
 from itertools import combinations, combinations_with_replacement
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pokerlab.abm.compiling.jit import compiled, inlined
-from pokerlab.abm.holdem.cards import Board, Deck, Hole, board_cards, hole_cards, second_look
+from pokerlab.abm.holdem.cards import (
+    Board,
+    Deck,
+    Hole,
+    board_cards,
+    hole_cards,
+    read_cards,
+    second_look,
+)
+from pokerlab.abm.rules.hand import NOT_DEALT
+from pokerlab.abm.values.errors import InputError
 
 WORST_RANK = 7462
 
-# The worst rank of each category.
-_CATEGORIES = {
-    **{"royal flush": 1, "straight flush": 10, "four of a kind": 166, "full house": 322},
-    **{"flush": 1599, "straight": 1609, "three of a kind": 2467, "two pair": 3325},
-    **{"pair": 6185, "high card": WORST_RANK},
-}
+
+class Category(IntEnum):
+    """The kinds of hand. A higher one wins."""
+
+    HIGH_CARD = 0
+    PAIR = 1
+    TWO_PAIR = 2
+    THREE_OF_A_KIND = 3
+    STRAIGHT = 4
+    FLUSH = 5
+    FULL_HOUSE = 6
+    FOUR_OF_A_KIND = 7
+    STRAIGHT_FLUSH = 8
+
+
+_WORST_OF = (6185, 3325, 2467, 1609, 1599, 322, 166, 10)  # each category, from a pair up
 
 # A key's fields: 17 bits count the ranks 2 to 8, 15 bits the ranks 9 to ace, and 4 bits each suit.
 _LOW_RANKS, _HIGH_SHIFT, _SUIT_SHIFT = 7, 17, 32
@@ -39,8 +62,79 @@ def rank(cards: tuple[int, ...]) -> int:
     return _flush_rank(cards, key) if key & _FLUSH_BITS else _plain_rank(key)
 
 
+@compiled
+def rank_so_far(hole: Hole, board: Board) -> int:
+    """`rank` on a board that may lack cards. Two cards rank as the worst five that hold them."""
+    key = _with_dealt(_with_cards(_NO_CARDS, hole), board)
+    return _flush_rank(hole + board, key) if key & _FLUSH_BITS else _plain_rank(key)
+
+
+@inlined
+def category_of(hand_rank: int) -> int:
+    category = 0
+    for worst in _WORST_OF:
+        category += hand_rank <= worst
+    return category
+
+
 def category_name(hand_rank: int) -> str:
-    return next(name for name, worst in _CATEGORIES.items() if hand_rank <= worst)
+    name = Category(category_of(hand_rank)).name
+    return "royal flush" if hand_rank == 1 else name.lower().replace("_", " ")
+
+
+class Evaluation(NamedTuple):
+    """What the best five of some cards are worth. It prints as their name, such as "two pair"."""
+
+    rank: int  # from 1, a royal flush, to 7462
+    category: Category
+
+    def __str__(self) -> str:
+        return category_name(self.rank)
+
+
+def evaluate(cards: str | Iterable[str | int]) -> Evaluation:
+    """The best hand in five to seven cards, such as "As Ks Qs Js 10s". A lower rank wins."""
+    numbers = read_cards(cards)
+    if not 5 <= len(numbers) <= 7:
+        raise InputError(f"A hand is made from five to seven cards, not {len(numbers)}.")
+    found = rank(numbers)
+    return Evaluation(found, Category(category_of(found)))
+
+
+@compiled
+def strength_on(hole: Hole, board: Board) -> float:
+    """The share of all the opponent's possible cards that these beat now, with a tie as half.
+
+    Suits matter only in a flush, so the unseen cards of one rank are tried as one. The holdings
+    that do make a flush are then put right one by one.
+    """
+    mine, shared = rank_so_far(hole, board), _with_dealt(_NO_CARDS, board)
+    unseen, left = 2**52 - 1, 0x4444444444444  # a bit for each card, and a count for each rank
+    for card in hole + board:
+        if card != NOT_DEALT:
+            unseen, left = unseen - (1 << card), left - (1 << (card & ~3))
+
+    lead = holdings = 0  # The lead is wins less losses.
+    for high in range(0, 52, 4):
+        for low in range(0, high + 4, 4):
+            highs, lows = left >> high & 15, left >> low & 15
+            if ways := highs * (highs - 1) // 2 if low == high else highs * lows:
+                lead += ways * _better(mine, _plain_rank(_with_cards(shared, (high, low))))
+                holdings += ways
+
+    for suit in range(4):
+        on_board = (shared >> _SUIT_SHIFT + 4 * suit & 15) - 3
+        if on_board < 3:
+            continue
+        # A flush takes two cards of the suit, or one, or none.
+        for first in range(52) if on_board == 5 else range(suit, 52, 4):
+            for second in range(suit, first, 4) if on_board == 3 else range(52):
+                is_met_twice = second >= first and (on_board == 5 or second & 3 == suit)
+                if unseen >> first & unseen >> second & 1 and not is_met_twice:
+                    key = _with_cards(shared, (first, second))
+                    flush = _flush_rank(board + (first, second), key)  # noqa: RUF005, for numba
+                    lead += _better(mine, flush) - _better(mine, _plain_rank(key))
+    return (holdings + lead) / (2 * holdings)
 
 
 @compiled
@@ -74,6 +168,13 @@ def _with_cards(key: int, cards: tuple[int, ...]) -> int:
 
 
 @inlined
+def _with_dealt(key: int, board: Board) -> int:
+    for card in board:
+        key += 0 if card == NOT_DEALT else _KEYS[np.uint64(card)]
+    return key
+
+
+@inlined
 def _plain_rank(key: int) -> int:
     low, high = np.uint64(key & _LOW_MASK), np.uint64(key >> _HIGH_SHIFT & _HIGH_MASK)
     return int(_PLAIN_RANKS[np.uint32(_STARTS[high] + _PLACES[low])])
@@ -85,8 +186,8 @@ def _flush_rank(cards: tuple[int, ...], key: int) -> int:
     ranks = 0
     for card in cards:
         in_flush = key >> _SUIT_SHIFT + 4 * (card & 3) + 3 & 1
-        ranks |= in_flush << (card >> 2)
-    return int(_FLUSH_RANKS[ranks])
+        ranks |= in_flush << (card >> 2 & 15)
+    return int(_FLUSH_RANKS[ranks & 2**13 - 1])  # A card that is not dealt falls above the ace.
 
 
 def _strength(ranks: tuple[int, ...], flush: bool) -> tuple[object, ...]:
@@ -127,10 +228,17 @@ def _rank_tables() -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
         return np.asarray(_STARTS[keys >> _HIGH_SHIFT] + _PLACES[keys & _LOW_MASK])
 
     plain = np.full(_TABLE_SIZE, WORST_RANK, np.uint16)
+    worst_with = np.zeros_like(plain)
     flushes = np.full(2**13, WORST_RANK, np.uint16)
     keys = np.array(_RANK_KEYS)[ranks[~is_flush]].sum(axis=1)
     plain[index(keys)] = value[~is_flush]
     flushes[(1 << ranks[is_flush]).sum(axis=1)] = value[is_flush]
+
+    # Two cards are as good as the worst hand that holds them.
+    for two in combinations(range(5), 2):
+        places = index(np.array(_RANK_KEYS)[ranks[~is_flush][:, two]].sum(axis=1))
+        np.maximum.at(worst_with, places, value[~is_flush])
+    plain = np.where(worst_with > 0, worst_with, plain)
 
     # A hand of six or seven is as good as the best hand that it holds with one card fewer.
     for _ in range(2):

@@ -13,7 +13,7 @@ from pokerlab.abm.holdem.starting_hands import UNRANKED, group
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import Hand
 from pokerlab.abm.rules.histories import hands_text
-from pokerlab.abm.values.reading import Share, whole, word
+from pokerlab.abm.values.reading import Share, Whole, whole, word
 
 __all__ = ["Holdem", "hands_text", "strategy"]
 
@@ -30,12 +30,15 @@ def _raise_limit(value: object) -> int | None:
 
 
 class Holdem(Game):
-    """Heads-up hold'em with one betting round."""
+    """Heads-up hold'em with one betting round or with up to all four."""
 
     max_raises: Annotated[int | None, BeforeValidator(_raise_limit)] = Field(
-        default=1, description="Raises allowed in a hand, or none for no limit"
+        default=1, description="Raises allowed on a street, or none for no limit"
     )
     small_blind: Share = Field(default=0.5, description="The small blind, as a share of the level")
+    streets: Whole = Field(
+        default=1, ge=1, le=4, description="Rounds of betting: 1 is the paper's, 4 the whole game"
+    )
 
     spot = Spot
     play_hand = staticmethod(play_hand)
@@ -47,7 +50,7 @@ class Holdem(Game):
 
     def rules(self) -> Rules:
         limit = sys.maxsize if self.max_raises is None else min(self.max_raises, sys.maxsize)
-        return Rules(limit, self.small_blind)
+        return Rules(limit, self.small_blind, self.streets)
 
     def describe_card(self, card: int) -> str:
         return card_name(card)
@@ -65,7 +68,13 @@ class Holdem(Game):
     def describe_action(self, spot: Spot, action: int) -> str:
         if action == CALL:
             return f"calls {spot.to_call:,}" if spot.to_call else "checks"
-        return "folds" if action == FOLD else f"raises to {action:,}"
+        if action == FOLD:
+            return "folds"
+        if spot.street == 0:
+            return f"raises to {action:,}"
+        # A total for the hand would read as one for the street, which is how players count.
+        added = action - (spot.pot + spot.to_call) // 2
+        return f"raises by {added:,}" if spot.raises else f"bets {added:,}"
 
     def describe_legal(self, spot: Spot) -> str:
         if not spot.can_raise:

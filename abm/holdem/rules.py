@@ -1,13 +1,15 @@
-"""One hand of heads-up hold'em with a single betting round."""
+"""One hand of heads-up hold'em with one to four streets, or rounds of betting."""
 
 from typing import NamedTuple
 
 from pokerlab.abm.compiling.jit import inlined
 from pokerlab.abm.compiling.stream import Stream
-from pokerlab.abm.holdem.cards import Holes, board_cards, hole_cards, shuffle
+from pokerlab.abm.holdem.cards import Deck, board_cards, board_on, hole_cards, shuffle
 from pokerlab.abm.holdem.evaluator import showdown
-from pokerlab.abm.holdem.starting_hands import group_of_cards, starting_hand
+from pokerlab.abm.holdem.spot import Spot
 from pokerlab.abm.rules.table import Seat, Table
+
+__all__ = ["CALL", "FOLD", "Rules", "Spot", "is_legal", "play_hand", "small_blind"]
 
 # Any other action is the total to raise to. 0 and 1 are never legal, so that compiled code cannot
 # take a bool for an action.
@@ -15,45 +17,9 @@ FOLD, CALL = -2, -1
 
 
 class Rules(NamedTuple):
-    max_raises: int
+    max_raises: int  # on each street
     small_blind: float  # as a share of the level
-
-
-class Spot(NamedTuple):
-    """All that a player may see when it has to act. Amounts are in chips."""
-
-    cards: tuple[int, int]  # each is 4 * rank + suit, with ranks from 0 (two) to 12 (ace)
-    button: bool  # the button posts the small blind and acts first
-    stack: int  # at the start of the hand
-    opponent_stack: int
-    starting_stack: int  # at the start of the match
-    level: int  # the big blind
-    hand: int  # the hand's number in the match, from 1
-    pot: int  # all that both have put in
-    to_call: int  # 0 where a check is free
-    raises: int  # so far in this hand
-    can_raise: bool
-    min_raise: int  # the least total to raise to, if `can_raise`
-
-    @property
-    def effective_stack(self) -> int:
-        """The shorter stack: the most that either player can put in."""
-        return min(self.stack, self.opponent_stack)
-
-    @property
-    def max_raise(self) -> int:
-        """The greatest total to raise to, if `can_raise`: all-in."""
-        return self.effective_stack
-
-    @property
-    def group(self) -> int:
-        """The cards' Sklansky group, from 1 (the best) to 8, or 9 if they are unranked."""
-        return group_of_cards(self.cards)
-
-    @property
-    def starting_hand(self) -> int:
-        """The cards' place in `HAND_NAMES`, from 0 (AA) to 168 (22)."""
-        return starting_hand(self.cards)
+    streets: int = 1
 
 
 @inlined
@@ -70,12 +36,13 @@ def small_blind(level: int, share: float) -> int:
 
 
 class Betting(NamedTuple):
-    """Where the betting stands when it is somebody's turn."""
+    """Where the betting stands when it is somebody's turn. Amounts are totals for the hand."""
 
+    street: int
     button: bool  # whether it is the button's turn
     put_in: int  # by the player whose turn it is
     bet: int  # by the other
-    raises: int
+    raises: int  # on this street
     last_raise: int  # how much it added to the bet
 
 
@@ -89,17 +56,19 @@ def play_hand(button: Seat, big_blind: Seat, table: Table, rng: Stream) -> int:
     all_in = min(button.stack, big_blind.stack)
     small = small_blind(table.level, table.rules.small_blind)
     if table.level < all_in:
-        betting = Betting(button=True, put_in=small, bet=table.level, raises=0, last_raise=0)
-        action = _ask(button, big_blind, holes, betting, table, rng)
-        if action == CALL:  # The big blind may still raise.
-            betting = _after_call(betting)
-            action = _ask(button, big_blind, holes, betting, table, rng)
-        while action != FOLD and action != CALL:
-            betting = _after_raise(betting, action)
-            action = _ask(button, big_blind, holes, betting, table, rng)
+        betting = Betting(0, button=True, put_in=small, bet=table.level, raises=0, last_raise=0)
+        betting, action = _play_street(button, big_blind, deck, betting, table, rng)
     else:  # The shorter stack is no more than the blind, so at most the button has a choice.
-        betting = Betting(button=True, put_in=small, bet=all_in, raises=0, last_raise=0)
-        action = _ask(button, big_blind, holes, betting, table, rng) if small < all_in else CALL
+        betting = Betting(0, button=True, put_in=small, bet=all_in, raises=0, last_raise=0)
+        action = _ask(button, big_blind, deck, betting, table, rng) if small < all_in else CALL
+
+    for street in range(1, table.rules.streets):
+        if action == FOLD or betting.bet == all_in:
+            break
+        table.turned_up(board_on(street, deck))
+        bet = betting.bet
+        betting = Betting(street, button=False, put_in=bet, bet=bet, raises=0, last_raise=0)
+        betting, action = _play_street(button, big_blind, deck, betting, table, rng)
 
     if action == FOLD:
         return -betting.put_in if betting.button else betting.put_in
@@ -108,22 +77,39 @@ def play_hand(button: Seat, big_blind: Seat, table: Table, rng: Stream) -> int:
 
 
 @inlined
+def _play_street(
+    button: Seat, big_blind: Seat, deck: Deck, betting: Betting, table: Table, rng: Stream
+) -> tuple[Betting, int]:
+    """One round of betting. Returns its last action, FOLD or CALL, and where that was taken."""
+    action = _ask(button, big_blind, deck, betting, table, rng)
+    if action == CALL:  # The other player may still raise.
+        betting = _after_call(betting)
+        action = _ask(button, big_blind, deck, betting, table, rng)
+    while action != FOLD and action != CALL:
+        betting = _after_raise(betting, action)
+        action = _ask(button, big_blind, deck, betting, table, rng)
+    return betting, action
+
+
+@inlined
 def _after_call(betting: Betting) -> Betting:
-    return Betting(not betting.button, betting.bet, betting.bet, betting.raises, betting.last_raise)
+    street, button, _, bet, raises, last_raise = betting
+    return Betting(street, not button, bet, bet, raises, last_raise)
 
 
 @inlined
 def _after_raise(betting: Betting, total: int) -> Betting:
-    return Betting(not betting.button, betting.bet, total, betting.raises + 1, total - betting.bet)
+    street, button, _, bet, raises, _ = betting
+    return Betting(street, not button, bet, total, raises + 1, total - bet)
 
 
 @inlined
 def _ask(
-    button: Seat, big_blind: Seat, holes: Holes, betting: Betting, table: Table, rng: Stream
+    button: Seat, big_blind: Seat, deck: Deck, betting: Betting, table: Table, rng: Stream
 ) -> int:
     """The action of the player whose turn it is."""
     player, opponent = (button, big_blind) if betting.button else (big_blind, button)
-    all_in = min(button.stack, big_blind.stack)
+    holes, all_in = hole_cards(deck), min(button.stack, big_blind.stack)
     spot = Spot(
         cards=holes[0] if betting.button else holes[1],
         button=betting.button,
@@ -137,5 +123,7 @@ def _ask(
         raises=betting.raises,
         can_raise=betting.bet < all_in and betting.raises < table.rules.max_raises,
         min_raise=min(all_in, betting.bet + max(table.level, betting.last_raise)),
+        street=betting.street,
+        board=board_on(betting.street, deck),
     )
     return player.ask(spot, rng)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from pokerlab.abm.compiling.jit import inlined
 
 FOLD = -2  # in every built-in game
+NOT_DEALT = -1  # on a board, in the place of a card that is still to come
 
 GameSpot = Any  # what a player sees: a NamedTuple whose fields differ from game to game
 
@@ -25,7 +26,7 @@ class SeenHand(NamedTuple):
     opponent_stack: int
     cards: tuple[int, ...]
     opponent_cards: tuple[int, ...] | None  # None unless there was a showdown
-    board: tuple[int, ...]
+    board: tuple[int, ...]  # the shared cards that were turned up
     actions: tuple[int, ...]
     opponent_actions: tuple[int, ...]
     won: int  # chips gained; negative for a loss
@@ -74,7 +75,7 @@ class Hand(NamedTuple):
     cards: tuple[tuple[int, ...], tuple[int, ...]]
     moves: tuple[Move, ...]
     showdown: bool
-    board: tuple[int, ...]  # empty without a showdown
+    board: tuple[int, ...]  # the shared cards that were turned up
     won: tuple[int, int]  # chips gained; negative for a loss
 
     def seen_from(self, seat: int) -> SeenHand:

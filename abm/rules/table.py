@@ -26,6 +26,7 @@ class Log(Protocol):
     """Whoever writes down the hands of a match."""
 
     def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None: ...
+    def turned_up(self, board: tuple[int, ...]) -> None: ...
     def showdown(self, board: tuple[int, ...] = ()) -> None: ...
     def hand_ended(self, table: "Table", button: int, chips: int, won: int) -> None:
         """Seat 0 began the hand with `chips`, and gained `won`."""
@@ -44,6 +45,11 @@ class Table(NamedTuple):
     def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
         """Records the private cards of the two seats."""
         self.log.dealt(first, second)
+
+    @compiled_method
+    def turned_up(self, board: tuple[int, ...]) -> None:
+        """Records the shared cards that lie face up so far. A -1 is one that does not yet."""
+        self.log.turned_up(board)
 
     @compiled_method
     def showdown(self, board: tuple[int, ...] = ()) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from pokerlab.abm import Player, SeenHand, SeenMatch, Stream, holdem
+from pokerlab.abm.holdem.spot import strength_against
 
 # The opponent's habits: to raise, and to fold to a small or a large raise.
 RAISES, SMALL, LARGE = range(3)
@@ -67,7 +68,7 @@ class adaptive(Player):
 
     def showdown(self, spot: holdem.Spot, stake: int, top: float) -> float:
         """What it is worth to stake these chips against the `top` share of all hands."""
-        equity = float(holdem.EQUITY_VS_TOP[round(100 * top), spot.starting_hand])
+        equity = strength_against(spot, round(100 * top))
         risk = float(stake) * stake / (spot.stack + spot.opponent_stack)
         return stake * (2 * equity - 1) - self.caution * risk
 

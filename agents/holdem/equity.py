@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from pokerlab.abm import Stream, holdem
+from pokerlab.abm.holdem.spot import strength_against
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -23,9 +24,10 @@ def equity(
     It raises to `raise_size` times the least raise if its equity is above `raise_above`. It takes
     a raiser to hold the best `raiser_range` percent of hands, and half as many for each further
     raise. To call, it wants more than the pot odds: `caution` more for a call of all its chips.
+    From the flop on, it takes for its equity the share of those hands that it beats on the board.
     """
     percent = 100 if spot.raises == 0 else raiser_range >> min(spot.raises - 1, 7)
-    share = holdem.EQUITY_VS_TOP[percent, spot.starting_hand]
+    share = strength_against(spot, percent)
     if spot.can_raise and share > raise_above:
         return min(int(raise_size * spot.min_raise), spot.max_raise)
     pot_odds = spot.to_call / (spot.pot + spot.to_call)

@@ -10,16 +10,11 @@ if TYPE_CHECKING:
     from pokerlab.scenarios.play.duels import Duel
 
 
+@options.of_a_match
 def duel(
     first: Annotated[str, Argument(metavar="A", help="An agent: NAME or FILE.py:NAME.")],
     second: Annotated[str, Argument(metavar="B", help="Its opponent.")],
-    game: options.Game = None,
-    cards: options.Cards = None,
-    stack: options.Stack = None,
-    blinds: options.Blinds = None,
-    max_raises: options.MaxRaises = None,
-    tilt: options.Tilt = False,
-    sets: options.Sets = None,
+    match: options.Match,
     matches: Annotated[
         Any, options.value("N", "100000, or 1000 for a Player or if interpreted.")
     ] = None,
@@ -35,18 +30,7 @@ def duel(
     from pokerlab.scenarios.play.hand_histories import holds_one_hand, write_phh
     from pokerlab.scenarios.play.progress import progress_bar
 
-    settings = options.match_settings(
-        sets,
-        game=game,
-        cards=cards,
-        stack=stack,
-        blinds=blinds,
-        max_raises=max_raises,
-        tilt=tilt,
-        matches=matches,
-        seed=seed,
-        workers=workers,
-    )
+    settings = match(matches=matches, seed=seed, workers=workers)
     with progress_bar("Matches") as progress:
         if phh is None:
             result = duels.duel(first, second, progress=progress, **settings)

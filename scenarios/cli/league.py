@@ -13,17 +13,12 @@ if TYPE_CHECKING:
 _CYCLES_SHOWN = 10
 
 
+@options.of_a_match
 def league(
     agents: Annotated[
         list[str], Argument(metavar="AGENT", help="2 to 50 agents: NAME or FILE.py:NAME.")
     ],
-    game: options.Game = None,
-    cards: options.Cards = None,
-    stack: options.Stack = None,
-    blinds: options.Blinds = None,
-    max_raises: options.MaxRaises = None,
-    tilt: options.Tilt = False,
-    sets: options.Sets = None,
+    match: options.Match,
     matches: Annotated[
         Any, options.value("N", "For each pair: 100000, or 1000 for a Player or if interpreted.")
     ] = None,
@@ -37,18 +32,7 @@ def league(
     from pokerlab.scenarios.play.progress import progress_bar
 
     file = None if figure is None else check_figure(figure)
-    settings = options.match_settings(
-        sets,
-        game=game,
-        cards=cards,
-        stack=stack,
-        blinds=blinds,
-        max_raises=max_raises,
-        tilt=tilt,
-        matches=matches,
-        seed=seed,
-        workers=workers,
-    )
+    settings = match(matches=matches, seed=seed, workers=workers)
     with progress_bar("Matches") as progress:
         result = leagues.league(agents, progress=progress, **settings)
     if as_json:

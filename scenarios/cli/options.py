@@ -4,6 +4,9 @@ Numbers arrive as text and are read by the same code as a scenario's, so `1e4` a
 everywhere and a bad value gets the same message.
 """
 
+import inspect
+from collections.abc import Callable
+from functools import partial, wraps
 from typing import Annotated, Any
 
 from typer import Context, Option
@@ -37,8 +40,47 @@ Game = Annotated[Any, value("GAME", "holdem (the default), simplest, or FILE.py:
 Cards = Annotated[Any, value("N", "The size of the deck in simplest (3).")]
 Stack = Annotated[Any, value("N", "Each player's chips at the start of a match (10000).")]
 Blinds = Annotated[Any, value("BLINDS", "rising (the default), constant, or a list: 10,20,50.")]
-MaxRaises = Annotated[Any, value("N|none", "Raises allowed in a hand of hold'em (1).")]
+MaxRaises = Annotated[Any, value("N|none", "Raises allowed on a street of hold'em (1).")]
+Streets = Annotated[Any, value("N", "Rounds of betting in hold'em, from 1 (the default) to 4.")]
 Tilt = Annotated[bool, Option("--tilt", help="Let players tilt by the paper's rule.")]
+
+
+_OF_A_MATCH = [
+    inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=option)
+    for name, option, default in (
+        ("game", Game, None),
+        ("cards", Cards, None),
+        ("stack", Stack, None),
+        ("blinds", Blinds, None),
+        ("max_raises", MaxRaises, None),
+        ("streets", Streets, None),
+        ("tilt", Tilt, False),
+        ("sets", Sets, None),
+    )
+]
+
+Match = Callable[..., dict[str, Any]]
+
+
+def of_a_match(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options of a match, in the place of its parameter `match`.
+
+    `match(**flags)` then returns their settings, with those of the command's own flags.
+    """
+
+    @wraps(command)
+    def with_options(**values: Any) -> None:
+        given = {each.name: values.pop(each.name) for each in _OF_A_MATCH}
+        command(match=partial(match_settings, **given), **values)
+
+    parameters = [
+        each.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for own in inspect.signature(command).parameters.values()
+        for each in (_OF_A_MATCH if own.name == "match" else [own])
+    ]
+    with_options.__dict__["__signature__"] = inspect.Signature(parameters)
+    with_options.__annotations__ = {each.name: each.annotation for each in parameters}
+    return with_options
 
 
 def match_settings(sets: list[str] | None, **flags: Any) -> dict[str, Any]:

@@ -96,6 +96,7 @@ def both_ways(agents, count=25, **settings):
     ("first", "settings"),
     [
         (Diarist, {"max_raises": 3, "tilt": True}),
+        (Diarist, {"max_raises": 2, "streets": 4}),
         ("rational", {"tilt": True, "tilt_into": Diarist}),
     ],
 )
@@ -115,6 +116,7 @@ def test_a_class_that_draws_when_it_is_made_is_made_for_each_player():
     ("agents", "settings"),
     [
         (["adaptive", "rational"], {"max_raises": "none"}),
+        (["adaptive", "equity"], {"streets": 4}),
         (["learner", "nash"], {"game": "simplest", "cards": 23}),
     ],
 )

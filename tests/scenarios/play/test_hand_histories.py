@@ -40,7 +40,7 @@ def test_pokerkit_replays_thousands_of_hands_to_the_same_stacks():
         seen.update(REFEREE["situations"](history))
         kinds.update(history.user_defined_fields["_kinds"])
     assert kinds == set(REFEREE["AGENTS"])
-    assert len(seen) == 8
+    assert len(seen) == 11
     assert min(seen.values()) >= 10
 
 

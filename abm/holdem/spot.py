@@ -1,0 +1,92 @@
+"""What a strategy sees of a hand of hold'em."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pokerlab.abm.compiling.jit import compiled_method, inlined
+from pokerlab.abm.holdem.cards import NO_BOARD
+from pokerlab.abm.holdem.equities import EQUITY_VS_RANDOM, EQUITY_VS_TOP
+from pokerlab.abm.holdem.evaluator import category_of, rank_so_far, strength_on
+from pokerlab.abm.holdem.starting_hands import group_of_cards, starting_hand
+
+
+class Spot(NamedTuple):
+    """All that a player may see when it has to act. Amounts are in chips."""
+
+    cards: tuple[int, int]  # each is 4 * rank + suit, with ranks from 0 (two) to 12 (ace)
+    button: bool  # the button posts the small blind, and acts first only before the flop
+    stack: int  # at the start of the hand
+    opponent_stack: int
+    starting_stack: int  # at the start of the match
+    level: int  # the big blind
+    hand: int  # the hand's number in the match, from 1
+    pot: int  # all that both have put in
+    to_call: int  # 0 where a check is free
+    raises: int  # so far on this street, where a first bet counts as one
+    can_raise: bool
+    min_raise: int  # the least total to raise to, if `can_raise`; a total is for the whole hand
+    street: int = 0  # 0 before the flop, 1 on the flop, 2 on the turn and 3 on the river
+    board: tuple[int, int, int, int, int] = NO_BOARD  # -1 for a card that is not yet dealt
+
+    @property
+    def effective_stack(self) -> int:
+        """The shorter stack: the most that either player can put in."""
+        return min(self.stack, self.opponent_stack)
+
+    @property
+    def max_raise(self) -> int:
+        """The greatest total to raise to, if `can_raise`: all-in."""
+        return self.effective_stack
+
+    @property
+    def group(self) -> int:
+        """The cards' Sklansky group, from 1 (the best) to 8, or 9 if they are unranked."""
+        return group_of_cards(self.cards)
+
+    @property
+    def starting_hand(self) -> int:
+        """The cards' place in `HAND_NAMES`, from 0 (AA) to 168 (22)."""
+        return starting_hand(self.cards)
+
+    @property
+    def rank(self) -> int:
+        """Of the best five cards so far: from 1, a royal flush, to 7462.
+
+        Before the flop it is that of the worst hand that the two cards can become.
+        """
+        return int(np.int64(rank_so_far(self.cards, self.board)))
+
+    @property
+    def category(self) -> int:
+        """The `Category` of the best five cards so far, from 0 (a high card) to 8."""
+        return category_of(rank_so_far(self.cards, self.board))
+
+    @property
+    def strength(self) -> float:
+        """From 0 to 1: the share of random hands that this one beats on the board so far.
+
+        A tie counts half. Before the flop it is the cards' equity against a random hand.
+        """
+        if self.street == 0:
+            return float(EQUITY_VS_RANDOM[starting_hand(self.cards)])
+        return strength_on(self.cards, self.board)
+
+    @compiled_method
+    def pot_raise(self, share: float = 1.0) -> int:
+        """The total that calls, and then raises by this share of the pot, if `can_raise`.
+
+        Where that total is not legal, it is the nearest one that is.
+        """
+        pot = self.pot + self.to_call
+        total = pot // 2 + int(min(share * pot, self.max_raise))
+        return min(max(total, self.min_raise), self.max_raise)
+
+
+@inlined
+def strength_against(spot: Spot, percent: int) -> float:
+    """`spot.strength` against the best 0 to 100 percent of hands, where the rest have folded."""
+    if spot.street == 0:
+        return float(EQUITY_VS_TOP[percent, starting_hand(spot.cards)])
+    better = 1 - strength_on(spot.cards, spot.board)
+    return max(0.0, 1 - better * 100 / max(percent, 1))
