@@ -1,6 +1,7 @@
 from . import holdem, simplest
 from .compiling.stream import Stream
 from .models.evolution.model import Evolution
+from .models.season.model import Season
 from .models.tournament.model import Tournament
 from .models.tournament.odds import champion_odds
 from .models.tournament.records import Match
@@ -24,6 +25,7 @@ __all__ = [
     "Match",
     "Player",
     "PokerlabError",
+    "Season",
     "Seat",
     "SeenHand",
     "SeenMatch",

@@ -6,6 +6,7 @@ exists it is the truth: compiled play reads it before, and writes to it afterwar
 
 import zlib
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from pokerlab.abm.compiling.draws import draw
 from pokerlab.abm.compiling.memory import Layout
 from pokerlab.abm.compiling.stream import derive
-from pokerlab.abm.engine.births import new_player
+from pokerlab.abm.engine.births import memory_of, new_player
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.kinds.parameters import parameters_of
@@ -56,12 +57,20 @@ class Minds:
         self._players: dict[str, dict[int, Player]] = {}  # by the kind's label
         self._shelves: dict[str, _Shelf] = {}
         self._given: dict[str, dict[int, Mapping[str, float]]] = {}
+        self._ancestors: Minds | None = None
 
     def afresh(self) -> "Minds":
-        """The same players with the same traits, but with no memory yet."""
+        """The same players with the same traits, but with only the memory that they began with."""
         fresh = Minds(self._seeds.tolist(), self._model, self._size)
         fresh._given = {label: dict(given) for label, given in self._given.items()}
+        fresh._ancestors = self._ancestors
         return fresh
+
+    def heirs(self) -> "Minds":
+        """The same players, who begin with the memory that these have. These must play no more."""
+        heirs = self.afresh()
+        heirs._ancestors = self
+        return heirs
 
     def players_in(self, matches: Records, chosen: Ints) -> Ints:
         """The two of each chosen match. `matches` has as many for each tournament."""
@@ -89,8 +98,12 @@ class Minds:
         return found
 
     def give(self, player: int, kind: Kind, traits: Mapping[str, float]) -> None:
-        """These take the place of what was drawn. A `Player` that has been made keeps its own."""
+        """These take the place of what was drawn. They are a class's arguments, so its memory
+        begins again."""
         self._given.setdefault(kind.label, {})[player] = dict(traits)
+        self._unshelve(player, kind.label)
+        if made := self._players.get(kind.label, {}).get(player):
+            _overwrite(made, memory_of(self._born(player, kind, in_model=False)))
 
     def check_traits(self, lineup: Lineup, own: int, players: Ints) -> None:
         """Refuses a draw that its parameter cannot take, before any of these players plays."""
@@ -105,24 +118,25 @@ class Minds:
         traits = self.traits(kind, np.array([player]))
         return kind.having({name: values.item() for name, values in traits.items()})
 
-    def trait_columns(self, lineup: Lineup, own_kinds: Ints) -> dict[str, Floats]:
-        """Of the players from 0 on, whose own kinds these are. NaN for one without that trait."""
+    def trait_columns(self, lineup: Lineup, players: Ints, own_kinds: Ints) -> dict[str, Floats]:
+        """Of these players, whose own kinds these are. NaN for one without that trait."""
         columns: dict[str, Floats] = {}
         for own in range(len(lineup.kinds)):
             for kind in lineup.traits_of(own):
-                players = np.flatnonzero(own_kinds == own)
-                for name, values in self.traits(kind, players).items():
-                    columns.setdefault(name, np.full(len(own_kinds), np.nan))[players] = values
+                rows = np.flatnonzero(own_kinds == own)
+                for name, values in self.traits(kind, players[rows]).items():
+                    columns.setdefault(name, np.full(len(own_kinds), np.nan))[rows] = values
         return columns
 
     def of(self, player: int, kind: Kind, in_model: bool = False) -> "Player":
         """Made when first asked for. Unless `in_model`, it is a stand-in."""
         made = self._players.setdefault(kind.label, {})
         if player not in made:
-            tournament, place = divmod(player, self._size)
-            seed = derive(derive(int(self._seeds[tournament]), _BIRTHS), place)
-            own, stands_in_for = self.kind_of(player, kind), None if in_model else place + 1
-            made[player] = new_player(kind.agent, self.model, own, seed, None, stands_in_for)
+            made[player] = self._born(player, kind, in_model)
+            if self._ancestors:
+                ancestor = self._ancestors.of(player, kind)
+                same = {id(self.model): self.model, id(ancestor): made[player]}
+                _overwrite(made[player], deepcopy(memory_of(ancestor), same))
             if shelf := self._shelves.get(kind.label):
                 places = shelf.find(np.array([player]))[1]
                 shelf.layout.unpack(shelf.records[places], [made[player]] * len(places))
@@ -132,15 +146,13 @@ class Minds:
         """Its memories go, and it is made anew if it is asked for again."""
         for made in self._players.values():
             made.pop(player, None)
-        for label, (layout, players, records) in list(self._shelves.items()):
-            self._shelves[label] = _Shelf(
-                layout, players[players != player], records[players != player]
-            )
-            if (players == player).all():
-                del self._shelves[label]
+        for label in list(self._shelves):
+            self._unshelve(player, label)
 
     def recall(self, kind: Kind, layout: Layout, players: Ints) -> tuple[Records, Bools]:
         """A record for each, and whether it has a memory yet. Raises `Misfit`."""
+        for player in players.tolist() if self._ancestors else ():
+            self.of(player, kind)
         records, is_known = np.zeros(len(players), layout.dtype), np.zeros(len(players), bool)
         if shelf := self._shelves.get(kind.label):
             is_known, places = shelf.find(players)
@@ -174,9 +186,29 @@ class Minds:
             self._model = mesa.Model(rng=int(self._seeds[0]) % 2**63)
         return self._model
 
+    def _born(self, player: int, kind: Kind, in_model: bool) -> "Player":
+        tournament, place = divmod(player, self._size)
+        seed = derive(derive(int(self._seeds[tournament]), _BIRTHS), place)
+        own, stands_in_for = self.kind_of(player, kind), None if in_model else place + 1
+        return new_player(kind.agent, self.model, own, seed, None, stands_in_for)
+
+    def _unshelve(self, player: int, label: str) -> None:
+        if shelf := self._shelves.pop(label, None):
+            stays = shelf.players != player
+            if stays.any():
+                self._shelves[label] = _Shelf(
+                    shelf.layout, shelf.players[stays], shelf.records[stays]
+                )
+
     def _objects(self, kind: Kind, players: Ints) -> "tuple[Bools, list[Player]]":
         if not (made := self._players.get(kind.label)):
             return np.zeros(len(players), bool), []
         found = list(map(made.get, players.tolist()))
         is_made = np.array([each is not None for each in found], bool)
         return is_made, [each for each in found if each is not None]
+
+
+def _overwrite(player: "Player", memory: Mapping[str, object]) -> None:
+    for name in memory_of(player):
+        del vars(player)[name]
+    vars(player).update(memory)

@@ -28,7 +28,7 @@ _OWN_STREAMS = -100  # The part of a seed that players without a memory draw fro
 
 
 class PlayerModel(SeededModel):
-    """A subclass gives `_lineup`, `_is_over`, `share`, `_own_kind`, `_change_kind` and `_forfeit`.
+    """A subclass gives `_lineup`, `_is_over`, `share`, `_own_kind`, `_change_kind` and `_let_go`.
 
     It plays its hands inside `with self._playing()`.
     """
@@ -37,7 +37,7 @@ class PlayerModel(SeededModel):
 
     def __init__(self, rng: object, settings: dict[str, Any]) -> None:
         super().__init__(rng, settings)
-        self._players: list[Player] = []  # by number, with those who were removed
+        self._players: dict[int, Player] = {}  # by number, with those who were removed
         self._minds = Minds(self.seed, self)
         self._is_playing = False
 
@@ -60,10 +60,6 @@ class PlayerModel(SeededModel):
         """The player's kind when it is not tilted."""
         raise NotImplementedError
 
-    def _forfeit(self, number: int) -> None:
-        """Takes out a player who is still in."""
-        raise NotImplementedError
-
     def mind_of(self, player: Player) -> Player:
         """The object that plays for it now: itself, unless it was turned into a `Player` class."""
         mind = getattr(player.strategy, "__self__", None)
@@ -79,8 +75,8 @@ class PlayerModel(SeededModel):
         self._admit(len(kinds))
         streams = derive(self.seed, _OWN_STREAMS)
         with self._playing():
-            self._players += [
-                self._minds.of(number, kind, in_model=True)
+            self._players |= {
+                number: self._minds.of(number, kind, in_model=True)
                 if kind.remembers
                 else new_player(
                     Player,
@@ -90,7 +86,7 @@ class PlayerModel(SeededModel):
                     strategy_of(self._minds, number, kind),
                 )
                 for number, kind in enumerate(kinds, self._last_id - len(kinds))
-            ]
+            }
 
     def _traits_of(self, player: Player) -> Mapping[str, float]:
         """Those of its own kind, and of what it can tilt by and into."""
@@ -158,8 +154,12 @@ class PlayerModel(SeededModel):
             with self._playing():
                 self._minds.of(number, lineup.kinds[kind])  # If it cannot be made, nothing changes.
         if lineup is not self._lineup:
-            self._add_share(lineup.labels[kind], type(self).share, lambda step: 0.0)
+            self._make_room(lineup)
         self._change_kind(number, lineup, kind)
+
+    def _make_room(self, lineup: Any) -> None:
+        """For the last kind of `lineup`, which is new to the model."""
+        self._add_share(lineup.labels[-1], type(self).share, lambda step: 0.0)
 
     def _named(self, agent: object) -> object:
         """What was written, as something that a line-up can look up."""
@@ -174,13 +174,6 @@ class PlayerModel(SeededModel):
         if isinstance(agent, FunctionType) and mark_of(agent) is None:
             return self.game.strategy(agent)
         return agent
-
-    def _let_go(self, player: Player) -> Player:
-        player = self._player_behind(player)
-        if player.alive and not self._is_over:
-            with self._playing():
-                self._forfeit(player.unique_id - 1)
-        return player
 
 
 def show_kind(player: Player, kind: Kind, minds: Minds) -> None:

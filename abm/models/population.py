@@ -9,6 +9,8 @@ from typing import Any
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import bad_value, fraction, shielded, unshielded, word
 
+SLACK = Fraction(1, 10**9)  # Three floats of 1/3 do not quite make 1.
+
 # Text that ends in a parameter's name, like `rational:raise_groups`, has yet to reach its share.
 _ENDS_IN_PARAMETER = re.compile(r".*(?<!\.py)[:,]\s*[a-z_]\w*\s*", re.I)
 
@@ -49,8 +51,7 @@ def shares_of(population: Sequence[tuple[str, Any]]) -> list[Fraction]:
         raise InputError(f"population: only one kind can be the rest, not {' and '.join(rest)}.")
     shares = [None if label in rest else _share(label, share) for label, share in population]
     total = sum((share for share in shares if share is not None), Fraction())
-    slack = Fraction(1, 10**9)  # Three floats of 1/3 do not quite make 1.
-    if total > 1 + slack or (not rest and total < 1 - slack):
+    if total > 1 + SLACK or (not rest and total < 1 - SLACK):
         listed = ", ".join(f"{label} = {share}" for label, share in population)
         raise InputError(
             f"population: the shares ({listed}) add up to {float(total):g}, not 1. "

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 MODELS = {
     "tournament": "pokerlab.abm.models.tournament.runs:TournamentRuns",
     "evolution": "pokerlab.abm.models.evolution.runs:EvolutionRuns",
+    "season": "pokerlab.abm.models.season.runs:SeasonRuns",
 }
 DEFAULT_MODEL = "tournament"
 

@@ -45,6 +45,27 @@ class Assigned(Kept[T]):
         agent.model._assign(agent, value)
 
 
+class Bankroll:
+    """A season keeps it. Anywhere else the name is free, for a class's own memory."""
+
+    def __get__(self, agent: Any, owner: type | None = None) -> float:
+        if agent is not None and (keeper := self._keeper(agent)):
+            return float(keeper._bankroll_of(agent))
+        if agent is None or "bankroll" not in agent.__dict__:
+            raise AttributeError("Only the players of a Season have a bankroll.")
+        return agent.__dict__["bankroll"]  # type: ignore[no-any-return]
+
+    def __set__(self, agent: Any, value: object) -> None:
+        if keeper := self._keeper(agent):
+            keeper._set_bankroll(agent, value)
+        else:
+            agent.__dict__["bankroll"] = value
+
+    def _keeper(self, agent: Any) -> Any:
+        model = agent.__dict__.get("model")
+        return model if hasattr(model, "_bankroll_of") else None
+
+
 def keep(agent: object, **values: object) -> None:
     """How a model writes what it keeps."""
     agent.__dict__.update(values)

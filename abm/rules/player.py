@@ -12,7 +12,7 @@ import mesa
 import numpy as np
 
 from pokerlab.abm.compiling.stream import Stream
-from pokerlab.abm.rules.attributes import Assigned, Kept, keep
+from pokerlab.abm.rules.attributes import Assigned, Bankroll, Kept, keep
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import GameSpot, SeenHand, SeenMatch
 from pokerlab.abm.values.display import facts_html
@@ -62,7 +62,7 @@ class Player(mesa.Agent):
 
     To give a player a memory, subclass this and write `act`, and perhaps `after_hand` and
     `after_match`. The keyword defaults of `__init__(self, model, ...)` are then its parameters.
-    The memory lasts for the tournament. If it is numbers, bools and numpy arrays, it is compiled.
+    The memory lasts as long as the model. If it is numbers, bools and numpy arrays, it is compiled.
     """
 
     game = Kept[Game]("Make a new model with the other game.")
@@ -72,6 +72,7 @@ class Player(mesa.Agent):
     alive = Kept("To take it out, call its remove(). Nobody comes back.", default=True)
     round_reached = Kept("It follows from the player's matches.", default=1)
     unique_id = Kept[int]("The tables know it by that number.")
+    bankroll = Bankroll()
 
     learning = True  # False in a trained agent that is frozen
 
@@ -106,6 +107,8 @@ class Player(mesa.Agent):
     def _repr_html_(self) -> str:
         names = ("kind", "starting_kind", "alive", "round_reached")
         facts = {name: getattr(self, name, None) for name in names}
+        if hasattr(self, "bankroll"):
+            facts["bankroll"] = self.bankroll
         for name, value in vars(self).items():
             if name[0] != "_" and name not in ("model", "pos") and name not in vars(Player):
                 facts[name] = reprlib.repr(value)

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pokerlab.abm.engine.interrupt import checkpoint
+from pokerlab.abm.models import imitation
 from pokerlab.abm.models.evolution import paths
 from pokerlab.abm.models.evolution.history import History, Switches
 from pokerlab.abm.models.evolution.member import Member
@@ -22,7 +23,7 @@ from pokerlab.abm.simplest.theory.equilibria import equilibrium
 from pokerlab.abm.simplest.theory.payoffs import Prospects, prospects_of_counts
 from pokerlab.abm.simplest.theory.responses import best_response
 from pokerlab.abm.simplest.theory.strategies import vector_of
-from pokerlab.abm.values.arrays import Floats, Objects
+from pokerlab.abm.values.arrays import Floats, Ints, Objects
 from pokerlab.abm.values.errors import InputError
 
 
@@ -85,8 +86,9 @@ class Evolution(SeededModel):
         self._notice_removals()
         setup, space = self.setup, self._space
         self._earnings = play_pairs(self._rows / space.certain, self.game, setup.hands, self.rng)
-        revises = self.rng.random(setup.players) < setup.revision
-        mutates = revises & (self.rng.random(setup.players) < setup.mutation)
+        revises, mutates = imitation.revising(
+            setup.players, setup.revision, setup.mutation, self.rng
+        )
 
         # Copies, so that all revise from the same snapshot.
         rows, kinds = self._rows.copy(), self._kinds.copy()
@@ -161,13 +163,11 @@ class Evolution(SeededModel):
         """The average play at steps 0 to `steps` under fictitious play, from this run's start."""
         return paths.fictitious_play(self._start, self._space, self.setup)
 
-    def _imitations(self, revisers: Rows) -> tuple[Rows, Rows]:
+    def _imitations(self, revisers: Ints) -> tuple[Ints, Ints]:
         """Who copies, and whom."""
-        players = self.setup.players
-        others = (revisers + self.rng.integers(1, players, len(revisers))) % players
-        lead = self.setup.selection * (self._earnings[others] - self._earnings[revisers])
-        # This is 1 / (1 + exp(-lead)), in a form that cannot overflow.
-        copies = self.rng.random(len(revisers)) < (1 + np.tanh(lead / 2)) / 2
+        others = imitation.anyone_else(revisers, self.setup.players, self.rng)
+        leads = self._earnings[others] - self._earnings[revisers]
+        copies = imitation.copies(leads, self.setup.selection, self.rng)
         return revisers[copies], others[copies]
 
     def _settle(self, rows: Rows, kinds: Objects, mutated: NDArray[np.bool_]) -> None:

@@ -1,12 +1,13 @@
 """The knockout on arrays, for many tournaments at once. The Mesa model is a view of one.
 
-Players are numbered by their seats, which are drawn at random. Neighbours meet.
+Players are numbered by their seats, which are drawn at random, unless they bring numbers of their
+own from a season. Neighbours meet.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pokerlab.abm.compiling.jit import compiled
 from pokerlab.abm.compiling.stream import STREAM, below, derive, start
@@ -29,29 +30,36 @@ class Bracket:
     """One tournament for each seed. Arrays have a row for each tournament."""
 
     def __init__(self, roster: Roster, seeds: Sequence[int]) -> None:
-        self.roster = roster
-        self._seeds = np.array(seeds, np.int64)
         unseated = np.repeat(np.arange(len(roster.counts), dtype=np.int16), roster.counts)
-        self.own_kinds = np.tile(unseated, (len(seeds), 1))
-        _seat(self.own_kinds, self._seeds, np.zeros(1, STREAM))
-        self.kinds = self.own_kinds.copy()
-        self.survivors = np.tile(np.arange(len(unseated), dtype=np.int32), (len(seeds), 1))
+        own_kinds = np.tile(unseated, (len(seeds), 1))
+        _seat(own_kinds, np.array(seeds, np.int64), np.zeros(1, STREAM))
+        seats = np.tile(np.arange(len(unseated), dtype=np.int32), (len(seeds), 1))
+        self._begin(roster, seeds, seats, own_kinds, own_kinds.copy())
+
+    @classmethod
+    def among(cls, roster: Roster, seed: int, seats: Ints, own_kinds: Ints, kinds: Ints) -> Self:
+        """One tournament, of the players whose numbers are in `seats`. It writes to `kinds`."""
+        bracket = cls.__new__(cls)
+        bracket._begin(roster, [seed], seats.astype(np.int32)[None], own_kinds[None], kinds[None])
+        return bracket
+
+    def _begin(
+        self, roster: Roster, seeds: Sequence[int], seats: Ints, own_kinds: Ints, kinds: Ints
+    ) -> None:
+        self.roster, self._seeds = roster, np.array(seeds, np.int64)
+        self.survivors, self.own_kinds, self.kinds = seats, own_kinds, kinds
+        self.rounds = (seats.shape[1] - 1).bit_length()
         self.tally = np.zeros(len(seeds), TALLY)
         self.transitions = np.zeros(len(seeds), np.int64)
         self.round = 0
         self.matches = np.zeros((len(seeds), 0), MATCH)
 
     @property
-    def seed(self) -> int:
-        """Of the first tournament."""
-        return int(self._seeds[0])
-
-    @property
     def is_over(self) -> bool:
         return bool(self.survivors.shape[1] == 1)
 
     @property
-    def champion_kinds(self) -> NDArray[np.int16]:
+    def champion_kinds(self) -> Ints:
         return np.take_along_axis(self.kinds, self.survivors, axis=1)[:, 0]
 
     def check_traits(self, minds: Minds) -> None:
@@ -63,16 +71,21 @@ class Bracket:
     def run(self, referee: Referee) -> None:
         """Plays every round, with no Mesa model."""
         minds = Minds(self._seeds.tolist(), players=self.roster.setup.players)
+        for _ in self.round_by_round(referee, minds):
+            pass
+
+    def round_by_round(self, referee: Referee, minds: Minds) -> Iterator[Records]:
+        """Plays to the end. It gives each round's transitions, while `matches` are that round's."""
         while not self.is_over:
             self.pair()
-            self.play(referee, minds)
+            yield self.play(referee, minds)
             self.advance()
 
     def pair(self) -> None:
         """Opens the next round."""
         self.round += 1
         # Not np.zeros: clearing the records would take as long as filling them does.
-        self.matches = np.empty((len(self._seeds), 2 ** (self.roster.rounds - self.round)), MATCH)
+        self.matches = np.empty((len(self._seeds), 2 ** (self.rounds - self.round)), MATCH)
         players = self.survivors, self.own_kinds, self.kinds
         coins = np.array([self.roster.is_coin(own) for own in range(len(self.roster.kinds))])
         _pair(self.matches, *players, coins, self._seeds, self.round, self.roster.terms.stack)

@@ -51,26 +51,31 @@ class Tournament(PlayerModel):
         super().__init__(rng, kwargs)
         if population is not None:
             kwargs["population"] = population
-        self._begin(Roster(TournamentSetup(game=game, **kwargs)), pace, reporters)
+        self._begin(self._drawn(Roster(TournamentSetup(game=game, **kwargs))), pace, reporters)
 
     @classmethod
     def _of(cls, roster: Roster, seed: int) -> Self:
         """For a sweep, whose workers have the field's agents but not the files they came from."""
         model = cls.__new__(cls)
         PlayerModel.__init__(model, seed, {})
-        model._begin(roster, "round", None)
+        model._begin(model._drawn(roster), "round", None)
         return model
 
-    def _begin(self, roster: Roster, pace: str, reporters: Any) -> None:
+    def _drawn(self, roster: Roster) -> Bracket:
+        """Seats the field, and makes its players."""
+        bracket = Bracket(roster, [self.seed])
+        bracket.check_traits(self._minds)
+        self._make_players([roster.kinds[own] for own in bracket.own_kinds[0].tolist()])
+        return bracket
+
+    def _begin(self, bracket: Bracket, pace: str, reporters: Any) -> None:
+        roster = bracket.roster
         self.setup, self.game, self.kinds = roster.setup, roster.game, roster.labels
         self.pace = pace
 
         columns: dict[str, Any] = {name: name for name in _COLUMNS}
         columns |= {f"{kind}_share": partial(Tournament.share, kind=kind) for kind in self.kinds}
 
-        bracket = Bracket(roster, [self.seed])
-        bracket.check_traits(self._minds)
-        self._make_players([roster.kinds[own] for own in bracket.own_kinds[0].tolist()])
         self.scheduler = Scheduler(self._players, bracket, self._minds)
         tables = {name: partial(make, self.scheduler) for name, make in TABLES.items()}
         self._open(columns, reporters, tables)
@@ -137,7 +142,7 @@ class Tournament(PlayerModel):
     def champion(self) -> Player | None:
         """None until the end."""
         bracket = self.scheduler.bracket
-        return self.scheduler.players[int(bracket.survivors[0, 0])] if bracket.is_over else None
+        return self.scheduler.numbered[int(bracket.survivors[0, 0])] if bracket.is_over else None
 
     @property
     def champion_kind(self) -> str | None:
@@ -172,16 +177,21 @@ class Tournament(PlayerModel):
     def _change_kind(self, number: int, lineup: Roster, kind: int) -> None:
         self.scheduler.change_kind(number, lineup, kind)
 
-    def _forfeit(self, number: int) -> None:
-        if self.running or self.alive > 1:
-            self.scheduler.forfeit(number)
-        else:
-            self._is_dismantled = True
+    def _let_go(self, player: Player) -> Player:
+        player = self._player_behind(player)
+        if player.alive and not self._is_over:
+            if self.running or self.alive > 1:
+                with self._playing():
+                    self.scheduler.forfeit(player.unique_id - 1)
+            else:
+                self._is_dismantled = True
+        return player
 
     def _progress(self) -> str:
         if champion := self.champion:
             return f"won by player {champion.unique_id}, {champion.kind}"
-        stage = f"round {self.round} of {self._lineup.rounds}" if self.round else "not begun"
+        rounds = self.scheduler.bracket.rounds
+        stage = f"round {self.round} of {rounds}" if self.round else "not begun"
         return f"{stage}, {self.alive:,} of {len(self._players):,} players in"
 
     def _facts(self) -> dict[str, object]:

@@ -35,13 +35,13 @@ class Match:
     def replay(self, limit: int | None = None) -> list[Hand]:
         """The hands, or the first `limit` of them, played again from the match's seed."""
         shown = self.hands if limit is None else min(limit, self.hands)
-        minds = Minds(self._scheduler.bracket.seed, self.players[0].model)
+        minds = self._scheduler.minds.afresh()
         return _Rerun(self._scheduler, minds).play(self.round, self.place, shown)
 
 
 def match_at(scheduler: Scheduler, round: int, place: int) -> Match:
     record, lineup = scheduler.rounds[round - 1][place], scheduler.bracket.roster
-    first, second = (scheduler.players[seat] for seat in record["players"])
+    first, second = (scheduler.numbered[number] for number in record["players"].tolist())
     first_kind, second_kind = (lineup.kinds[kind].label for kind in record["opening_kinds"])
     hands, chips, winner = int(record["hands"]), int(record["chips"]), record["winner"]
     return Match(

@@ -38,17 +38,19 @@ class TournamentRuns(Runs):
     noun = "tournament"
     population = TournamentSetup.model_fields["population"].default
     sweep_defaults: ClassVar = {"mirror": "coin"}
-    tallies = TALLY.names or ()
-    columns = ("champion_kind", "transitions", *tallies)
+    tallies: ClassVar[Sequence[str]] = TALLY.names or ()
+    columns: ClassVar[Sequence[str]] = ("champion_kind", "transitions", *tallies)
 
     setup: TournamentSetup
+    setup_class: ClassVar[type[TournamentSetup]] = TournamentSetup
 
     def __init__(self, request: Request) -> None:
-        _refuse_unknown_keys(request)
-        self.setup = TournamentSetup(**self.arguments(request.settings))
+        _refuse_unknown_keys(request, self.setup_class)
+        self.setup = self.setup_class(**self.arguments(request.settings))
         self.roster = Roster(self.setup)
         super().__init__(request)
-        self.kinds, self._chose_mirror = self.roster.labels, "mirror" in request.settings
+        self.kinds: Sequence[str] = self.roster.labels
+        self._chose_mirror = "mirror" in request.settings
         # About a third of a field's matches are between two kinds, and so are played.
         self.matches = 0 if self.reporters else request.runs * self.setup.players // 3
         self._verdicts = _Verdicts([self])
@@ -94,9 +96,13 @@ class TournamentRuns(Runs):
     def compile(self) -> bool:
         return self._referee.is_compiled and not self.needs_mesa
 
-    def check(self, seeds: Iterable[int]) -> None:
+    @property
+    def _has_doubtful_traits(self) -> bool:
         kinds = (self.roster.rule, *self.roster.kinds)
-        if not all(trait.is_checked for kind in kinds for trait in kind.traits.values()):
+        return not all(trait.is_checked for kind in kinds for trait in kind.traits.values())
+
+    def check(self, seeds: Iterable[int]) -> None:
+        if self._has_doubtful_traits:
             waiting = iter(seeds)
             while some := list(islice(waiting, self.batch)):
                 Bracket(self.roster, some).check_traits(Minds(some, players=self.setup.players))
@@ -122,14 +128,14 @@ class TournamentRuns(Runs):
         return found
 
     def describe(self) -> dict[str, object]:
-        roster, setup = self.roster, self.setup
+        roster, setup, labels = self.roster, self.setup, self.roster.labels
         apart = {"game", "agents", "population", "tilt", "tilt_into"}
         values = {"game": roster.game.name(), **dict(roster.game)}
         values |= {name: value for name, value in setup if name not in apart}
         values["tilt"] = _described(roster.rule) if roster.has_own_rule else setup.tilt
-        values["tilt_into"] = self.kinds[roster.terms.tilt_into] if setup.tilt else None
+        values["tilt_into"] = labels[roster.terms.tilt_into] if setup.tilt else None
         values["agents"] = {kind.label: _described(kind) for kind in roster.kinds}
-        values["head_counts"] = list(zip(self.kinds, roster.counts, strict=True))
+        values["head_counts"] = list(zip(labels, roster.counts, strict=True))
         return values
 
     def defaults(self) -> dict[str, object]:
@@ -163,11 +169,11 @@ class _Verdicts:
         return distrusted([(p.roster, p._matches_on_arrays >= LONG_RUN) for p in self._points])
 
 
-def _refuse_unknown_keys(request: Request) -> None:
+def _refuse_unknown_keys(request: Request, setup: type[TournamentSetup]) -> None:
     """Here, where the nearest name may be a scenario's own key or an agent's parameter."""
     settings = request.settings
     game = game_class(settings.get("game", "holdem"))
-    known = [*TournamentSetup.model_fields, *game.model_fields, *request.other_keys]
+    known = [*setup.model_fields, *game.model_fields, *request.other_keys]
     agents = [*catalogue.names(), *settings.get("agents", {})]
     for name in settings.get("population", {}):
         if key(name) in known and key(name) not in map(key, agents):

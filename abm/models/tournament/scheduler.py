@@ -1,5 +1,7 @@
 """Drives a tournament's rounds and blind levels, and keeps its Mesa agents up to date."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from pokerlab.abm.engine.minds import Minds
@@ -28,17 +30,18 @@ class Scheduler:
     so the size of the steps never changes the outcome.
     """
 
-    def __init__(self, players: list[Player], bracket: Bracket, minds: Minds) -> None:
-        self.players = players  # by seat
+    def __init__(self, players: Mapping[int, Player], bracket: Bracket, minds: Minds) -> None:
+        self.numbered, self.players = players, list(players.values())
         self.bracket, self.referee, self.minds = bracket, Referee(bracket.roster), minds
         self.starting_kinds = bracket.own_kinds[0].copy()
         self.rounds: list[Records] = []  # each round's match records
         self.transitions: list[Records] = []  # each round's, by the tilt rule
         self.interventions: list[Intervention] = []
-        self.alive = np.ones(len(self.players), bool)
+        self.alive = np.zeros(len(self.starting_kinds), bool)
+        self.alive[bracket.survivors[0]] = True
         self.hands = 0  # that the round's longest match has lasted so far
         self._round_is_open = False
-        self._places = np.zeros(len(players), np.int32)  # of each one's match in this round
+        self._places = np.zeros(len(self.alive), np.int32)  # of each one's match in this round
         self._waiting: dict[int, int] = {}  # kinds given since the player's match of this round
 
     @property
@@ -69,7 +72,7 @@ class Scheduler:
         self.interventions.append(Intervention(bracket.round, player, old_own, old, kind, moment))
         bracket.own_kinds[0, player] = bracket.kinds[0, player] = kind
         bracket.transitions[0] += old != kind
-        show_kind(self.players[player], roster.kinds[kind], self.minds)
+        show_kind(self.numbered[player], roster.kinds[kind], self.minds)
 
     def forfeit(self, player: int) -> None:
         """It loses the match that it is in, or else its next."""
@@ -83,7 +86,7 @@ class Scheduler:
             tell_of_forfeit(self.bracket.roster, record, winner, self.minds)
             record["winner"], record["ending"] = winner, Ending.FORFEIT
         self.alive[player] = False
-        keep(self.players[player], alive=False)
+        keep(self.numbered[player], alive=False)
 
     def _moment(self, player: int) -> Moment | None:
         """None unless the player is in the middle of a match."""
@@ -112,7 +115,7 @@ class Scheduler:
         self.hands, self._round_is_open, self._waiting = 0, True, {}
         self._places[matches["players"]] = np.arange(len(matches))[:, None]
         for seat in np.flatnonzero(self.alive).tolist():
-            keep(self.players[seat], round_reached=self.bracket.round)
+            keep(self.numbered[seat], round_reached=self.bracket.round)
 
         present = self.alive[matches["players"]]
         short = ~present.all(axis=1) & (matches["ending"] != Ending.BYE)
@@ -132,11 +135,11 @@ class Scheduler:
         for seat, kind in self._waiting.items():  # The bracket went by their finished matches.
             bracket.kinds[0, seat] = kind
         for seat in np.flatnonzero(bracket.kinds[0] != kinds_before).tolist():
-            show_kind(self.players[seat], bracket.roster.kinds[bracket.kinds[0, seat]], self.minds)
+            show_kind(self.numbered[seat], bracket.roster.kinds[bracket.kinds[0, seat]], self.minds)
         decided = np.flatnonzero((matches["winner"] != NOBODY) & (matches["ending"] != Ending.BYE))
         losers = matches["players"][decided, 1 - matches["winner"][decided]]
         for seat in losers[self.alive[losers]].tolist():
-            keep(self.players[seat], alive=False)
+            keep(self.numbered[seat], alive=False)
         self.alive[losers] = False
 
         if (matches["winner"] != NOBODY).all():

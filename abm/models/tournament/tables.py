@@ -1,43 +1,49 @@
 """A tournament as pandas tables: by player, by match and by transition."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike
 
+from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.referee import TRANSITION
 from pokerlab.abm.models.tournament.scheduler import Scheduler
 from pokerlab.abm.rules.match import level_of
 from pokerlab.abm.rules.record import MATCH, NOBODY, Ending
 from pokerlab.abm.values.arrays import Ints, Records
 
-# A player is named by its Mesa `unique_id`, which is its seat plus one.
+# A player is named by its Mesa `unique_id`, which is its number plus one.
 
 
 def players(scheduler: Scheduler) -> pd.DataFrame:
     bracket, labels = scheduler.bracket, np.array(scheduler.bracket.roster.labels)
+    numbers = np.array(list(scheduler.numbered))
     return pd.DataFrame(
         {
-            "player": np.arange(1, len(scheduler.players) + 1),
-            "starting_kind": labels[scheduler.starting_kinds],
-            "kind": labels[bracket.kinds[0]],
+            "player": numbers + 1,
+            "starting_kind": labels[scheduler.starting_kinds[numbers]],
+            "kind": labels[bracket.kinds[0, numbers]],
             "round_reached": [player.round_reached for player in scheduler.players],
-            "alive": scheduler.alive.copy(),
-            **scheduler.minds.trait_columns(bracket.roster, bracket.own_kinds[0]),
+            "alive": scheduler.alive[numbers],
+            **scheduler.minds.trait_columns(bracket.roster, numbers, bracket.own_kinds[0, numbers]),
         }
     )
 
 
 def matches(scheduler: Scheduler) -> pd.DataFrame:
-    """Without the byes. A match that is still running, or void, has no winner."""
     records, rounds = _joined(scheduler.rounds, MATCH)
-    labels = np.array(scheduler.bracket.roster.labels)
+    places = np.arange(len(records)) - np.searchsorted(rounds, rounds)
+    return match_table(scheduler.bracket.roster, records, {"round": rounds, "place": places})
+
+
+def match_table(lineup: Lineup, records: Records, where: Mapping[str, Ints]) -> pd.DataFrame:
+    """Without the byes. A match that is still running, or void, has no winner."""
+    labels = np.array(lineup.labels)
     rows, winners = np.arange(len(records)), records["winner"]
     table = pd.DataFrame(
         {
-            "round": rounds,
-            "place": rows - np.searchsorted(rounds, rounds),
+            **where,
             "player_a": records["players"][:, 0] + 1,
             "player_b": records["players"][:, 1] + 1,
             "kind_a": labels[records["opening_kinds"][:, 0]],
@@ -45,7 +51,7 @@ def matches(scheduler: Scheduler) -> pd.DataFrame:
             "winner": pd.array(records["players"][rows, winners] + 1, "Int64"),
             "winner_kind": labels[records["kinds"][rows, winners]],
             "hands": records["hands"],
-            "last_level": pd.array(_levels(scheduler, records["hands"]), "Int64"),
+            "last_level": pd.array(_levels(lineup, records["hands"]), "Int64"),
             "ending": np.array([ending.name.lower() for ending in Ending])[records["ending"]],
         }
     )
@@ -105,7 +111,7 @@ def _by_the_rule(scheduler: Scheduler) -> pd.DataFrame:
             "round": rounds,
             "place": found["match"],
             "hand": found["hand"],
-            "level": _levels(scheduler, found["hand"]),
+            "level": _levels(scheduler.bracket.roster, found["hand"]),
             "player": ids[rows, found["seat"]],
             "chips": found["chips"],
             "old_kind": labels[found["old_kind"]],
@@ -130,8 +136,8 @@ def _joined(by_round: list[Records], dtype: DTypeLike) -> tuple[Records, Ints]:
     return np.concatenate([np.empty(0, dtype), *by_round]), rounds
 
 
-def _levels(scheduler: Scheduler, hands: Ints) -> Ints:
+def _levels(lineup: Lineup, hands: Ints) -> Ints:
     """The level at which each of these hands was played."""
     numbers, places = np.unique(hands, return_inverse=True)
-    terms = scheduler.bracket.roster.terms
+    terms = lineup.terms
     return np.array([level_of(terms, max(n - 1, 0)) for n in numbers.tolist()], np.int64)[places]

@@ -94,7 +94,7 @@ def test_an_ordinary_file_reads_like_a_clean_one(write, tmp_path, content):
         ("blinds = rising", "straight quotes"),
         ("blinds = [10, 20", "unclosed bracket"),
         ("tournaments = 0", "tournaments = 0"),
-        ('model = "evolve"', "'tournament' or 'evolution'"),
+        ('model = "evolve"', "'tournament', 'evolution' or 'season'"),
         ('model = "evolution"\nstack = 5', "Unknown key 'stack'"),
         ('game = "omaha"', "Unknown game 'omaha'"),
         ('[reporters]\nx = "nowhere.py:x"', "no file"),

@@ -1,0 +1,1 @@
+"""A season: the same players in one tournament after another, for money."""

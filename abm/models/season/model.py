@@ -1,0 +1,315 @@
+"""The season as a Mesa model."""
+
+import math
+from functools import partial
+from typing import Annotated, Any, ClassVar, Self
+
+import numpy as np
+from pydantic import Field
+
+from pokerlab.abm.engine.interrupt import checkpoint
+from pokerlab.abm.engine.referee import Referee
+from pokerlab.abm.models.players import PlayerModel, show_kind
+from pokerlab.abm.models.season.club import Club, luck_of, opening_kinds
+from pokerlab.abm.models.season.history import Cause
+from pokerlab.abm.models.season.networks import Neighbours, graph_of
+from pokerlab.abm.models.season.reopening import SeasonTournament
+from pokerlab.abm.models.season.revision import revise
+from pokerlab.abm.models.season.setup import MAX_MONEY, SeasonSetup
+from pokerlab.abm.models.season.tables import COLUMNS, TABLES, check_names, gini
+from pokerlab.abm.models.tournament.model import Tournament
+from pokerlab.abm.models.tournament.setup import Roster
+from pokerlab.abm.rules.attributes import keep
+from pokerlab.abm.rules.player import Player
+from pokerlab.abm.values.arrays import Bools, Ints
+from pokerlab.abm.values.errors import InputError, unknown
+from pokerlab.abm.values.reading import Real, Whole, checked
+
+
+class Season(PlayerModel):
+    """The same players in one knockout after another. A step is a tournament.
+
+    Args:
+        game: "holdem", "simplest", a `Game`, or "FILE.py:NAME".
+        population: The share of each agent, as for `Tournament`.
+        reporters: More columns for the data collector, as functions of the model.
+        rng: The seed. Without one, one is drawn and kept as `model.seed`.
+        **kwargs: Any key of a tournament, and those of `SeasonSetup`, such as `steps`, `bankroll`,
+            `rake`, `prizes`, `revision` and `network`. And `agent_reporters`,
+            `agenttype_reporters` and `tables`, as for Mesa's collector.
+    """
+
+    setup: SeasonSetup
+
+    _fixed: ClassVar[tuple[str, ...]] = (*PlayerModel._fixed, "pace")
+    _no_newcomers = (
+        "A season has a fixed number of places. With newcomers=True it fills one that falls free. "
+        "Or give the class a place that is taken, with player.kind = TheClass. An agent that does "
+        "not play should subclass mesa.Agent."
+    )
+
+    def __init__(
+        self,
+        game: Any = "holdem",
+        population: Any = None,
+        *,
+        reporters: Any = None,
+        rng: Any = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(rng, kwargs)
+        if population is not None:
+            kwargs["population"] = population
+        setup = SeasonSetup(game=game, **kwargs)
+        roster = Roster(setup)
+        self._begin(setup, roster, Referee(roster), reporters)
+
+    @classmethod
+    def _of(cls, setup: SeasonSetup, roster: Roster, referee: Referee, seed: int) -> Self:
+        """For a sweep, whose workers have the field's agents but not the files they came from."""
+        model = cls.__new__(cls)
+        PlayerModel.__init__(model, seed, {})
+        model._begin(setup, roster, referee, None)
+        return model
+
+    def _begin(self, setup: SeasonSetup, roster: Roster, referee: Referee, reporters: Any) -> None:
+        check_names(roster)
+        self.setup, self.game, self.kinds = setup, roster.game, roster.labels
+        self.network, self._neighbours = None, None
+        if setup.network is not None:
+            self.network = graph_of(setup.network, setup.players, self.seed)
+            self._neighbours = Neighbours(self.network)
+        self._nodes = list(self.network or range(setup.players))
+        self._club = club = Club(setup, roster, referee, self._minds)
+        self._welcome(np.arange(setup.players), opening_kinds(roster, self.seed))
+
+        columns: dict[str, Any] = {"step": "steps_played"} | {name: name for name in COLUMNS[1:]}
+        columns |= {f"{kind}_share": partial(Season.share, kind=kind) for kind in self.kinds}
+        columns |= {f"{kind}_wealth": partial(Season.wealth, kind=kind) for kind in self.kinds}
+        tables = {name: partial(make, club, self._players) for name, make in TABLES.items()}
+        self._open(columns, reporters, tables)
+
+    def step(self) -> None:
+        """Steps the players who are in, and plays a tournament. Then newcomers arrive, tilt may
+        end, and some players revise. A finished season stays as it is."""
+        if not self.running:
+            return
+        if self._is_over:
+            raise InputError("The season has had all its steps, so it cannot be set running again.")
+        checkpoint()
+        self._notice_removals()
+        club = self._club
+        self._step_players(club.numbers[club.can_pay].tolist())
+        rng = luck_of(self.seed, club.step + 1)
+        with self._playing():
+            if self.alive < 2:  # Only a user's removals, or writes, can bring that about here.
+                self._replace_the_broke(rng)
+            if self.alive >= 2:
+                self._play(rng)
+        if self._is_over or self.alive < 2:
+            self.running = False
+        self.datacollector.collect(self)
+
+    def reopen(self, step: int) -> Tournament:
+        """The tournament of this step, from 1, as a finished `Tournament` with the same ids."""
+        step = checked("step", step, Whole)
+        if not 1 <= step <= self.steps_played:
+            raise InputError(
+                f"There is no tournament {step}: {self.steps_played} have been played, and they "
+                "count from 1."
+            )
+        return SeasonTournament(self._club, self.seed, step)
+
+    @property
+    def steps_played(self) -> int:
+        return self._club.step
+
+    @property
+    def alive(self) -> int:
+        """How many players can pay the next buy-in."""
+        return int(self._club.can_pay.sum())
+
+    @property
+    def broke(self) -> int:
+        """How many times so far a player has gone broke, whether or not it was replaced."""
+        return self._club.gone_broke
+
+    @property
+    def tilted(self) -> int:
+        """How many of the players who can pay are tilted now."""
+        numbers = self._club.numbers[self._club.can_pay]
+        return int(np.sum(self._club.kinds[numbers] != self._club.own_kinds[numbers]))
+
+    @property
+    def house(self) -> float:
+        """The rake so far."""
+        return self._club.house
+
+    @property
+    def money_in(self) -> float:
+        """All that players have brought. It is `wealth() + house + money_out`."""
+        return self._club.money_in
+
+    @property
+    def money_out(self) -> float:
+        """What players took with them when they left."""
+        return self._club.money_out
+
+    @property
+    def gini(self) -> float:
+        """The inequality of the bankrolls: 0 if all are equal, and near 1 if one has it all."""
+        return gini(self._club.bankrolls)
+
+    @property
+    def hands(self) -> int:
+        """Played so far, in all tournaments."""
+        return self._club.hands
+
+    @property
+    def transitions(self) -> int:
+        """How many times so far a player has changed its kind or its traits."""
+        return self._club.history.transitions
+
+    @property
+    def champion_kind(self) -> str | None:
+        """Of the latest tournament, at its end."""
+        if not self.steps_played:
+            return None
+        final = self._club.history.tournaments[-1].results[-1]
+        return self.kinds[int(final["kinds"][final["winner"]])]
+
+    def share(self, kind: str) -> float:
+        """The share of the players who can pay that are now of this kind. NaN if none can."""
+        chosen = self._are(kind)[self._club.can_pay]
+        return float(chosen.mean()) if len(chosen) else math.nan
+
+    def wealth(self, kind: str | None = None) -> float:
+        """The sum of the bankrolls of the players who are now of this kind, or of all."""
+        bankrolls = self._club.bankrolls
+        chosen = bankrolls if kind is None else bankrolls[self._are(kind)[self._club.is_held]]
+        return float(chosen.sum())
+
+    def _are(self, kind: str) -> Bools:
+        """For each place."""
+        if kind not in self.kinds:
+            raise unknown("kind", getattr(kind, "__name__", kind), self.kinds)
+        return np.asarray(self._club.kinds[self._club.numbers] == self.kinds.index(kind))
+
+    def _play(self, rng: np.random.Generator) -> None:
+        club = self._club
+        numbers, kinds = club.numbers, club.kinds[club.numbers]
+        entries = club.play(rng)
+        rounds = (len(entries) - 1).bit_length()
+        reached = np.minimum(rounds + 1 - entries["finish"], rounds)
+        for number, round in zip(entries["player"].tolist(), reached.tolist(), strict=True):
+            self._players[number].__dict__["round_reached"] = round
+        for number in club.numbers[club.is_held & ~club.can_pay].tolist():
+            keep(self._players[number], alive=False)
+        club.recover(rng)
+        self._show_kinds(numbers, kinds)
+        self._replace_the_broke(rng)
+        numbers, kinds = club.numbers, club.kinds[club.numbers]
+        revise(club, self._neighbours, rng)
+        self._show_kinds(numbers, kinds)
+
+    def _show_kinds(self, numbers: Ints, before: Ints) -> None:
+        club = self._club
+        for number in numbers[club.kinds[numbers] != before].tolist():
+            show_kind(self._players[number], club.roster.kinds[club.kinds[number]], self._minds)
+
+    def _replace_the_broke(self, rng: np.random.Generator) -> None:
+        club = self._club
+        if not self.setup.newcomers or not len(places := np.flatnonzero(~club.can_pay)):
+            return
+        for number in club.numbers[places[club.is_held[places]]].tolist():
+            club.let_go(number)
+            self._players[number].remove()
+            self._minds.forget(number)
+        counts = np.array(club.roster.counts)
+        self._welcome(places, rng.choice(len(counts), len(places), p=counts / counts.sum()))
+
+    def _welcome(self, places: Ints, kinds: Ints) -> None:
+        roster, numbers = self._club.roster, self._last_id + np.arange(len(places))
+        for own in np.unique(kinds).tolist():
+            self._minds.check_traits(roster, own, numbers[kinds == own])
+        self._club.admit(places, numbers, kinds)
+        self._make_players([roster.kinds[own] for own in kinds.tolist()])
+        for number, place in zip(numbers.tolist(), places.tolist(), strict=True):
+            keep(self._players[number], pos=self._nodes[place])
+
+    # What a user does to a player
+
+    @property
+    def _lineup(self) -> Roster:
+        return self._club.roster
+
+    @property
+    def _is_over(self) -> bool:
+        return self.steps_played >= self.setup.steps
+
+    def _own_kind(self, number: int) -> int:
+        return int(self._club.own_kinds[number])
+
+    def _assign(self, player: Player, agent: object) -> None:
+        self._number_of_member(player)
+        super()._assign(player, agent)
+
+    def _make_room(self, lineup: Roster) -> None:
+        check_names(lineup)
+        super()._make_room(lineup)
+        kind = lineup.labels[-1]
+        self._collector.add_column(
+            f"{kind}_wealth", partial(Season.wealth, kind=kind), lambda step: 0.0
+        )
+        self._club.roster, self._club.referee = lineup, Referee(lineup)
+
+    def _change_kind(self, number: int, lineup: Roster, kind: int) -> None:
+        club, old = self._club, self._club.kinds[number]
+        if old != kind:
+            club.history.note(
+                club.step, np.array([number]), old_kind=old, new_kind=kind, cause=Cause.INTERVENTION
+            )
+        club.own_kinds[number] = club.kinds[number] = kind
+        show_kind(self._players[number], lineup.kinds[kind], self._minds)
+
+    def _let_go(self, player: Player) -> Player:
+        if not self._club.has_left(player.unique_id - 1):
+            player = self._player_behind(player)
+            self._club.let_go(player.unique_id - 1)
+            keep(player, alive=False)
+        return self._players[player.unique_id - 1]
+
+    def _bankroll_of(self, player: Player) -> float:
+        return float(self._club.accounts["bankroll"][player.unique_id - 1])
+
+    def _set_bankroll(self, player: Player, value: object) -> None:
+        if not self._may_change(player):
+            raise InputError(
+                "In a season, bankroll is the player's money, and can be written between steps or "
+                "in a step(). If a class has its own use for the name, choose another."
+            )
+        club, number = self._club, self._number_of_member(player)
+        club.set_bankroll(number, checked("bankroll", value, _MONEY))
+        keep(self._players[number], alive=bool(club.can_pay[club.accounts["place"][number]]))
+
+    def _number_of_member(self, player: Player) -> int:
+        number = self._player_behind(player).unique_id - 1
+        if self._club.has_left(number):
+            raise InputError(f"Player {number + 1} has left the season, and nobody comes back.")
+        return number
+
+    # Displays
+
+    def _progress(self) -> str:
+        return f"step {self.steps_played:,} of {self.setup.steps:,}, {self.alive:,} players in"
+
+    def _facts(self) -> dict[str, object]:
+        facts: dict[str, object] = {"game": self.game.name(), "rake": f"{self.setup.rake:.1%}"}
+        for kind in self.kinds:
+            count = int(self._are(kind)[self._club.can_pay].sum())
+            facts[f"{kind} players"] = f"{count:,} in, with {self.wealth(kind):,.2f}"
+        facts |= {"gone broke": f"{self.broke:,}", "house": f"{self.house:,.2f}"}
+        return facts | {"gini": f"{self.gini:.3f}", "transitions": f"{self.transitions:,}"}
+
+
+_MONEY = Annotated[Real, Field(ge=0, le=MAX_MONEY)]

@@ -1,0 +1,116 @@
+"""Who looks at whom. A network's nodes, in their order, are the season's places."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import networkx as nx  # type: ignore[import-untyped]
+import numpy as np
+from networkx import Graph
+
+from pokerlab.abm.values.arrays import Bools, Ints
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import key, real, whole
+
+MAX_LINKS = 2_000_000
+
+_MAKERS: dict[str, Callable[["Recipe", int, int], Graph]] = {
+    "ring": lambda form, size, seed: nx.watts_strogatz_graph(size, form.links, 0, seed),
+    "small_world": lambda form, size, seed: nx.watts_strogatz_graph(size, *form[1:], seed),
+    "scale_free": lambda form, size, seed: nx.barabasi_albert_graph(size, form.links // 2, seed),
+    "random": lambda form, size, seed: nx.gnm_random_graph(size, size * form.links // 2, seed),
+}
+_FORMS = (
+    "should be none, ring(4), small_world(4, 0.1), scale_free(4), random(4), a list of each "
+    "player's neighbours, or a networkx graph (for batch_run, inside a list)"
+)
+
+
+class Recipe(NamedTuple):
+    """A network that is drawn from the season's seed."""
+
+    family: str
+    links: int  # of a player, on average
+    rewiring: float = 0.0
+
+    def __str__(self) -> str:
+        rewiring = f", {self.rewiring}" * (self.family == "small_world")
+        return f"{self.family}({self.links}{rewiring})"
+
+
+def read_network(value: object) -> str | Graph | None:
+    """A recipe in its one spelling, or a frozen copy of a graph."""
+    if isinstance(value, Graph):
+        return nx.freeze(value.copy())
+    if isinstance(value, list | tuple):
+        return read_network(_from_lists(value))
+    return None if key(value) == "none" else str(_recipe(value))
+
+
+def check_size(network: str | Graph | None, players: int) -> None:
+    if isinstance(network, str):
+        links = _recipe(network).links
+        if links >= players or links * players > 2 * MAX_LINKS:
+            raise InputError(
+                f"network = {network}: each of {players:,} players cannot have {links:,} "
+                f"neighbours. Give fewer than there are players, and {MAX_LINKS:,} links at most."
+            )
+    elif network is not None and len(network) != players:
+        raise InputError(
+            f"The network has {len(network):,} nodes, but players = {players:,}. It needs one node "
+            "for each player."
+        )
+
+
+def graph_of(network: str | Graph, players: int, seed: int) -> Graph:
+    if not isinstance(network, str):
+        return network
+    recipe = _recipe(network)
+    return nx.freeze(_MAKERS[recipe.family](recipe, players, seed))
+
+
+def as_lists(graph: Graph) -> list[list[int]]:
+    """The places that each place looks at. Nobody looks at itself."""
+    places = {node: place for place, node in enumerate(graph)}
+    return [sorted(places[other] for other in graph[node] if other != node) for node in graph]
+
+
+class Neighbours:
+    def __init__(self, graph: Graph) -> None:
+        lists = as_lists(graph)
+        self._from = np.repeat(np.arange(len(lists)), list(map(len, lists)))
+        self._to = np.array([other for others in lists for other in others], np.int64)
+
+    def one_of_each(self, places: Ints, present: Bools, rng: np.random.Generator) -> Ints:
+        """A neighbour who is present. A place without one gets itself."""
+        usable = present[self._to]
+        starts, ends = self._from[usable], self._to[usable]
+        first, last = np.searchsorted(starts, places), np.searchsorted(starts, places, "right")
+        has_one, others = last > first, places.copy()
+        others[has_one] = ends[rng.integers(first[has_one], last[has_one])]
+        return others
+
+
+def _recipe(value: object) -> Recipe:
+    found = re.fullmatch(r"\s*([a-z_ -]+?)\s*\((.*)\)\s*", str(value), re.I)
+    family, numbers = (key(found[1]), found[2].split(",")) if found else ("", [])
+    if family not in _MAKERS or len(numbers) != 1 + (family == "small_world"):
+        raise ValueError(_FORMS)
+    recipe = Recipe(family, whole(numbers[0]), *map(real, numbers[1:]))
+    if recipe.links < 2 or recipe.links % 2:
+        raise ValueError("should have an even number of neighbours, from 2")
+    if not 0 <= recipe.rewiring <= 1:
+        raise ValueError("should rewire a share of the links from 0 to 1")
+    return recipe
+
+
+def _from_lists(lists: list[object] | tuple[object, ...]) -> Graph:
+    graph: Graph = nx.DiGraph()
+    graph.add_nodes_from(range(len(lists)))
+    for place, others in enumerate(lists):
+        if not isinstance(others, list | tuple):
+            raise ValueError(_FORMS)
+        graph.add_edges_from((place, whole(other)) for other in others)
+    if len(graph) > len(lists):
+        raise ValueError(f"should name neighbours by their places, from 0 to {len(lists) - 1}")
+    return graph
