@@ -9,6 +9,7 @@ from .play.leagues import League, league
 from .play.listing import list_agents
 from .play.prediction import skill_index
 from .play.skill_tournament import SkillTournament
+from .play.skills import Skill, skill
 from .play.training import Training, train
 from .report.reproduction import reproduce
 
@@ -18,6 +19,7 @@ __all__ = [
     "League",
     "Results",
     "Scenario",
+    "Skill",
     "SkillTournament",
     "Training",
     "check",
@@ -28,6 +30,7 @@ __all__ = [
     "load_table",
     "reproduce",
     "run",
+    "skill",
     "skill_index",
     "train",
     "write_phh",

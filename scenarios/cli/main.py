@@ -18,6 +18,7 @@ from pokerlab.scenarios.cli import (
     reproduce,
     run,
     scenarios,
+    skill,
     solve_bracket,
     solve_push_fold,
     solve_simplest,
@@ -28,7 +29,7 @@ solve = typer.Typer(rich_markup_mode=None, help="Exact answers, without simulati
 
 for command in (
     *(dashboard.dashboard, reproduce.reproduce, run.run, duel.duel, league.league),
-    *(scenarios.scenarios, agents.agents, check.check, equity.equity),
+    *(skill.skill, scenarios.scenarios, agents.agents, check.check, equity.equity),
 ):
     app.command()(command)
 for solver in (solve_bracket.bracket, solve_simplest.simplest, solve_push_fold.push_fold):

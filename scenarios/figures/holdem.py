@@ -23,7 +23,7 @@ def heat_map(
 ) -> Figure:
     """How often each row's kind beats each column's, from the best rated down."""
     kinds, count = list(ratings), len(ratings)
-    labels = [plain(_shortened(kind)) for kind in kinds]
+    labels = [plain(shortened(kind)) for kind in kinds]
     side = min(max(0.75 * count, 3), 10) + 0.05 * max(map(len, labels))
     figure, axes = new_figure(side + 2.6, side + 1.2)
 
@@ -91,7 +91,7 @@ def _ink(on_dark: bool) -> str:
     return "white" if on_dark else INK
 
 
-def _shortened(label: str) -> str:
+def shortened(label: str) -> str:
     """Both ends stay, because kinds often differ only in their last parameter."""
     half = _LONGEST_LABEL // 2
     return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"

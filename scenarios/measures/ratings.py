@@ -26,13 +26,18 @@ def bradley_terry(wins: NDArray[Any]) -> list[Estimate]:
     for _ in range(200):  # Newton's method, which needs a dozen steps or so
         expected = 1 / (1 + np.exp(strengths - strengths[:, None]))
         slopes = expected * expected.T * others
-        response = _centred_inverse(_laplacian(slopes))
+        response = _centred_inverse(laplacian(slopes))
         step = response @ (rates - expected).sum(axis=1)
         strengths += step / max(1, np.abs(step).max())
         if np.abs(step).max() < 1e-10:
             break
-    covariance = response @ _laplacian(rates * rates.T / matches * others) @ response
-    reaches = Z95 * np.sqrt(np.diag(covariance))
+    covariance = response @ laplacian(rates * rates.T / matches * others) @ response
+    return in_elo(strengths, np.sqrt(np.diag(covariance)))
+
+
+def in_elo(strengths: NDArray[Any], deviations: NDArray[Any]) -> list[Estimate]:
+    """Ratings with their intervals, from log-odds with their standard errors."""
+    reaches = Z95 * deviations
     return [
         Estimate(ELO * strength, ELO * (strength - reach), ELO * (strength + reach))
         for strength, reach in zip(strengths.tolist(), reaches.tolist(), strict=True)
@@ -56,12 +61,12 @@ def has_open_gap(wins: NDArray[Any]) -> bool:
     return not nx.is_strongly_connected(nx.DiGraph(wins > 0))
 
 
-def _laplacian(weights: NDArray[Any]) -> NDArray[Any]:
+def laplacian(weights: NDArray[Any]) -> NDArray[Any]:
     result: NDArray[Any] = np.diag(weights.sum(axis=1)) - weights
     return result
 
 
-def _centred_inverse(laplacian: NDArray[Any]) -> NDArray[Any]:
+def _centred_inverse(matrix: NDArray[Any]) -> NDArray[Any]:
     """Only differences of ratings matter, so the inverse is taken among those that sum to 0."""
-    mean = 1 / len(laplacian)
-    return np.linalg.inv(laplacian + mean) - mean
+    mean = 1 / len(matrix)
+    return np.linalg.inv(matrix + mean) - mean

@@ -3,6 +3,7 @@
 The bracket is exact but the odds are simulated, so each figure here has a band.
 """
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from pokerlab.abm.values.reading import Players, checked
 from pokerlab.scenarios.measures.skill_index import index_of
 from pokerlab.scenarios.measures.statistics import Estimate, proportion
 from pokerlab.scenarios.play.duels import Duel, first_pairing, play_duels
+from pokerlab.scenarios.play.hand_histories import write_phh
 from pokerlab.scenarios.play.progress import Progress
 
 
@@ -56,17 +58,23 @@ def predict(
     seed: int | None = None,
     workers: int | None = None,
     progress: Progress | bool | None = None,
+    phh: str | os.PathLike[str] | None = None,
     **settings: Any,
 ) -> Prediction:
     """Plays a duel, and feeds its odds to the exact bracket. `settings` are as for `duel`.
 
-    A player who remembers meets each opponent afresh here, though not in a tournament.
+    A player who remembers meets each opponent afresh here, though not in a tournament. The duel's
+    hands go to the file `phh`, if there is one.
     """
     players = checked("players", players, Players)
     lineup = Lineup(MatchSetup(**settings), [first, second])
     if reason := obstacle(lineup):
         raise InputError(f"The exact bracket needs a field of two kinds, but {reason}.")
-    (duel,) = play_duels(lineup, [first_pairing(lineup, seed)], matches, workers, progress)
+    if phh is None:
+        (duel,) = play_duels(lineup, [first_pairing(lineup, seed)], matches, workers, progress)
+    else:
+        settings |= {"matches": matches, "seed": seed, "workers": workers}
+        duel = write_phh(phh, first, second, progress=progress, **settings)
     first, second = duel.kinds
     count = duel.wins if first == second else sent_on(duel, lineup)[first]
     return Prediction(duel, players, proportion(count, duel.matches))

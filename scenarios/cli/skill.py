@@ -1,0 +1,95 @@
+"""`pokerlab skill`"""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument
+
+from pokerlab.abm.values.errors import InputError
+from pokerlab.scenarios.cli import options, output, skill_of_agents, skill_of_files
+from pokerlab.scenarios.files.out_files import check_figure, writing
+
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+
+
+def skill(
+    sources: Annotated[
+        list[str],
+        Argument(metavar="FILE... | A B", help="CSV files with a row a match, or two agents."),
+    ],
+    players: Annotated[
+        Any, options.value("N", "The knockout that the index is for (4096).")
+    ] = None,
+    figure: Annotated[
+        Any, options.value("FILE", "Save the curves beside poker's: .png, .svg or .pdf.")
+    ] = None,
+    ratings: Annotated[Any, options.value("FILE", "Save every player's rating as CSV.")] = None,
+    winner: Annotated[Any, options.value("COLUMN", "The winner.")] = None,
+    loser: Annotated[Any, options.value("COLUMN", "The loser.")] = None,
+    first: Annotated[Any, options.value("COLUMN", "One player.")] = None,
+    second: Annotated[Any, options.value("COLUMN", "The other player.")] = None,
+    first_score: Annotated[Any, options.value("COLUMN", "The first player's score.")] = None,
+    second_score: Annotated[Any, options.value("COLUMN", "The second player's score.")] = None,
+    result: Annotated[Any, options.value("COLUMN", "A result such as 1-0 or ½-½.")] = None,
+    game: options.Game = None,
+    cards: options.Cards = None,
+    stack: options.Stack = None,
+    blinds: options.Blinds = None,
+    max_raises: options.MaxRaises = None,
+    tilt: options.Tilt = False,
+    sets: options.Sets = None,
+    matches: Annotated[Any, options.value("N", "100000, or 1000 if interpreted.")] = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    phh: Annotated[Any, options.value("FILE", "Write the hands as PHH, as duel does.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Measure how much skill a file of results shows, or a duel of two agents."""
+    from pokerlab.scenarios.play.skill_scale import beside_poker
+    from pokerlab.scenarios.play.workers import seed_or_new, worker_count
+
+    file = None if figure is None else check_figure(figure)
+    columns = {"winner": winner, "loser": loser, "first": first, "second": second, "result": result}
+    columns |= {"first_score": first_score, "second_score": second_score}
+    flags = {"game": game, "cards": cards, "stack": stack, "blinds": blinds, "tilt": tilt}
+    flags |= {"max_raises": max_raises, "matches": matches, "phh": phh}
+
+    if len(sources) == 2 and not any(map(_is_table, sources)):
+        _refuse(columns | {"ratings": ratings}, "a file of results, not for two agents")
+        settings = options.match_settings(
+            sets, **flags, players=players, seed=seed, workers=workers
+        )
+        found = skill_of_agents.measure(sources, settings, as_json)
+        games = [(" against ".join(found.duel.kinds), found.goes_on)]
+        size, seed = found.players, found.duel.seed
+    else:
+        if absent := next((each for each in sources if not _is_table(each)), None):
+            raise InputError(f"{absent!r} is no file of results. Give such files, or two agents.")
+        _refuse(flags | {"set": sets}, "two agents, not for a file of results")
+        if file is None and (seed is not None or workers is not None):
+            output.note("Note: nothing is played without --figure, so no seed or worker is used.")
+        seed_or_new(seed), worker_count(workers)  # A bad one is refused before the fit.
+        settings = columns if players is None else columns | {"players": players}
+        results = skill_of_files.measure(sources, settings, ratings, as_json)
+        games, size = [(each.name, each.win_rate) for each in results], results[0].knockout
+
+    if file:
+        drawn = beside_poker(games, size, seed, workers)
+        with writing(file):
+            drawn.savefig(file)
+        output.note(f"Saved the figure as {file}.")
+
+
+def _is_table(source: str) -> bool:
+    """An agent's parameter may name a table, as in `mine.py:reader:table=odds.csv`."""
+    path = Path(os.path.expanduser(source))  # noqa: PTH111, as Path's raises for an unknown user
+    if os.path.exists(path) and not path.is_dir():  # noqa: PTH110, as Path's raises for a long name
+        return path.suffix != ".py"
+    return path.suffix.lower() in _TABLE_SUFFIXES and "=" not in source
+
+
+def _refuse(flags: dict[str, Any], purpose: str) -> None:
+    for name, flag in flags.items():
+        if flag is not None and flag is not False:
+            raise InputError(f"--{name.replace('_', '-')} is for {purpose}.")

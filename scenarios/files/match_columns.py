@@ -1,0 +1,128 @@
+"""Which columns of a table of matches hold the players, and which say who won."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from pokerlab.abm.values.errors import InputError, unknown
+
+# Usual names, as `spelling` leaves them. A side's column may also have one of `_NOUNS` around it.
+_SIDES = (
+    *(("home", "away"), ("home", "visitor"), ("white", "black"), ("1", "2"), ("a", "b")),
+    *(("one", "two"), ("first", "second"), ("p1", "p2"), ("red", "blue"), ("", "opponent")),
+)
+_NOUNS = ("", "name", "player", "playername", "team", "teamname", "id", "playerid", "teamid")
+_POINTS = ("score", "goals", "points", "pts", "runs")
+_OTHER_SCORES = (("fthg", "ftag"), ("hg", "ag"))  # as football's files have them
+_RESULTS = ("result", "outcome", "ftr", "res", "score")
+DRAW_COLUMNS = ("draw", "isdraw", "drawn", "tie", "tied")
+ROLES = ("winner", "loser", "first", "second", "first_score", "second_score", "result")
+
+
+class Layout(NamedTuple):
+    """One way to read the table. With nothing but the players, the first is the winner."""
+
+    players: tuple[str, ...]
+    scores: tuple[str, ...] = ()
+    winner: str | None = None
+    result: str | None = None
+    draw: str | None = None  # marks the rows whose winner and loser in fact drew
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.players, *self.scores, *filter(None, (self.winner, self.result, self.draw))]
+
+
+def spelling(name: object) -> str:
+    """`Home Team`, `home_team` and `HomeTeam` are one name."""
+    return re.sub(r"[\W_]", "", str(name).casefold())
+
+
+def layouts(header: Sequence[str], named: Mapping[str, str]) -> list[Layout]:
+    """Every way to read a table with these columns. `named` has the user's choice for a role."""
+    given = {role: _column(name, header) for role, name in named.items()}
+    if len(set(given.values())) < len(given):
+        raise InputError(f"One column is named for two things: {_listed(given.values())}.")
+    free = {spelling(name): name for name in header if name not in given.values()}
+
+    def pairs(roles: tuple[str, str], usual: Iterable[tuple[str, str]]) -> list[tuple[str, ...]]:
+        found = (
+            [given.get(role) or free.get(name) for role, name in zip(roles, names, strict=True)]
+            for names in usual
+        )
+        return list(dict.fromkeys((a, b) for a, b in found if a and b))
+
+    def single(role: str, usual: Iterable[str]) -> list[str]:
+        return [given[role]] if role in given else [free[name] for name in usual if name in free]
+
+    ends = [("winner", "loser"), ("winning", "losing"), ("won", "lost")]
+    draw = next(iter(single("draw", (*DRAW_COLUMNS, *_RESULTS))), None)
+    decided = pairs(("winner", "loser"), _around(ends, _NOUNS))
+    found = [Layout(pair, draw=draw) for pair in decided[:1]]
+    for side in _sides(given):
+        for players in pairs(("first", "second"), _around([side], _NOUNS))[:1]:
+            usual = [*_around([side], _POINTS), *_around([side], _NOUNS, _POINTS)]
+            usual += _OTHER_SCORES if side[0] == "home" else ()
+            scores = pairs(("first_score", "second_score"), usual)
+            found += [Layout(players, scores=pair) for pair in scores]
+            found += [Layout(players, result=name) for name in single("result", _RESULTS)]
+            winners = single("winner", (name for name, _ in _around(ends[:2], _NOUNS)))
+            found += [Layout(players, winner=name) for name in winners]
+
+    found = [each for each in dict.fromkeys(found) if set(given.values()) <= set(each.columns)]
+    if not found:
+        raise InputError(
+            f"Cannot tell who played and who won from the columns {_listed(header)}. Name them: "
+            "--winner and --loser; or --first and --second, with --result, --winner, or "
+            "--first-score and --second-score."
+        )
+    spellings = [spelling(name) for name in header]
+    for name in (name for each in found for name in each.columns):
+        if header.count(name) > 1 or (
+            name not in given.values() and spellings.count(spelling(name)) > 1
+        ):
+            raise InputError(f"Two columns are called {name!r}. Rename one of them.")
+    return found
+
+
+def side_words(players: Sequence[str]) -> list[set[str]]:
+    """How a result may point at each player's column, such as `home` or `h` for `HomeTeam`."""
+    names = tuple(map(spelling, players))
+    words = next((side for side in _SIDES if names in _around([side], _NOUNS)), names)
+    return [{name, word, word[:1]} for name, word in zip(names, words, strict=True)]
+
+
+def _sides(given: Mapping[str, str]) -> Sequence[tuple[str, str]]:
+    """Columns that the user named go with their own scores: `host` with `host_score`."""
+    if "first" not in given or "second" not in given:
+        return _SIDES
+    names = spelling(given["first"]), spelling(given["second"])
+    known = [side for side in _SIDES if any(set(names) == set(p) for p in _around([side], _NOUNS))]
+    return [s if names in _around([s], _NOUNS) else (s[1], s[0]) for s in known] or [names]
+
+
+def _around(sides: Iterable[tuple[str, str]], *words: Sequence[str]) -> list[tuple[str, str]]:
+    """Each pair of sides with a word of each list, before or after: `team1`, `team1score`."""
+    names = list(sides)
+    for choices in words:
+        names = [
+            joined
+            for (a, b), word in product(names, choices)
+            for joined in ((a + word, b + word), (word + a, word + b))
+        ]
+    return [*names, *((a, "opponent") for a, b in names if b == f"opponent{a}" and a in _NOUNS)]
+
+
+def _column(name: str, header: Sequence[str]) -> str:
+    if name in header:
+        return name
+    alike = [each for each in header if spelling(each) == spelling(name)]
+    if len(alike) != 1:
+        raise unknown("column", name, header)
+    return alike[0]
+
+
+def _listed(names: Iterable[str]) -> str:
+    shown = [repr(name[:30]) for name in names]
+    return ", ".join(shown[:20]) + (", …" if len(shown) > 20 else "")

@@ -1,0 +1,172 @@
+"""What matches say about the ratings, if the spread of the ratings is given.
+
+This is expectation propagation (Minka 2001). A normal factor in the winner's lead stands in for
+each match, and is chosen so that the lead has the mean and the variance that the true match would
+give it. Ratings are in log-odds here, and a sweep takes time in proportion to the matches.
+"""
+
+import math
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
+
+from pokerlab.abm.values.arrays import Floats, Ints
+from pokerlab.scenarios.measures.ratings import laplacian
+
+MOST_INVERTED = 1000  # players. A larger field's covariance is sampled, with a fixed seed.
+_PROBES, _SAMPLES = 8, 24
+_TOLERANCE = 3e-4
+_BLOCK = 2048  # matches whose integrals fit in the processor's cache
+
+
+class Posterior:
+    """The normal approximation, which `settle` moves from one variance of the field to the next.
+
+    Its precision is L + I / variance, where L is the Laplacian of the factors' precisions. All is
+    written with B = I + variance × L, so that a variance of 0 is no special case.
+    """
+
+    def __init__(self, winners: Ints, losers: Ints, players: int) -> None:
+        self._players, self._variance = players, 0.0
+        # Matches with one winner and one loser have the same factor.
+        codes, self._repeats = np.unique(
+            winners.astype(np.int64) * players + losers, return_counts=True
+        )
+        self._winners, self._losers = np.divmod(codes, players)
+        ends = np.sort([self._winners, self._losers], axis=0)
+        pairs, self._pair = np.unique(ends[0] * players + ends[1], return_inverse=True)
+        self._ends = np.array(np.divmod(pairs, players))
+        self._row_starts = np.searchsorted(self._ends[0], np.arange(players + 1))
+
+        self._precisions, self._pulls = np.full(len(codes), 0.25), np.full(len(codes), 0.5)
+        self._lent = np.zeros(self._ends.shape)  # the precision that each pair lends its two ends
+        self._scaled = np.zeros(players)  # the mean ratings over the variance
+        self._join()
+
+    def settle(self, variance: float) -> None:
+        self._variance = variance
+        self._join()
+        step, last = 1.0, math.inf
+        for _ in range(500):
+            precisions, pulls = self._better_factors()
+            change = _distance(precisions, self._precisions) + _distance(pulls, self._pulls)
+            if change > last:  # Factors that all move at once can overshoot.
+                step = max(step * 0.7, 0.1)
+            last = change
+            self._precisions += step * (precisions - self._precisions)
+            self._pulls += step * (pulls - self._pulls)
+            self._join()
+            if change < _TOLERANCE:
+                return
+        raise ArithmeticError(f"The ratings did not settle at a variance of {variance}.")
+
+    def slope(self) -> float:
+        """Of the log-likelihood in the variance, with the ratings integrated out."""
+        if self._players <= MOST_INVERTED:
+            dense = self._dense_laplacian()
+            trace = np.vdot(dense, self._inverse(dense))
+        else:  # Hutchinson's estimate
+            rng = np.random.default_rng(0)
+            probes = (rng.choice([-1.0, 1.0], self._players) for _ in range(_PROBES))
+            trace = np.mean(
+                [self._times_laplacian(probe) @ self._solve(probe, 1e-4) for probe in probes]
+            )
+        return float(self._scaled @ self._scaled - trace) / 2
+
+    def ratings(self) -> tuple[Floats, Floats]:
+        """The mean and the deviation of each rating, measured from the mean of the field."""
+        if self._players <= MOST_INVERTED:
+            shares = np.diag(self._inverse(self._dense_laplacian())) - 1 / self._players
+        else:
+            shares = self._sampled_shares()
+        return self._variance * self._scaled, np.sqrt(self._variance * shares)
+
+    def _join(self) -> None:
+        """From the factors to the means."""
+        self._weights = np.bincount(self._pair, self._repeats * self._precisions)
+        self._links = sparse.csr_array(
+            (self._weights, self._ends[1], self._row_starts), shape=(self._players,) * 2
+        )
+        self._links_back = self._links.T
+        self._degrees = self._by_player(self._ends, np.array([self._weights] * 2))
+        pulls = self._repeats * self._pulls
+        net = self._by_player(self._winners, pulls) - self._by_player(self._losers, pulls)
+        self._scaled = self._solve(net, 1e-5, self._scaled)
+
+    def _better_factors(self) -> tuple[Floats, Floats]:
+        variances = self._lead_variances()[self._pair]
+        leads = self._variance * (self._scaled[self._winners] - self._scaled[self._losers])
+        rest = 1 - self._precisions * variances
+        leads, variances = (leads - variances * self._pulls) / rest, variances / rest  # without it
+        slopes, bends = np.hstack(
+            [
+                _log_chance_derivatives(leads[at : at + _BLOCK], variances[at : at + _BLOCK])
+                for at in range(0, len(leads), _BLOCK)
+            ]
+        )
+        rest = 1 - variances * bends
+        return bends / rest, (slopes + leads * bends) / rest
+
+    def _lead_variances(self) -> Floats:
+        """By belief propagation. It misses what rivals share, which a lead hardly depends on."""
+        for _ in range(2):
+            others = self._by_player(self._ends, self._lent)[self._ends] - self._lent
+            apart = self._variance / (1 + self._variance * others)
+            self._lent = self._weights / (1 + self._weights * apart[::-1])
+        both: Floats = apart[0] + apart[1]
+        return both / (1 + self._weights * both)
+
+    def _sampled_shares(self) -> Floats:
+        """The diagonal of B's inverse. Only the part that is due to the opponents is sampled."""
+        rng, diagonal = np.random.default_rng(0), 1 + self._variance * self._degrees
+        squares, roots = np.zeros(self._players), np.sqrt(self._variance * self._weights)
+        for _ in range(_SAMPLES):
+            noise = roots * rng.standard_normal(len(roots))
+            net = self._by_player(self._ends[0], noise) - self._by_player(self._ends[1], noise)
+            draw = self._solve(rng.standard_normal(self._players) + net, 1e-3)
+            squares += (self._variance * self._from_opponents(draw - draw.mean()) / diagonal) ** 2
+        return 1 / diagonal + squares / _SAMPLES
+
+    def _solve(self, right: Floats, tolerance: float, start: Floats | None = None) -> Floats:
+        """B's inverse times `right`, by conjugate gradients."""
+        shape, diagonal = (self._players,) * 2, 1 + self._variance * self._degrees
+        b = LinearOperator(
+            shape, lambda x: x + self._variance * self._times_laplacian(x), dtype=float
+        )
+        guess = LinearOperator(shape, lambda x: x / diagonal, dtype=float)
+        return np.asarray(cg(b, right, start, rtol=tolerance, maxiter=100_000, M=guess)[0])
+
+    def _times_laplacian(self, values: Floats) -> Floats:
+        return self._degrees * values - self._from_opponents(values)
+
+    def _from_opponents(self, values: Floats) -> Floats:
+        return np.asarray(self._links @ values + self._links_back @ values)
+
+    def _dense_laplacian(self) -> Floats:
+        return laplacian((self._links + self._links_back).toarray())
+
+    def _inverse(self, dense: Floats) -> Floats:
+        return np.asarray(np.linalg.inv(np.eye(self._players) + self._variance * dense))
+
+    def _by_player(self, players: Ints, values: Floats) -> Floats:
+        return np.asarray(np.bincount(players.ravel(), values.ravel(), self._players), float)
+
+
+def _log_chance_derivatives(leads: Floats, variances: Floats) -> Floats:
+    """The slope, and minus the curvature, of the log of the chance to win with a normal lead."""
+    deviations = np.sqrt(variances)
+    gap = 1.2 / max(deviations.max(), 1.2)  # An even grid, fine enough for the logistic's step.
+    grid = gap * np.arange(-math.ceil(5 / gap), math.ceil(5 / gap) + 1)
+    weights = np.exp(-(grid**2) / 2)
+    wins = np.outer(grid, deviations)  # One array is written over, which halves the time.
+    np.exp(np.subtract(wins, leads, out=wins), out=wins)
+    np.reciprocal(np.add(wins, 1, out=wins), out=wins)
+    chance, powers = weights @ wins, wins * wins
+    mean = weights @ powers / chance  # of the chance to win, given that the match was won
+    square = weights @ np.multiply(powers, wins, out=powers) / chance
+    return np.array([1 - mean, np.maximum(mean + mean**2 - 2 * square, 0)])
+
+
+def _distance(new: Floats, old: Floats) -> float:
+    return float(np.abs(new - old).sum() / np.abs(new).sum())
