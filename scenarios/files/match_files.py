@@ -14,7 +14,7 @@ import pandas as pd
 
 from pokerlab.abm.values.arrays import Ints, Objects
 from pokerlab.abm.values.errors import InputError
-from pokerlab.scenarios.files.match_columns import Layout, layouts
+from pokerlab.scenarios.files.match_columns import Columns, ways_to_read
 from pokerlab.scenarios.files.match_outcomes import Outcome, outcomes, refuse_rows
 
 MAX_ROWS = 5_000_000
@@ -97,7 +97,7 @@ def _find_header(lines: list[str], named: Mapping[str, str]) -> tuple[int, str]:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
         if header := [cell.strip() for cell in cells if cell.strip()]:
             try:
-                layouts(header, named)
+                ways_to_read(header, named)
             except InputError as error:
                 failures.append((len(header), error))
             else:
@@ -108,7 +108,7 @@ def _find_header(lines: list[str], named: Mapping[str, str]) -> tuple[int, str]:
 
 
 def _matches(raw: pd.DataFrame, named: Mapping[str, str]) -> MatchList:
-    ways = layouts(list(raw.columns), named)
+    ways = ways_to_read(list(raw.columns), named)
     columns = dict.fromkeys(name for way in ways for name in way.columns)
     table = pd.DataFrame({name: _text(raw[name]) for name in columns})
     # Files that were joined end to end repeat their header.
@@ -140,7 +140,7 @@ def _matches(raw: pd.DataFrame, named: Mapping[str, str]) -> MatchList:
     return MatchList(names.tolist(), winners, losers, left_out, way.columns, is_mirrored)
 
 
-def _agreed(table: pd.DataFrame, ways: list[Layout]) -> tuple[Layout, Ints]:
+def _agreed(table: pd.DataFrame, ways: list[Columns]) -> tuple[Columns, Ints]:
     """The first way that reads every row. Any other that does must find the same winners."""
     readings, errors = [], []
     for way in ways:
@@ -151,7 +151,7 @@ def _agreed(table: pd.DataFrame, ways: list[Layout]) -> tuple[Layout, Ints]:
     if not readings:
         raise errors[0]
 
-    def winners(way: Layout, found: Ints) -> Objects:
+    def winners(way: Columns, found: Ints) -> Objects:
         first, second = (table[column].to_numpy(object) for column in way.players)
         return np.select([found == Outcome.FIRST, found == Outcome.SECOND], [first, second], "")
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pokerlab.abm.values.arrays import Floats, Ints
 from pokerlab.abm.values.errors import InputError
-from pokerlab.scenarios.files.match_columns import DRAW_COLUMNS, Layout, side_words, spelling
+from pokerlab.scenarios.files.match_columns import DRAW_COLUMNS, Columns, side_words, spelling
 
 T = TypeVar("T", bound=np.generic)
 
@@ -31,34 +31,34 @@ _LOSSES = ("0", "0.0", "l", "loss", "lose", "lost", "false")
 _SCORE = r"\d+(?:[.,]\d{1,2}|\.\d{4,})?|\d*½|1/2"
 
 
-def outcomes(table: pd.DataFrame, layout: Layout) -> Ints:
+def outcomes(table: pd.DataFrame, way: Columns) -> Ints:
     """An `Outcome` for each row. The cells are stripped text, and the index numbers the rows."""
-    for column in layout.players:
+    for column in way.players:
         refuse_rows(table, table[column] == "", [column], "A player's name is missing.")
-    if layout.scores:
-        found = _compared(*(table[column] for column in layout.scores))
+    if way.scores:
+        found = _compared(*(table[column] for column in way.scores))
         advice = "Each score should be a number such as 3 or 1.5, or both be empty."
-    elif column := layout.result or layout.winner or "":
+    elif column := way.result or way.winner or "":
         # One reading serves the whole column: 1 is a win beside 0, and the first player beside 2.
         readings = [
-            _by_name(table, layout.players, column),
-            _by_word(table[column], _sides(layout)),
+            _by_name(table, way.players, column),
+            _by_word(table[column], _sides(way)),
         ]
         advice = "It should be one of the row's two players, or draw."
-        if layout.result:
+        if way.result:
             scores = dict.fromkeys(_WINS, Outcome.FIRST) | dict.fromkeys(_LOSSES, Outcome.SECOND)
             readings += [_by_word(table[column], scores), _each_distinct(table[column], _by_score)]
             advice = "Write the whole column in one way, such as 1-0, 0-1 and ½-½."
         found = min(readings, key=lambda each: int((each == Outcome.UNREADABLE).sum()))
-    elif layout.draw:
-        cells = table[layout.draw]
+    elif way.draw:
+        cells = table[way.draw]
         drew = _each_distinct(cells, _by_score) == Outcome.DRAW
-        if spelling(layout.draw) in DRAW_COLUMNS:
+        if spelling(way.draw) in DRAW_COLUMNS:
             drew |= cells.str.lower().isin(("1", "true", "yes", "y")).to_numpy()
         return np.where(drew, Outcome.DRAW, Outcome.FIRST)
     else:
         return np.full(len(table), Outcome.FIRST)
-    refuse_rows(table, found == Outcome.UNREADABLE, layout.columns[2:], advice)
+    refuse_rows(table, found == Outcome.UNREADABLE, way.columns[2:], advice)
     return found
 
 
@@ -71,8 +71,8 @@ def refuse_rows(table: pd.DataFrame, bad: ArrayLike, columns: list[str], advice:
         raise InputError(f"Row {row.name}{more} has {cells}. {advice}")
 
 
-def _sides(layout: Layout) -> dict[str, Outcome]:
-    first, second = side_words(layout.players)
+def _sides(way: Columns) -> dict[str, Outcome]:
+    first, second = side_words(way.players)
     places = {"1": Outcome.FIRST, "2": Outcome.SECOND}
     return (
         places

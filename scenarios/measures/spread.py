@@ -57,10 +57,8 @@ def fit_spread(
     inside = spreads[heights >= -(Z95**2) / 2]
     spread = Estimate(*map(float, (spreads[heights.argmax()], inside[0], inside[-1])))
 
-    # At the likeliest spread, which may be 0, the ratings would look surer than they are.
-    weights = np.exp(heights) * np.gradient(spreads) / (1 + (spreads / _USUAL_SPREAD) ** 2)
-    posterior.settle(float(np.average(spreads, weights=weights) / ELO) ** 2)
-    ratings = in_elo(*posterior.ratings())
+    chances = np.exp(heights) * np.gradient(spreads) / (1 + (spreads / _USUAL_SPREAD) ** 2)
+    ratings = _ratings(posterior, spreads / ELO, chances / chances.sum())
     report(len(ladder) + 1, len(ladder) + 1)
     return SpreadFit(spread, ratings)
 
@@ -78,6 +76,16 @@ def is_one_knockout(winners: Ints, losers: Ints) -> bool:
     players = int(max(winners.max(), losers.max())) + 1
     most_wins, most_losses = np.bincount(winners).max(), np.bincount(losers).max()
     return bool(len(winners) < players and most_losses == 1 and 2 ** int(most_wins) < 2 * players)
+
+
+def _ratings(posterior: Posterior, spreads: Floats, chances: Floats) -> list[Estimate]:
+    """At the likeliest spread, which may be 0, the ratings would look surer than they are."""
+    variance = float(chances @ spreads**2)
+    posterior.settle(variance)
+    means, deviations = posterior.ratings()
+    # A rating is pulled to the mean as far as it is unsure, and so moves with the spread.
+    doubt = math.sqrt(chances @ (spreads - chances @ spreads) ** 2 / variance)
+    return in_elo(means, np.hypot(deviations, 2 * means * deviations**2 / variance * doubt))
 
 
 def _log_likelihood(rungs: Floats, slopes: Floats) -> tuple[Floats, Floats]:
