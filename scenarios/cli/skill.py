@@ -39,7 +39,9 @@ def skill(
     max_raises: options.MaxRaises = None,
     tilt: options.Tilt = False,
     sets: options.Sets = None,
-    matches: Annotated[Any, options.value("N", "100000, or 1000 if interpreted.")] = None,
+    matches: Annotated[
+        Any, options.value("N", "100000, or 1000 for a Player or if interpreted.")
+    ] = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
     phh: Annotated[Any, options.value("FILE", "Write the hands as PHH, as duel does.")] = None,
