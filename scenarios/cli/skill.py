@@ -13,11 +13,13 @@ from pokerlab.scenarios.files.out_files import check_figure, writing
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 
 
+@options.of_a_match
 def skill(
     sources: Annotated[
         list[str],
         Argument(metavar="FILE... | A B", help="CSV files with a row a match, or two agents."),
     ],
+    match: options.Match,
     players: Annotated[
         Any, options.value("N", "The knockout that the index is for (4096).")
     ] = None,
@@ -32,13 +34,6 @@ def skill(
     first_score: Annotated[Any, options.value("COLUMN", "The first player's score.")] = None,
     second_score: Annotated[Any, options.value("COLUMN", "The second player's score.")] = None,
     result: Annotated[Any, options.value("COLUMN", "A result such as 1-0 or ½-½.")] = None,
-    game: options.Game = None,
-    cards: options.Cards = None,
-    stack: options.Stack = None,
-    blinds: options.Blinds = None,
-    max_raises: options.MaxRaises = None,
-    tilt: options.Tilt = False,
-    sets: options.Sets = None,
     matches: Annotated[
         Any, options.value("N", "100000, or 1000 for a Player or if interpreted.")
     ] = None,
@@ -54,21 +49,17 @@ def skill(
     file = None if figure is None else check_figure(figure)
     columns = {"winner": winner, "loser": loser, "first": first, "second": second, "result": result}
     columns |= {"first_score": first_score, "second_score": second_score}
-    flags = {"game": game, "cards": cards, "stack": stack, "blinds": blinds, "tilt": tilt}
-    flags |= {"max_raises": max_raises, "matches": matches, "phh": phh}
 
     if len(sources) == 2 and not any(map(_is_table, sources)):
         _refuse(columns | {"ratings": ratings}, "a file of results, not for two agents")
-        settings = options.match_settings(
-            sets, **flags, players=players, seed=seed, workers=workers
-        )
+        settings = match(matches=matches, seed=seed, workers=workers, players=players, phh=phh)
         found = skill_of_agents.measure(sources, settings, as_json)
         games = [(" against ".join(found.duel.kinds), found.goes_on)]
         size, seed = found.players, found.duel.seed
     else:
         if absent := next((each for each in sources if not _is_table(each)), None):
             raise InputError(f"{absent!r} is no file of results. Give such files, or two agents.")
-        _refuse(flags | {"set": sets}, "two agents, not for a file of results")
+        _refuse(match(matches=matches, phh=phh), "two agents, not for a file of results")
         if file is None and (seed is not None or workers is not None):
             output.note("Note: nothing is played without --figure, so no seed or worker is used.")
         seed_or_new(seed), worker_count(workers)  # A bad one is refused before the fit.
@@ -91,7 +82,6 @@ def _is_table(source: str) -> bool:
     return path.suffix.lower() in _TABLE_SUFFIXES and "=" not in source
 
 
-def _refuse(flags: dict[str, Any], purpose: str) -> None:
-    for name, flag in flags.items():
-        if flag is not None and flag is not False:
-            raise InputError(f"--{name.replace('_', '-')} is for {purpose}.")
+def _refuse(settings: dict[str, Any], purpose: str) -> None:
+    if given := [name for name, value in settings.items() if value is not None]:
+        raise InputError(f"{given[0]} is a setting for {purpose}.")
