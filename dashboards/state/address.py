@@ -81,6 +81,7 @@ def _written(value: Any) -> str:
 def _read(text: str) -> Any:
     try:
         # 10.000 stays text, as it does in a file: it may mean ten thousand.
-        return json.loads(text, parse_float=lambda n: n if n.endswith(".000") else float(n))
+        value = json.loads(text, parse_float=lambda n: n if n.endswith(".000") else float(n))
     except (ValueError, RecursionError):
         return text
+    return text if value is None or isinstance(value, dict) else value  # These would set nothing.

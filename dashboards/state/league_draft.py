@@ -42,9 +42,10 @@ class LeagueDraft(Draft[Lineup]):
 
     def completed(self, given: Values) -> Values:
         values, game = {"seed": 1, "matches": 2000} | given, game_class(given.get("game", "holdem"))
+        checked("agents", given.get("agents", {}), dict)
         if "plays" not in given:
             self._enter_everyone(values, game)
-        agents, plays = self.library.agents(game), items(values["plays"])
+        agents, plays = self.library.agents(game), list(map(str, items(values["plays"])))
         for name in plays:
             if name not in agents:
                 raise unknown("agent", name, agents)

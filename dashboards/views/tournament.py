@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 
 import pandas as pd
@@ -9,7 +10,7 @@ from markupsafe import Markup
 from pydantic import Field
 
 from pokerlab.abm.models.tournament.setup import Roster
-from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.errors import InputError, PokerlabError
 from pokerlab.abm.values.reading import Settings, Whole
 from pokerlab.dashboards.state import tournament as live
 from pokerlab.dashboards.state.changes import ChangeDraft, describe_change, script
@@ -52,7 +53,7 @@ class TournamentView(LiveView[Snapshot]):
 
     def maker(self, place: Values) -> Callable[[], LiveTournament]:
         at, arguments = _Place(**place), self.draft.arguments
-        if at.round > self.roster.rounds:
+        if at.round > self.roster.rounds or (at.hand and not at.round):
             raise InputError(f"This tournament has no round {at.round}.")
         moments = [(each.round, each.hand or math.inf) for each in at.changes]
         moments.append((at.round, at.hand or math.inf))
@@ -78,6 +79,14 @@ class TournamentView(LiveView[Snapshot]):
         return now.table(name)
 
     def edited(self) -> None:
+        def forget_changes(values: Values) -> None:
+            for change in self._changes:
+                if change.kind not in self.roster.labels:
+                    values.get("agents", {}).pop(change.kind, None)
+
+        if self._changes:
+            with suppress(PokerlabError):  # A broken file, which `begin` reports.
+                self.draft.change(forget_changes)
         self.begin({"compare": True} if self._compares else {})
 
     def colours(self) -> Mapping[str, str]:

@@ -104,6 +104,7 @@ def test_every_scenario_in_a_picker_can_be_chosen_and_survives_its_address(libra
         ("population=3&population.random=1", "twice"),
         ("stak=3", "Did you mean 'stack'"),
         ("stack=10.000", "should be a whole number"),
+        ("stack=null", "should be a whole number"),
         ("tournaments=3", "Unknown key"),
         ("model=evolution", "plays the model tournament"),
         ("scenario=tlit", "Did you mean 'tilt'"),

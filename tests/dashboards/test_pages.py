@@ -221,6 +221,8 @@ def test_a_paused_tournament_plays_on_with_a_players_new_kind(open_at, server):
     expect(tab(".made-by")).to_contain_text("#3 becomes timid in round 1 after hand 10")
     tab('.transitions tr:has([title$="to timid"])').click()
     expect(tab(".moves .tilt")).to_contain_text("#3 turns timid")
+    tab.click("Tournament", "Reset")
+    expect(tab(".made-by")).not_to_contain_text("timid")
 
 
 def test_two_browsers_do_not_affect_each_other(tab, visit, server):
