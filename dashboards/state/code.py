@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pokerlab.abm.kinds import files
+from pokerlab.abm.kinds.trained import source_of
 from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.experiment.scenario import map_files
 
@@ -14,18 +15,26 @@ class UserCode:
     """The files that these values name, and those that they import, as they are now."""
 
     def __init__(self, values: dict[str, Any]) -> None:
-        self._files = [files.load(file) for file in files_in(values)]
-        sources = {path: text for file in self._files for path, text in file.sources.items()}
+        named = list(map(Path, files_in(values)))
+        self._trained = {path: _read(path) for path in named if is_trained(path)}
+        sources = [source_of(path) if is_trained(path) else path for path in named]
+        self._files = [files.load(path) for path in dict.fromkeys(sources) if path]
+        contents = {path: text for file in self._files for path, text in file.sources.items()}
         self.versions = [
-            f"{path.name} (version {hashlib.sha256(source).hexdigest()[:6]}, saved "
+            f"{path.name} (version {hashlib.sha256(content).hexdigest()[:6]}, saved "
             f"{time.strftime('%d %b %H:%M:%S', time.localtime(path.stat().st_mtime))})"
-            for path, source in sources.items()
+            for path, content in (self._trained | contents).items()
         ]
 
     def edited(self) -> list[str]:
         """The names of the files that have changed, or whose imports or data have."""
-        stale = (file for file in self._files if not file.is_current)
-        return [Path(str(file.module.__file__)).name for file in stale]
+        stale = [Path(str(file.module.__file__)) for file in self._files if not file.is_current]
+        stale += [path for path, content in self._trained.items() if _read(path) != content]
+        return [path.name for path in stale]
+
+
+def is_trained(file: str | Path) -> bool:
+    return Path(file).suffix.lower() == ".npz"
 
 
 def files_in(values: Any) -> list[str]:
@@ -41,5 +50,9 @@ def files_in(values: Any) -> list[str]:
 
 def refuse_files(value: Any) -> None:
     """For all that comes from the browser, once it is read: a letter has many spellings."""
-    if ".py" in repr(value).lower() or files_in(value):
+    if any(ending in repr(value).lower() for ending in (".py", ".npz")) or files_in(value):
         raise InputError("The page takes no files. Name yours when you start the dashboard.")
+
+
+def _read(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from pokerlab.abm.values.distributions import distribution_of
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import real
 from pokerlab.dashboards.state.drafts import as_text
 from pokerlab.dashboards.state.jobs import Job
+from pokerlab.scenarios.experiment.keys import flattened
 from pokerlab.scenarios.experiment.results import PointResult, Results
 from pokerlab.scenarios.measures.fitting import fit_lambda
 from pokerlab.scenarios.measures.statistics import Estimate
@@ -145,11 +147,17 @@ def _skill_index(curves: Curves, curve: Line) -> Index:
     pair = list(settings.pop("population"))
     if len(pair) != 2:
         return "The skill index is for a field of two kinds."
+    if any(_is_trait(value) for value in flattened(curve.points[0].settings).values()):
+        return "The skill index is for two kinds whose players are alike, and these have traits."
     first, second = pair if curves.kind == next(iter(curve.points[0].champions)) else pair[::-1]
     try:
         return predict(first, second, seed=results.seed, workers=1, **settings).skill_index
     except InputError as error:
         return str(error)
+
+
+def _is_trait(value: object) -> bool:
+    return distribution_of("a parameter", value) is not None
 
 
 def _numbers(values: list[Any]) -> list[float]:

@@ -99,7 +99,7 @@ class Experiment:
         results = self.results
         values = results.runs.arguments(point_values(results.scenario, point))
         if results.folder and not all(
-            f.endswith(".py") for f in results.folder.manifest()["files"]
+            f.endswith((".py", ".npz")) for f in results.folder.manifest()["files"]
         ):
             raise InputError(
                 "This folder's code reads files of data, and here it might find others. Play the "

@@ -12,9 +12,10 @@ from pokerlab.abm import Game
 from pokerlab.abm.kinds import catalogue, files
 from pokerlab.abm.kinds.games import GAMES, game_class
 from pokerlab.abm.kinds.parameters import parameters_of
+from pokerlab.abm.kinds.trained import trained_of
 from pokerlab.abm.rules.marks import mark_of
 from pokerlab.abm.values.errors import InputError
-from pokerlab.dashboards.state.code import files_in
+from pokerlab.dashboards.state.code import files_in, is_trained
 from pokerlab.scenarios.experiment import results
 from pokerlab.scenarios.experiment.scenario import Scenario, built_in_names, map_files, storable
 from pokerlab.scenarios.experiment.sweeps import Sweep
@@ -34,6 +35,7 @@ class Library:
         self.folders: dict[str, Path] = {}
         self._own_agents: list[tuple[str, str, Any]] = []
         self._names: dict[str, str] = {}  # for each FILE.py:NAME that an address may stand for
+        self._files: set[str] = set()  # that those are in
         for path in dict.fromkeys(Path(each).expanduser().resolve() for each in paths):
             self._add(path)
 
@@ -48,10 +50,13 @@ class Library:
         """Lets addresses name the code that these values do."""
         text = json.dumps(values)
         for file in files_in(values):
-            for found in re.finditer(re.escape(json.dumps(file)[1:-1]) + r":([\w\\]+)", text):
-                if found[0] not in self._names:
-                    name = free_name(f"@{found[1]}", self._names.values())
-                    self._names = self._names | {found[0]: name}
+            self._files.add(file)
+            pattern = re.escape(json.dumps(file)[1:-1]) + r":[\w\\]+" * (not is_trained(file))
+            for spec in re.findall(pattern, text):
+                stem = re.sub(r"\W", "_", Path(file).stem, flags=re.ASCII)
+                name = stem if is_trained(file) else spec.rpartition(":")[2]
+                if spec not in self._names:
+                    self._names = self._names | {spec: free_name(f"@{name}", self._names.values())}
 
     def by_name(self, values: dict[str, Any]) -> dict[str, Any]:
         """With `@NAME` for each `FILE.py:NAME`."""
@@ -59,7 +64,11 @@ class Library:
         return _replaced(values, self._names)
 
     def by_file(self, values: dict[str, Any]) -> dict[str, Any]:
-        return _replaced(values, {name: spec for spec, name in self._names.items()})
+        specs = {name: spec for spec, name in self._names.items()}
+        named = _replaced(values, specs)
+        if set(files_in(named)) - self._files:
+            raise InputError("A name such as @bluffer has to stand by itself.")
+        return named
 
     def _add(self, path: Path) -> None:
         if path.is_dir():
@@ -67,12 +76,18 @@ class Library:
             self.folders[free_name(path.name, self.folders)] = path
         elif path.suffix.lower() == ".py":
             self._add_code(path)
+        elif is_trained(path) and (found := trained_of(path.as_posix())):
+            self._own_agents.append((path.stem, path.as_posix(), found[1].agent))
+            self.admit({"use": path.as_posix()})
         elif path.suffix.lower() == ".toml":
             scenario = Sweep(Scenario.load(path)).scenario
             self.scenarios[free_name(path.name, self.scenarios)] = scenario
             self.admit(values_of(scenario))
         elif path.exists():
-            raise InputError(f"{path} should be a .py file, a .toml scenario or a results folder.")
+            raise InputError(
+                f"{path} should be a .py file, a .toml scenario or a results folder, "
+                "or a trained agent as .npz."
+            )
         else:
             raise InputError(f"There is no file or folder {path}.")
 

@@ -23,6 +23,7 @@ from pokerlab.dashboards.state.drafts import (
     field_control,
     parameter_controls,
     put,
+    summary_of,
 )
 from pokerlab.dashboards.state.library import Library
 
@@ -59,6 +60,8 @@ class PairDraft(Draft[Pair]):
                 "`pokerlab solve simplest` takes larger decks."
             )
         kinds = [kind_of(seat, game, values["agents"]) for seat in SEATS]
+        if any(kind.traits for kind in kinds):
+            raise InputError("The exact theory takes numbers. Try a distribution in a tournament.")
         return Pair(game, kinds, [vector_of(kind.numbers, game) for kind in kinds])
 
     def make_controls(self) -> Iterator[Control]:
@@ -70,7 +73,9 @@ class PairDraft(Draft[Pair]):
             for control in parameter_controls(
                 kind, f"agents.{seat}", partial(_set_parameter, seat)
             ):
-                yield replace(control, label=f"{seat}'s {control.label.lower()}")
+                yield replace(
+                    control, label=f"{seat}'s {control.label.lower()}", hint=summary_of(kind)
+                )
 
     def _choose(self, seat: str, values: Values, spec: str) -> None:
         """`bluff` and `set` start as the player is, since their defaults are for three cards."""

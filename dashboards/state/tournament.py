@@ -20,6 +20,7 @@ from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Whole
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import FINISH, PLAY
+from pokerlab.scenarios.measures.traits import by_trait
 
 LEVEL, ROUND, TILT = "level", "round", "tilt"
 
@@ -74,6 +75,21 @@ class Snapshot:
     def transitions(self) -> pd.DataFrame:
         """One that happened between two matches has no place, hand or opponent."""
         return self.table("transitions")
+
+    @cached_property
+    def traits(self) -> dict[str, pd.DataFrame]:
+        """For each trait, the mean of the rounds won so far by groups of like players."""
+        roster = self.roster
+        kinds = (kind for own in range(len(roster.kinds)) for kind in roster.traits_of(own))
+        if not (names := dict.fromkeys(name for kind in kinds for name in kind.traits)):
+            return {}
+        players, won = self.table("players"), np.zeros(roster.setup.players, int)
+        for records in self.rounds:
+            decided = np.flatnonzero(records["winner"] != NOBODY)
+            won[records["players"][decided, records["winner"][decided]]] += 1
+        players["rounds won"] = won
+        held = [name for name in names if players[name].notna().any()]
+        return {name: by_trait(players, name, "rounds won") for name in held}
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the data collector's tables, or its row for each step as `steps`."""

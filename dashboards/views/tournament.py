@@ -150,6 +150,7 @@ class TournamentView(LiveView[Snapshot]):
             box(
                 "trio",
                 html("card shares", cards.shares(now, colours, self._forecast)),
+                *(html("card trait", cards.trait(*each, colours)) for each in now.traits.items()),
                 card(f"card list {middle.__name__}", middle(now, colours)),
                 card("card list transitions", cards.transitions(now, colours)),
                 *reported,

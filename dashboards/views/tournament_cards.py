@@ -90,7 +90,8 @@ def share_chart(
     chart = Chart(width, height, x, Axis(0, 1, write=percent, most_ticks=4))
     if forecast:
         for index, label in enumerate(now.roster.labels[: forecast.mean.shape[1]]):
-            if index == 0 or len(now.roster.labels) > 2:  # Of two, one band mirrors the other.
+            # Of two kinds, one band mirrors the other.
+            if (index == 0 or len(now.roster.labels) > 2) and not now.traits:
                 chart.band(rounds, forecast.low[:, index], forecast.high[:, index], colours[label])
             chart.line(rounds, forecast.mean[:, index], colours[label], "dashed")
     for label, shares in zip(now.roster.labels, now.shares.T, strict=True):
@@ -111,9 +112,31 @@ def shares(now: Snapshot, colours: Colours, forecast: Job[Forecast]) -> Markup:
             f"{now.seed}. 95% of tournaments stay within the band."
         )
         legend = tag("span", key(GREY, words, "dashed"), key(GREY, "95%", "band"), title=hint)
+        if now.traits:
+            hint = "It does not know that the players with the better traits are those who go on."
+            legend = tag("span", key(GREY, "roughly predicted", "dashed"), title=hint)
     chart = share_chart(now, colours, forecast.value, 400, 186)
     keys = tag("div", (kind(label, colours) for label in now.roster.labels), hidden="")  # to save
     return join(heading("Share of each kind", legend), problem(forecast.error), chart, keys)
+
+
+def trait(name: str, groups: pd.DataFrame, colours: Colours) -> Markup:
+    """How far the players have got, by the value that they drew."""
+    low, high = groups["trait"].min(), groups["trait"].max()
+    x = Axis(low - 0.05 * (high - low), high + 0.05 * (high - low), name.replace("_", " "))
+    y = Axis.around([*groups["value"], *groups["high"], 1], "Mean rounds won")
+    chart = Chart(340, 186, x, y)
+    for label, own in groups.groupby("kind", sort=False):
+        colour = colours[str(label)]
+        chart.line(own["trait"], own["value"], colour)
+        for at, players, value, *ends in own.drop(columns="kind").to_numpy(float).tolist():
+            chart.line([at, at], np.clip(ends, 0, None), colour, "thin")
+            chart.dot(
+                at, value, colour, f"{players:,.0f} {label} players near {at:.3g}: {value:.2f}"
+            )
+    keys = tag("div", (kind(label, colours) for label in groups["kind"].unique()), hidden="")
+    title = heading(f"What {x.title} is worth", tag("span.printed", "95% intervals"))
+    return join(title, chart.draw(f"Rounds won by {name}"), keys)
 
 
 def reporter(name: str, values: list[Any], rounds: int) -> Markup:

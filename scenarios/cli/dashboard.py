@@ -12,7 +12,7 @@ def dashboard(
         list[str] | None,
         Argument(
             metavar="[FILE]...",
-            help="Your agents (.py), scenarios (.toml) and results folders, for the pickers.",
+            help="Your agents (.py, .npz), scenarios (.toml) and results folders.",
         ),
     ] = None,
     port: Annotated[Any, options.value("N", "8765 by default; 0 takes any free one.")] = None,

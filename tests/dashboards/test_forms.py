@@ -2,6 +2,7 @@
 
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,7 +11,7 @@ from pokerlab.abm.models.evolution.setup import EvolutionSetup
 from pokerlab.abm.models.tournament.setup import TournamentSetup
 from pokerlab.abm.values.errors import InputError
 from pokerlab.dashboards.state.address import Address, read_address, write_address
-from pokerlab.dashboards.state.curves import Curves
+from pokerlab.dashboards.state.curves import Curves, skill_indexes
 from pokerlab.dashboards.state.experiment import Experiment
 from pokerlab.dashboards.state.league_draft import LeagueDraft
 from pokerlab.dashboards.state.library import Library
@@ -18,7 +19,7 @@ from pokerlab.dashboards.state.scenario_draft import EDITED, ScenarioDraft
 from pokerlab.dashboards.state.strategies import PairDraft
 from pokerlab.dashboards.state.sweep_draft import SweepDraft
 from pokerlab.dashboards.views.simplest_cards import cards_in_words
-from pokerlab.scenarios import run
+from pokerlab.scenarios import run, train
 from pokerlab.scenarios.play.leagues import league
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -99,6 +100,7 @@ def test_every_scenario_in_a_picker_can_be_chosen_and_survives_its_address(libra
         ('tilt="a.p\\u0079:b"', "takes no files"),
         ("population.a%2Epy:b=1", "takes no files"),
         ("reporters.a=@nobody", "should be a function"),
+        ("tilt=elsewhere@losing_streak", "has to stand by itself"),
         ("v=2", "has format 2"),
         ("players=4&players=8", "twice"),
         ("population=3&population.random=1", "twice"),
@@ -209,6 +211,33 @@ def test_a_list_of_words_lists_and_names_with_commas_is_read_as_it_is_written(li
     edited(draft, {"sweep.blinds": 'rising, [50, 100], "5,7"'})
     edited(draft, {"sweep.blinds": draft.controls["sweep.blinds"].text})
     assert draft.scenario().sweep["blinds"] == ["rising", [50, 100], "5,7"]
+
+
+def test_a_distribution_is_one_value_and_leaves_no_skill_index(library):
+    edits = {"tilt": "losing_streak", "tilt.calm": "uniform(0, 1)", "tilt.losses": "choice(2, 3)"}
+    draft = edited(
+        SweepDraft(library, "skill"), edits | {"agents.rational.raise_size": "uniform(1, 4), 1"}
+    )
+    assert through_an_address(draft, library) == draft.values
+    assert set(draft.roster.rule.traits) == {"calm", "losses"}
+    assert draft.scenario().sweep["agents.rational.raise_size"] == ["uniform(1, 4)", 1]
+    results = Experiment.of(draft.scenario()).results
+    reasons = skill_indexes(results, SimpleNamespace(show=len))
+    assert [reason.endswith("have traits.") for reason in reasons] == [True, True]
+    assert not PairDraft(library).edit("agents.A.card", "choice(1, 2)")
+
+
+@pytest.mark.slow
+def test_a_trained_agent_is_offered_and_goes_by_name_in_the_address(tmp_path):
+    file = tmp_path / "drilled.npz"
+    train("learner", "random", game="simplest", matches=2, stack=20, seed=1).agent.save(file)
+    library = Library([file])
+    draft = edited(ScenarioDraft(library, "simplest"), {"add": "drilled"})
+    assert through_an_address(draft, library) == draft.values
+    assert not draft.edit("tilt_kinds", str(file))
+    file.write_bytes(b"")
+    assert draft.code.edited() == ["drilled.npz"]
+    assert draft.press("population.drilled")
 
 
 def test_a_list_with_an_unclear_comma_is_refused(library):

@@ -112,6 +112,16 @@ def test_a_field_whose_players_have_a_step_plays_alike_at_any_pace():
     assert tournament.snapshot().hands == played(**arguments).hands
 
 
+def test_the_chart_of_a_trait_has_the_mean_of_the_rounds_that_its_players_won():
+    arguments = {"players": 64, "tilt": True, "tilt_threshold": "choice(0, 1)", "rng": 2}
+    (groups,) = LiveTournament(arguments, round=6).snapshot().traits.values()
+    players = played(**arguments).datacollector.get_table_dataframe("players")
+    won = players["round_reached"] - 1 + players["alive"]
+    assert groups["value"].tolist() == pytest.approx(
+        won.groupby(players["tilt_threshold"]).mean().tolist()
+    )
+
+
 def test_a_search_for_the_next_tilt_says_when_it_found_none():
     tournament = LiveTournament({"players": 4, "tilt": True, "tilt_threshold": 0, "rng": 1})
     while not tournament.is_over:

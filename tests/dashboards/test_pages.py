@@ -251,10 +251,12 @@ def test_a_box_shows_the_value_in_force_and_a_double_click_removes_one_kind(open
     tab.set({"stack": 500, "population.rational": "1/2"})
     expect(tab.page.get_by_role("alert")).to_have_count(0)
     tab.click("More settings")
-    tab.set({"max_raises": "none", "agents.rational.limp": False})
+    tab.set({"max_raises": "none", "agents.rational.limp": False, "tilt_threshold": "choice(0, 1)"})
     tab.click("Finish")
     settings = {"population": "rational=0.5, random=rest", "agents": {"rational": {"limp": False}}}
+    settings["tilt_threshold"] = "choice(0, 1)"
     expect_champion(tab, played(players=8, stack=500, max_raises=None, **settings))
+    expect(tab(".trait circle.dot").first).to_be_visible()
 
 
 def test_a_slow_tournament_leaves_the_controls_working(tab):
