@@ -128,7 +128,9 @@ class TournamentView(LiveView[Snapshot]):
         top = html("top", cards.story(now, colours), cards.numbers_of(now), problem(error))
         if now.twin:
             return [top, self._toolbar(), html("pair twins", self._side_by_side(now, now.twin))]
-        if not self._forecast:  # Not sooner, or it would hold up the first picture.
+        # Not sooner, or it would hold up the first picture. And duels say little of a field with
+        # traits, in which those with the better ones go on.
+        if not self._forecast and not now.traits:
             roster = self.roster
             self._forecast = page.start(lambda _: forecast(roster, now.seed))
         legend = cards.legend(now, colours), bool(now.roster.setup.tilt) and TILTED

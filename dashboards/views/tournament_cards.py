@@ -90,8 +90,7 @@ def share_chart(
     chart = Chart(width, height, x, Axis(0, 1, write=percent, most_ticks=4))
     if forecast:
         for index, label in enumerate(now.roster.labels[: forecast.mean.shape[1]]):
-            # Of two kinds, one band mirrors the other.
-            if (index == 0 or len(now.roster.labels) > 2) and not now.traits:
+            if index == 0 or len(now.roster.labels) > 2:  # Of two, one band mirrors the other.
                 chart.band(rounds, forecast.low[:, index], forecast.high[:, index], colours[label])
             chart.line(rounds, forecast.mean[:, index], colours[label], "dashed")
     for label, shares in zip(now.roster.labels, now.shares.T, strict=True):
@@ -103,21 +102,18 @@ def share_chart(
     return chart.draw("The share of each kind by round")
 
 
-def shares(now: Snapshot, colours: Colours, forecast: Job[Forecast]) -> Markup:
-    legend: Any = "predicting…" if forecast.running else None
-    if forecast.value:
+def shares(now: Snapshot, colours: Colours, job: Job[Forecast] | None) -> Markup:
+    legend: Any = job and job.running and "predicting…"
+    if forecast := job.value if job else None:
         words = "predicted if unchanged" if now.scheduler.interventions else "predicted"
         hint = (
-            f"From {forecast.value.matches:,} matches between each pair of kinds, with seed "
+            f"From {forecast.matches:,} matches between each pair of kinds, with seed "
             f"{now.seed}. 95% of tournaments stay within the band."
         )
         legend = tag("span", key(GREY, words, "dashed"), key(GREY, "95%", "band"), title=hint)
-        if now.traits:
-            hint = "It does not know that the players with the better traits are those who go on."
-            legend = tag("span", key(GREY, "roughly predicted", "dashed"), title=hint)
-    chart = share_chart(now, colours, forecast.value, 400, 186)
+    chart = share_chart(now, colours, forecast, 400, 186)
     keys = tag("div", (kind(label, colours) for label in now.roster.labels), hidden="")  # to save
-    return join(heading("Share of each kind", legend), problem(forecast.error), chart, keys)
+    return join(heading("Share of each kind", legend), job and problem(job.error), chart, keys)
 
 
 def trait(name: str, groups: pd.DataFrame, colours: Colours) -> Markup:

@@ -113,12 +113,13 @@ def test_play_stops_at_the_first_tilt_whose_hand_can_be_replayed(tab):
 
 
 def test_the_same_seed_is_shown_with_and_without_tilt(tab):
-    tab.set(players=64)
+    tab.set(players=13)
     tab.click("With and without tilt", "Level", "Level")
     expect(tab(".pair .printed")).to_have_text(["Round 1, hand 20"] * 2)
+    expect(tab(".pair").get_by_text("bye", exact=True)).to_have_count(6)
     tab.click("Finish")
     for panel, tilt in enumerate((False, True)):
-        model = played(players=64, tilt=tilt)
+        model = played(players=13, tilt=tilt)
         said = f"#{model.champion.unique_id} {model.champion_kind}{model.transitions} transition"
         expect(tab(".pair .card").nth(panel)).to_contain_text(said)
 
