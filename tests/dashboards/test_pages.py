@@ -292,8 +292,7 @@ def test_a_users_scenario_reporter_and_agents_are_offered_and_their_text_stays_t
     expect(tab(".pokerlab img")).to_have_count(0)
 
     tab.set(add="Clumsy")
-    tab.click("Finish")
-    expect(tab(".top").get_by_role("alert")).to_contain_text("ZeroDivisionError")
+    expect(tab(".main").get_by_role("alert")).to_contain_text("ZeroDivisionError")
 
 
 @pytest.mark.parametrize("game", ["simplest", "kuhn"])
