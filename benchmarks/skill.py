@@ -31,7 +31,7 @@ def coverage(fields=200):
     print("players | matches each | spread | mean estimate | covered | ratings covered")
     cells = [(200, each, spread) for each in (4, 20, 200) for spread in (0, 100, 300)]
     hits = []
-    for players, each, spread in [*cells, (20, 38, 150), (2000, 4, 100)]:
+    for players, each, spread in [*cells, (20, 38, 150), (2000, 4, 100), (2000, 4, 300)]:
         rng = np.random.default_rng([SEED, players, each, spread])
         estimates, covered, rated = Moments(), 0, Moments()
         for _ in range(fields):

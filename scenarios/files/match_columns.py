@@ -125,4 +125,4 @@ def _column(name: str, header: Sequence[str]) -> str:
 
 def _listed(names: Iterable[str]) -> str:
     shown = [repr(name[:30]) for name in names]
-    return ", ".join(shown[:20]) + (", …" if len(shown) > 20 else "")
+    return ", ".join(shown[:20]) + (", …" if len(shown) > 20 else "") or "(none)"

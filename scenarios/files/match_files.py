@@ -172,5 +172,8 @@ def _text(column: "pd.Series[Any]") -> "pd.Series[str]":
 
 
 def _typed(value: object) -> str:
-    """pandas turns a column of whole numbers into floats if it has a gap."""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    if not isinstance(value, float):
+        return str(value)
+    if value.is_integer():  # pandas turns a column of whole numbers into floats if it has a gap.
+        return str(int(value))
+    return f"{value}0" if str(value)[-4:-3] == "." else str(value)  # 1.125 has no thousands.

@@ -37,7 +37,7 @@ def outcomes(table: pd.DataFrame, way: Columns) -> Ints:
         refuse_rows(table, table[column] == "", [column], "A player's name is missing.")
     if way.scores:
         found = _compared(*(table[column] for column in way.scores))
-        advice = "Each score should be a number such as 3 or 1.5, or both be empty."
+        advice = "Each score should be a number such as 3, 1.5 or 1200, or both be empty."
     elif column := way.result or way.winner or "":
         # One reading serves the whole column: 1 is a win beside 0, and the first player beside 2.
         readings = [

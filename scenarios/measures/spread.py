@@ -38,20 +38,27 @@ def fit_spread(
     posterior = Posterior(winners, losers, len(played))
     # The variance that luck gives a rating. On this scale the likelihood is smooth for any field.
     luck = 4 * played.sum() / (played @ played)
-    top = math.log1p((MAX_SPREAD / ELO) ** 2 / luck)
-    ladder = np.linspace(0, top, math.ceil(top / _STEP) + 1)
-
-    slopes: list[float] = []
+    ladder = _ladder(top=math.log1p((MAX_SPREAD / ELO) ** 2 / luck))
+    steps = len(ladder) + 2
     is_flat = is_one_knockout(winners, losers)  # Exactly so, where a fit would find its own errors.
-    for rung in ladder:
-        report(len(slopes), len(ladder) + 1)
+
+    def slope(rung: float) -> float:
         posterior.settle(luck * math.expm1(rung))
-        slopes.append(0.0 if is_flat else posterior.slope() * luck * math.exp(rung))
+        return 0.0 if is_flat else posterior.slope() * luck * math.exp(rung)
+
+    slopes: dict[float, float] = {}
+    for rung in ladder:
+        report(len(slopes), steps)
+        slopes[rung] = slope(rung)
         if len(slopes) >= 4:
-            places, heights = _log_likelihood(ladder[: len(slopes)], np.array(slopes))
+            places, heights = _log_likelihood(slopes)
             if heights[-1] < -_NEGLIGIBLE:
                 break
-    report(len(ladder), len(ladder) + 1)
+    report(steps - 2, steps)
+    peak = float(places[heights.argmax()])  # A large field's is narrower than the spline is exact.
+    if min(abs(peak - rung) for rung in slopes) > 0.005:
+        places, heights = _log_likelihood(slopes | {peak: slope(peak)})
+    report(steps - 1, steps)
 
     spreads = (ELO * np.sqrt(luck * np.expm1(places))).round(9)
     inside = spreads[heights >= -(Z95**2) / 2]
@@ -59,7 +66,7 @@ def fit_spread(
 
     chances = np.exp(heights) * np.gradient(spreads) / (1 + (spreads / _USUAL_SPREAD) ** 2)
     ratings = _ratings(posterior, spreads / ELO, chances / chances.sum())
-    report(len(ladder) + 1, len(ladder) + 1)
+    report(steps, steps)
     return SpreadFit(spread, ratings)
 
 
@@ -78,6 +85,12 @@ def is_one_knockout(winners: Ints, losers: Ints) -> bool:
     return bool(len(winners) < players and most_losses == 1 and 2 ** int(most_wins) < 2 * players)
 
 
+def _ladder(top: float) -> list[float]:
+    """Where the slope is worked out. It bends most near 0, so the first rungs are closer."""
+    rest = np.linspace(0.6, top, math.ceil((top - 0.6) / _STEP) + 1)
+    return [0.0, 0.1, 0.3, *rest.tolist()]
+
+
 def _ratings(posterior: Posterior, spreads: Floats, chances: Floats) -> list[Estimate]:
     """At the likeliest spread, which may be 0, the ratings would look surer than they are."""
     variance = float(chances @ spreads**2)
@@ -88,8 +101,9 @@ def _ratings(posterior: Posterior, spreads: Floats, chances: Floats) -> list[Est
     return in_elo(means, np.hypot(deviations, 2 * means * deviations**2 / variance * doubt))
 
 
-def _log_likelihood(rungs: Floats, slopes: Floats) -> tuple[Floats, Floats]:
+def _log_likelihood(by_rung: dict[float, float]) -> tuple[Floats, Floats]:
     """Places up to the last rung, and the height at each, from the slopes. The top is at 0."""
+    rungs, slopes = np.transpose(sorted(by_rung.items()))
     places = rungs[-1] * np.linspace(0, 1, 20_001) ** 2
     # If all played equally often and results were normal, this spline would be a straight line.
     line = CubicSpline(np.exp(rungs), slopes * np.exp(rungs))

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 import typer
 
-from pokerlab.abm import InputError, champion_odds
-from pokerlab.scenarios import skill, skill_index
+from pokerlab.abm import InputError, Season, champion_odds
+from pokerlab.scenarios import duel, skill, skill_index
 from pokerlab.scenarios.cli.main import app
 
 NAMES = ["NA", "007", "=1+1", "<b>[red]$x$", "\x1b[2J", *"abcdefg"]
@@ -45,6 +45,22 @@ def test_the_command_puts_the_spread_on_the_scale_by_the_exact_bracket(pokerlab,
 def test_a_frame_in_any_order_gives_what_its_file_does(file):
     from_file, from_frame = skill(file), skill(club().sample(frac=1, random_state=1))
     assert (from_frame.spread, from_frame.ratings) == (from_file.spread, from_file.ratings)
+
+
+def test_a_seasons_matches_give_back_the_spread_that_its_kinds_win_rate_implies():
+    halves = {"rational": 0.5, "random": "rest"}
+    season = Season(players=512, population=halves, stack=500, steps=60, bankroll=60, rng=1)
+    season.run_model()
+    found = skill(season.datacollector.get_table_dataframe("matches"), players=8)
+    odds = [p / (1 - p) for p in duel("rational", "random", stack=500, seed=1).win_rate]
+    implied, low, high = 200 * np.log10(odds)
+    error = np.hypot(found.spread.high - found.spread.low, high - low) / (2 * 1.96)
+    assert (found.players, found.matches) == (512, 60 * 511)
+    assert abs(found.spread.value - implied) < 3 * error < 10
+
+    ratings = [found.ratings[str(player.unique_id)].value for player in season.agents]
+    is_rational = [player.kind == "rational" for player in season.agents]
+    assert np.mean((np.array(ratings) > 0) == is_rational) > 0.9
 
 
 def test_luck_is_called_luck():

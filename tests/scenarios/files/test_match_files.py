@@ -138,6 +138,11 @@ def test_a_frame_of_numbers_with_gaps_reads_as_its_file_would():
     assert (pairs(found), found.left_out["no_result"]) == ([("2", "1"), ("3", "1")], 1)
 
 
+def test_a_frames_three_decimals_are_not_taken_for_thousands():
+    frame = pd.DataFrame({"p1": ["a"], "p2": ["b"], "p1_score": [1.125], "p2_score": [1.25]})
+    assert pairs(read_matches(frame, {})) == [("b", "a")]
+
+
 def test_a_tournaments_table_gives_the_matches_that_were_played(read):
     model = Tournament(players=8, stack=200, rng=1)
     model.step()

@@ -87,6 +87,14 @@ def test_sampling_a_large_field_gives_what_inverting_it_does(monkeypatch):
     assert widths[0].mean() == pytest.approx(widths[1].mean(), rel=0.02)
 
 
+def test_the_answer_does_not_depend_on_where_the_likelihood_is_worked_out(monkeypatch):
+    _, *matches = field(np.random.default_rng(1), 1500, 4, 100)
+    usual = fit_spread(*matches).spread
+    finer = "pokerlab.scenarios.measures.spread._ladder"
+    monkeypatch.setattr(finer, lambda top: np.arange(0, top, 0.04).tolist())
+    assert usual == pytest.approx(fit_spread(*matches).spread, abs=0.5)
+
+
 def test_a_single_knockout_says_nothing_of_the_spread_however_large():
     rounds = [np.arange(0, 2048, 2**n).reshape(-1, 2) for n in range(11)]
     assert fit_spread(*np.concatenate(rounds).T).spread == (0, 0, MAX_SPREAD)
