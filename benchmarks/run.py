@@ -18,6 +18,7 @@ from pathlib import Path
 import loads
 import minds
 import peers
+import seasons
 
 from pokerlab.scenarios import SkillTournament, run
 
@@ -207,6 +208,7 @@ PARTS = {
         profile,
         sweeps,
         tournaments,
+        seasons.seasons,
         start_up,
         dashboard_,
     )

@@ -93,6 +93,8 @@ def _show(results: "Results") -> None:
     if not any(point.total("transitions") for point in points) and "mean transitions" in names:
         names.remove("mean transitions")
     if swept := list(results.cells[0]):
+        kept = (*results.runs.headlines, *(f"mean {name}" for name in scenario.reporters or ()))
+        names, everything = [name for name in names if name.endswith(kept)], names
         if all(len(point.champions) == 2 for point in points):  # One kind's odds give the other's.
             firsts = {f"{next(iter(point.champions))} champion" for point in points}
             names = [name for name in names if name in firsts or name.startswith("mean ")]
@@ -102,6 +104,8 @@ def _show(results: "Results") -> None:
         ]
         output.table([*swept, *names], rows, left=len(swept))
         output.say("\nIn brackets: 95% intervals.")
+        if names != everything and not points[0].champions:
+            output.say("--json and --out give the other columns too.")
     else:
         header = "[95% interval]" if any("[" in text for text in figures[0].values()) else ""
         output.table(["", header], [(name, figures[0][name]) for name in names])

@@ -192,6 +192,10 @@ def storable(value: Any) -> Any:
         }
     if isinstance(value, list | tuple):
         return ["none" if item is None else storable(item) for item in value]
+    if hasattr(value, "adjacency"):  # a networkx graph
+        from pokerlab.abm.models.season.networks import as_lists
+
+        return as_lists(value)
     if isinstance(value, Trained):
         raise InputError(f"A file cannot hold {value.name}. Save it, and name it as FILE.npz.")
     if hasattr(value, "ppf") and (trait := distribution_of("a parameter", value)):

@@ -68,7 +68,8 @@ def _fitness_for_x(cells: Cells, name: str) -> tuple[bool, bool, int]:
 def _main_measure(x: str, kinds: list[str], columns: list[str]) -> str:
     if kinds:
         return next((kind for kind in kinds if x.rpartition(":")[2].endswith(kind)), kinds[0])
-    return "exploitability" if "exploitability" in columns else columns[-1]
+    usual = ("exploitability", "_return" if x == "rake" else "_share")
+    return next((name for name in columns if name.endswith(usual)), columns[-1])
 
 
 def _are_numbers(values: Any) -> bool:

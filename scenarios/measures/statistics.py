@@ -68,6 +68,12 @@ class Moments:
         return Estimate(mean, mean - reach, mean + reach)
 
 
+def mean_of(values: NDArray[Any]) -> Estimate:
+    moments = Moments()
+    moments.add(values)
+    return moments.mean()
+
+
 def _student(degrees: int) -> float:
     if degrees >= 500:  # The same to 0.3%, and spares a short duel the import of scipy.
         return Z95

@@ -10,6 +10,7 @@ from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.experiments import HOME
 from pokerlab.scenarios.report.plan import Plan
+from pokerlab.scenarios.report.seasons import SeasonFindings
 from pokerlab.scenarios.report.sensitivity import Sensitivity, written
 from pokerlab.scenarios.report.skill import Entrant, Index
 from pokerlab.scenarios.report.verdicts import Claim, tally
@@ -38,6 +39,7 @@ class Report:
     sensitivity: Sensitivity | None
     indexes: list[Index]
     standings: list[Entrant]
+    seasons: SeasonFindings | None = None
 
     def __repr__(self) -> str:
         return f"<Report in {self.page}: {len(self.claims)} claims, seed {self.seed}>"
@@ -88,6 +90,7 @@ class Report:
             "sensitivity": {v.name: {c.id: c.verdict for c in v.claims} for v in variants},
             "skill_index": list(map(_record, self.indexes)),
             "agents": list(map(_record, self.standings)),
+            "seasons": self.seasons and self.seasons.as_json(),
         }
 
 

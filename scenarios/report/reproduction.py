@@ -12,7 +12,7 @@ from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.files.out_files import check_writable
 from pokerlab.scenarios.play.progress import Progress, reporting
 from pokerlab.scenarios.play.workers import seed_or_new, worker_count
-from pokerlab.scenarios.report import figures, further_figures, page, skill
+from pokerlab.scenarios.report import figures, further_figures, page, seasons, skill
 from pokerlab.scenarios.report.claims import has_papers_lambda, judge
 from pokerlab.scenarios.report.evidence import Cell, Curve, Evidence, Sample
 from pokerlab.scenarios.report.exhibit import Exhibit
@@ -43,7 +43,7 @@ def reproduce(
         full: Plays the paper's 1000 tournaments a point, and keeps them in `out`/sweeps, so that
             the same call again resumes.
         only: The parts to make: matches, figure1a, figure1b, figure2 to figure5, sensitivity,
-            skill, agents or simplest.
+            skill, agents, seasons or simplest.
         values: Another reading, as dotted keys, or other sizes: `players`, `tournaments` a point
             and `matches` a duel.
         progress: True shows a bar. A function is called with the steps done and their total.
@@ -90,6 +90,7 @@ def _make(
         else None,
         indexes=skill.indexes(lab, evidence, stage["skill"]) if "skill" in parts else [],
         standings=skill.standings(lab, evidence, stage["agents"]) if "agents" in parts else [],
+        seasons=seasons.play(lab, stage["seasons"]) if "seasons" in parts else None,
     )
     with _writing(folder):
         page.write(report, _exhibits(report))
@@ -137,6 +138,8 @@ def _exhibits(report: Report) -> Iterator[Exhibit]:
         yield further_figures.skill_exhibit(report.indexes, players)
     if report.standings:
         yield further_figures.agents_exhibit(report.standings, players)
+    if report.seasons:
+        yield from seasons.exhibits(report.seasons)
     if "simplest" in parts:
         yield from simplest_exhibits()
 
@@ -151,7 +154,7 @@ def _stages(plan: Plan, sweeps: Mapping[str, Scenario], progress: Progress) -> d
     }  # fmt: skip
     costs["duels"] = len(_cells_for(plan)) * plan.matches * 90
     costs["page"] = len(plan.parts) * 5 * 10**7
-    for part, hands in (("sensitivity", 2000), ("skill", 400), ("agents", 500)):
+    for part, hands in (("sensitivity", 2000), ("skill", 400), ("agents", 500), ("seasons", 400)):
         costs[part] = (plan.matches + 300_000) * hands * (part in plan.parts)
     done = dict.fromkeys(costs, 0.0)
 

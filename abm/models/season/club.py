@@ -7,7 +7,7 @@ import numpy as np
 
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.referee import Referee
-from pokerlab.abm.models.season.history import ENTRY, RESULT, Cause, History, Played, checksum
+from pokerlab.abm.models.season.history import ENTRY, RESULT, Cause, Played, SeasonHistory, checksum
 from pokerlab.abm.models.season.prizes import payouts
 from pokerlab.abm.models.season.setup import SeasonSetup
 from pokerlab.abm.models.tournament.bracket import Bracket
@@ -28,7 +28,7 @@ _ROUNDING = 1e-9  # of a buy-in, so that a bankroll of 0.3 pays for three of 0.1
 class Club:
     def __init__(self, setup: SeasonSetup, roster: Roster, referee: Referee, minds: Minds) -> None:
         self.setup, self.roster, self.referee, self.minds = setup, roster, referee, minds
-        self.history = History()
+        self.history = SeasonHistory()
         self.numbers = np.zeros(setup.players, np.int64)  # of each place's last holder
         # These three are by number, with room for more.
         self.accounts = np.zeros(0, _ACCOUNT)

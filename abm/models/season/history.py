@@ -63,7 +63,7 @@ def checksum(rounds: Sequence[Records]) -> int:
     return zlib.crc32(b"".join((each["trail"] + each["winner"]).tobytes() for each in rounds))
 
 
-class History:
+class SeasonHistory:
     def __init__(self) -> None:
         self.tournaments: list[Played] = []
         self.gifts: list[Gift] = []

@@ -12,7 +12,7 @@ from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.models.players import PlayerModel, show_kind
 from pokerlab.abm.models.season.club import Club, luck_of, opening_kinds
 from pokerlab.abm.models.season.history import Cause
-from pokerlab.abm.models.season.networks import Neighbours, graph_of
+from pokerlab.abm.models.season.networks import Links, graph_of
 from pokerlab.abm.models.season.reopening import SeasonTournament
 from pokerlab.abm.models.season.revision import revise
 from pokerlab.abm.models.season.setup import MAX_MONEY, SeasonSetup
@@ -75,10 +75,10 @@ class Season(PlayerModel):
     def _begin(self, setup: SeasonSetup, roster: Roster, referee: Referee, reporters: Any) -> None:
         check_names(roster)
         self.setup, self.game, self.kinds = setup, roster.game, roster.labels
-        self.network, self._neighbours = None, None
+        self.network, self._links = None, None
         if setup.network is not None:
             self.network = graph_of(setup.network, setup.players, self.seed)
-            self._neighbours = Neighbours(self.network)
+            self._links = Links(self.network)
         self._nodes = list(self.network or range(setup.players))
         self._club = club = Club(setup, roster, referee, self._minds)
         self._welcome(np.arange(setup.players), opening_kinds(roster, self.seed))
@@ -209,7 +209,7 @@ class Season(PlayerModel):
         self._show_kinds(numbers, kinds)
         self._replace_the_broke(rng)
         numbers, kinds = club.numbers, club.kinds[club.numbers]
-        revise(club, self._neighbours, rng)
+        revise(club, self._links, rng)
         self._show_kinds(numbers, kinds)
 
     def _show_kinds(self, numbers: Ints, before: Ints) -> None:

@@ -75,7 +75,7 @@ def as_lists(graph: Graph) -> list[list[int]]:
     return [sorted(places[other] for other in graph[node] if other != node) for node in graph]
 
 
-class Neighbours:
+class Links:
     def __init__(self, graph: Graph) -> None:
         lists = as_lists(graph)
         self._from = np.repeat(np.arange(len(lists)), list(map(len, lists)))

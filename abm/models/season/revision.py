@@ -8,7 +8,7 @@ from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.models import imitation
 from pokerlab.abm.models.season.club import Club
 from pokerlab.abm.models.season.history import Cause, Gift
-from pokerlab.abm.models.season.networks import Neighbours
+from pokerlab.abm.models.season.networks import Links
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.values.arrays import Bools, Floats, Ints
 
@@ -22,7 +22,7 @@ class _Choices(NamedTuple):
     sources: Ints  # the numbers whose traits they take
 
 
-def revise(club: Club, neighbours: Neighbours | None, rng: np.random.Generator) -> None:
+def revise(club: Club, links: Links | None, rng: np.random.Generator) -> None:
     """Among those who can pay and have played. All choose from the same snapshot.
 
     A player copies what it can see: the kind that the other plays now, even if that is its tilt.
@@ -30,7 +30,7 @@ def revise(club: Club, neighbours: Neighbours | None, rng: np.random.Generator) 
     present = club.can_pay & (club.accounts["tournaments"][club.numbers] > 0)
     if not club.setup.revision or not present.any():
         return
-    players, kinds, sources = choices = _choose(club, present, neighbours, rng)
+    players, kinds, sources = choices = _choose(club, present, links, rng)
     gifts = _new_traits(club, choices)
     changes = (club.kinds[players] != kinds) | (club.own_kinds[players] != kinds)
     changes |= np.isin(players, [gift.player for gift in gifts])
@@ -51,16 +51,14 @@ def revise(club: Club, neighbours: Neighbours | None, rng: np.random.Generator) 
         club.minds.give(player, kind, traits)
 
 
-def _choose(
-    club: Club, present: Bools, neighbours: Neighbours | None, rng: np.random.Generator
-) -> _Choices:
+def _choose(club: Club, present: Bools, links: Links | None, rng: np.random.Generator) -> _Choices:
     setup, places = club.setup, np.flatnonzero(present)
     revises, mutates = imitation.revising(len(places), setup.revision, setup.mutation, rng)
     looking = np.flatnonzero(revises & ~mutates)
     lookers: Ints = places[looking]
     others = lookers
-    if neighbours:
-        others = neighbours.one_of_each(lookers, present, rng)
+    if links:
+        others = links.one_of_each(lookers, present, rng)
     elif len(places) > 1:
         others = places[imitation.anyone_else(looking, len(places), rng)]
     leads = _winnings(club, others) - _winnings(club, lookers)

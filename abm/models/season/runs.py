@@ -3,17 +3,24 @@
 import math
 from collections.abc import Iterable, Sequence
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.models.runs import Columns, Request, Row, columns_of
-from pokerlab.abm.models.season.club import opening_kinds
+from pokerlab.abm.models.season.club import luck_of, opening_kinds
 from pokerlab.abm.models.season.networks import as_lists
 from pokerlab.abm.models.season.setup import SeasonSetup
 from pokerlab.abm.models.season.tables import COLUMNS, check_names
+from pokerlab.abm.models.tournament.bracket import Bracket
 from pokerlab.abm.models.tournament.runs import TournamentRuns
+from pokerlab.abm.values.arrays import Ints
 from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import MAX_SEED
+
+if TYPE_CHECKING:
+    from pokerlab.abm.models.season.model import Season
 
 
 class SeasonRuns(TournamentRuns):
@@ -23,6 +30,7 @@ class SeasonRuns(TournamentRuns):
     noun = "season"
     setup_class = SeasonSetup
     tallies = ("step", "hands", "money_in", "money_out")
+    headlines = ("_share", "_return")
     columns = tuple(name for name in COLUMNS if name not in ("seed", "champion_kind"))
 
     setup: SeasonSetup
@@ -37,9 +45,20 @@ class SeasonRuns(TournamentRuns):
     def batch(self) -> int:
         return 1
 
+    @property
+    def is_compiled(self) -> bool:
+        return super().compile()
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether players of a kind are all alike, and begin each tournament as they first did."""
+        roster, setup = self.roster, self.setup
+        differ = any(roster.has_memory(own) or roster.traits_of(own) for own in roster.entrants)
+        return not (differ or setup.revision or (setup.tilt and setup.tilt_lasts == "season"))
+
     def compile(self) -> bool:
         """Its matches may be compiled, but between them it runs as Python."""
-        super().compile()
+        _ = self.is_compiled
         return False
 
     def check(self, seeds: Iterable[int]) -> None:
@@ -58,9 +77,40 @@ class SeasonRuns(TournamentRuns):
         written = network if isinstance(network, str | None) else as_lists(network)
         return super().describe() | {"network": written}
 
-    def _play_model(self, seed: int) -> Row:
-        model = resolve_name(self.model)._of(self.setup, self.roster, self._referee, seed)
+    def played(self, seed: int) -> "Season":
+        model: Season = resolve_name(self.model)._of(self.setup, self.roster, self._referee, seed)
         model.run_model()
+        return model
+
+    def finishes(self, own: int, seed: int) -> Ints:
+        """Of a season that nobody misses a step of: a row for each step, and a column for each
+        player who starts as `own`."""
+        if self.is_fresh:
+            return self._finishes_at_once(own, seed)
+        entries = [each.entries for each in self.played(seed)._club.history.tournaments]
+        if min(map(len, entries)) < self.setup.players or len(entries) < self.setup.steps:
+            raise InputError("A player left the field or lost its money, but all must play on.")
+        by_player = np.array([each["finish"][np.argsort(each["player"])] for each in entries])
+        return by_player[:, opening_kinds(self.roster, seed) == own]
+
+    def _finishes_at_once(self, own: int, seed: int) -> Ints:
+        """Tournaments that owe nothing to each other are played side by side, which is quicker."""
+        rng, found = luck_of(seed, 0), []
+        seeds, size = rng.integers(MAX_SEED, size=self.setup.steps).tolist(), super().batch
+        for first in range(0, len(seeds), size):
+            bracket = Bracket(self.roster, some := seeds[first : first + size])
+            finishes = np.zeros(bracket.own_kinds.shape, np.int8)
+            for _ in bracket.round_by_round(self._referee, Minds(some, players=self.setup.players)):
+                np.put_along_axis(
+                    finishes, bracket.survivors, bracket.rounds + 1 - bracket.round, 1
+                )
+            np.put_along_axis(finishes, bracket.survivors, 0, 1)
+            found.append(finishes[bracket.own_kinds == own].reshape(len(some), -1))
+        # By seat, the first of a kind would have the byes, and the second for its opponent.
+        return rng.permuted(np.concatenate(found), axis=1)
+
+    def _play_model(self, seed: int) -> Row:
+        model = self.played(seed)
         row = {name: values[-1] for name, values in model.datacollector.model_vars.items()}
         del row["champion_kind"]
         players = model.datacollector.get_table_dataframe("players")

@@ -2,6 +2,7 @@
 
 import math
 from itertools import product
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -11,6 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pokerlab.abm import InputError, Season
+from pokerlab.abm.models.season.setup import SeasonSetup
+from pokerlab.abm.models.tournament.setup import TournamentSetup
 
 VARIED = {"varied": {"use": "rational", "raise_size": "uniform(1, 4)"}}
 
@@ -137,6 +140,7 @@ def test_tilt_that_lasts_ends_with_the_chance_of_recovery():
     assert played(tilt=True).tilted == 0 < played(tilt=True, tilt_lasts="season").tilted
 
 
+@pytest.mark.slow
 def test_a_player_copies_with_the_logistic_chance_of_the_others_lead():
     """Of two players, the winner leads by two buy-ins."""
     keys = {"players": 2, "population": "rational=0.5, random=0.5", "prizes": 1, "steps": 1}
@@ -213,3 +217,15 @@ def test_every_recipe_gives_a_network_of_about_its_degree():
     for recipe, seed in product(recipes, range(2)):
         graph = Season(players=50, network=recipe, rng=seed).network
         assert (len(graph), graph.number_of_edges()) in {(50, 100), (50, 96)}
+
+
+def test_the_manual_has_every_key_column_and_table():
+    page = (Path(__file__).parents[3] / "docs" / "seasons.md").read_text("utf-8")
+    season = played(steps=1)
+    names = set(SeasonSetup.model_fields) - set(TournamentSetup.model_fields)
+    names |= set(
+        season.datacollector.get_model_vars_dataframe().filter(regex="^(?!rational|random)")
+    )
+    for name in ("players", "entries", "transitions"):
+        names |= set(table(season, name))
+    assert {name for name in names if f"`{name}`" not in page} == set()

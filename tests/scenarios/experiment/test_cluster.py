@@ -119,6 +119,13 @@ def test_a_cluster_plays_users_code_to_the_same_results_though_a_worker_dies(
         run("tilt", on_arrays, scheduler=address)
 
 
+@pytest.mark.slow
+def test_a_cluster_plays_seasons_to_the_same_results(cluster):
+    values = {"players": 12, "steps": 5, "tournaments": 3, "seed": 1}
+    there = run("spread", values, scheduler=cluster[0])
+    assert there.table.equals(run("spread", values, workers=1).table)
+
+
 def test_a_bad_address_gets_a_clear_message(pokerlab):
     assert "Cannot reach a Dask scheduler" in pokerlab.error(
         "run", "skill", "--scheduler", "no://x"

@@ -1,0 +1,102 @@
+"""The report's seasons, which are ours and not the papers': skill over time, and against money."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pandas as pd
+
+from pokerlab.scenarios.figures.seasons import edge_curves, spread_curves
+from pokerlab.scenarios.measures.statistics import Estimate
+from pokerlab.scenarios.play.edges import CERTAINTY, TiltCost, tilt_cost
+from pokerlab.scenarios.play.progress import Progress
+from pokerlab.scenarios.play.takeovers import Takeover, takeover
+from pokerlab.scenarios.report.exhibit import Exhibit
+from pokerlab.scenarios.report.experiments import HOME, Lab
+from pokerlab.scenarios.report.plan import settings_of
+
+_PLAYERS, _RAKE, _REVISION = 256, 0.05, 0.2
+_EDGE_STEPS, _TAKEOVER_STEPS = 300, 100
+_MEMORIES = {"the last 10 tournaments": 10, "the last tournament alone": 1}
+_MATCHES_A_SEASON, _MOST_SEASONS = 25_000, 200  # The plan's size of a duel sets their number.
+
+
+class SeasonFindings(NamedTuple):
+    players: int
+    revision: float
+    cost: TiltCost
+    takeovers: dict[str, Takeover]  # by what the players compare
+
+    def as_json(self) -> dict[str, object]:
+        """What a season is too short to show, or does not apply, is null."""
+        answers = ("tournaments", "break_even_rake", "mean_return", "predicted_return")
+        edges = {
+            name: {"seasons": edge.seasons, "seed": edge.seed}
+            | {answer: _record(getattr(edge, answer)) for answer in answers}
+            for name, edge in self.cost.edges.items()
+        }
+        takeovers = {
+            name: {"seasons": len(each.paths), "seed": each.seed}
+            | {"final_share": _record(each.final_share), "took_over": _record(each.took_over)}
+            for name, each in self.takeovers.items()
+        }
+        return {"players": self.players, "rake": _RAKE, "edges": edges, "takeovers": takeovers}
+
+
+def play(lab: Lab, progress: Progress) -> SeasonFindings:
+    players = min(lab.plan.players, _PLAYERS)
+    count = min(max(lab.plan.matches // _MATCHES_A_SEASON, 2), _MOST_SEASONS)
+    values = lab.plan.reading | HOME._asdict() | {"players": players, "rake": _RAKE}
+    cost = tilt_cost(
+        seasons=count,
+        seed=lab.seed_for("edge"),
+        workers=lab.workers,
+        steps=_EDGE_STEPS,
+        **settings_of(values | {"tilt": True}),
+    )
+    takeovers: dict[str, Takeover] = {}
+    for name, memory in _MEMORIES.items():
+        progress(1 + len(takeovers), 3)
+        takeovers[name] = takeover(
+            seasons=max(count // 3 + 1, 2),
+            seed=lab.seed_for("takeover", memory),
+            workers=lab.workers,
+            steps=_TAKEOVER_STEPS,
+            revision=_REVISION,
+            memory=memory,
+            **settings_of(values),
+        )
+    progress(3, 3)
+    return SeasonFindings(players, _REVISION, cost, takeovers)
+
+
+def exhibits(found: SeasonFindings) -> Iterator[Exhibit]:
+    edges = found.cost.edges
+    yield Exhibit(
+        "seasons",
+        "How soon skill shows, and what rake it survives",
+        f"Left: the share of rational players who have won more than they paid, with a rake of "
+        f"{_RAKE:.0%}. The teeth come from the few, large prizes. Right: their mean gain at each "
+        "rake. The bands are 95% intervals.",
+        edge_curves(edges, CERTAINTY),
+        pd.concat(edge.ahead.assign(tilt=name == "with tilt") for name, edge in edges.items()),
+    )
+    yield Exhibit(
+        "takeover",
+        "Whether good play takes over",
+        "The mean share of rational players among those who can pay, with its 95% interval. A "
+        "thin line is one season. From tournament 50 on, the share also rises as others go broke.",
+        spread_curves({f"comparing {name}": each for name, each in found.takeovers.items()}),
+        pd.concat(
+            each.shares.assign(memory=_MEMORIES[name], seed=str(each.seed))
+            for name, each in found.takeovers.items()
+        ),
+    )
+
+
+def _record(estimate: Estimate | None) -> dict[str, float | None] | None:
+    if estimate is None:
+        return None
+    return {
+        name: each if math.isfinite(each) else None for name, each in estimate._asdict().items()
+    }
