@@ -1,5 +1,6 @@
 from . import holdem, simplest
 from .compiling.stream import Stream
+from .engine.outside import OutsideMatch
 from .models.evolution.model import Evolution
 from .models.season.model import Season
 from .models.tournament.model import Tournament
@@ -23,6 +24,7 @@ __all__ = [
     "Hand",
     "InputError",
     "Match",
+    "OutsideMatch",
     "Player",
     "PokerlabError",
     "Season",

@@ -15,10 +15,12 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import environments
 import loads
 import minds
 import peers
 import seasons
+import streets
 
 from pokerlab.scenarios import SkillTournament, run
 
@@ -73,6 +75,14 @@ def hands() -> None:
     share = ratio(rates, "pokerlab, long run", "the floor", ".0%")
     print(f"  A long run reaches {share} of the floor's rate.")
     print("  Not like for like: the peers are driven from Python, and no rate includes compiling.")
+
+
+def streets_() -> None:
+    show("Hands a CPU second on four streets", take_turns(streets.work()), "OpenSpiel")
+
+
+def steps() -> None:
+    show("A learner's steps a CPU second", take_turns(environments.work()), "rl_environment")
 
 
 def evaluations() -> None:
@@ -202,6 +212,8 @@ PARTS = {
     part.__name__.rstrip("_"): part
     for part in (
         hands,
+        streets_,
+        steps,
         evaluations,
         agents,
         memory,

@@ -5,6 +5,7 @@ from .measures.statistics import Estimate
 from .play.checks import check
 from .play.duels import Duel, duel
 from .play.edges import Edge, TiltCost, edge, tilt_cost
+from .play.environment import PokerEnv
 from .play.hand_histories import write_phh
 from .play.leagues import League, league
 from .play.listing import list_agents
@@ -20,6 +21,7 @@ __all__ = [
     "Edge",
     "Estimate",
     "League",
+    "PokerEnv",
     "Results",
     "Scenario",
     "Skill",

@@ -30,6 +30,12 @@ def compiled(function: F) -> F:
     return cast(F, cached(function, function.__name__, [function], **INLINE))
 
 
+def compiled_apart(function: F) -> F:
+    """As `compiled`, but called and not inlined: a long loop would slow the code around it."""
+    options = INLINE | {"forceinline": False}
+    return cast(F, cached(function, function.__name__, [function], **options))
+
+
 def compiled_method(method: F) -> F:
     """A method of a NamedTuple that compiled code may call. Those of one name take the same."""
     if method.__name__ not in _METHODS:

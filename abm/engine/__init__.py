@@ -2,11 +2,13 @@
 
 from pokerlab.abm.compiling.borrowing import by_spot, table_for_the_game
 from pokerlab.abm.compiling.inspection import is_built_in
+from pokerlab.abm.compiling.sharing import habits_of
 from pokerlab.abm.compiling.stream import derive, new_seed
 from pokerlab.abm.engine.career import Career
 from pokerlab.abm.engine.interrupt import Cancelled, cancelled_by, checkpoint
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.opening import Pairing
+from pokerlab.abm.engine.outside import OutsideMatch, SoFar
 from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.engine.series import check_series, hands_in_series, play_series
 from pokerlab.abm.engine.setup import BLINDS, MatchSetup
@@ -17,13 +19,16 @@ __all__ = [
     "Career",
     "Lineup",
     "MatchSetup",
+    "OutsideMatch",
     "Pairing",
     "Referee",
+    "SoFar",
     "by_spot",
     "cancelled_by",
     "check_series",
     "checkpoint",
     "derive",
+    "habits_of",
     "hands_in_series",
     "is_built_in",
     "new_seed",

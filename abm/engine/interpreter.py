@@ -97,7 +97,8 @@ class Interpreter:
         players: Sequence[int] = (),
     ) -> None:
         """`players` are their numbers in `minds`, if those are not the record's."""
-        self._lineup, self._hands, self._watch = lineup, hands, watch or Watch()
+        self._lineup, self._hands, self.watch = lineup, hands, watch or Watch()
+        self._game_name = f"The game {lineup.game.name()}"
         values = {name: record[name].tolist() for name in _FIELDS}
         self.match = cast(MatchRecord, SimpleNamespace(**values))
         self.match.rng = rng = Stream(0)
@@ -121,32 +122,30 @@ class Interpreter:
             for place, player in self._players.items()
             if self._kinds[place].is_frozen
         }
+        self._is_new = self.match.hands == 0
         self._new_hand()
 
     def play(self, until: int) -> None:
         """Plays on until a transition, the end of the match or `until`, or for a short while."""
         checkpoint()
         match, lineup = self.match, self._lineup
-        self._watch.turn = [f"The game {lineup.game.name()}"]
-        if match.hands == 0:
+        self.watch.turn = [self._game_name]
+        if self._is_new:
+            self._is_new = False
             for (seat, _), player in self._players.items():
                 player._reseed(derive(match.seed, seat))
-        strategies = (self._act, 0), (self._act, 1)
         until = min(until, match.hands + _HANDS_BETWEEN_CHECKPOINTS)
-        play_hand, rules = lineup.game.play_hand, ((self._judge, 0), (self._judge, 1))
         try:
             with playing(lineup.game):
-                play_match(
-                    play_hand, match, match.rng, strategies, rules, lineup.terms, until, self
-                )
+                self._play_hands(until)
         except PokerlabError:
             raise
         except Exception as error:
-            failure = describe_failure(error, play_hand)
-            raise AgentError(f"The game {lineup.game.name()} failed. {failure}") from error
+            failure = describe_failure(error, lineup.game.play_hand)
+            raise AgentError(f"{self._game_name} failed. {failure}") from error
         if match.winner != NOBODY:
             self._tell("after_match", lambda seat: SeenMatch(match.winner == seat, match.hands))
-        self._watch.turn = []
+        self.watch.turn = []
 
     def store(self, record: np.void) -> None:
         for name in _FIELDS:
@@ -182,6 +181,11 @@ class Interpreter:
             self._tell("after_hand", hand.seen_from)
         self._new_hand()
 
+    def _play_hands(self, until: int) -> None:
+        match, play_hand, terms = self.match, self._lineup.game.play_hand, self._lineup.terms
+        strategies, rules = ((self._act, 0), (self._act, 1)), ((self._judge, 0), (self._judge, 1))
+        play_match(play_hand, match, match.rng, strategies, rules, terms, until, self)
+
     def _new_hand(self) -> None:
         self._cards, self._board, self._is_shown, self._moves = ((), ()), (), False, []
 
@@ -198,9 +202,9 @@ class Interpreter:
     def _ask(
         self, kind: Kind, act: Callable[[GameSpot, Stream], int], seen: GameSpot, rng: Stream
     ) -> int:
-        self._watch.turn = [kind.label]
+        self.watch.turn = [kind.label]
         answer = ask(kind, act, seen, rng)
-        self._watch.turn = [f"The game {self._lineup.game.name()}"]
+        self.watch.turn = [self._game_name]
         return answer
 
     def _tell(self, method: str, news_for: Callable[[int], object]) -> None:
@@ -211,7 +215,7 @@ class Interpreter:
                 vars(player).update(deepcopy(self._frozen[place]))
                 continue
             news, label = news_for(place[0]), self._kinds[place].label
-            self._watch.turn = [label]
+            self.watch.turn = [label]
             try:
                 getattr(player, method)(news)
             except Exception as error:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerlab.abm.compiling.jit import compiled, inlined
+from pokerlab.abm.compiling.jit import compiled, compiled_apart, inlined
 from pokerlab.abm.holdem.cards import (
     Board,
     Deck,
@@ -101,7 +101,7 @@ def evaluate(cards: str | Iterable[str | int]) -> Evaluation:
     return Evaluation(found, Category(category_of(found)))
 
 
-@compiled
+@compiled_apart
 def strength_on(hole: Hole, board: Board) -> float:
     """The share of all the opponent's possible cards that these beat now, with a tie as half.
 

@@ -1,17 +1,20 @@
 """Hold'em as a `Game`: its parameters, and its cards and actions in words."""
 
 import sys
-from typing import Annotated
+from typing import Annotated, ClassVar
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
-from pokerlab.abm.holdem.cards import RANKS, card_name
+from pokerlab.abm.holdem.cards import RANKS, STREETS, card_name
+from pokerlab.abm.holdem.choices import CHOICE_NAMES, choices_in, observation_of
 from pokerlab.abm.holdem.evaluator import category_name, rank
 from pokerlab.abm.holdem.phh import phh_fields
 from pokerlab.abm.holdem.rules import CALL, FOLD, Rules, Spot, is_legal, play_hand, small_blind
 from pokerlab.abm.holdem.starting_hands import UNRANKED, group
 from pokerlab.abm.rules.game import Game
-from pokerlab.abm.rules.hand import Hand
+from pokerlab.abm.rules.hand import NOT_DEALT, Hand
 from pokerlab.abm.rules.histories import hands_text
 from pokerlab.abm.values.reading import Share, Whole, whole, word
 
@@ -45,8 +48,12 @@ class Holdem(Game):
     is_legal = staticmethod(is_legal)
 
     edge_cases = ({"max_raises": "none"}, {"max_raises": 0, "small_blind": 1})
+    wider_cases = ({"streets": 4, "max_raises": 3},)
+    wider_names = frozenset({"street", "board", "rank", "category", "strength", "pot_raise"})
     sparring_partners = ("random", "random:raise_cap=1")
     skilled_agent, level_name, first_seat_name = "rational", "big blind", "button"
+    street_names: ClassVar = {size: name for name, size in STREETS.items()}
+    observation_range = (0.0, 1.0)
 
     def rules(self) -> Rules:
         limit = sys.maxsize if self.max_raises is None else min(self.max_raises, sys.maxsize)
@@ -80,6 +87,22 @@ class Holdem(Game):
         if not spot.can_raise:
             return "FOLD or CALL (spot.can_raise is false)"
         return f"FOLD, CALL, or the total to raise to, from {spot.min_raise} to {spot.max_raise}"
+
+    def choice_names(self) -> tuple[str, ...]:
+        return CHOICE_NAMES
+
+    def choices_in(self, spot: Spot) -> list[int | None]:
+        actions = choices_in(spot)
+        return actions if type(self).is_legal is is_legal else self._if_legal(spot, actions)
+
+    def observation_of(self, spot: Spot) -> NDArray[np.float32]:
+        return observation_of(spot)
+
+    def board_in(self, spot: Spot) -> tuple[int, ...]:
+        return tuple(card for card in spot.board if card != NOT_DEALT)
+
+    def pot_in(self, spot: Spot) -> int:
+        return spot.pot
 
     def final_pot(self, hand: Hand) -> int | None:
         if not self._has_the_usual_rules:

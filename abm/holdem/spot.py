@@ -78,9 +78,8 @@ class Spot(NamedTuple):
 
         Where that total is not legal, it is the nearest one that is.
         """
-        pot = self.pot + self.to_call
-        total = pot // 2 + int(min(share * pot, self.max_raise))
-        return min(max(total, self.min_raise), self.max_raise)
+        pot, most = self.pot + self.to_call, self.max_raise
+        return min(max(pot // 2 + int(min(share * pot, most)), self.min_raise), most)
 
 
 @inlined

@@ -1,14 +1,18 @@
 """The contract of a game. The bracket, blinds, tilt, sweeps and dashboard know no more of one."""
 
 from collections import namedtuple
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, ClassVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pokerlab.abm.compiling.stream import Stream
-from pokerlab.abm.rules.hand import GameSpot, Hand
+from pokerlab.abm.rules.hand import GameSpot, Hand, Move, Told
 from pokerlab.abm.rules.marks import A, Mark, mark
 from pokerlab.abm.rules.table import Seat, Table
+from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Settings
 
 
@@ -25,10 +29,15 @@ class Game(Settings):
 
     # The rest is optional: what `check` tries, and how the game reads on a page.
     edge_cases: ClassVar[tuple[dict[str, object], ...]] = ()  # values of the game's parameters
+    # Values that an agent need not be written for, unless it reads one of these names on a spot.
+    wider_cases: ClassVar[tuple[dict[str, object], ...]] = ()
+    wider_names: ClassVar[frozenset[str]] = frozenset()
     sparring_partners: ClassVar[tuple[str, ...]] = ()  # agents that bring about all kinds of spot
     skilled_agent: ClassVar[str | None] = None  # the one to set against `random` by default
     level_name: ClassVar[str] = "level"
     first_seat_name: ClassVar[str] = "first"  # empty if both act at once
+    street_names: ClassVar[dict[int, str]] = {}  # by the number of shared cards
+    observation_range: ClassVar[tuple[float, float]] = (-(2.0**63), 2.0**63)
 
     @staticmethod
     def play_hand(first: Seat, second: Seat, table: Table, rng: Stream, /) -> int:
@@ -82,8 +91,41 @@ class Game(Settings):
     def describe_action(self, spot: GameSpot, action: int) -> str:
         return self.actions.get(action, str(action)).lower()
 
+    def told(self, move: Move) -> Told:
+        seat, spot, action = move
+        return Told(seat, self.describe_action(spot, action), self.board_in(spot))
+
     def describe_legal(self, spot: GameSpot) -> str:
         return " or ".join(self.actions.values()) or "what the game's is_legal allows"
+
+    def choice_names(self) -> tuple[str, ...]:
+        """The few actions that a person or a learning program chooses from."""
+        if not self.actions:
+            raise InputError(
+                f"The game {self.name()} lists no actions to choose from. Give it `actions`, or "
+                "the methods choice_names and choices_in."
+            )
+        return tuple(name.lower() for name in self.actions.values())
+
+    def choices_in(self, spot: GameSpot) -> list[int | None]:
+        """The action for each of `choice_names`, or None where it is not legal."""
+        return self._if_legal(spot, self.actions)
+
+    def observation_of(self, spot: GameSpot) -> NDArray[np.float32]:
+        """The spot as numbers in `observation_range`, for a learner. By default, its fields."""
+        return np.array(list(_numbers_in(spot)), np.float32)
+
+    def _if_legal(self, spot: GameSpot, actions: Iterable[int | None]) -> list[int | None]:
+        is_legal = type(self).is_legal
+        return [a if a is None or not is_legal or is_legal(spot, a) else None for a in actions]
+
+    def board_in(self, spot: GameSpot) -> tuple[int, ...]:
+        """The shared cards that lie face up."""
+        return ()
+
+    def pot_in(self, spot: GameSpot) -> int | None:
+        """All that both have put in so far."""
+        return None
 
     def final_pot(self, hand: Hand) -> int | None:
         """All that both had put in when the hand ended."""
@@ -96,6 +138,11 @@ class Game(Settings):
     @property
     def has_hand_history(self) -> bool:
         return type(self).hand_history is not Game.hand_history
+
+
+def _numbers_in(values: tuple[Any, ...]) -> Iterator[float]:
+    for value in values:
+        yield from _numbers_in(value) if isinstance(value, tuple) else [value]
 
 
 @cache

@@ -16,6 +16,14 @@ class Move(NamedTuple):
     action: int
 
 
+class Told(NamedTuple):
+    """A move as an onlooker would tell it, with nothing of the player's cards."""
+
+    seat: int
+    words: str
+    board: tuple[int, ...]  # as it was then
+
+
 class SeenHand(NamedTuple):
     """What `Player.after_hand` is told: the player's own cards, and all that was public."""
 

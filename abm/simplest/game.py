@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from pokerlab.abm.rules.game import Game
@@ -37,6 +38,7 @@ class Simplest(Game):
     edge_cases = ({"cards": 2}, {"cards": 50, "bet": "5/2"})
     sparring_partners = ("random",)
     skilled_agent, level_name, first_seat_name = "nash", "ante", ""
+    observation_range = (0.0, 1.0)
 
     def __init__(self, /, **values: Any) -> None:
         super().__init__(**values)
@@ -51,6 +53,15 @@ class Simplest(Game):
 
     def describe_action(self, spot: Spot, action: int) -> str:
         return f"bets {spot.bet:,}" if action == BET else "folds"
+
+    def pot_in(self, spot: Spot) -> int:
+        return 2 * spot.ante
+
+    def observation_of(self, spot: Spot) -> NDArray[np.float32]:
+        """The card's height, the stakes as shares of the shorter stack, and the share of chips."""
+        all_in, chips = min(spot.stack, spot.opponent_stack), spot.stack + spot.opponent_stack
+        height = (spot.card - 1) / (spot.cards - 1)
+        return np.array([height, spot.ante / all_in, spot.bet / all_in, spot.stack / chips], "f4")
 
 
 strategy = Simplest.strategy

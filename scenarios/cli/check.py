@@ -27,7 +27,7 @@ def check(
             output.say("  It compiles.")
         elif result.why_interpreted:
             output.say(f"  It runs interpreted: {result.why_interpreted}")
-        for problem in result.problems:
+        for problem in [*result.problems, *result.limits]:
             output.say("  - " + textwrap.indent(problem, "    ").lstrip())
     if any(result.problems for result in results):
         raise typer.Exit(2)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _FULL = "Play the paper's 1000 tournaments a point. The same command again resumes."
 _ONLY = (
     "Make only this part: matches, figure1a, figure1b, figure2 to figure5, sensitivity, skill, "
-    "agents, seasons or simplest. May be repeated."
+    "agents, streets, seasons or simplest. May be repeated."
 )
 _SET = (
     "Use another reading, such as agents.rational.call_groups=4, or set players, tournaments or "

@@ -14,6 +14,8 @@ from pokerlab.abm.engine import (
     MatchSetup,
     Pairing,
     Referee,
+    habits_of,
+    is_built_in,
     play_series,
 )
 from pokerlab.abm.kinds import catalogue, files
@@ -46,6 +48,7 @@ class Check:
     compiles: bool = False
     why_interpreted: str | None = None
     problems: list[str] = field(default_factory=list)
+    limits: list[str] = field(default_factory=list)  # faults under rules that it is not written for
 
 
 def check(target: Any) -> list[Check]:
@@ -81,30 +84,40 @@ def _check_in(target: Any, game: Any) -> Check:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", InterpretedWarning)
         try:
-            for lineup in _situations(target, game):
+            for lineup, case in _situations(target, game):
+                is_binding = not case or case not in game.wider_cases or _reads_wider(target, game)
                 try:
                     result.hands += _play(result, lineup)
                 except AgentError as error:  # One example is enough for each line at fault.
-                    problems.setdefault(_fault(str(error)), str(error))
+                    if is_binding:
+                        problems.setdefault(_fault(str(error)), str(error))
+                    elif not problems and not result.limits:
+                        keys = " and ".join(f"{name}={value}" for name, value in case.items())
+                        result.limits.append(f"It cannot play with {keys}: {error}")
         except PokerlabError as error:
             problems[""] = str(error)
     result.problems = list(problems.values())
     return result
 
 
-def _situations(target: Any, game: Any) -> Iterator[Lineup]:
+def _reads_wider(target: Any, game: Any) -> bool:
+    return is_built_in(target) or bool(game.wider_names & habits_of(target, {}).attributes)
+
+
+def _situations(target: Any, game: Any) -> Iterator[tuple[Lineup, dict[str, object]]]:
+    """Each with the values of the game's parameters that it tries."""
     if game is None:
         into = mark_of(target).into  # type: ignore[union-attr]
         for stack, blinds in _STACKS_AND_BLINDS:
-            yield _rule_lineup(target, into, stack=stack, blinds=blinds)
+            yield _rule_lineup(target, into, stack=stack, blinds=blinds), {}
         return
     opponents = [*game.sparring_partners, target]
-    for variant in [dict[str, object](), *game.edge_cases]:
+    for variant in [dict[str, object](), *game.edge_cases, *game.wider_cases]:
         for stack, blinds in _STACKS_AND_BLINDS:
             setup = MatchSetup(**{"game": game, "stack": stack, "blinds": blinds} | variant)
             for opponent in opponents:
                 try:
-                    yield Lineup(setup, [target, opponent])
+                    yield Lineup(setup, [target, opponent]), variant
                 except InputError:
                     if not variant:  # An agent may fairly refuse another deck, and says so.
                         raise

@@ -13,6 +13,7 @@ from pokerlab.scenarios.report.plan import Plan
 from pokerlab.scenarios.report.seasons import SeasonFindings
 from pokerlab.scenarios.report.sensitivity import Sensitivity, written
 from pokerlab.scenarios.report.skill import Entrant, Index
+from pokerlab.scenarios.report.streets import OnStreets
 from pokerlab.scenarios.report.verdicts import Claim, tally
 
 
@@ -39,6 +40,7 @@ class Report:
     sensitivity: Sensitivity | None
     indexes: list[Index]
     standings: list[Entrant]
+    streets: list[OnStreets]
     seasons: SeasonFindings | None = None
 
     def __repr__(self) -> str:
@@ -90,6 +92,7 @@ class Report:
             "sensitivity": {v.name: {c.id: c.verdict for c in v.claims} for v in variants},
             "skill_index": list(map(_record, self.indexes)),
             "agents": list(map(_record, self.standings)),
+            "streets": list(map(_record, self.streets)),
             "seasons": self.seasons and self.seasons.as_json(),
         }
 

@@ -18,7 +18,7 @@ from pokerlab.scenarios.play.duels import MAX_MATCHES
 from pokerlab.scenarios.play.prediction import obstacle
 
 FIGURES = ("figure1a", "figure1b", "figure2", "figure3", "figure4", "figure5")
-PARTS = ("matches", *FIGURES, "sensitivity", "skill", "agents", "seasons", "simplest")
+PARTS = ("matches", *FIGURES, "sensitivity", "skill", "agents", "streets", "seasons", "simplest")
 PAIR = ("rational", "random")
 
 QUICK_TOURNAMENTS = 30

@@ -23,6 +23,7 @@ from pokerlab.scenarios.report.sensitivity import sensitivity
 from pokerlab.scenarios.report.simplest import judge_simplest
 from pokerlab.scenarios.report.simplest_figures import simplest_exhibits
 from pokerlab.scenarios.report.store import open_store
+from pokerlab.scenarios.report.streets import by_streets, streets_exhibit
 
 _STEPS = 1000
 
@@ -43,7 +44,7 @@ def reproduce(
         full: Plays the paper's 1000 tournaments a point, and keeps them in `out`/sweeps, so that
             the same call again resumes.
         only: The parts to make: matches, figure1a, figure1b, figure2 to figure5, sensitivity,
-            skill, agents, seasons or simplest.
+            skill, agents, streets, seasons or simplest.
         values: Another reading, as dotted keys, or other sizes: `players`, `tournaments` a point
             and `matches` a duel.
         progress: True shows a bar. A function is called with the steps done and their total.
@@ -90,6 +91,7 @@ def _make(
         else None,
         indexes=skill.indexes(lab, evidence, stage["skill"]) if "skill" in parts else [],
         standings=skill.standings(lab, evidence, stage["agents"]) if "agents" in parts else [],
+        streets=by_streets(lab, stage["streets"]) if "streets" in parts else [],
         seasons=seasons.play(lab, stage["seasons"]) if "seasons" in parts else None,
     )
     with _writing(folder):
@@ -138,6 +140,8 @@ def _exhibits(report: Report) -> Iterator[Exhibit]:
         yield further_figures.skill_exhibit(report.indexes, players)
     if report.standings:
         yield further_figures.agents_exhibit(report.standings, players)
+    if report.streets:
+        yield streets_exhibit(report.streets, players)
     if report.seasons:
         yield from seasons.exhibits(report.seasons)
     if "simplest" in parts:
@@ -154,7 +158,8 @@ def _stages(plan: Plan, sweeps: Mapping[str, Scenario], progress: Progress) -> d
     }  # fmt: skip
     costs["duels"] = len(_cells_for(plan)) * plan.matches * 90
     costs["page"] = len(plan.parts) * 5 * 10**7
-    for part, hands in (("sensitivity", 2000), ("skill", 400), ("agents", 500), ("seasons", 400)):
+    extras = {"sensitivity": 2000, "skill": 400, "agents": 500, "streets": 100, "seasons": 400}
+    for part, hands in extras.items():
         costs[part] = (plan.matches + 300_000) * hands * (part in plan.parts)
     done = dict.fromkeys(costs, 0.0)
 

@@ -1,0 +1,60 @@
+"""A learner's steps in `PokerEnv` and in OpenSpiel's `rl_environment`, on four streets.
+
+A step is one decision of the learner, who picks uniformly among its legal actions. In both, the
+opponent's decisions are random too, and come on top. OpenSpiel makes its observations only for
+the learner's benefit, but has no way to leave them out for the opponent's turns, so its rate is
+also given with every turn counted as a step.
+"""
+
+import random
+
+import loads
+from open_spiel.python import rl_environment
+from streets import LEVEL, RULES, STACK
+
+from pokerlab.scenarios import PokerEnv
+
+choose = random.Random(1).choice
+
+
+def poker_env(steps: int) -> loads.Load:
+    env = PokerEnv("random:free_fold=false", streets=4, stack=STACK, blinds=[LEVEL])
+    env.reset(seed=1)
+
+    def play() -> int:
+        _, info = env.reset()
+        for _ in range(steps):
+            _, _, is_over, _, info = env.step(choose(info["action_mask"].nonzero()[0].tolist()))
+            if is_over:
+                _, info = env.reset()
+        return steps
+
+    return play
+
+
+def open_spiel(turns: int, counted: tuple[int, ...]) -> loads.Load:
+    """With its few actions (fold, call, pot, all-in) and its smaller observation: the fastest."""
+    env = rl_environment.Environment(
+        f"universal_poker({RULES},bettingAbstraction=fcpa)",
+        observation_type=rl_environment.ObservationType.OBSERVATION,
+    )
+
+    def play() -> int:
+        seen, steps = env.reset(), 0
+        for _ in range(turns):
+            player = seen.observations["current_player"]
+            steps += player in counted
+            seen = env.step([choose(seen.observations["legal_actions"][player])])
+            if seen.last():
+                seen = env.reset()
+        return steps
+
+    return play
+
+
+def work() -> dict[str, loads.Load]:
+    return {
+        "PokerEnv": poker_env(1500),
+        "rl_environment": open_spiel(1500, counted=(0,)),
+        "rl_environment, both players' turns": open_spiel(1500, counted=(0, 1)),
+    }

@@ -1,0 +1,77 @@
+"""Whether the paper's conclusions survive betting after the flop."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import pandas as pd
+
+from pokerlab.scenarios.figures.style import GREY, new_figure
+from pokerlab.scenarios.measures.statistics import Estimate
+from pokerlab.scenarios.play.progress import Progress
+from pokerlab.scenarios.report.exhibit import SETTINGS, Exhibit, columns, draw_points
+from pokerlab.scenarios.report.experiments import HOME, Lab
+from pokerlab.scenarios.report.plan import lineup_of
+
+_STREETS = (1, 2, 3, 4)
+_SHARE = 1 / 10  # the size of each duel, beside a main one
+
+
+class OnStreets(NamedTuple):
+    """Rational against random, on this many streets."""
+
+    streets: int
+    free_fold: bool | None  # None if the reading's random player has no such parameter
+    tilt: bool
+    matches: int
+    win_rate: Estimate
+    skill_index: Estimate
+
+
+def by_streets(lab: Lab, progress: Progress) -> list[OnStreets]:
+    has_choice = "free_fold" in lineup_of(lab.plan.reading).kinds[1].parameters
+    cases = list(product((True, False) if has_choice else (None,), (False, True), _STREETS))
+    found = []
+    for free_fold, tilt, streets in cases:
+        values = lab.plan.reading | HOME._replace(tilt=tilt)._asdict() | {"streets": streets}
+        values |= {"agents.random.free_fold": free_fold} if has_choice else {}
+        prediction = lab.predict(values, _SHARE)
+        measured = prediction.duel.matches, prediction.duel.win_rate, prediction.skill_index
+        found.append(OnStreets(streets, free_fold, tilt, *measured))
+        progress(len(found), len(cases))
+    return found
+
+
+def streets_exhibit(found: Sequence[OnStreets], players: int) -> Exhibit:
+    titles = {
+        True: "Random may fold for nothing",
+        False: "Random never does (free_fold = false)",
+        None: "Against this reading's random player",
+    }
+    opponents = list(dict.fromkeys(each.free_fold for each in found))
+    figure, grid = new_figure(7.6, 5.4, 2, len(opponents), sharex=True, sharey="row", squeeze=False)
+    for (rates, indexes), free_fold in zip(grid.T, opponents, strict=True):
+        for axes, measure, luck in ((rates, "win_rate", 0.5), (indexes, "skill_index", 0)):
+            for tilt in (False, True):
+                label, colour, marker = SETTINGS[HOME.blinds, tilt]
+                own = [each for each in found if (each.free_fold, each.tilt) == (free_fold, tilt)]
+                line = {each.streets: getattr(each, measure) for each in own}
+                draw_points(axes, line, colour, marker=marker, linestyle="-", label=label)
+            axes.axhline(luck, color=GREY, linestyle="--", linewidth=1)
+        rates.set_title(titles[free_fold], loc="left", fontsize=10)
+        indexes.set(xticks=_STREETS, xlabel="Streets")
+    grid[0, 0].set(ylabel="Matches that rational wins", ylim=(-0.03, 1.03))
+    grid[1, 0].set(ylabel="Skill index", ylim=(-1.06, 1.06))
+    entries = grid[0, 0].get_legend_handles_labels()
+    figure.legend(*entries, loc="outside upper center", ncols=2, frameon=False, fontsize=9)
+    caption = (
+        f"Rational against random, with {HOME} and {players:,} players. Bars are 95% intervals, "
+        "and the dashed lines are pure luck."
+    )
+    rows = [
+        each._asdict()
+        | columns("win_rate", each.win_rate)
+        | columns("skill_index", each.skill_index)
+        for each in found
+    ]
+    return Exhibit("streets", "From one street to four", caption, figure, pd.DataFrame(rows))
