@@ -12,7 +12,7 @@ from pokerlab.abm import STAY, TILT, InputError, Player, Tournament, holdem, til
 from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, Referee, play_series
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.agents import rational
-from pokerlab.scenarios import Scenario, duel, load, run
+from pokerlab.scenarios import Scenario, duel, load, run, skill_index
 from pokerlab.scenarios.figures import trait_effect
 
 pytestmark = pytest.mark.filterwarnings("error::pokerlab.abm.values.errors.InterpretedWarning")
@@ -236,3 +236,9 @@ def test_the_figure_has_each_values_mean_round_and_its_interval():
     assert reaches == pytest.approx((groups.sem() * stats.t.ppf(0.975, groups.size() - 1)).tolist())
     with pytest.raises(InputError, match="Did you mean 'raise_size'"):
         trait_effect(models[0], "raise_siz")
+
+
+def test_the_exact_bracket_refuses_players_who_differ():
+    """Its odds would be those of the first round alone."""
+    with pytest.raises(InputError, match="the players of rational differ"):
+        skill_index(tilt=True, tilt_threshold="beta(2, 2)")
