@@ -1,4 +1,7 @@
-"""How right and how fast `pokerlab skill` is: python skill.py coverage [FIELDS] | size [MATCHES].
+"""How right and how fast `pokerlab skill` is.
+
+python skill.py coverage [FIELDS]
+python skill.py size [MATCHES [SPREAD]]
 
 Both draw normal ratings, pair the players at random, and decide each match by Bradley-Terry.
 """
@@ -47,9 +50,9 @@ def coverage(fields=200):
     print(f"Covered, where there is skill: {proportion(sum(hits), fields * len(hits)):.1%}")
 
 
-def size(matches=1_000_000):
-    """The whole command, in a process of its own, at 20 matches a player and a spread of 200."""
-    _, winners, losers = field(np.random.default_rng(SEED), matches // 10, 20, 200)
+def size(matches=1_000_000, spread=200):
+    """The whole command, in a process of its own, at 20 matches a player."""
+    _, winners, losers = field(np.random.default_rng(SEED), matches // 10, 20, spread)
     table = "player " + pd.DataFrame({"winner": winners, "loser": losers}).astype(str)
     with tempfile.TemporaryDirectory() as folder:
         table.to_csv(file := Path(folder, "results.csv"), index=False)
