@@ -12,12 +12,12 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from pokerlab.abm.values.arrays import Floats, Ints
+from pokerlab.scenarios.measures.leads import log_chance_derivatives, skew_and_kurtosis
 from pokerlab.scenarios.measures.ratings import laplacian
 
 MOST_INVERTED = 1000  # players. A larger field's covariance is sampled, with a fixed seed.
 _PROBES, _SAMPLES = 8, 24
 _TOLERANCE = 3e-4
-_BLOCK = 2048  # matches whose integrals fit in the processor's cache
 
 
 class Posterior:
@@ -74,6 +74,31 @@ class Posterior:
             )
         return float(self._scaled @ self._scaled - trace) / 2
 
+    def shortfall(self) -> float:
+        """What the log-likelihood lacks because a lead, given its match, is not quite normal.
+
+        This is the correction of Opper, Paquet and Winther (2013), summed over every two matches
+        that share a player. Without it a wide spread comes out a few percent too low.
+        """
+        if self._variance == 0:
+            return 0.0
+        cumulants, apart = (
+            skew_and_kurtosis(*self._leads_without_their_match()),
+            self._variances_apart(),
+        )
+        # The correlation of a pair's lead, its first player's over its second, with their ratings.
+        ties = np.sqrt(apart / apart.sum(axis=0) / (1 + self._weights * apart[::-1])) * [[1], [-1]]
+        signs, total = np.where(self._winners < self._losers, 1.0, -1.0), 0.0
+        for order, cumulant in enumerate(cumulants, 3):
+            by_pair = np.bincount(
+                self._pair, self._repeats * cumulant * (signs if order % 2 else 1)
+            )
+            by_end = by_pair * np.prod([ties] * order, axis=0)
+            within_pairs = by_pair @ by_pair - self._repeats @ cumulant**2
+            between_pairs = np.sum(self._by_player(self._ends, by_end) ** 2) - np.sum(by_end**2)
+            total += (within_pairs + between_pairs) / (2 * math.factorial(order))
+        return total
+
     def ratings(self) -> tuple[Floats, Floats]:
         """The mean and the deviation of each rating, measured from the mean of the field."""
         if self._players <= MOST_INVERTED:
@@ -95,27 +120,29 @@ class Posterior:
         self._scaled = self._solve(net, 1e-5, self._scaled)
 
     def _better_factors(self) -> tuple[Floats, Floats]:
-        variances = self._lead_variances()[self._pair]
-        leads = self._variance * (self._scaled[self._winners] - self._scaled[self._losers])
-        rest = 1 - self._precisions * variances
-        leads, variances = (leads - variances * self._pulls) / rest, variances / rest  # without it
-        slopes, bends = np.hstack(
-            [
-                _log_chance_derivatives(leads[at : at + _BLOCK], variances[at : at + _BLOCK])
-                for at in range(0, len(leads), _BLOCK)
-            ]
-        )
+        leads, variances = self._leads_without_their_match()
+        slopes, bends = log_chance_derivatives(leads, variances)
         rest = 1 - variances * bends
         return bends / rest, (slopes + leads * bends) / rest
 
-    def _lead_variances(self) -> Floats:
-        """By belief propagation. It misses what rivals share, which a lead hardly depends on."""
+    def _leads_without_their_match(self) -> tuple[Floats, Floats]:
+        """The mean and the variance of each winner's lead, by all the other matches."""
+        both = self._variances_apart().sum(axis=0)
+        variances = (both / (1 + self._weights * both))[self._pair]
+        leads = self._variance * (self._scaled[self._winners] - self._scaled[self._losers])
+        rest = 1 - self._precisions * variances
+        return (leads - variances * self._pulls) / rest, variances / rest
+
+    def _variances_apart(self) -> Floats:
+        """Of a pair's two ratings, had they never met. This is belief propagation.
+
+        It misses the opponents that they share, on which the lead of one hardly depends.
+        """
         for _ in range(2):
             others = self._by_player(self._ends, self._lent)[self._ends] - self._lent
-            apart = self._variance / (1 + self._variance * others)
+            apart: Floats = self._variance / (1 + self._variance * others)
             self._lent = self._weights / (1 + self._weights * apart[::-1])
-        both: Floats = apart[0] + apart[1]
-        return both / (1 + self._weights * both)
+        return apart
 
     def _sampled_shares(self) -> Floats:
         """The diagonal of B's inverse. Only the part that is due to the opponents is sampled."""
@@ -151,21 +178,6 @@ class Posterior:
 
     def _by_player(self, players: Ints, values: Floats) -> Floats:
         return np.asarray(np.bincount(players.ravel(), values.ravel(), self._players), float)
-
-
-def _log_chance_derivatives(leads: Floats, variances: Floats) -> Floats:
-    """The slope, and minus the curvature, of the log of the chance to win with a normal lead."""
-    deviations = np.sqrt(variances)
-    gap = 1.2 / max(deviations.max(), 1.2)  # An even grid, fine enough for the logistic's step.
-    grid = gap * np.arange(-math.ceil(5 / gap), math.ceil(5 / gap) + 1)
-    weights = np.exp(-(grid**2) / 2)
-    wins = np.outer(grid, deviations)  # One array is written over, which halves the time.
-    np.exp(np.subtract(wins, leads, out=wins), out=wins)
-    np.reciprocal(np.add(wins, 1, out=wins), out=wins)
-    chance, powers = weights @ wins, wins * wins
-    mean = weights @ powers / chance  # of the chance to win, given that the match was won
-    square = weights @ np.multiply(powers, wins, out=powers) / chance
-    return np.array([1 - mean, np.maximum(mean + mean**2 - 2 * square, 0)])
 
 
 def _distance(new: Floats, old: Floats) -> float:

@@ -27,6 +27,11 @@ class SpreadFit(NamedTuple):
     ratings: list[Estimate]  # by the player's number, with a mean of 0
 
 
+class _Rung(NamedTuple):
+    slope: float  # of the approximate log-likelihood
+    shortfall: float  # what its height lacks
+
+
 def fit_spread(
     winners: Ints, losers: Ints, report: Callable[[int, int], object] = lambda done, total: None
 ) -> SpreadFit:
@@ -42,22 +47,24 @@ def fit_spread(
     steps = len(ladder) + 2
     is_flat = is_one_knockout(winners, losers)  # Exactly so, where a fit would find its own errors.
 
-    def slope(rung: float) -> float:
+    def work_out(rung: float) -> _Rung:
         posterior.settle(luck * math.expm1(rung))
-        return 0.0 if is_flat else posterior.slope() * luck * math.exp(rung)
+        if is_flat:
+            return _Rung(0.0, 0.0)
+        return _Rung(posterior.slope() * luck * math.exp(rung), posterior.shortfall())
 
-    slopes: dict[float, float] = {}
+    known: dict[float, _Rung] = {}
     for rung in ladder:
-        report(len(slopes), steps)
-        slopes[rung] = slope(rung)
-        if len(slopes) >= 4:
-            places, heights = _log_likelihood(slopes)
+        report(len(known), steps)
+        known[rung] = work_out(rung)
+        if len(known) >= 4:
+            places, heights = _log_likelihood(known)
             if heights[-1] < -_NEGLIGIBLE:
                 break
     report(steps - 2, steps)
     peak = float(places[heights.argmax()])  # A large field's is narrower than the spline is exact.
-    if min(abs(peak - rung) for rung in slopes) > 0.005:
-        places, heights = _log_likelihood(slopes | {peak: slope(peak)})
+    if min(abs(peak - rung) for rung in known) > 0.005:
+        places, heights = _log_likelihood(known | {peak: work_out(peak)})
     report(steps - 1, steps)
 
     spreads = (ELO * np.sqrt(luck * np.expm1(places))).round(9)
@@ -101,11 +108,12 @@ def _ratings(posterior: Posterior, spreads: Floats, chances: Floats) -> list[Est
     return in_elo(means, np.hypot(deviations, 2 * means * deviations**2 / variance * doubt))
 
 
-def _log_likelihood(by_rung: dict[float, float]) -> tuple[Floats, Floats]:
+def _log_likelihood(by_rung: dict[float, _Rung]) -> tuple[Floats, Floats]:
     """Places up to the last rung, and the height at each, from the slopes. The top is at 0."""
-    rungs, slopes = np.transpose(sorted(by_rung.items()))
+    rungs, slopes, shortfalls = np.transpose([(at, *by_rung[at]) for at in sorted(by_rung)])
     places = rungs[-1] * np.linspace(0, 1, 20_001) ** 2
     # If all played equally often and results were normal, this spline would be a straight line.
     line = CubicSpline(np.exp(rungs), slopes * np.exp(rungs))
     heights = cumulative_trapezoid(line(np.exp(places)) / np.exp(places), places, initial=0)
+    heights += CubicSpline(rungs, shortfalls)(places)
     return places, heights - heights.max()

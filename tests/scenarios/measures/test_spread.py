@@ -100,6 +100,15 @@ def test_a_single_knockout_says_nothing_of_the_spread_however_large():
     assert fit_spread(*np.concatenate(rounds).T).spread == (0, 0, MAX_SPREAD)
 
 
+def test_the_shortfall_makes_a_knockouts_likelihood_as_flat_as_it_truly_is():
+    rounds = [np.arange(0, 256, 2**n).reshape(-1, 2) for n in range(8)]
+    fit, variances = posterior.Posterior(*np.concatenate(rounds).T, 256), np.linspace(0, 16, 17)
+    slopes = [(fit.settle(variance), fit.slope())[1] for variance in variances]
+    error = np.trapezoid(slopes, variances)
+    assert error > 0.1
+    assert fit.shortfall() == pytest.approx(-error, rel=0.2)
+
+
 @pytest.mark.slow
 @settings(max_examples=10)
 @given(
