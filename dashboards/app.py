@@ -22,6 +22,7 @@ from pokerlab.dashboards.state.session import FULL_ROOM, Session
 from pokerlab.dashboards.views.evolution import EvolutionView
 from pokerlab.dashboards.views.experiments import ExperimentsView
 from pokerlab.dashboards.views.league import LeagueView
+from pokerlab.dashboards.views.play import PlayedView, PlayView
 from pokerlab.dashboards.views.replay import ReplayView
 from pokerlab.dashboards.views.simplest import SimplestView
 from pokerlab.dashboards.views.tournament import TournamentView
@@ -40,6 +41,8 @@ VIEWS: dict[str, type[View]] = {
     "league": LeagueView,
     "simplest": SimplestView,
     "evolution": EvolutionView,
+    "play": PlayView,
+    "played": PlayedView,
 }
 
 _STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
@@ -64,9 +67,11 @@ class Dashboard:
                 notices, footer = _notices(view), _made_by(view)
         except Exception as error:  # A user's game may fail to describe a card, for one.
             main = [widgets.waiting(message_for(error))]
+        shown = VIEWS[self.tabs.shown].title
         tabs = (
-            Button(each.title, partial(self.tabs.show, name), chosen=name == self.tabs.shown)
+            Button(each.title, partial(self.tabs.show, name), chosen=each.title == shown)
             for name, each in VIEWS.items()
+            if each.has_tab
         )
         main = main or [widgets.waiting(page.problem, "Getting the agents ready…")]
         brand = html("brand", tag("i", "♠"), "pokerlab")

@@ -11,12 +11,34 @@ MAX_HANDS = 20_000
 
 
 @dataclass(frozen=True)
-class Replay:
-    match: Match
+class Recorded:
+    """The hands of any match."""
+
     game: Game
     hands: list[Hand]  # the first `MAX_HANDS`
+    total: int  # of all its hands
+    names: tuple[str, str]
     transitions: list[Any]  # rows of the data collector's table
     tilted_as: tuple[str | None, str | None]  # the kind that shows each seat to be on tilt
+
+    def title(self, seat: int, kind: str) -> str:
+        return f"{self.names[seat]} {kind}"
+
+    def stacks(self, seat: int) -> list[int]:
+        """At the start, and after each hand."""
+        after = [hand.stacks[seat] + hand.won[seat] for hand in self.hands]
+        return [self.hands[0].stacks[seat], *after]
+
+    def phh(self) -> str:
+        first, second = (self.title(*each) for each in enumerate(self.hands[0].kinds))
+        return hands_text(self.hands, self.game, players=(first, second))
+
+
+@dataclass(frozen=True)
+class Replay(Recorded):
+    """A match of the tournament."""
+
+    match: Match
 
     @classmethod
     def of(cls, now: Snapshot, round: int, place: int) -> "Replay":
@@ -27,18 +49,6 @@ class Replay:
         into = labels[now.roster.terms.tilt_into] if now.roster.setup.tilt else None
         first, second = (into if labels[kind] != into else None for kind in record["own_kinds"])
         transitions = list(own[own["hand"] <= MAX_HANDS].itertuples())
-        return cls(match, now.roster.game, hands, transitions, (first, second))
-
-    @property
-    def names(self) -> tuple[str, str]:
-        first, second = self.match.players
-        return f"#{first.unique_id}", f"#{second.unique_id}"
-
-    def stacks(self, seat: int) -> list[int]:
-        """At the start, and after each hand."""
-        after = [hand.stacks[seat] + hand.won[seat] for hand in self.hands]
-        return [self.hands[0].stacks[seat], *after]
-
-    def phh(self) -> str:
-        first, second = map(" ".join, zip(self.names, self.match.kinds, strict=True))
-        return hands_text(self.hands, self.game, players=(first, second))
+        one, other = (f"#{player.unique_id}" for player in match.players)
+        game = now.roster.game
+        return cls(game, hands, match.hands, (one, other), transitions, (first, second), match)

@@ -1,6 +1,6 @@
 """The Replay view: any match of the tournament, hand by hand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Annotated
 
@@ -136,16 +136,7 @@ class ReplayView(View):
         later = [each.hand for each in replay.transitions if each.hand > number]
         tilt = next(iter(later or [each.hand for each in replay.transitions]), 0)
         row = [
-            Button("First", partial(self._go, 1), "page-first", number > 1),
-            Button("Previous", lambda: self._go(self._number - 1), "chevron-left", number > 1),
-            Button(
-                "Next hand",
-                lambda: self._go(self._number + 1),
-                "chevron-right",
-                number < last,
-                True,
-            ),
-            Button("Last", partial(self._go, last), "page-last", number < last),
+            *hand_buttons(lambda: self._number, last, self._go),
             Button(
                 "The tilt",
                 partial(self._go, tilt),
@@ -201,6 +192,17 @@ class ReplayView(View):
     def _pick(self, words: list[str], x: float, y: float) -> None:
         if self._replay:
             self._go(int(words[1]) if words[0] == "hand" else round(x * len(self._replay.hands)))
+
+
+def hand_buttons(shown: Callable[[], int], last: int, go: Callable[[int], object]) -> list[Button]:
+    """`shown` is asked at each click, so that two quick ones move by two hands."""
+    has_earlier, has_later = shown() > 1, shown() < last
+    return [
+        Button("First", partial(go, 1), "page-first", has_earlier),
+        Button("Previous", lambda: go(shown() - 1), "chevron-left", has_earlier),
+        Button("Next hand", lambda: go(shown() + 1), "chevron-right", has_later, primary=True),
+        Button("Last", partial(go, last), "page-last", has_later),
+    ]
 
 
 def _hands(now: Snapshot, round: int, place: int) -> int:

@@ -6,8 +6,9 @@ from itertools import groupby
 from markupsafe import Markup
 
 from pokerlab.abm import Hand
-from pokerlab.dashboards.state.replays import Replay
+from pokerlab.dashboards.state.replays import Recorded, Replay
 from pokerlab.dashboards.state.tournament import Snapshot
+from pokerlab.dashboards.views import felt
 from pokerlab.dashboards.widgets.bracket import BOLT, round_name
 from pokerlab.dashboards.widgets.charts import Axis, Chart, key
 from pokerlab.dashboards.widgets.markup import count, heading, headline, join, kind, pick, tag
@@ -49,26 +50,26 @@ def why_no_hands(replay: Replay) -> str:
     )
 
 
-def hand(replay: Replay, number: int, colours: Colours) -> Markup:
-    played, total = replay.hands[number - 1], replay.match.hands
+def hand(replay: Recorded, number: int, colours: Colours) -> Markup:
+    played, total = replay.hands[number - 1], replay.total
     part = f" (the first {len(replay.hands):,} can be replayed)" * (len(replay.hands) < total)
     pot = replay.game.final_pot(played)
     middle = tag(
         "div.middle",
         pot is not None and tag("div.pot", "Pot ", tag("b", f"{pot:,}")),
-        _cards(replay, played.board)
+        felt.board(replay.game, played.board)
         if played.board
         else tag("div.no-board", "Showdown" if played.showdown else "No showdown"),
     )
-    felt = tag(
+    table = tag(
         "div.felt", _seat(replay, played, 0, colours), middle, _seat(replay, played, 1, colours)
     )
     level = f"{replay.game.level_name} {played.level:,}"
     title = heading(f"Hand {number:,} of {total:,}{part}", level)
-    return join(title, tag("div.deal", felt, tag("ol.moves", _moves(replay, played, colours))))
+    return join(title, tag("div.deal", table, tag("ol.moves", _moves(replay, played, colours))))
 
 
-def hand_list(replay: Replay, number: int, colours: Colours) -> Markup:
+def hand_list(replay: Recorded, number: int, colours: Colours) -> Markup:
     """The hands around this one: who won each, and how much."""
     start = max(0, min(number - 1 - _HANDS_IN_LIST // 2, len(replay.hands) - _HANDS_IN_LIST))
     tilts, rows = {each.hand for each in replay.transitions if each.cause == "tilt"}, []
@@ -87,7 +88,8 @@ def hand_list(replay: Replay, number: int, colours: Colours) -> Markup:
     return join(rows)
 
 
-def stack_chart(replay: Replay, number: int, colours: Colours, width: int) -> Markup:
+def stack_chart(replay: Recorded, number: int | None, colours: Colours, width: int) -> Markup:
+    """With the `number` of a hand, it marks that one, and a click chooses another."""
     hands, all_chips = replay.hands, sum(replay.hands[0].stacks)
     x = Axis(0, len(hands), "Hands played", whole=True, most_ticks=12)
     chart = Chart(width, 270, x, Axis(0, all_chips, "Chips", most_ticks=4), top=22)
@@ -108,9 +110,11 @@ def stack_chart(replay: Replay, number: int, colours: Colours, width: int) -> Ma
             numbers = [each.number for each in spell]
             reach = range(numbers[0] - 1, numbers[-1] + 1)
             chart.line(reach, stacks[reach.start : reach.stop], colours[label], style)
-        chart.dot(number, stacks[number], colours[hands[number - 1].kinds[seat]], "")
+        if number:
+            chart.dot(number, stacks[number], colours[hands[number - 1].kinds[seat]], "")
         legend.append(key(colours[hands[0].kinds[seat]], replay.names[seat], style))
-    chart.rule(number, INK)
+    if number:
+        chart.rule(number, INK)
     for each in replay.transitions[:100]:
         chart.dot(each.hand, each.chips, INK, "")
         if len(replay.transitions) < 5:
@@ -122,57 +126,31 @@ def stack_chart(replay: Replay, number: int, colours: Colours, width: int) -> Ma
                 "end" if each.hand > len(hands) / 6 else "start",
                 lift=-16,
             )
-    chart.pick_anywhere("chart")
-    return join(
-        heading("Stacks", legend, "Click to go to a hand"), chart.draw("The stacks, hand by hand")
-    )
+    if number:
+        chart.pick_anywhere("chart")
+    hint = "Click to go to a hand" if number else None
+    return join(heading("Stacks", legend, hint), chart.draw("The stacks, hand by hand"))
 
 
-def _seat(replay: Replay, played: Hand, seat: int, colours: Colours) -> Markup:
+def _seat(replay: Recorded, played: Hand, seat: int, colours: Colours) -> Markup:
     label, won = played.kinds[seat], played.won[seat]
     has_tilted = label == replay.tilted_as[seat]
     button = tag("span.button", replay.game.first_seat_name)
     return tag(
         "div.seat." + "won" * (won > 0),
-        tag("h3", kind(label, colours, f"{replay.names[seat]} {label}"), BOLT * has_tilted),
-        _cards(replay, played.cards[seat]),
+        tag("h3", kind(label, colours, replay.title(seat, label)), BOLT * has_tilted),
+        felt.faces(replay.game, played.cards[seat]),
         tag("p.group", replay.game.describe_private_cards(played.cards[seat])),
         tag("p.chips", f"{played.stacks[seat]:,} chips ", tag("b", f"{won:+,}")),
         played.button == seat and bool(replay.game.first_seat_name) and button,
     )
 
 
-def _cards(replay: Replay, cards: Iterable[int]) -> Markup:
-    faces = []
-    for card in cards:
-        large, small = replay.game.card_face(card)
-        style, name = "span.face." + "warm" * (small in ("♦", "♥")), replay.game.describe_card(card)
-        faces.append(tag(style, large, small and tag("small", small), data_card=name))
-    return tag("div.cards", faces)
-
-
-def _moves(replay: Replay, played: Hand, colours: Colours) -> Iterable[Markup]:
+def _moves(replay: Recorded, played: Hand, colours: Colours) -> Iterable[Markup]:
     names = [
         kind(label, colours, name) for label, name in zip(played.kinds, replay.names, strict=True)
     ]
-    if not played.moves:
-        yield tag("li", "With no chips left to bet, nobody acts.")
-    elif not replay.game.first_seat_name:
-        yield tag("li.aside", "Both choose at once.")
-    for seat, spot, action in played.moves:
-        yield tag("li.move", names[seat], " ", replay.game.describe_action(spot, action))
-    winner = int(played.won[1] > 0)
-    if not played.won[0]:
-        yield tag("li.result", "The pot is split.")
-    else:
-        own, other = (
-            replay.game.describe_showdown(played.cards[seat], played.board)
-            if played.showdown
-            else None
-            for seat in (winner, 1 - winner)
-        )
-        how = own and (f": the better {own}" if own == other else f": {own} beats {other}")
-        yield tag("li.result", names[winner], f" wins {played.won[winner]:,}", how)
+    yield from felt.whole_hand(replay.game, names, played)
     for each in replay.transitions:
         if each.hand == played.number:
             words = f" #{each.player} turns {each.new_kind}, with {each.chips:,} chips"

@@ -20,6 +20,7 @@ class View(ABC):
     """A subclass makes its `draft` in `__init__`, and starts no work before `begin`."""
 
     title: ClassVar[str]  # on its tab
+    has_tab: ClassVar[bool] = True  # Without one, it shows under the tab that has its title.
     model: ClassVar[str | None] = None  # whose runs, from any sweep, it can show
 
     draft: Draft[Any]

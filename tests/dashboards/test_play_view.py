@@ -1,0 +1,85 @@
+"""A person plays a match."""
+
+import re
+import tomllib
+
+import pytest
+from playwright.sync_api import expect
+
+from pokerlab.abm import InputError, OutsideMatch, holdem
+from pokerlab.dashboards.state.library import Library
+from pokerlab.dashboards.state.play_draft import PlayDraft, match_of
+from pokerlab.dashboards.state.session import Session
+from pokerlab.dashboards.state.sitting import Sitting
+from pokerlab.dashboards.views.play import PlayedView
+from pokerlab.dashboards.views.view import Tabs
+
+CARD = re.compile(r'data-card=\\*"(\w\w)')
+
+
+def test_each_legal_action_is_offered_once_with_its_keys():
+    sitting = Sitting(OutsideMatch("always_call", seed=1, streets=4, stack=25), [holdem.CALL])
+    assert [(each.label, "".join(each.keys)) for each in sitting.options()] == [
+        ("Fold", "f1"),
+        ("Check", "c2"),
+        ("Bet 10", "r3h4"),
+        ("All-in: bet 15", "p5a6"),
+    ]
+    assert not sitting.amount.edit("total", "26")
+    assert "from 20 to 25" in sitting.amount.refused["total"]
+    assert sitting.amount.edit("total", "22")
+    assert sitting.order(sitting.amount.checked) == "Bet 12"
+
+
+def test_the_form_offers_every_agent_of_either_game():
+    draft = PlayDraft(Library())
+    for game in ("simplest", "holdem"):
+        assert draft.edit("game", game)
+        for name in set(draft.controls["opponent"].choices) - {"push_fold"}:  # It is slow to solve.
+            assert draft.edit("opponent", name), draft.refused
+            assert Sitting(match_of(draft.values), []).options()
+
+
+def test_a_match_that_is_not_over_does_not_open_in_replay():
+    page = Session(Library())
+    with pytest.raises(InputError, match="only when it is over"):
+        PlayedView(page, Tabs(page, {"played": PlayedView})).visit({"seed": 1}, {"actions": [-2]})
+
+
+@pytest.mark.slow
+def test_a_person_plays_to_the_end_and_sees_no_card_that_was_not_shown(open_at):
+    tab = open_at("view=play&opponent=equity&streets=4&stack=100&seed=3")
+    frames = []
+    tab.page.on("websocket", lambda ws: ws.on("framereceived", lambda f: frames.append(str(f))))
+    twin = OutsideMatch("equity", streets=4, stack=100, seed=3)
+    names, actions, public = twin.game.describe_card, [], set()
+    while twin.spot:
+        now = twin.so_far
+        expect(tab(".hand h2")).to_have_text(f"Hand {now.number}")
+        expect(tab(".felt .face")).to_have_count(2 + len(now.board))
+        for hand in twin.hands:
+            public.update(hand.cards[0], hand.board, hand.cards[1] * hand.showdown)
+        public.update(now.cards, now.board)
+        assert set(CARD.findall("".join(frames))) <= set(map(names, public))
+
+        if now.number <= 2:
+            action = holdem.FOLD if now.board else holdem.CALL
+            tab.page.keyboard.press("f" if now.board else "c")
+        else:
+            action = twin.spot.max_raise if twin.spot.can_raise else holdem.CALL
+            tab(".actions button").last.click()
+        twin.act(action)
+        actions.append(str(action))
+        tab.page.wait_for_url(
+            lambda url: url.endswith(f"[{','.join(actions)}]"), wait_until="commit"
+        )
+    assert set(map(names, twin.hands[0].cards[0])) <= set(CARD.findall("".join(frames)))
+
+    tab.page.reload()
+    expect(tab(".lesson")).to_contain_text("about 190 matches")
+    expect(tab.figure("Your chips")).to_have_text(str(twin.chips))
+    assert len(tomllib.loads(tab.download("Hand history (PHH)"))) == len(twin.hands)
+    tab.click("Open in Replay")
+    expect(tab.button("Replay")).to_have_attribute("aria-pressed", "true")
+    expect(tab(".seat .face")).to_have_count(4)
+    expect(tab(".moves .street")).to_have_text([re.compile("Flop")])
