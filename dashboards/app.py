@@ -24,6 +24,7 @@ from pokerlab.dashboards.views.experiments import ExperimentsView
 from pokerlab.dashboards.views.league import LeagueView
 from pokerlab.dashboards.views.play import PlayedView, PlayView
 from pokerlab.dashboards.views.replay import ReplayView
+from pokerlab.dashboards.views.season import SeasonView
 from pokerlab.dashboards.views.simplest import SimplestView
 from pokerlab.dashboards.views.tournament import TournamentView
 from pokerlab.dashboards.views.view import Tabs, View
@@ -39,6 +40,7 @@ VIEWS: dict[str, type[View]] = {
     "replay": ReplayView,
     "experiments": ExperimentsView,
     "league": LeagueView,
+    "season": SeasonView,
     "simplest": SimplestView,
     "evolution": EvolutionView,
     "play": PlayView,

@@ -29,6 +29,7 @@ DRAFTS = {
     "league": LeagueDraft,
     "pair": PairDraft,
     "evolution": lambda library: ScenarioDraft(library, "imitation"),
+    "season": lambda library: ScenarioDraft(library, "spread"),
 }
 OWN_CODE = """
 from pokerlab.abm import holdem, tilt_rule

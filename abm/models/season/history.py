@@ -80,6 +80,17 @@ class SeasonHistory:
             self._changes[name][first:last] = values
         self.transitions = last
 
+    def of(self, player: int) -> "SeasonHistory":
+        """With only this player's entries and transitions."""
+        own, changes = SeasonHistory(), self._changes[: self.transitions]
+        own.tournaments = [
+            each._replace(entries=each.entries[each.entries["player"] == player])
+            for each in self.tournaments
+        ]
+        own._changes = changes[changes["player"] == player]
+        own.transitions = len(own._changes)
+        return own
+
     def entry_table(self, lineup: Lineup) -> pd.DataFrame:
         """`kind` is at the start of the tournament, and `bankroll` at its end."""
         entries, steps = _joined([each.entries for each in self.tournaments], ENTRY)

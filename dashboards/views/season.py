@@ -1,0 +1,193 @@
+"""The Season view: from the whole field down to a player, a tournament and a hand."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import pandas as pd
+from pydantic import Field
+
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import Settings, Whole
+from pokerlab.dashboards.state.drafts import Values
+from pokerlab.dashboards.state.jobs import PAUSE, Job
+from pokerlab.dashboards.state.replays import Replay
+from pokerlab.dashboards.state.season import STEP, LiveSeason, Standings
+from pokerlab.dashboards.state.tournament import Snapshot
+from pokerlab.dashboards.views import replay_cards
+from pokerlab.dashboards.views import season_cards as cards
+from pokerlab.dashboards.views.live import LiveView
+from pokerlab.dashboards.widgets import controls as widgets
+from pokerlab.dashboards.widgets.bracket import TILTED, BracketPicture, place_at
+from pokerlab.dashboards.widgets.controls import Button, Element, box, buttons, html
+from pokerlab.dashboards.widgets.markup import figures, heading, headline, problem
+
+
+class _Place(Settings):
+    step: Whole = Field(default=0, ge=0)
+    player: Whole | None = Field(default=None, ge=1)
+    tournament: Whole | None = Field(default=None, ge=1)
+    match: tuple[Whole, Whole] | None = None  # a round and a match in it, each from 1
+    hand: Whole | None = Field(default=None, ge=1)
+
+
+class SeasonView(LiveView[Standings]):
+    title, model, first_scenario = "Season", "season", "spread"
+    tables = ("steps", "players", "entries", "matches", "transitions")
+    speed = "Fast"
+
+    _at = _Place()
+    _opened: Job[tuple[Snapshot, Replay | None]] | None = None
+    _opened_for: tuple[object, ...] = ()  # a run, a step and a match
+
+    def maker(self, place: Values) -> Callable[[], LiveSeason]:
+        at = _Place(**place)
+        if at.step > dict(self.draft.checked.setup)["steps"]:
+            raise InputError(f"This season has no step {at.step:,}.")
+        if (at.tournament or 0) > at.step:
+            raise InputError(f"Tournament {at.tournament:,} has not been played at that step.")
+        self._at = at
+        return partial(LiveSeason, self.draft.arguments, at.step)
+
+    def place_of(self, now: Standings) -> Values:
+        place = self._at.model_dump(mode="json") | {"step": now.step}
+        return {name: value for name, value in place.items() if value}
+
+    def table(self, now: Standings, name: str) -> pd.DataFrame:
+        return now.table(name)
+
+    def colours(self) -> Mapping[str, str]:
+        roster = self.now.roster if self.now else self.draft.roster
+        return self.page.colours(roster.game, roster.labels) if roster else {}
+
+    def main(self) -> list[Element]:
+        now, error, setup = self.now, self.playback.error, dict(self.draft.checked.setup)
+        toolbar = self.toolbar([self.step_button("Step", STEP, "step-forward", "One tournament")])
+        story = f"{setup['players']:,} players pay for one tournament after another."
+        if now and now.is_over and now.step < setup["steps"]:
+            story = "The season has ended early: fewer than two players can pay."
+        title = headline("Who is ahead in the long run?", story)
+        if now is None:
+            return [html("top", title), toolbar, widgets.waiting(error, widgets.COMPILING)]
+        latest = {
+            "Step": f"{now.step:,}",
+            "Can pay": f"{now.columns['alive'][-1]:,}",
+            "Gone broke": f"{now.columns['broke'][-1]:,}",
+            "The house": f"{now.columns['house'][-1]:,.2f}".removesuffix(".00"),
+        }
+        top = html("top", title, figures(latest), problem(error))
+        if self._at.tournament:
+            return [top, *self._tournament(now, self._at.tournament), *self._career(now)]
+        colours, player = self.colours(), self._at.player
+        lower = [cards.shares(now, colours), cards.column(now, "gini", "Inequality (Gini)")]
+        lower += [cards.column(now, name, name) for name in now.reporters]
+        return [
+            top,
+            toolbar,
+            box(
+                "pair",
+                self._card("bankrolls", cards.bankrolls(now, colours, player)),
+                self._card("network", cards.network(now, colours, player)),
+            ),
+            *self._career(now),
+            box("pair", *(html("card", each) for each in lower)),
+        ]
+
+    def _career(self, now: Standings) -> list[Element]:
+        if not self._at.player:
+            return []
+        try:
+            life, colours = now.life_of(self._at.player), self.colours()
+        except InputError as error:
+            return [html("", problem(str(error)))]
+        listed = cards.tournaments(now, life, colours, self._at.tournament)
+        chart = self._card("career", cards.career(now, life, colours))
+        return [box("pair", chart, self._card("list entries", listed))]
+
+    def _tournament(self, now: Standings, step: int) -> list[Element]:
+        at, page, colours = self._at, self.page, self.colours()
+        if self._opened_for != (wanted := (self.playback, step, at.match)):
+            known = self._opened.value[0] if self._opened and self._opened.value else None
+            same = known if self._opened_for[:2] == wanted[:2] else None
+            self._opened = page.start(lambda _: _open(now, step, same, at.match), self._opened)
+            self._opened_for = wanted
+        back = [Button("Back to the season", partial(self._go, **_CLOSED), "arrow-left")]
+        if not (self._opened and self._opened.value):
+            error = self._opened.error if self._opened else None
+            return [
+                box("toolbar", buttons(page, back)),
+                widgets.waiting(error, "Playing it again…"),
+            ]
+        played, replay = self._opened.value
+        if replay is None:
+            picture = BracketPicture(played, colours, page.room, 312, 16 if page.room > 860 else 8)
+            legend = cards.legend(now, colours), bool(now.roster.setup.tilt) and TILTED
+            title = heading(f"Tournament {step:,}", legend, " Click a match to replay it")
+            if at.player and at.player - 1 in played.scheduler.numbered:
+                round, place = played.latest_match(at.player - 1, played.round)
+                last = partial(self._go, match=(round, place + 1))
+                back.append(
+                    Button(f"The last match of #{at.player}", last, "cards-playing-outline")
+                )
+            return [
+                box("toolbar", buttons(page, back)),
+                self._card("bracket", title, picture.draw()),
+            ]
+
+        back.append(Button(f"Tournament {step:,}", partial(self._go, match=None, hand=None)))
+        story = replay_cards.story(played, replay.match.round, replay.match.place, colours)
+        if not replay.hands:
+            why = widgets.waiting(None, replay_cards.why_no_hands(replay), spins=False)
+            return [box("toolbar", buttons(page, back)), html("top", story), why]
+        hand = min(at.hand or 1, len(replay.hands))
+        back += [
+            Button("Previous", partial(self._go, hand=hand - 1), "chevron-left", hand > 1),
+            Button(
+                "Next hand",
+                partial(self._go, hand=hand + 1),
+                "chevron-right",
+                hand < len(replay.hands),
+                primary=True,
+            ),
+        ]
+        return [
+            box("toolbar", buttons(page, back)),
+            html("top", story),
+            html("card hand", replay_cards.hand(replay, hand, colours)),
+            self._card("", replay_cards.stack_chart(replay, hand, colours, page.room)),
+        ]
+
+    def _card(self, classes: str, *parts: object) -> Element:
+        return widgets.clickable(self.page, self._pick, f"card {classes}", *parts)
+
+    def _go(self, **changes: object) -> None:
+        self._at = self._at.model_copy(update=changes)
+
+    def _pick(self, words: list[str], x: float, y: float) -> None:
+        what, numbers = words[0], list(map(int, words[1:]))
+        played, replay = (self._opened and self._opened.value) or (None, None)
+        if what == "player":
+            self._go(player=None if numbers[0] == self._at.player else numbers[0])
+        elif what == "tournament":
+            self.ask(PAUSE)
+            self._go(**_CLOSED | {"tournament": numbers[0]})
+        elif played and what in ("picture", "match"):
+            seats = 2 ** (played.roster.rounds - numbers[0] + 1)
+            place = place_at(seats, x, y) if what == "picture" else numbers[1]
+            self._go(match=(numbers[0], place + 1), hand=None)
+        elif replay:
+            self._go(hand=max(1, numbers[0] if what == "hand" else round(x * len(replay.hands))))
+
+
+_CLOSED: Values = {"tournament": None, "match": None, "hand": None}
+
+
+def _open(
+    now: Standings, step: int, known: Snapshot | None, match: tuple[int, int] | None
+) -> tuple[Snapshot, Replay | None]:
+    played = known or now.tournament(step)
+    if match is None:
+        return played, None
+    round, number = match
+    if not (1 <= round <= played.round and 1 <= number <= len(played.rounds[round - 1])):
+        raise InputError(f"Tournament {step:,} has no match {number:,} in round {round:,}.")
+    return played, Replay.of(played, round, number - 1)
