@@ -99,9 +99,7 @@ def board_cards(deck: Deck) -> Board:
 
 @inlined
 def board_on(street: int, deck: Deck) -> Board:
-    """The shared cards that lie face up on this street."""
-    if street == 0:
-        return NO_BOARD
+    """The shared cards that lie face up on the flop (1), the turn or the river."""
     first, second, third, turn, river = board_cards(deck)
     return (
         first,

@@ -77,7 +77,7 @@ class Holdem(Game):
             return f"calls {spot.to_call:,}" if spot.to_call else "checks"
         if action == FOLD:
             return "folds"
-        if spot.street == 0:
+        if not self.board_in(spot):
             return f"raises to {action:,}"
         # A total for the hand would read as one for the street, which is how players count.
         added = action - (spot.pot + spot.to_call) // 2
@@ -99,7 +99,8 @@ class Holdem(Game):
         return observation_of(spot)
 
     def board_in(self, spot: Spot) -> tuple[int, ...]:
-        return tuple(card for card in spot.board if card != NOT_DEALT)
+        board = spot.board if isinstance(spot, Spot) else ()  # A subclass may have another spot.
+        return tuple(card for card in board if card != NOT_DEALT)
 
     def pot_in(self, spot: Spot) -> int:
         return spot.pot

@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 from pokerlab.abm.compiling.jit import inlined
 from pokerlab.abm.compiling.stream import Stream
-from pokerlab.abm.holdem.cards import Deck, board_cards, board_on, hole_cards, shuffle
+from pokerlab.abm.holdem.cards import (
+    NO_BOARD,
+    Board,
+    Holes,
+    board_cards,
+    board_on,
+    hole_cards,
+    shuffle,
+)
 from pokerlab.abm.holdem.evaluator import showdown
 from pokerlab.abm.holdem.spot import Spot
 from pokerlab.abm.rules.table import Seat, Table
@@ -35,6 +43,9 @@ def small_blind(level: int, share: float) -> int:
     return int(level * share + 1e-9)
 
 
+Cards = tuple[Holes, Board]  # those that have been dealt so far
+
+
 class Betting(NamedTuple):
     """Where the betting stands when it is somebody's turn. Amounts are totals for the hand."""
 
@@ -52,23 +63,25 @@ def play_hand(button: Seat, big_blind: Seat, table: Table, rng: Stream) -> int:
     deck = shuffle(rng)
     holes = hole_cards(deck)
     table.dealt(holes[0], holes[1])
+    cards = holes, NO_BOARD
 
     all_in = min(button.stack, big_blind.stack)
     small = small_blind(table.level, table.rules.small_blind)
     if table.level < all_in:
         betting = Betting(0, button=True, put_in=small, bet=table.level, raises=0, last_raise=0)
-        betting, action = _play_street(button, big_blind, deck, betting, table, rng)
+        betting, action = _play_street(button, big_blind, cards, betting, table, rng)
     else:  # The shorter stack is no more than the blind, so at most the button has a choice.
         betting = Betting(0, button=True, put_in=small, bet=all_in, raises=0, last_raise=0)
-        action = _ask(button, big_blind, deck, betting, table, rng) if small < all_in else CALL
+        action = _ask(button, big_blind, cards, betting, table, rng) if small < all_in else CALL
 
     for street in range(1, table.rules.streets):
         if action == FOLD or betting.bet == all_in:
             break
-        table.turned_up(board_on(street, deck))
-        bet = betting.bet
+        board, bet = board_on(street, deck), betting.bet
+        table.turned_up(board)
+        cards = holes, board
         betting = Betting(street, button=False, put_in=bet, bet=bet, raises=0, last_raise=0)
-        betting, action = _play_street(button, big_blind, deck, betting, table, rng)
+        betting, action = _play_street(button, big_blind, cards, betting, table, rng)
 
     if action == FOLD:
         return -betting.put_in if betting.button else betting.put_in
@@ -78,16 +91,16 @@ def play_hand(button: Seat, big_blind: Seat, table: Table, rng: Stream) -> int:
 
 @inlined
 def _play_street(
-    button: Seat, big_blind: Seat, deck: Deck, betting: Betting, table: Table, rng: Stream
+    button: Seat, big_blind: Seat, cards: Cards, betting: Betting, table: Table, rng: Stream
 ) -> tuple[Betting, int]:
     """One round of betting. Returns its last action, FOLD or CALL, and where that was taken."""
-    action = _ask(button, big_blind, deck, betting, table, rng)
+    action = _ask(button, big_blind, cards, betting, table, rng)
     if action == CALL:  # The other player may still raise.
         betting = _after_call(betting)
-        action = _ask(button, big_blind, deck, betting, table, rng)
+        action = _ask(button, big_blind, cards, betting, table, rng)
     while action != FOLD and action != CALL:
         betting = _after_raise(betting, action)
-        action = _ask(button, big_blind, deck, betting, table, rng)
+        action = _ask(button, big_blind, cards, betting, table, rng)
     return betting, action
 
 
@@ -105,11 +118,11 @@ def _after_raise(betting: Betting, total: int) -> Betting:
 
 @inlined
 def _ask(
-    button: Seat, big_blind: Seat, deck: Deck, betting: Betting, table: Table, rng: Stream
+    button: Seat, big_blind: Seat, cards: Cards, betting: Betting, table: Table, rng: Stream
 ) -> int:
     """The action of the player whose turn it is."""
     player, opponent = (button, big_blind) if betting.button else (big_blind, button)
-    holes, all_in = hole_cards(deck), min(button.stack, big_blind.stack)
+    (holes, board), all_in = cards, min(button.stack, big_blind.stack)
     spot = Spot(
         cards=holes[0] if betting.button else holes[1],
         button=betting.button,
@@ -124,6 +137,6 @@ def _ask(
         can_raise=betting.bet < all_in and betting.raises < table.rules.max_raises,
         min_raise=min(all_in, betting.bet + max(table.level, betting.last_raise)),
         street=betting.street,
-        board=board_on(betting.street, deck),
+        board=board,
     )
     return player.ask(spot, rng)
