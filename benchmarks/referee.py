@@ -1,6 +1,6 @@
 """Has pokerkit, an independent engine, replay our hands and check where the chips end up.
 
-python benchmarks/referee.py                    # 100,000 fresh hands; about ten minutes
+python benchmarks/referee.py                    # 100,000 fresh hands; about six minutes
 python benchmarks/referee.py --hands 5000
 python benchmarks/referee.py --file hands.phhs  # a file from `pokerlab duel --phh`
 """
