@@ -82,7 +82,7 @@ def test_every_claim_is_in_the_json_and_on_the_page(whole):
 def test_the_page_holds_its_figures_and_links_only_to_its_own_files(whole):
     report, page, _ = whole
     sources = re.findall(r'src="([^"]*)"', page)
-    assert len(sources) == len(list((report.folder / "figures").glob("*.png"))) == 17
+    assert len(sources) == len(list((report.folder / "figures").glob("*.png"))) == 18
     assert all(source.startswith("data:image/svg+xml") for source in sources)
     for link in re.findall(r'<a href="([^"]*)"', page):
         assert f'id="{link[1:]}"' in page if link[0] == "#" else (report.folder / link).is_file()
