@@ -31,6 +31,7 @@ class Watch:
             self._seen, self._since = turn, now
         self._looks_while_cancelled += any(signal.is_set() for signal in self._signals)
         if self._looks_while_cancelled == 4:  # It would have passed a checkpoint by now.
+            self._looks_while_cancelled = 0  # Again later, since a finalizer may swallow it.
             _raise_in(self._thread, Cancelled)
         elif now[1] - self._since[1] > SECONDS_TO_ERROR:
             self._since = now

@@ -360,3 +360,15 @@ def test_long_arguments_make_a_short_name_that_still_tells_kinds_apart(agent):
     kinds = duel(f"{spec}:{tables[0]}", f"{spec}:{tables[1]}", matches=1).kinds
     assert len(set(kinds)) == 2
     assert max(map(len, kinds)) < 50
+
+
+@pytest.mark.slow
+def test_a_cancel_that_is_swallowed_comes_again(agent):
+    body = "try:;     while True: pass; except BaseException:;     while True: pass"
+    referee, stop = (
+        Referee(Lineup(MatchSetup(), [agent(body), "random"]), compile=False),
+        threading.Event(),
+    )
+    threading.Timer(0.2, stop.set).start()
+    with cancelled_by(stop), pytest.raises(Cancelled):
+        play_series(referee, Pairing(0, 0, 1), range(1))
