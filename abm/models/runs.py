@@ -41,7 +41,7 @@ class Runs(ABC):
     sweep_defaults: ClassVar[Mapping[str, object]] = {}  # where they differ from the model's
     columns: ClassVar[Sequence[str]] = ()  # those that are known beforehand
     tallies: ClassVar[Sequence[str]] = ()  # the columns that count work, and measure nothing
-    headlines: ClassVar[tuple[str, ...]] = ("",)  # how the names end that a grid has room for
+    headlines: ClassVar[tuple[str, ...]] = ("",)  # how the most telling columns' names end
 
     setup: Settings
     kinds: Sequence[str] = ()  # that can be champion

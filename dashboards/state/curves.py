@@ -90,7 +90,9 @@ class Curves:
         """Each kind's titles, and every column of numbers so far. The most telling is first."""
         runs, kinds = self.results.runs, sorted(self.kinds, key=lambda kind: kind != self.kind)
         columns = dict.fromkeys(name for point in self.results.points for name in point.means)
-        order = sorted(columns, key=lambda n: (n in runs.tallies, not n.endswith(runs.headlines)))
+        order = sorted(
+            columns, key=lambda n: (n in runs.tallies, [not n.endswith(x) for x in runs.headlines])
+        )
         return [TITLES + kind for kind in kinds] + order
 
     def table(self, indexes: Sequence[Index]) -> pd.DataFrame:

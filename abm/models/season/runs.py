@@ -30,7 +30,7 @@ class SeasonRuns(TournamentRuns):
     noun = "season"
     setup_class = SeasonSetup
     tallies = ("step", "hands", "money_in", "money_out")
-    headlines = ("_share", "_return")
+    headlines = ("_return", "_share")
     columns = tuple(name for name in COLUMNS if name not in ("seed", "champion_kind"))
 
     setup: SeasonSetup
