@@ -7,6 +7,7 @@ from pokerlab.abm import Stream, holdem, simplest
 from pokerlab.abm.engine import by_spot, table_for_the_game
 from pokerlab.abm.simplest import BET, FOLD
 from pokerlab.agents.holdem import push_fold as shoving
+from pokerlab.agents.holdem.nash import nash as holdem_nash
 from pokerlab.agents.holdem.random import random as holdem_random
 from pokerlab.agents.simplest.nash import nash as simplest_nash
 
@@ -49,7 +50,7 @@ def _set(spot: simplest.Spot, rng: Stream, cards: tuple[int, ...] = (1, 3)) -> i
 bluff = by_spot("bluff", {simplest.Spot: _bluff})
 constant = by_spot("constant", {simplest.Spot: _constant})
 cutoff = by_spot("cutoff", {simplest.Spot: _cutoff})
-nash = by_spot("nash", {simplest.Spot: _nash})
+nash = by_spot("nash", {holdem.Spot: holdem_nash, simplest.Spot: _nash})
 push_fold = by_spot("push_fold", {holdem.Spot: _push_fold})
 random = by_spot("random", {holdem.Spot: holdem_random, simplest.Spot: _coin})
 set = by_spot("set", {simplest.Spot: _set})

@@ -19,6 +19,7 @@ from pokerlab.dashboards.state.drafts import as_text
 from pokerlab.dashboards.state.jobs import message_for
 from pokerlab.dashboards.state.library import offered
 from pokerlab.dashboards.state.session import FULL_ROOM, Session
+from pokerlab.dashboards.views.coach import CoachView
 from pokerlab.dashboards.views.evolution import EvolutionView
 from pokerlab.dashboards.views.experiments import ExperimentsView
 from pokerlab.dashboards.views.league import LeagueView
@@ -41,6 +42,7 @@ VIEWS: dict[str, type[View]] = {
     "experiments": ExperimentsView,
     "league": LeagueView,
     "season": SeasonView,
+    "coach": CoachView,
     "simplest": SimplestView,
     "evolution": EvolutionView,
     "play": PlayView,

@@ -3,6 +3,7 @@ from .experiment.scenario import Scenario
 from .experiment.sweeps import run
 from .measures.statistics import Estimate
 from .play.checks import check
+from .play.coaching.coach import Coaching, coach
 from .play.duels import Duel, duel
 from .play.edges import Edge, TiltCost, edge, tilt_cost
 from .play.environment import PokerEnv
@@ -17,6 +18,7 @@ from .play.training import Training, train
 from .report.reproduction import reproduce
 
 __all__ = [
+    "Coaching",
     "Duel",
     "Edge",
     "Estimate",
@@ -30,6 +32,7 @@ __all__ = [
     "TiltCost",
     "Training",
     "check",
+    "coach",
     "duel",
     "edge",
     "league",

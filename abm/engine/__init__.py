@@ -10,6 +10,7 @@ from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.opening import Pairing
 from pokerlab.abm.engine.outside import OutsideMatch, SoFar
 from pokerlab.abm.engine.referee import Referee
+from pokerlab.abm.engine.review import Reviewed, review_match
 from pokerlab.abm.engine.series import check_series, hands_in_series, play_series
 from pokerlab.abm.engine.setup import BLINDS, MatchSetup
 
@@ -22,6 +23,7 @@ __all__ = [
     "OutsideMatch",
     "Pairing",
     "Referee",
+    "Reviewed",
     "SoFar",
     "by_spot",
     "cancelled_by",
@@ -33,5 +35,6 @@ __all__ = [
     "is_built_in",
     "new_seed",
     "play_series",
+    "review_match",
     "table_for_the_game",
 ]

@@ -72,8 +72,9 @@ class Kind:
         """What a prepared agent works out before it plays."""
         if self.function is self.agent:
             return None
+        memory = self.start.memory if self.start else {}
         try:
-            return list(self.agent(self.game, **self.parameters))
+            return list(self.agent(self.game, **self.parameters, **memory))
         except PokerlabError:
             raise
         except Exception as error:

@@ -14,11 +14,13 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, Self
 
 import numpy as np
 
 from pokerlab.abm.kinds import catalogue, files
+from pokerlab.abm.rules.marks import Agent, mark_of
 from pokerlab.abm.values.display import facts_html
 from pokerlab.abm.values.errors import AgentError, InputError
 from pokerlab.abm.values.reading import Word, checked, items, key
@@ -29,16 +31,19 @@ TRAINED_FILE = re.compile(r"\s*(?P<file>.+?\.npz)\s*(:(?P<rest>.*))?", re.I)
 Layers = list[Mapping[str, Any]]
 _LOADING: ContextVar[tuple[Path, ...]] = ContextVar("loading", default=())
 _HEADER = "pokerlab"  # the array that says what the others are
+# Built-in agents that cannot play without a memory, and so are in no catalogue.
+_UNLISTED = {"best_reply": "pokerlab.abm.holdem.theory.charts:best_reply"}
 
 
 @dataclass(frozen=True, eq=False)
 class Trained:
     """An agent whose players begin with a memory that was trained.
 
-    A frozen one begins every hand with that memory, and is told of no hand or match.
+    A frozen one begins every hand with that memory, and is told of no hand or match. The agent
+    may also be a function, as a best reply's is. A prepared one gets the memory as keywords.
     """
 
-    agent: type = field(repr=False)
+    agent: Agent = field(repr=False)
     name: str
     parameters: dict[str, Any]
     memory: dict[str, Any] = field(repr=False)  # the player's own attributes
@@ -83,6 +88,8 @@ class Trained:
                 f"{name}. It takes only frozen."
             )
         frozen = checked("frozen", given.get("frozen", self.frozen), Word[bool])
+        if not frozen and not isinstance(self.agent, type):
+            raise InputError(f"{self.agent.__name__} is no Player, so it cannot go on learning.")
         return self if frozen == self.frozen else replace(self, frozen=frozen), [self.parameters]
 
     def put_into(self, player: object) -> None:
@@ -114,6 +121,7 @@ class Trained:
         others = {name: value for name, value in self.memory.items() if name not in arrays}
         header = {"format": FORMAT, "agent": _address(self.agent, file), "matches": self.matches}
         header |= {"parameters": _literals(self.parameters), "memory": _literals(others)}
+        header |= {} if isinstance(self.agent, type) else {"game": _game_of(self.agent)}
         draft = file.with_name(f".{file.name}")
         try:
             with draft.open("wb") as out:
@@ -151,15 +159,18 @@ def load_trained(path: str | Path) -> Trained:
             agents = [files.load_name(str(file.parent / found["file"]), found["name"], "agent")]
         finally:
             _LOADING.reset(token)
+    elif header["agent"] in _UNLISTED:
+        agents = [resolve_name(_UNLISTED[header["agent"]])]
     else:
         agents = catalogue.agents_named(header["agent"])
-    classes = [
-        each for each in agents if isinstance(each, type) and catalogue.is_player_class(each)
-    ]
-    if not classes:
+    if "game" in header:  # A function, whose name may stand for another in each game.
+        fitting = [each for each in agents if _game_of(each) == header["game"]]
+    else:
+        fitting = list(filter(catalogue.is_player_class, agents))
+    if not fitting:
         raise InputError(f"{file.name} was trained from {header['agent']}, which is no Player.")
     return Trained(
-        classes[0], file.stem, header["parameters"], header["memory"] | arrays, header["matches"]
+        fitting[0], file.stem, header["parameters"], header["memory"] | arrays, header["matches"]
     )
 
 
@@ -189,8 +200,15 @@ def _read(file: Path) -> tuple[dict[str, Any], dict[str, Any]]:
         raise InputError(f"{file} is damaged, or is no trained agent of pokerlab's.") from None
 
 
-def _address(agent: type, file: Path) -> str:
-    """How the saved file names the class."""
+def _game_of(agent: Agent) -> str | None:
+    mark = mark_of(agent)
+    return mark.game.name() if mark and mark.game else None
+
+
+def _address(agent: Agent, file: Path) -> str:
+    """How the saved file names the agent."""
+    if _UNLISTED.get(agent.__name__) == f"{agent.__module__}:{agent.__name__}":
+        return agent.__name__
     for name in catalogue.names():
         if key(name) == key(agent.__name__) and agent in catalogue.agents_named(name):
             return name

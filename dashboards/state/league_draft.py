@@ -67,12 +67,7 @@ class LeagueDraft(Draft[Lineup]):
     def command(self) -> str:
         """It plays the same league."""
         values = dict(self.values)
-        words = ["pokerlab", "league", *values.pop("plays")]
-        words += [f"--{name}={values.pop(name)}" for name in ("matches", "seed")]
-        for name, value in flattened(values).items():
-            is_plain = isinstance(value, str) and typed(value) == value
-            words += ["--set", f"{name}={value if is_plain else json.dumps(value)}"]
-        return shlex.join(words) + "\n"
+        return command_line(["league", *values.pop("plays")], values, ("matches", "seed"))
 
     def make_controls(self) -> Iterator[Control]:
         values = self.values
@@ -100,6 +95,15 @@ class LeagueDraft(Draft[Lineup]):
         values["plays"] = names = names[-MAX_KINDS:]
         own = {name: {"use": agents[name]} for name in names if agents[name] != name}
         values["agents"] = own | values.get("agents", {})
+
+
+def command_line(start: list[str], values: Values, options: tuple[str, ...]) -> str:
+    """The values that are none of the command's own `options` go by --set."""
+    words = ["pokerlab", *start, *(f"--{name}={values[name]}" for name in options)]
+    for name, value in flattened({k: v for k, v in values.items() if k not in options}).items():
+        is_plain = isinstance(value, str) and typed(value) == value
+        words += ["--set", f"{name}={value if is_plain else json.dumps(value)}"]
+    return shlex.join(words) + "\n"
 
 
 def _set_playing(match: MatchForm, name: str, values: Values, plays: object) -> None:

@@ -1,20 +1,17 @@
 """The League view: everyone against everyone."""
 
-import json
-from typing import NamedTuple
+from collections.abc import Callable
 
 from markupsafe import Markup
 
-from pokerlab.abm.values.reading import Settings
-from pokerlab.dashboards.state.code import UserCode
-from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.league_draft import LeagueDraft
 from pokerlab.dashboards.state.session import Session
-from pokerlab.dashboards.views.view import Tabs, View
+from pokerlab.dashboards.views.run_view import RunView
+from pokerlab.dashboards.views.view import Tabs
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.charts import diverging, svg, text
-from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, buttons, html
+from pokerlab.dashboards.widgets.controls import Element, Files, box, html
 from pokerlab.dashboards.widgets.markup import (
     estimate,
     heading,
@@ -32,18 +29,7 @@ from pokerlab.scenarios.play.leagues import League
 _MOST_CYCLES = 5
 
 
-class _Place(Settings):
-    played: bool = False
-
-
-class _Played(NamedTuple):
-    job: Job[League]
-    code: UserCode
-
-
-class LeagueView(View):
-    """It shows the league of the form's settings. A finished one is there again with its own."""
-
+class LeagueView(RunView[League]):
     title = "League"
 
     draft: LeagueDraft
@@ -51,41 +37,23 @@ class LeagueView(View):
     def __init__(self, page: Session, tabs: Tabs) -> None:
         super().__init__(page, tabs)
         self.draft = LeagueDraft(page.library)
-        self._leagues: dict[str, _Played] = {}
 
-    @property
-    def code(self) -> UserCode:
-        return self._played.code if self._played else self.draft.code
-
-    def begin(self, place: Values) -> None:
-        for played in self._leagues.values():
-            if played is not self._played:
-                played.job.cancel()
-        if _Place(**place).played and not self.place():
-            self._run()
-
-    def place(self) -> Values:
-        job = self._played and self._played.job
-        return {"played": True} if job and (job.value or self._is_running) else {}
+    def work(self) -> Callable[[Job[League]], League]:
+        return self.draft.work()
 
     def files(self) -> Files:
         files = {"Command": ("league.sh", self.draft.command)}
-        if league := self._played and self._played.job.value:
+        if league := self.job and self.job.value:
             files["Win rates"] = "league.csv", lambda: csv_text(league.table)
         return files
 
     def main(self) -> list[Element]:
-        job = self._played.job if self._played else None
+        job, toolbar = self.job, self.toolbar("matches")
         league = job.value if job else None
         title = headline("Who beats whom?", "Every agent plays many matches against every other.")
-        button = Button("Run", self._run, "play", primary=True)
-        if job and self._is_running:
-            button = Button("Cancel", job.cancel, "stop", primary=True)
-        status = job and widgets.job_status(job, job.done, job.total, "matches")
-        toolbar = box("toolbar", buttons(self.page, [button]), html("status", status))
         if not league:
-            words = "Playing…" if self._is_running else "Choose the agents, and press Run."
-            waiting = widgets.waiting(job.error if job else None, words, self._is_running)
+            words = "Playing…" if self.is_running else "Choose the agents, and press Run."
+            waiting = widgets.waiting(job.error if job else None, words, self.is_running)
             return [html("top", title), toolbar, waiting]
         about = f"{league.duels[0].matches:,} matches for each pair, with seed {league.seed}."
         return [
@@ -97,20 +65,6 @@ class LeagueView(View):
                 html("card ratings roomy", _ratings(league)),
             ),
         ]
-
-    @property
-    def _played(self) -> _Played | None:
-        return self._leagues.get(json.dumps(self.values, sort_keys=True))
-
-    @property
-    def _is_running(self) -> bool:
-        return bool(self._played and self._played.job.running and not self._played.job.cancelled)
-
-    def _run(self) -> None:
-        last = self._played and self._played.job
-        self.draft.change()  # A user's file may have been edited.
-        played = _Played(self.page.start(self.draft.work(), last), self.draft.code)
-        self._leagues[json.dumps(self.values, sort_keys=True)] = played
 
 
 def _heat_map(league: League) -> Markup:

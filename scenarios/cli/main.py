@@ -10,6 +10,7 @@ from pokerlab.abm.values.errors import PokerlabError
 from pokerlab.scenarios.cli import (
     agents,
     check,
+    coach,
     dashboard,
     duel,
     equity,
@@ -20,6 +21,7 @@ from pokerlab.scenarios.cli import (
     scenarios,
     skill,
     solve_bracket,
+    solve_holdem,
     solve_push_fold,
     solve_simplest,
 )
@@ -29,10 +31,13 @@ solve = typer.Typer(rich_markup_mode=None, help="Exact answers, without simulati
 
 for command in (
     *(dashboard.dashboard, reproduce.reproduce, run.run, duel.duel, league.league),
-    *(skill.skill, scenarios.scenarios, agents.agents, check.check, equity.equity),
+    *(coach.coach, skill.skill, scenarios.scenarios, agents.agents, check.check, equity.equity),
 ):
     app.command()(command)
-for solver in (solve_bracket.bracket, solve_simplest.simplest, solve_push_fold.push_fold):
+for solver in (
+    *(solve_bracket.bracket, solve_simplest.simplest),
+    *(solve_push_fold.push_fold, solve_holdem.holdem),
+):
     solve.command()(solver)
 app.add_typer(solve, name="solve")
 

@@ -15,6 +15,7 @@ PINK, SKY, INDIGO, OLIVE, WINE, TEAL = (
 )
 INK, GREY, FAINT = "#1F2933", "#6B7785", "#E4E7EB"
 SERIES = (BLUE, ORANGE, GREEN, VERMILION, PINK, SKY, INDIGO, OLIVE, WINE, TEAL)
+ACTION_COLOURS = {"fold": "#C9CFD6", "call": SKY, "raise": ORANGE, "bet": ORANGE}
 
 _FIXED = {"rational": BLUE, "random": ORANGE, "nash": BLUE}
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pokerlab.abm.rules.version import RULES_VERSION
 from pokerlab.scenarios.measures.statistics import Estimate
+from pokerlab.scenarios.report.ceiling import Ceiling
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.experiments import HOME
 from pokerlab.scenarios.report.plan import Plan
@@ -40,6 +41,7 @@ class Report:
     sensitivity: Sensitivity | None
     indexes: list[Index]
     standings: list[Entrant]
+    ceiling: Ceiling | None
     streets: list[OnStreets]
     seasons: SeasonFindings | None = None
 
@@ -92,6 +94,7 @@ class Report:
             "sensitivity": {v.name: {c.id: c.verdict for c in v.claims} for v in variants},
             "skill_index": list(map(_record, self.indexes)),
             "agents": list(map(_record, self.standings)),
+            "ceiling": list(map(_record, self.ceiling.rungs if self.ceiling else [])),
             "streets": list(map(_record, self.streets)),
             "seasons": self.seasons and self.seasons.as_json(),
         }

@@ -13,6 +13,7 @@ from pokerlab.scenarios.files.out_files import check_writable
 from pokerlab.scenarios.play.progress import Progress, reporting
 from pokerlab.scenarios.play.workers import seed_or_new, worker_count
 from pokerlab.scenarios.report import figures, further_figures, page, seasons, skill
+from pokerlab.scenarios.report.ceiling import ceiling
 from pokerlab.scenarios.report.claims import has_papers_lambda, judge
 from pokerlab.scenarios.report.evidence import Cell, Curve, Evidence, Sample
 from pokerlab.scenarios.report.exhibit import Exhibit
@@ -80,6 +81,7 @@ def _make(
 ) -> Report:
     parts = lab.plan.parts
     evidence = _gather(lab, sweeps, store, stage)
+    standings = skill.standings(lab, evidence, stage["agents"]) if "agents" in parts else []
     report = Report(
         plan=lab.plan,
         seed=lab.seed,
@@ -90,7 +92,8 @@ def _make(
         if "sensitivity" in parts
         else None,
         indexes=skill.indexes(lab, evidence, stage["skill"]) if "skill" in parts else [],
-        standings=skill.standings(lab, evidence, stage["agents"]) if "agents" in parts else [],
+        standings=standings,
+        ceiling=ceiling(lab, standings, stage["ceiling"]) if standings else None,
         streets=by_streets(lab, stage["streets"]) if "streets" in parts else [],
         seasons=seasons.play(lab, stage["seasons"]) if "seasons" in parts else None,
     )
@@ -161,6 +164,7 @@ def _stages(plan: Plan, sweeps: Mapping[str, Scenario], progress: Progress) -> d
     extras = {"sensitivity": 2000, "skill": 400, "agents": 500, "streets": 100, "seasons": 400}
     for part, hands in extras.items():
         costs[part] = (plan.matches + 300_000) * hands * (part in plan.parts)
+    costs["ceiling"] = 10**8 * ("agents" in plan.parts)
     done = dict.fromkeys(costs, 0.0)
 
     def stage(name: str) -> Progress:

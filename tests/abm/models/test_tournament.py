@@ -247,7 +247,7 @@ def test_a_bad_setting_gets_one_clear_message(settings, message):
     ("population", "message"),
     [
         ("rationl=1", "Unknown agent 'rationl'. Did you mean 'rational'"),
-        ("nash=1", "nash plays simplest, but the game is holdem"),
+        ("cutoff=1", "cutoff plays simplest, but the game is holdem"),
         ("rational=0.5, random=0.6", "add up to 1.1, not 1"),
         ("rational=0.5", 'give one kind the share "rest"'),
         ("rational=rest, random=rest", "only one kind"),

@@ -113,7 +113,16 @@ def test_other_readings_change_the_win_rate(whole):
 def test_every_built_in_holdem_agent_meets_random(whole):
     kinds = {standing.kind for standing in whole[0].standings}
     assert kinds >= {"rational", "equity", "adaptive", "push_fold", "always_call", "always_shove"}
-    assert not kinds & {"random", "nash"}
+    assert kinds & {"random", "cutoff", "nash"} == {"nash"}
+
+
+def test_the_ceiling_shows_that_the_papers_player_has_half_the_lead_that_can_be_had(whole):
+    report, page, _ = whole
+    paper, *_, best = rungs = report.ceiling.rungs
+    assert [each.kind for each in rungs] == ["rational", "equity", "nash", "the best reply"]
+    assert best.skill_index.value == max(each.skill_index.value for each in rungs)
+    assert paper.share.low < (0.7393 - 0.5) / (0.979 - 0.5) < paper.share.high
+    assert f"measured {paper.share.value:.0%} of the lead" in page
 
 
 def test_the_pages_own_command_gives_a_part_again_with_one_worker(whole, pokerlab, tmp_path):

@@ -1,0 +1,209 @@
+"""How an agent plays a hand of one street and one raise, found by asking it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from pokerlab.abm.compiling.calls import Decider, decide, one_of
+from pokerlab.abm.compiling.jit import compiled, inlined
+from pokerlab.abm.compiling.stream import Stream
+from pokerlab.abm.engine.witness import Witness
+from pokerlab.abm.holdem.cards import NO_BOARD
+from pokerlab.abm.holdem.rules import CALL, FOLD, Spot
+from pokerlab.abm.holdem.starting_hands import STARTING_HANDS
+from pokerlab.abm.values.arrays import Floats, Ints
+
+SIZES = 16  # of a raise, from the least to all-in
+BUTTON, BIG_BLIND = 0, 1
+FOLDS, CALLS, RAISES = 0, 1, 2  # The first actions. One for each size follows `RAISES`.
+
+# The twelve ways to hold each starting hand. A pair's and a suited hand's are repeated.
+_CARDS = np.array(
+    [np.resize(np.argwhere(np.tril(hand == STARTING_HANDS, -1)), (12, 2)) for hand in range(169)]
+)
+_BY_ADDRESS = one_of([])
+
+
+class Stretch(NamedTuple):
+    """Hands in a row that are taken to be played alike."""
+
+    first: int  # the number of the first
+    hands: int
+    level: int
+    small_blind: int
+    stack: int  # that the match began with
+    max_raises: int
+
+
+class Play(NamedTuple):
+    """Probabilities by the player's chips, its seat, the action or size, and its starting hand."""
+
+    first: Floats  # what it does if nobody has raised
+    calls: Floats  # whether it stays in against a raise
+
+
+@inlined
+def raise_total(size: int, least: int, most: int) -> int:
+    """Each size is the same factor above the one before."""
+    if size == SIZES - 1:
+        return most
+    return min(most, int(least * (most / least) ** (size / (SIZES - 1)) + 0.5))
+
+
+@inlined
+def place_of_total(total: int, least: int, most: int) -> float:
+    """Where it lies among the sizes, from 0 to `SIZES - 1`."""
+    if total <= least:
+        return 0.0
+    return (SIZES - 1) * math.log(total / least) / math.log(most / least)
+
+
+def totals_at(stretch: Stretch, chips: Ints) -> Ints:
+    """Of each size of raise, for a player with each of these counts of chips."""
+    depths = np.minimum(chips, 2 * stretch.stack - chips).tolist()
+    least = 2 * stretch.level
+    return np.array([[raise_total(k, min(least, e), e) for k in range(SIZES)] for e in depths])
+
+
+def sample_play(witness: Witness, stretch: Stretch, chips: Ints, samples: int, seed: int) -> Play:
+    """Asks `samples` times in each spot, or twice where the answer draws no random number."""
+    count = len(chips)
+    play = Play(np.empty((count, 2, RAISES + SIZES, 169)), np.empty((count, 2, SIZES, 169)))
+    given = stretch, chips, totals_at(stretch, chips), samples, *play
+    witness.question(
+        lambda block, rng: _sample_compiled(block, rng, *given),
+        lambda decider, rng: _sample(decider, rng, *given),
+        seed,
+    )
+    return play
+
+
+@compiled
+def _sample_compiled(
+    block: int,
+    rng: Stream,
+    stretch: Stretch,
+    chips: Ints,
+    totals: Ints,
+    samples: int,
+    first: Floats,
+    calls: Floats,
+) -> None:
+    _sample((_BY_ADDRESS, block), rng, stretch, chips, totals, samples, first, calls)
+
+
+@inlined
+def _sample(
+    agent: Decider,
+    rng: Stream,
+    stretch: Stretch,
+    chips: Ints,
+    totals: Ints,
+    samples: int,
+    first: Floats,
+    calls: Floats,
+) -> None:
+    for point in range(len(chips)):
+        own, sizes = int(chips[point]), totals[point]
+        all_in = min(own, 2 * stretch.stack - own)
+        blind = min(stretch.level, all_in)
+        for seat in range(2):
+            put_in = stretch.small_blind if seat == BUTTON else blind
+            turn = _Turn(own, seat == BUTTON, put_in, blind, 0)
+            acts = (stretch.small_blind if seat == BUTTON else stretch.level) < all_in
+            for hand in range(169):
+                chances = first[point, seat, :, hand]
+                for action in range(len(chances)):
+                    chances[action] = not acts and action == CALLS
+                if acts:
+                    _first_action(agent, rng, stretch, turn, hand, samples, sizes, chances)
+            for size in range(SIZES):
+                turn = _Turn(own, seat == BUTTON, blind, int(sizes[size]), 1)
+                for hand in range(169):
+                    if blind == all_in or stretch.max_raises == 0:
+                        stays = 1.0
+                    elif size and sizes[size] == sizes[size - 1]:
+                        stays = calls[point, seat, size - 1, hand]
+                    else:
+                        stays = _stays(agent, rng, stretch, turn, hand, samples)
+                    calls[point, seat, size, hand] = stays
+
+
+class _Turn(NamedTuple):
+    chips: int
+    button: bool
+    put_in: int
+    bet: int
+    raises: int
+
+
+@inlined
+def _first_action(
+    agent: Decider,
+    rng: Stream,
+    stretch: Stretch,
+    turn: _Turn,
+    hand: int,
+    samples: int,
+    totals: Ints,
+    chances: Floats,
+) -> None:
+    asked, draws = 0, False
+    while asked < (samples if draws else min(samples, 2)):
+        action, drew = _answer(agent, rng, stretch, turn, hand)
+        asked, draws = asked + 1, draws or drew
+        if action == FOLD or action == CALL:  # noqa: SIM109, as numba makes a loop of `in`
+            chances[FOLDS if action == FOLD else CALLS] += 1
+            continue
+        # A raise between two sizes is shared by them, so that its mean stays as it is.
+        size = 0
+        while size < SIZES - 2 and totals[size + 1] < action:
+            size += 1
+        upper = (action - totals[size]) / max(totals[size + 1] - totals[size], 1)
+        chances[RAISES + size] += 1 - upper
+        chances[RAISES + size + 1] += upper
+    for action in range(len(chances)):
+        chances[action] /= asked
+
+
+@inlined
+def _stays(
+    agent: Decider, rng: Stream, stretch: Stretch, turn: _Turn, hand: int, samples: int
+) -> float:
+    asked, stayed, draws = 0, 0, False
+    while asked < (samples if draws else min(samples, 2)):
+        action, drew = _answer(agent, rng, stretch, turn, hand)
+        asked, stayed, draws = asked + 1, stayed + (action != FOLD), draws or drew
+    return stayed / asked
+
+
+@inlined
+def _answer(
+    agent: Decider, rng: Stream, stretch: Stretch, turn: _Turn, hand: int
+) -> tuple[int, bool]:
+    """Its action with some two cards of this hand, and whether it drew a number for that."""
+    others = 2 * stretch.stack - turn.chips
+    all_in = min(turn.chips, others)
+    # The last stretch runs to the hand limit, and few matches get far into it.
+    later, way = divmod(rng.integers(24 * min(stretch.hands, 100)), 24)
+    cards = _CARDS[hand, way // 2]
+    spot = Spot(
+        cards=(int(cards[way % 2]), int(cards[1 - way % 2])),
+        button=turn.button,
+        stack=turn.chips,
+        opponent_stack=others,
+        starting_stack=stretch.stack,
+        level=stretch.level,
+        hand=stretch.first + later,
+        pot=turn.put_in + turn.bet,
+        to_call=turn.bet - turn.put_in,
+        raises=turn.raises,
+        can_raise=turn.bet < all_in and turn.raises < stretch.max_raises,
+        min_raise=min(all_in, turn.bet + max(stretch.level, turn.bet - stretch.level)),
+        street=0,
+        board=NO_BOARD,
+    )
+    before = rng.state0
+    action = decide(agent, spot, rng)
+    return action, rng.state0 != before
