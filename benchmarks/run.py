@@ -25,7 +25,7 @@ import streets
 from pokerlab.scenarios import SkillTournament, run
 
 Rates = dict[str, list[float]]
-TURNS = 21
+TURNS = 15
 
 
 def take_turns(

@@ -11,7 +11,6 @@ from pokerlab.abm.compiling.functions import NotCompiled
 from pokerlab.abm.compiling.inspection import describe_failure, members_of, own_classes, place_of
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.kinds.parameters import parameters_of
-from pokerlab.abm.rules.game import Game
 from pokerlab.abm.values.errors import AgentError
 
 if TYPE_CHECKING:
@@ -32,14 +31,11 @@ def new_player(
 ) -> "Player":
     """A stand-in plays a duel or a replay under a player's id, and stays out of the model."""
     player: Player = cls.__new__(cls)
-    player.game, player.starting_kind, player._seed = (
-        cast(Game, kind.game),
-        kind.label,
-        seed % 2**64,
-    )
+    own = vars(player)  # Quicker than by attribute, for thousands of players.
+    own["game"], own["starting_kind"], own["kind"] = kind.game, kind.label, kind.label
+    own["strategy"], own["_seed"] = strategy or player.act, seed % 2**64
     if stand_in_for is not None:
-        player._in_model, player.unique_id = False, stand_in_for
-    player.kind, player.strategy = kind.label, strategy or player.act
+        own["_in_model"], own["unique_id"] = False, stand_in_for
     if not kind.remembers:
         cls.__init__(player, model)
         return player

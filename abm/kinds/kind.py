@@ -58,7 +58,7 @@ class Kind:
     def game_class(self) -> type[Game] | None:
         return None if self.game is None else type(self.game)
 
-    @property
+    @cached_property
     def remembers(self) -> bool:
         return isinstance(self.agent, type)
 

@@ -1,8 +1,8 @@
 """What a release has promised: its interface, and a small seeded result of all that users can run.
 
-It uses public names alone, so it runs on any release. To pin a new one, run it there:
+It uses public names alone. To pin a new release, add what is new in it, and run this there:
 
-    python tests/release/pins.py > tests/release/VERSION.json
+    python tests/release/pins.py VERSION
 """
 
 import contextlib
@@ -25,6 +25,7 @@ from pokerlab.abm import (
     TILT,
     Evolution,
     Player,
+    Season,
     Tournament,
     champion_odds,
     holdem,
@@ -38,10 +39,13 @@ from pokerlab.scenarios import (
     league,
     run,
     skill_index,
+    train,
     write_phh,
 )
 
 PACKAGES = ["abm", "abm.holdem", "abm.simplest", "agents", "scenarios", "scenarios.figures"]
+RECEIVED = ("Coaching", "Duel", "Edge", "League", "Match", "Results", "Skill", "Takeover")
+RECEIVED += ("TiltCost", "Training")
 BLUFFER = Path(__file__).parent / "format_1" / "files" / "1" / "bluffer.py"
 
 AGENTS = {
@@ -82,6 +86,9 @@ COMMANDS = [
     "solve bracket --win-rate 0.8 --density 0.25",
     "solve simplest --against cutoff:2 --table sets",
     "solve push-fold --depth 10",
+    "skill rational random --matches 50 --seed 1",
+    "coach cutoff:2 --game simplest --hands 200 --matches 50 --seed 1 --workers 1",
+    "run rake --set players=8 --set steps=2 --set tournaments=2 --seed 1 --workers 1",
 ]
 
 
@@ -166,6 +173,11 @@ def of_evolution(**settings):
     return of_model(model, "shares", "betting", "switches", "players")
 
 
+def of_season(**settings):
+    model = Season(players=13, steps=12, stack=300, bankroll=5, rake=0.05, rng=1, **settings)
+    return of_model(model, "players", "matches", "transitions")
+
+
 def of_league():
     result = league(["rational", "random", "equity"], matches=200, seed=1, workers=1)
     return columns(result.table) | {k: round(r.value, 6) for k, r in result.ratings.items()}
@@ -203,7 +215,7 @@ def names():
             properties = inspect.getmembers(value, lambda member: isinstance(member, property))
             places = {name: place for place, name in enumerate(value._fields)}
             return places | {name: "property" for name, _ in properties}
-        if isinstance(value, type) and value.__name__ in ("Duel", "League", "Match", "Results"):
+        if isinstance(value, type) and value.__name__ in RECEIVED:
             return {}  # Users get these, and never make them.
         if isinstance(value, type) and issubclass(value, Exception):
             return {base.__name__: True for base in value.__mro__}
@@ -296,6 +308,19 @@ def pins():
     evolving = {"players": 20, "steps": 10, "tournaments": 3, "sweep.revision": [0.1, 0.5]}
     mine = {"population": {f"{BLUFFER}:bluffer": 0.5, "random": "rest"}, "mirror": "play"}
     mine |= {"reporters": f"{BLUFFER}:bluffs_called", "players": 6, "tournaments": 4}
+    for agent in [*AGENTS["holdem"].split(), "nash"]:
+        found[f"{agent} on four streets"] = bind(of_duel, agent, streets=4)
+    varied = "rational:call_groups=choice(2,5,8),raise_size=uniform(1,4)"
+    tempers = {"population": {varied: 0.5, "random": "rest"}, "tilt": True}
+    tempers |= {"tilt_threshold": "beta(2,2)"}
+    found |= {
+        "nash at holdem": bind(of_duel, "nash"),
+        "traits": bind(of_tournament, **tempers),
+        "a normal trait": bind(of_duel, "equity:raise_above=normal(0.5,0.05)"),
+        "a training": lambda: columns(train(Counter, matches=40, stack=500, seed=1).curve),
+        "a season": bind(of_season),
+        "a season that learns": bind(of_season, revision=0.3, newcomers=True, **tempers),
+    }
     return found | {
         "no raise limit": bind(of_duel, "equity", max_raises="none", small_blind=1),
         "other stakes": bind(of_duel, "nash", game="simplest", cards=7, bet="5/2"),
@@ -320,5 +345,9 @@ def pins():
 
 
 if __name__ == "__main__":
-    lines = (f"{json.dumps(name)}: {json.dumps(make())}" for name, make in pins().items())
-    sys.stdout.write("{\n" + ",\n".join(lines) + "\n}\n")
+    here = Path(__file__).parent
+    pinned = {name for path in here.glob("*.json") for name in json.loads(path.read_bytes())}
+    pinned -= {"names", "options", "agents"}  # These grow. A result is pinned once.
+    new = {name: make for name, make in pins().items() if name not in pinned}
+    lines = (f"{json.dumps(name)}: {json.dumps(make())}" for name, make in new.items())
+    (here / f"{sys.argv[1]}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")

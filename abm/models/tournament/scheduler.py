@@ -114,8 +114,8 @@ class Scheduler:
         self.rounds.append(matches)
         self.hands, self._round_is_open, self._waiting = 0, True, {}
         self._places[matches["players"]] = np.arange(len(matches))[:, None]
-        for seat in np.flatnonzero(self.alive).tolist():
-            keep(self.numbered[seat], round_reached=self.bracket.round)
+        for seat in np.flatnonzero(self.alive).tolist():  # As `keep` does, but quicker.
+            self.numbered[seat].__dict__["round_reached"] = self.bracket.round
 
         present = self.alive[matches["players"]]
         short = ~present.all(axis=1) & (matches["ending"] != Ending.BYE)
@@ -139,7 +139,7 @@ class Scheduler:
         decided = np.flatnonzero((matches["winner"] != NOBODY) & (matches["ending"] != Ending.BYE))
         losers = matches["players"][decided, 1 - matches["winner"][decided]]
         for seat in losers[self.alive[losers]].tolist():
-            keep(self.numbered[seat], alive=False)
+            self.numbered[seat].__dict__["alive"] = False
         self.alive[losers] = False
 
         if (matches["winner"] != NOBODY).all():
