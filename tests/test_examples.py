@@ -34,6 +34,7 @@ def test_the_examples_use_public_names_only(path):
             assert {alias.name for alias in node.names} <= set(public)
 
 
+@pytest.mark.slow
 def test_more_bluffs_are_called_as_the_bluffer_bluffs_more():
     results = run(EXAMPLES / "bluffing.toml", {"tournaments": 2}, workers=1)
     never, seldom, often = (point.mean("bluffs_called").value for point in results.points)
@@ -54,6 +55,7 @@ def test_the_detective_finds_out_random_players_and_no_rational_ones():
     assert not any(verdicts["rational"])
 
 
+@pytest.mark.slow
 def test_a_losing_streak_tilts_players_who_then_recover():
     rule = f"{EXAMPLES / 'losing_streak.py'}:losing_streak"
     results = [
@@ -95,6 +97,7 @@ def test_a_users_game_runs_in_a_sweep_on_other_processes(write):
     assert (on_arrays["champion_kind"] == "equilibrium").mean() > 0.5
 
 
+@pytest.mark.slow
 def test_a_users_game_plays_the_same_in_a_long_run(monkeypatch):
     def result():
         agents = f"{KUHN}:honest", f"{KUHN}:equilibrium"
@@ -112,6 +115,7 @@ def test_a_users_game_plays_the_same_in_a_long_run(monkeypatch):
     assert (long.wins, long.hands) == (short.wins, short.hands)
 
 
+@pytest.mark.slow
 def test_an_agent_for_a_users_game_may_have_a_file_of_its_own(write):
     game = write("kuhn.py", KUHN.read_text("utf-8"))
     source = "from kuhn import BET, Kuhn\n@Kuhn.strategy\ndef bold(spot, rng): return BET"

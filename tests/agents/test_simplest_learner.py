@@ -31,6 +31,7 @@ def spot(card, cards, bet=1):
     return Spot(card, cards, 1, bet, 9, 9, 9, 1, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("own_action", [BET, FOLD, None])
 def test_the_estimate_is_right_whichever_showdowns_the_learner_gets_to_see(own_action):
     """Showdowns alone would say 1 for every card to one who always bets, and 0 to a folder."""
@@ -40,6 +41,7 @@ def test_the_estimate_is_right_whichever_showdowns_the_learner_gets_to_see(own_a
     assert taught(opponent, own_action).estimate == pytest.approx(opponent, abs=4 * error)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", ["learner", "learner:bands=3"])
 def test_the_learner_plays_the_best_response_to_its_estimate_at_the_present_stakes(spec):
     player = taught([0.9, 0.1, 0.3, 0.6, 0.2, 0.8, 1.0], spec=spec)

@@ -70,6 +70,7 @@ def test_a_player_who_does_not_fit_the_game_is_refused(spec, message):
         kind_of(spec, Simplest())
 
 
+@pytest.mark.slow
 def test_a_users_betting_agent_serves_the_theory_and_matches(write):
     ramp = f"{write('mine.py', MINE)}:ramp:top=0.5"
     assert Theory(4).probabilities(ramp) == (F(1, 8), F(1, 4), F(3, 8), F(1, 2))

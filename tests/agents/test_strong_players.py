@@ -94,6 +94,7 @@ def test_push_fold_solves_for_the_game_s_small_blind():
     assert action("push_fold", spot("K2o", 10), small_blind=0) == FOLD
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", ["equity", "push_fold"])
 def test_a_strong_player_s_compiled_matches_are_its_interpreted_ones(agent):
     settings = {"max_raises": "none", "stack": 2000}
@@ -121,11 +122,13 @@ def gain_from_early_to_late(agent):
     return np.mean(gains), np.std(gains, ddof=1) / len(gains) ** 0.5
 
 
+@pytest.mark.slow
 def test_adaptive_wins_more_from_a_tight_player_as_the_match_goes_on():
     gain, error = gain_from_early_to_late("adaptive")
     assert gain > 4 * error
 
 
+@pytest.mark.slow
 def test_adaptive_gains_nothing_over_a_match_if_it_does_not_learn():
     gain, error = gain_from_early_to_late("adaptive:patience=1e9")
     assert gain < 2 * error

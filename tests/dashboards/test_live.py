@@ -20,6 +20,7 @@ from pokerlab.scenarios.play.forecast import forecast
 from pokerlab.scenarios.play.prediction import predict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "tilt"), [(64, False), (44, True)])
 def test_the_forecast_for_two_kinds_ends_at_the_exact_brackets_odds(players, tilt):
     """Within 4 standard errors: 0.005 for the brackets drawn, and up to 0.012 for the duels."""
@@ -28,6 +29,7 @@ def test_the_forecast_for_two_kinds_ends_at_the_exact_brackets_odds(players, til
     assert forecast(roster, seed=1).mean[-1, 0] == pytest.approx(exact.value, abs=0.052)
 
 
+@pytest.mark.slow
 def test_the_forecasts_band_holds_most_tournaments_of_three_kinds():
     mix = {"rational": 0.3, "always_call": 0.3, "random": "rest"}
     settings = {"players": 200, "stack": 500, "tilt": True, "population": mix}
@@ -95,6 +97,7 @@ def test_changes_of_kind_are_played_as_their_script_plays_them(capsys):
     assert "intervention" in set(now.twin.transitions["cause"])
 
 
+@pytest.mark.slow
 def test_a_field_whose_players_have_a_step_plays_alike_at_any_pace():
     class Restless(Player):
         def act(self, spot, rng):
@@ -112,6 +115,7 @@ def test_a_field_whose_players_have_a_step_plays_alike_at_any_pace():
     assert tournament.snapshot().hands == played(**arguments).hands
 
 
+@pytest.mark.slow
 def test_the_chart_of_a_trait_has_the_mean_of_the_rounds_that_its_players_won():
     arguments = {"players": 64, "tilt": True, "tilt_threshold": "choice(0, 1)", "rng": 2}
     (groups,) = LiveTournament(arguments, round=6).snapshot().traits.values()

@@ -30,6 +30,7 @@ def copy_without(name, keys, tmp_path):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "new_keys", "columns"),
     [

@@ -28,6 +28,7 @@ def test_the_words_are_xoroshiro128_plus_plus():
         a, b = rotated(a, 49) ^ b ^ (b << 21 & MASK), rotated(b, 28)
 
 
+@pytest.mark.slow
 def test_every_method_draws_the_same_compiled_and_interpreted():
     def draws(rng):
         whole = rng.integers(7), rng.integers(-3, 10**15), rng.randint(1, 6), rng.choice((4, 5, 9))

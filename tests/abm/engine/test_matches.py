@@ -132,6 +132,7 @@ def test_the_level_rises_every_few_hands_and_the_last_lasts_for_ever():
     assert len(hands) > 12
 
 
+@pytest.mark.slow
 def test_after_a_million_hands_a_coin_decides_between_equal_stacks():
     lineup, matches = series(always_fold, always_fold, count=24, blinds="constant")
     Referee(lineup).play(matches, Minds(1))
@@ -145,6 +146,7 @@ def test_after_a_million_hands_the_larger_stack_wins():
     assert (result.wins, result.hand_limit_matches, result.hands) == (0, 4, 4_000_000)
 
 
+@pytest.mark.slow
 @given(
     stack=st.integers(1, 300),
     blinds=st.lists(st.integers(1, 500), max_size=3).map(lambda levels: [*levels, 40]),
@@ -172,6 +174,7 @@ def test_the_largest_stack_and_blinds_do_not_overflow():
     assert set(outcomes[0]["chips"]) == {0, 2 * 10**12}
 
 
+@pytest.mark.slow
 def test_tilt_strikes_with_the_papers_probability():
     lineup, matches = series(count=600, stack=500, tilt=True)
     chances, tilts = [], 0

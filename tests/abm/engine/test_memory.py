@@ -107,6 +107,7 @@ def test_a_compiled_class_plays_and_remembers_as_python_does(first, settings):
         assert np.array_equal(getattr(slow, name), getattr(fast, name)), name
 
 
+@pytest.mark.slow
 def test_a_class_that_draws_when_it_is_made_is_made_for_each_player():
     both_ways([Drawn, "random"])
 
@@ -136,6 +137,7 @@ class Folds(Player):
         self.hands += 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("value", [True, "a text, which compiled code cannot hold"])
 def test_python_sees_the_memory_after_each_step_and_what_it_writes_takes_effect(value):
     model = Tournament(population={Folds: 1}, players=2, pace="level", rng=1)
@@ -152,6 +154,7 @@ def test_python_sees_the_memory_after_each_step_and_what_it_writes_takes_effect(
     )
 
 
+@pytest.mark.slow
 def test_a_match_that_compiled_code_gives_up_is_remembered_once():
     class Rare(Folds):
         def after_hand(self, hand):
@@ -163,6 +166,7 @@ def test_a_match_that_compiled_code_gives_up_is_remembered_once():
     assert slow.hands == fast.hands > 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
@@ -210,6 +214,7 @@ def test_a_duel_of_a_class_has_the_number_of_matches_that_its_seed_has_always_me
     assert duel(Folds, "random", stack=100, workers=1).matches == 1000
 
 
+@pytest.mark.slow
 def test_a_table_that_all_players_share_is_not_copied_for_each():
     class Reader(Player):
         def __init__(self, model):

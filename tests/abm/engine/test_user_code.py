@@ -57,12 +57,14 @@ def compiles():
         yield
 
 
+@pytest.mark.slow
 def test_a_users_copy_of_a_built_in_compiles_and_plays_the_same(write, compiles):
     source = Path(catalogue.agents_named("rational")[0].__code__.co_filename).read_text("utf-8")
     copy = f"{write('copy.py', source)}:rational:raise_groups=4"
     assert same_matches(play(copy), play("rational:raise_groups=4"))
 
 
+@pytest.mark.slow
 def test_helpers_neighbours_and_every_type_of_parameter_compile(write, compiles):
     write("sizes.py", "def capped(spot, size):\n    return min(size, spot.max_raise)")
     path = write(
@@ -91,11 +93,13 @@ def test_helpers_neighbours_and_every_type_of_parameter_compile(write, compiles)
     assert same_matches(play(f"{path}:mine:1,2,times=9,calls=true"), play("rational"))
 
 
+@pytest.mark.slow
 def test_an_edit_takes_effect_on_the_next_run(agent):
     assert same_matches(play(agent("return holdem.CALL")), play("always_call"))
     assert play(agent("return holdem.FOLD")).wins < 5
 
 
+@pytest.mark.slow
 def test_a_file_with_a_bom_and_crlf_and_a_taken_name_loads(tmp_path):
     source = f"{HEADER}@holdem.strategy\ndef Mine(spot, rng):\n    return holdem.CALL  # ρ\n"
     path = tmp_path / "my folder" / "random.py"
@@ -104,6 +108,7 @@ def test_a_file_with_a_bom_and_crlf_and_a_taken_name_loads(tmp_path):
     assert same_matches(play(f"{path}:Mine"), play("always-call"))
 
 
+@pytest.mark.slow
 def test_a_notebooks_changed_global_takes_effect(compiles):
     cell = {"holdem": holdem, "__name__": "__main__", "ACTION": holdem.CALL}
     exec(
@@ -114,6 +119,7 @@ def test_a_notebooks_changed_global_takes_effect(compiles):
     assert play(cell["mine"]).wins < 5
 
 
+@pytest.mark.slow
 def test_objects_take_parameters_through_partial_or_a_label(compiles):
     @simplest.strategy
     def above(spot, rng, card=1):
@@ -137,6 +143,7 @@ def test_what_numba_cannot_take_runs_interpreted_after_one_notice(agent):
     assert all(same_matches(result, play("always_call")) for result in results)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::pokerlab.abm.values.errors.InterpretedWarning")
 @pytest.mark.parametrize(
     ("line", "cause"),
@@ -217,6 +224,7 @@ def test_a_missing_file_is_named_with_its_nearest_neighbour(write):
         play(f"{write('mine.py', '').with_name('mien.py')}:f")
 
 
+@pytest.mark.slow
 def test_two_files_may_have_agents_of_one_name(write):
     source = f"{HEADER}@holdem.strategy\ndef mine(spot, rng): return holdem."
     old, new = write("old.py", f"{source}FOLD"), write("new.py", f"{source}CALL")
@@ -224,6 +232,7 @@ def test_two_files_may_have_agents_of_one_name(write):
     assert (result.kinds, result.wins) == (("mine", "new.py:mine"), 0)
 
 
+@pytest.mark.slow
 def test_an_installed_package_adds_agents_by_entry_point(write, tmp_path, monkeypatch):
     write("theirs.py", f"{HEADER}@holdem.strategy\ndef calm(spot, rng): return holdem.CALL")
     write("theirs-1.dist-info/METADATA", "Name: theirs\nVersion: 1")
@@ -270,6 +279,7 @@ def moody_tournament(**settings):
     return model
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", [{}, {"tilt": True}, {"tilt": True, "tilt_into": Moody}])
 def test_a_player_who_remembers_gives_one_result_and_replays_as_it_played(settings):
     model, by_level = moody_tournament(**settings), moody_tournament(pace="level", **settings)
@@ -294,6 +304,7 @@ def test_a_player_is_told_the_other_cards_only_at_a_showdown():
     assert len({hand.opponent_cards is None for hand in hands}) == 2
 
 
+@pytest.mark.slow
 def test_in_a_duel_each_match_gets_a_fresh_player():
     class Once(Player):
         played = False
@@ -314,6 +325,7 @@ def swings(standing, rng, losses=2):
     return TILT if standing.streak <= -losses and rng.random() < 0.5 else STAY
 
 
+@pytest.mark.slow
 def test_a_users_rule_turns_players_and_turns_them_back(compiles):
     model = Tournament(players=32, tilt=swings, tilt_lasts="match", mirror="coin", rng=1)
     model.run_model()

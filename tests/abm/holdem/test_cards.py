@@ -74,6 +74,7 @@ def test_every_five_card_hand_ranks_as_in_treys():
     assert np.array_equal(five_card_ranks(), theirs)
 
 
+@pytest.mark.slow
 def test_seven_card_hands_have_the_known_count_in_each_category():
     best_of_category = [1, 11, 167, 323, 1600, 1610, 2468, 3326, 6186]
     assert np.add.reduceat(seven_card_counts(), best_of_category).tolist() == [

@@ -57,6 +57,7 @@ def test_the_quick_charts_are_within_a_thousandth_of_a_big_blind():
         assert (most - least) / 2 < 0.001
 
 
+@pytest.mark.slow
 def test_the_command_draws_both_charts(pokerlab):
     lines = pokerlab.text("solve", "push-fold", "--depth", 10, "--figure", "c.svg").splitlines()
     for title in ("The button shoves 58.3% of hands", "The big blind calls with 37.4% of hands"):

@@ -151,6 +151,7 @@ def test_a_strategy_that_reads_the_board_compiles_and_plays_as_python_does():
     assert (slow == fast).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("streets", "max_raises", "stack", "win_rate", "hands"),
     [

@@ -153,6 +153,7 @@ def test_the_champion_to_be_forfeits_if_it_is_removed(remove):
     assert player not in (match.winner, model.champion, *model.agents)
 
 
+@pytest.mark.slow
 def test_a_forfeit_ends_a_match_at_once_and_both_players_are_told():
     model = tournament(1, pace="level", stack=10_000, population={Tally: 1})
     first, second = model.agents[0], model.agents[1]
@@ -208,6 +209,7 @@ def test_step_is_called_once_in_each_step_while_the_player_is_in():
     assert [model.mind_of(p).steps for p in model.agents] == model.agents.get("round_reached")
 
 
+@pytest.mark.slow
 def test_a_player_changes_itself_in_its_step_and_not_in_a_hand():
     class Quitter(Tally):
         def step(self):
@@ -256,7 +258,7 @@ def test_what_a_model_cannot_be_given_raises(make, names):
 def test_a_refused_change_changes_nothing():
     model = tournament(1, reporters={"equity_share": lambda model: 0})
     player = model.agents[0]
-    for kind, message in [("equty", "Did you mean"), ("nash", "simplest"), ("equity", "column")]:
+    for kind, message in [("equty", "Did you mean"), ("set", "simplest"), ("equity", "column")]:
         with pytest.raises(InputError, match=message):
             player.kind = kind
     with pytest.raises(InputError, match="'round' or 'level'"):

@@ -50,6 +50,7 @@ def test_the_shortcuts_for_large_fields_lose_no_digits():
     assert bracket_odds(p, 1024, range(1025))[0] == pytest.approx(odds, abs=1e-10)
 
 
+@pytest.mark.slow
 def test_without_skill_the_odds_are_the_density_in_any_field():
     assert champion_odds(0.5, 1_000_003, 0.3) == pytest.approx(300_001 / 1_000_003, abs=1e-8)
 

@@ -52,6 +52,7 @@ def test_shares_become_head_counts_by_largest_remainder(population, players, cou
     assert [sum(player.kind == kind for player in model.agents) for kind in model.kinds] == counts
 
 
+@pytest.mark.slow
 @given(players=st.integers(2, 70), seed=st.integers(0, 1000))
 def test_any_field_plays_a_knockout_with_byes_only_in_the_first_round(players, seed):
     model = finished(players=players, rng=seed)
@@ -64,6 +65,7 @@ def test_any_field_plays_a_knockout_with_byes_only_in_the_first_round(players, s
     assert reached.loc[losers, "round_reached"].tolist() == matches["round"].tolist()
 
 
+@pytest.mark.slow
 def test_seats_and_byes_are_drawn_at_random():
     seats = [
         [player.kind for player in SkillTournament(5, 0.2, rng=seed).agents].index("rational")
@@ -89,6 +91,7 @@ def test_a_step_at_the_pace_of_levels_plays_one_level():
     assert len(model.matches[0].replay()) == model.matches[0].hands
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", [{"tilt": True}, {"tilt": True, "tilt_lasts": "match"}, {}])
 def test_the_mesa_model_is_the_tournament_that_a_sweep_plays_on_arrays(settings):
     values = {"players": 45, "stack": 500, "tournaments": 30} | settings

@@ -34,6 +34,7 @@ def test_three_cards_have_the_papers_equilibrium_and_no_other():
     assert equilibrium.is_unique
 
 
+@pytest.mark.slow
 def test_every_deck_to_200_has_the_closed_form_and_it_cannot_be_exploited():
     for cards in range(2, 201):
         theory = Theory(cards)
@@ -51,6 +52,7 @@ def test_only_the_ratio_of_the_stakes_matters():
     assert Theory(10_000, "5/2", 2.5).equilibrium().probabilities == closed_form(10_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bet", ["1/1000000", "1/7", "1/2", "3/2", 2, 3, 10, 77, 396, 10**6])
 def test_no_equilibrium_of_other_stakes_can_be_exploited(bet):
     for cards in [*range(2, 41), 199, 200]:
@@ -66,6 +68,7 @@ def test_every_mixture_of_the_two_ends_is_an_equilibrium(cards, bet, weight):
     assert theory.exploitability(weight * one + (1 - weight) * other) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bet", [0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 20])
 def test_each_cards_range_is_that_of_the_linear_program(bet):
     """The unknowns are the weights of all the betting sets, and no set may beat their mixture."""

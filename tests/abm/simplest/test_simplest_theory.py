@@ -35,11 +35,13 @@ def from_cutoff(cutoff, cards):
     return [int(card >= cutoff) for card in range(1, cards + 1)]
 
 
+@pytest.mark.slow
 @given(vectors(2), stakes, stakes)
 def test_a_payoff_is_the_mean_over_all_deals(pair, ante, bet):
     assert Theory(len(pair[0]), ante, bet).payoff(*pair) == enumerated(*pair, ante, bet)
 
 
+@pytest.mark.slow
 @given(vectors(1), stakes, stakes)
 def test_a_cards_gain_is_what_betting_it_adds_for_its_holder(single, ante, bet):
     (other,), cards = single, len(single[0])
@@ -49,6 +51,7 @@ def test_a_cards_gain_is_what_betting_it_adds_for_its_holder(single, ante, bet):
     assert Theory(cards, ante, bet).gains(other) == added
 
 
+@pytest.mark.slow
 @given(st.integers(2, 7), stakes, stakes)
 def test_the_closed_form_for_cutoffs_is_the_mean_over_all_deals(cards, ante, bet):
     table = Theory(cards, ante, bet).cutoff_table()
@@ -57,6 +60,7 @@ def test_the_closed_form_for_cutoffs_is_the_mean_over_all_deals(cards, ante, bet
         assert table.payoffs[own - 1][other - 1] == expected
 
 
+@pytest.mark.slow
 @given(vectors(1, most_cards=5), stakes)
 def test_a_best_response_is_the_largest_of_the_sets_that_earn_most(single, bet):
     (other,), cards = single, len(single[0])
@@ -68,6 +72,7 @@ def test_a_best_response_is_the_largest_of_the_sets_that_earn_most(single, bet):
     assert response.ties == tuple(1 + np.flatnonzero(best.max(axis=0) - best.min(axis=0)))
 
 
+@pytest.mark.slow
 @given(vectors(1), stakes)
 def test_the_best_cutoff_is_the_lowest_of_those_that_earn_most(single, bet):
     (other,), cards = single, len(single[0])
@@ -141,6 +146,7 @@ def test_best_responses_go_round_the_papers_cycle():
     )
 
 
+@pytest.mark.slow
 @given(vectors(1, most_cards=12), stakes)
 def test_each_set_of_a_cycle_answers_the_one_before(single, bet):
     theory = Theory(len(single[0]), 1, bet)
@@ -159,6 +165,7 @@ def unbeaten_sets(cards, bet):
     return [set(1 + np.flatnonzero(row)) for row in sets[totals.max(axis=0) <= 0]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cards", range(3, 13))
 def test_every_betting_set_can_be_beaten(cards):
     assert unbeaten_sets(cards, bet=1) == []

@@ -15,6 +15,7 @@ def imported_by(*arguments):
     return {line.rpartition("|")[2].strip() for line in errors.splitlines()}
 
 
+@pytest.mark.slow
 def test_help_waits_for_no_heavy_library_and_a_duel_not_for_mesa():
     assert not imported_by("--help") & {"numba", "mesa", "numpy", "pandas"}
     modules = imported_by("duel", "rational", "random", "--matches", "1000")
@@ -104,6 +105,7 @@ def test_an_ascii_terminal_gets_no_traceback():
     assert b"rational champion" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "message"),
     [

@@ -47,6 +47,7 @@ def test_a_frame_in_any_order_gives_what_its_file_does(file):
     assert (from_frame.spread, from_frame.ratings) == (from_file.spread, from_file.ratings)
 
 
+@pytest.mark.slow
 def test_a_seasons_matches_give_back_the_spread_that_its_kinds_win_rate_implies():
     halves = {"rational": 0.5, "random": "rest"}
     season = Season(players=512, population=halves, stack=500, steps=60, bankroll=60, rng=1)

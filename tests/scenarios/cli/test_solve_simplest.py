@@ -73,6 +73,7 @@ def test_bad_input_gets_one_message(pokerlab, arguments, message):
     assert message in pokerlab.error(*SOLVE, *arguments)
 
 
+@pytest.mark.slow
 def test_solving_loads_none_of_the_slow_libraries():
     code = (
         "import sys; from pokerlab.scenarios.cli.main import app\n"
@@ -83,6 +84,7 @@ def test_solving_loads_none_of_the_slow_libraries():
     assert result.returncode == 0, result.stderr
 
 
+@pytest.mark.slow
 def test_the_cutoff_figures_mark_the_papers_best_cutoffs():
     marks = drawn(figures.cutoff_heat_map(Theory(50))).collections[0].get_offsets().tolist()
     assert (marks[0], marks[-1]) == ([1, 14], [50, 1])
@@ -109,6 +111,7 @@ def test_the_strategy_figure_shows_a_range_only_where_there_is_one(cards, has_ra
     assert ("bounds of all equilibria" in labels[1], "cutoff:2" in labels[1]) == (has_range, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("space", "cards", "played"), [("sets", 2, 0), ("bluffs", 40, 5)])
 def test_a_run_is_drawn_as_far_as_it_has_got_and_the_exact_paths_to_the_end(space, cards, played):
     model = Evolution(space=space, cards=cards, steps=9, rng=1)
@@ -126,6 +129,7 @@ def test_the_scenario_cycle_is_the_papers_cycle():
     assert commonest == ["set:1,2,3", "set:2,3", "set:3", "set:1,3"] * 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["simplest", "imitation"])
 def test_the_other_scenarios_run(pokerlab, name):
     result = pokerlab.json("run", name, "--set", "tournaments=2", "--seed", 1, "--workers", 1)

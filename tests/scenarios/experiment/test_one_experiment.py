@@ -60,6 +60,7 @@ def snapshot(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rate", "top"),
     [
@@ -105,6 +106,7 @@ def test_a_table_that_changes_during_a_run_stops_it(study, out):
     assert load(out).tournaments == 1
 
 
+@pytest.mark.slow
 def test_a_hidden_file_is_compared_but_not_copied(study, out):
     scenario = study("RATE", "RATE = float((HERE / '.rate').read_text())")
     results = run(scenario, out=out, workers=1)
@@ -141,6 +143,7 @@ def as_released(folder):
         path.rename(path.with_name(name_of(path.read_bytes())))
 
 
+@pytest.mark.slow
 def test_a_released_folder_without_its_table_resumes_only_with_that_table(study, out):
     scenario = study("RATE", "RATE = np.load('rate.npy')")
     run(scenario, out=out, workers=1)
@@ -154,6 +157,7 @@ def test_a_released_folder_without_its_table_resumes_only_with_that_table(study,
     assert np.load(out / "files" / "1" / "rate.npy") == 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("released", [(), ("out",), ("other",), ("out", "other")])
 @pytest.mark.parametrize("change", [{"seed": 2}, {"stack": 900}, {"sweep.stack": [100, 200]}])
 def test_a_part_of_another_experiment_is_refused_by_name(change, released, out, tmp_path):
@@ -194,6 +198,7 @@ def test_a_reporter_that_mixes_numbers_and_text_stops_at_the_first_such_row(valu
     assert load(out).table["x"].dropna().tolist() == [v for v in values[:3] if v is not None]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "values", [[None, True, 2, 0.5], [None, None, "a", None], [1, 2**70, 1, 1]]
 )
@@ -215,6 +220,7 @@ def test_a_released_folder_whose_list_is_now_unclear_opens_as_it_was_played(out)
     assert (model.setup.blinds, model.setup.hands_per_level) == ((100, 1, 500), 100)
 
 
+@pytest.mark.slow
 def test_a_stored_folder_with_marked_parts_and_a_table_opens_resumes_and_reopens(out):
     shutil.copytree(Path(__file__).parents[2] / "release" / "format_1_marked", out)
     stored = pd.read_csv(out / "summary.csv")

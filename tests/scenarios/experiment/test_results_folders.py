@@ -75,6 +75,7 @@ def same(one, other):
     pd.testing.assert_frame_equal(one.summary, other.summary, check_exact=True)
 
 
+@pytest.mark.slow
 def test_a_folder_holds_the_rows_a_summary_a_manifest_and_the_users_files(scenario, out):
     results = run(scenario, out=out)
     manifest = json.loads((out / "manifest.json").read_text("utf-8"))
@@ -94,6 +95,7 @@ def test_a_folder_holds_the_rows_a_summary_a_manifest_and_the_users_files(scenar
     same(load(out), run(scenario, seed=results.seed))
 
 
+@pytest.mark.slow
 def test_any_row_reopens_in_the_mesa_model_from_the_folder_alone(scenario, out, tmp_path):
     run(scenario, out=out)
     shutil.rmtree(scenario.parent)
@@ -112,6 +114,7 @@ def test_any_row_reopens_in_the_mesa_model_from_the_folder_alone(scenario, out, 
         results.reopen()
 
 
+@pytest.mark.slow
 def test_the_same_run_again_plays_nothing_and_more_tournaments_add_the_missing(
     scenario, out, played
 ):
@@ -150,6 +153,7 @@ def test_a_different_experiment_is_refused_and_the_folder_untouched(scenario, ou
     assert snapshot(out) == before
 
 
+@pytest.mark.slow
 def test_a_folder_that_another_run_is_writing_is_refused(scenario, out):
     run(scenario, out=out)
     with filelock.FileLock(out / ".lock"):
@@ -195,6 +199,7 @@ def test_other_peoples_files_are_never_overwritten(write, out, name, content, me
     assert snapshot(out) == {out / name: content.encode()}
 
 
+@pytest.mark.slow
 def test_a_damaged_part_is_named_and_only_its_rows_are_played_again(scenario, out, played, caplog):
     whole = run(scenario, seed=1, out=out).table
     part = next((out / "parts").iterdir())
@@ -208,6 +213,7 @@ def test_a_damaged_part_is_named_and_only_its_rows_are_played_again(scenario, ou
     assert (out / "damaged" / part.name).read_bytes() == content
 
 
+@pytest.mark.slow
 def test_a_full_disk_gets_a_clear_message_and_keeps_what_was_written(scenario, out, played):
     def fill_the_disk(done, total):
         if done >= 15:

@@ -54,6 +54,7 @@ def folder(spot, rng, rate=0.1):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "content",
     [
@@ -134,6 +135,7 @@ def test_files_are_relative_to_the_scenario_and_users_parameters_can_be_swept(wr
     assert timid["champions"] == {"Timid": 0, "folder:rate=0.5": 40}
 
 
+@pytest.mark.slow
 def test_a_file_named_by_set_is_relative_to_where_the_command_is_run(write, pokerlab):
     write("mine.py", MINE)
     write("study/base.toml", "players = 8\ntournaments = 2")
@@ -164,6 +166,7 @@ def test_setting_a_swept_key_fixes_it(write):
     assert scenario.points[0].settings["population"] == {"rational": 0.75, "random": "rest"}
 
 
+@pytest.mark.slow
 def test_a_scenario_written_as_toml_gives_the_same_results_from_anywhere(write):
     write("study/mine.py", MINE)
     values = {"population.mine.py:folder": 0.25, "max_raises": None, "players": 8, "seed": 1}
@@ -181,6 +184,7 @@ def test_a_sweep_of_one_is_the_model_with_that_seed():
     assert (row.seed, row.hands, row.transitions) == (7, model.hands, model.transitions)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", built_in_names())
 def test_each_built_in_scenario_can_be_listed_printed_and_copied(pokerlab, write, name):
     assert pokerlab.json("scenarios")["scenarios"][name]

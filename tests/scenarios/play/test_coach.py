@@ -37,6 +37,7 @@ class Counter(Player):
         return holdem.FOLD if len(self.asked) % 3 == 0 and self.asked[-1] < 0.5 else holdem.CALL
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("agents", "settings"),
     [
@@ -93,6 +94,7 @@ def rational():
     return coach("rational", "random", hands=3000, **SHORT)
 
 
+@pytest.mark.slow
 def test_the_habits_are_those_of_the_papers_table(rational):
     chart = rational.charts["against a raise"]
     assert {name for name in chart if chart[name]["fold"].value} == {
@@ -147,6 +149,7 @@ def test_a_reply_beyond_the_method_is_called_a_lower_bound(agent, settings, reas
     assert len(found.rates("street")) == settings.get("streets", 1)
 
 
+@pytest.mark.slow
 def test_simplest_poker_gets_the_exact_theory(tmp_path):
     """The paper's cycle: {1, 2, 3} answers {1, 3}, and earns a third of an ante."""
     deep = {"game": "simplest", "blinds": [10], "stack": 1000, "seed": 1, "matches": 200}

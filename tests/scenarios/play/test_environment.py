@@ -44,6 +44,7 @@ def test_it_passes_the_checks_of_gymnasium(opponent, settings):
     check_env(PokerEnv(opponent, **settings))
 
 
+@pytest.mark.slow
 def test_the_episodes_are_the_matches_of_a_duel_that_the_policy_plays():
     settings = {"streets": 4, "stack": 300}
     by_chips, by_match = (PokerEnv("equity", reward=r, **settings) for r in ("chips", "match"))
@@ -91,6 +92,7 @@ def test_several_run_side_by_side():
     assert sum(envs.step(np.ones(3, int))[2].sum() for _ in range(40)) > 3
 
 
+@pytest.mark.slow
 def test_weights_choose_among_the_legal_actions_by_the_seed():
     env, keys = PokerEnv(), {"matches": 10, "seed": 1, "workers": 1, "stack": 100}
     mixed = env.agent(lambda observation, mask: [0, 1, 0, 0, 0, 9], name="mixed")

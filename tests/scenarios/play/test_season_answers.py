@@ -53,6 +53,7 @@ def test_a_mesa_season_earns_what_the_win_rate_and_the_exact_bracket_say():
     assert abs(gains.mean() - exact) < 4 * gains.sem() < exact / 2
 
 
+@pytest.mark.slow
 def test_an_edge_agrees_with_its_prediction_and_ends_at_its_break_even_rake():
     found = edge(players=21, steps=100, seasons=20, rake=0.1, **QUICK)
     assert found.predicted_return.low < found.mean_return.high

@@ -30,6 +30,7 @@ def hands(agent, workers=1):
     return duel(agent, "random", matches=60, workers=workers, **QUICK).hands
 
 
+@pytest.mark.slow
 def test_a_player_keeps_its_memory_through_its_training_and_the_curve_shows_it(spec):
     training = train(spec, ["random", "always_shove"], matches=80, **QUICK)
     assert training.agent.memory["matches"] == training.agent.matches == 80
@@ -41,6 +42,7 @@ def test_a_player_keeps_its_memory_through_its_training_and_the_curve_shows_it(s
     assert train(training.agent, matches=5, **QUICK).agent.memory["matches"] == 85
 
 
+@pytest.mark.slow
 def test_a_frozen_player_never_changes_and_a_learning_one_goes_on(spec):
     agent = train(spec, matches=20, **QUICK).agent
     assert hands(agent) == hands("always_call") != hands(agent.learning())
@@ -59,6 +61,7 @@ def test_a_trained_agent_gives_one_result_on_any_number_of_workers(spec):
     assert len(table.ranking) == 3
 
 
+@pytest.mark.slow
 def test_a_saved_agent_can_be_named_anywhere_and_goes_into_a_results_folder(
     spec, folder, pokerlab, tmp_path
 ):
@@ -82,6 +85,7 @@ def test_a_saved_agent_can_be_named_anywhere_and_goes_into_a_results_folder(
     assert model.hands == rows["hands"][1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["veteran", "bookkeeper"])
 def test_a_file_of_format_1_opens(name):
     assert hands(f"{STORED / name}.npz") == hands("always_call")

@@ -3,6 +3,8 @@
 import tomllib
 from pathlib import Path
 
+import pytest
+
 from pokerlab.scenarios import check, write_phh
 
 KUHN = (Path(__file__).parents[3] / "examples" / "kuhn.py").read_text("utf-8")
@@ -12,6 +14,7 @@ def kuhn_with(lines):
     return KUHN.replace("    spot = Spot\n", f"    spot = Spot\n{lines}\n")
 
 
+@pytest.mark.slow
 def test_the_check_tries_a_games_own_edge_cases(write):
     source = kuhn_with("    top: int = 2\n    edge_cases = ({'top': 9},)")
     source = source.replace("rng.integers(3)", "rng.integers(table.rules.top + 1)")
@@ -19,6 +22,7 @@ def test_the_check_tries_a_games_own_edge_cases(write):
     assert "IndexError" in problem
 
 
+@pytest.mark.slow
 def test_a_games_own_hand_history_is_written(write, tmp_path):
     method = "    def hand_history(self, hand, players): return {'won': hand.won[0]}"
     path = write("kuhn.py", kuhn_with(method))

@@ -215,10 +215,12 @@ def test_simulated_runs_can_overrule_the_formula():
     assert verdicts(evidence, "matches")["longest_run"] == PARTLY
 
 
+@pytest.mark.slow
 def test_the_discrete_paper_is_reproduced():
     assert {claim.verdict for claim in simplest.judge_simplest()} == {YES}
 
 
+@pytest.mark.slow
 def test_the_discrete_papers_figures_fail_under_other_stakes(monkeypatch):
     theory = simplest.Theory
     monkeypatch.setattr(simplest, "Theory", lambda cards: theory(cards, ante=1, bet=4))
