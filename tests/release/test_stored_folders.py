@@ -38,6 +38,8 @@ def copy_without(name, keys, tmp_path):
         ("format_1", ["small_blind", "tilt_lasts", "agents.rational.limp"], ["hands"]),
         ("format_1_evolution", [], ["exploitability", "commonest"]),
         ("format_1_evolution", ["ante", "hands"], ["exploitability"]),
+        ("format_1_season", [], ["gini", "house", "hands", "rational_wealth"]),
+        ("format_1_trained", [], ["champion_kind", "hands"]),
     ],
 )
 def test_a_folder_of_format_1_opens_resumes_and_reopens(name, new_keys, columns, tmp_path):
