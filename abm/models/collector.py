@@ -6,7 +6,7 @@ from typing import Any, Self
 import mesa
 import pandas as pd
 
-from pokerlab.abm.models.reporters import Reporter
+from pokerlab.abm.models.reporters import Reporter, refuse_taken
 from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import items
 
@@ -20,12 +20,12 @@ class Collector(mesa.DataCollector):
     """The tables in `makers` are made from the model's arrays when they are asked for."""
 
     _makers: Makers
-    _agent_records: dict[Any, Any]
+    _agent_records: dict[float, object]
     _steps: list[int]  # of the model, for each row
 
     @classmethod
     def of(
-        cls, model: mesa.Model, columns: Mapping[str, Any], makers: Makers, **given: Any
+        cls, model: mesa.Model, columns: Mapping[str, object], makers: Makers, **given: Any
     ) -> Self:
         """`given` has any of `COLLECTOR_KEYS`."""
         if isinstance(given.get("agent_reporters"), str | list | tuple):
@@ -68,8 +68,7 @@ class Collector(mesa.DataCollector):
 
     def add_column(self, name: str, reporter: Reporter, earlier: Callable[[int], object]) -> None:
         """In the middle of a run. `earlier` gives its value at each step that is past."""
-        if name in self.model_vars:
-            raise InputError(f"There is already a column {name!r}. Give the reporter another name.")
+        refuse_taken(name, self.model_vars)
         self.model_reporters[name] = reporter
         self.model_vars[name] = list(map(earlier, self._steps))
 

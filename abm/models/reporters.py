@@ -1,18 +1,21 @@
 """Users' reporters: functions of the model, each of which becomes a column."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 from pokerlab.abm.compiling.inspection import describe_failure
 from pokerlab.abm.kinds import files
 from pokerlab.abm.values.errors import AgentError, InputError, PokerlabError
 from pokerlab.abm.values.reading import items
 
-Reporter = Callable[[Any], Any]
+if TYPE_CHECKING:
+    from pokerlab.abm.models.seeded import SeededModel
+
+Reporter = Callable[["SeededModel"], object]
 
 
-def read_reporters(value: Any, taken: Iterable[str]) -> dict[str, Reporter]:
+def read_reporters(value: object, taken: Container[str]) -> dict[str, Reporter]:
     """Columns from a mapping of names to reporters, or from what `named_reporters` reads.
 
     A reporter is a function or `FILE.py:NAME`.
@@ -23,13 +26,17 @@ def read_reporters(value: Any, taken: Iterable[str]) -> dict[str, Reporter]:
         function = files.load_name(found["file"], found["name"], "reporter") if found else spec
         if not callable(function):
             raise InputError(f"The reporter {spec!r} should be a function, or FILE.py:NAME.")
-        if name in taken:
-            raise InputError(f"There is already a column {name!r}. Give the reporter another name.")
+        refuse_taken(name, taken)
         reporters[name] = partial(_report, name, function)
     return reporters
 
 
-def named_reporters(value: Any) -> dict[str, Any]:
+def refuse_taken(name: str, columns: Container[str]) -> None:
+    if name in columns:
+        raise InputError(f"There is already a column {name!r}. Give the reporter another name.")
+
+
+def named_reporters(value: object) -> dict[str, object]:
     """Names one reporter, or a list, as they are called. As text: "a.py:x, total=b.py:y"."""
     named = {}
     for spec in [] if value is None else items(value):
@@ -43,7 +50,7 @@ def named_reporters(value: Any) -> dict[str, Any]:
     return named
 
 
-def _report(name: str, function: Reporter, model: Any) -> Any:
+def _report(name: str, function: Reporter, model: "SeededModel") -> object:
     try:
         return function(model)
     except PokerlabError:

@@ -5,13 +5,13 @@ import numbers
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pokerlab.abm.models.reporters import Reporter, read_reporters
+from pokerlab.abm.models.reporters import read_reporters, refuse_taken
 from pokerlab.abm.values.errors import AgentError
 from pokerlab.abm.values.reading import Settings
 
@@ -22,20 +22,18 @@ Row = dict[str, object]
 Columns = dict[str, NDArray[np.generic]]
 
 
-class Request(NamedTuple):
-    """What a sweep asks of a model at one point."""
-
-    settings: dict[str, Any]  # as the scenario has them, not yet checked
-    reporters: Any
-    runs: int
-    taken_columns: Sequence[str]  # the sweep's own
-    other_keys: Sequence[str]  # the scenario's own, to suggest for a misspelt one
-
-
 class Runs(ABC):
-    """One point of a sweep, checked and ready to play: a row of results for each seed."""
+    """One point of a sweep, checked and ready to play: a row of results for each seed.
+
+    Args:
+        settings: As the scenario has them, not yet checked.
+        count: How many runs will be played.
+        taken_columns: The sweep's own, which no reporter may be called.
+        other_keys: The scenario's own, to suggest for a misspelt one.
+    """
 
     model: ClassVar[str]  # where its Mesa model is. Mesa is slow to import, and may not be needed.
+    setup_class: ClassVar[type[Settings]]
     noun: ClassVar[str] = "run"
     population: ClassVar[Mapping[str, object]]  # what a single share is added to
     sweep_defaults: ClassVar[Mapping[str, object]] = {}  # where they differ from the model's
@@ -46,13 +44,29 @@ class Runs(ABC):
     setup: Settings
     kinds: Sequence[str] = ()  # that can be champion
 
-    def __init__(self, request: Request) -> None:
-        taken = [*request.taken_columns, *self.columns]
-        self.reporters: dict[str, Reporter] = read_reporters(request.reporters, taken)
+    def __init__(
+        self,
+        settings: Mapping[str, Any],
+        reporters: object = None,
+        count: int = 1,
+        taken_columns: Sequence[str] = (),
+        other_keys: Sequence[str] = (),
+    ) -> None:
+        self._settings, self.count = settings, count
+        self._set_up(other_keys)
+        self.reporters = read_reporters(reporters, [*taken_columns, *self.columns])
 
-    @classmethod
-    def for_sweep(cls, requests: Sequence[Request]) -> list[Self]:
-        return list(map(cls, requests))
+    @abstractmethod
+    def _set_up(self, other_keys: Sequence[str]) -> None:
+        """Checks the settings, and keeps them as `setup`."""
+
+    @abstractmethod
+    def _play_model(self, seed: int) -> tuple["SeededModel", Row]:
+        """One run of the Mesa model, and its own columns."""
+
+    @classmethod  # noqa: B027, as most models share nothing
+    def join(cls, points: Sequence[Self]) -> None:
+        """Lets the points of one sweep share their work."""
 
     @classmethod
     def arguments(cls, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -65,8 +79,9 @@ class Runs(ABC):
         model: SeededModel = resolve_name(cls.model)(rng=seed, **cls.arguments(settings))
         return model
 
-    @abstractmethod
-    def __call__(self, seeds: Sequence[int]) -> Columns: ...
+    def __call__(self, seeds: Sequence[int]) -> Columns:
+        rows = pd.DataFrame([self._reported(*self._play_model(seed)) for seed in seeds])
+        return {str(name): column.to_numpy() for name, column in rows.items()}
 
     def compile(self) -> bool:
         """Compiles what it can, and says whether that was everything."""
@@ -95,11 +110,11 @@ class Runs(ABC):
 
     def defaults(self) -> dict[str, object]:
         """Laid out like `describe`. A default is what the model did before it had that key."""
-        return defaults_of(type(self.setup))
+        return defaults_of(self.setup_class)
 
-    def _reported(self, model: "SeededModel") -> Row:
-        row: Row = {}
+    def _reported(self, model: "SeededModel", row: Row) -> Row:
         for name, reporter in self.reporters.items():
+            refuse_taken(name, row)
             value = reporter(model)
             if not isinstance(value, numbers.Real | np.bool_ | str | None):
                 raise AgentError(
@@ -116,5 +131,5 @@ def defaults_of(settings: type[Settings]) -> dict[str, object]:
     return {name: field.default for name, field in fields if not field.is_required()}
 
 
-def columns_of(rows: list[Row]) -> Columns:
-    return {str(name): column.to_numpy() for name, column in pd.DataFrame(rows).items()}
+def last_row(model: "SeededModel") -> Row:
+    return {name: values[-1] for name, values in model.datacollector.model_vars.items()}

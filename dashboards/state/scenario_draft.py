@@ -8,7 +8,7 @@ from pokerlab.abm import Game
 from pokerlab.abm.engine import MatchSetup
 from pokerlab.abm.models.population import shares_of
 from pokerlab.abm.models.registry import DEFAULT_MODEL, runs_of
-from pokerlab.abm.models.runs import Request, Runs
+from pokerlab.abm.models.runs import Runs
 from pokerlab.abm.models.tournament.setup import Roster
 from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import Seed, checked, word
@@ -136,13 +136,9 @@ class ScenarioDraft(Draft[Runs]):
     def _settings(self, values: Values) -> Values:
         """Where a sweep has defaults of its own, one run keeps the model's."""
         settings = {k: v for k, v in values.items() if k not in ("model", "seed", "reporters")}
-        return self._models_defaults | settings
-
-    @cached_property
-    def _models_defaults(self) -> Values:
         runs = runs_of(self.model)
-        fields = type(runs(Request({}, None, 1, (), ())).setup).model_fields
-        return {name: fields[name].default for name in runs.sweep_defaults}
+        usual = {name: runs.setup_class.model_fields[name].default for name in runs.sweep_defaults}
+        return usual | settings
 
     def _scenario_control(self) -> Control:
         def load(values: Values, name: str) -> None:
@@ -180,7 +176,7 @@ class ScenarioDraft(Draft[Runs]):
 
 def runs_for(model: str, settings: Values, reporters: Any) -> Runs:
     """One point, checked, and small enough for the page."""
-    runs = runs_of(model)(Request(settings, reporters, 1, (), ()))
+    runs = runs_of(model)(settings, reporters)
     if roster := getattr(runs, "roster", None):
         check_size(roster.setup.players, len(roster.entrants))
     return runs

@@ -35,6 +35,11 @@ def note(text: str, style: str = "dim") -> None:
     console(stderr=True).print(text, style=style, soft_wrap=True)
 
 
+def say_stopped(matches: int) -> None:
+    if matches:
+        say(f"{matches:,} matches were stopped after 1,000,000 hands.")
+
+
 def table(headers: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1) -> None:
     """The first `left` columns are aligned left, and the others right."""
     result = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)

@@ -30,13 +30,11 @@ def run(
 ) -> None:
     """Play a scenario's tournaments."""
     from pokerlab.scenarios.experiment.keys import assignments
-    from pokerlab.scenarios.experiment.scenario import Scenario
     from pokerlab.scenarios.experiment.sweeps import Sweep
     from pokerlab.scenarios.files.out_files import check_figure, writing
     from pokerlab.scenarios.play.progress import progress_bar
 
-    values = assignments(sets or []) | ({} if seed is None else {"seed": seed})
-    sweep = Sweep(Scenario.load(scenario).with_values(values))
+    sweep = Sweep.of(scenario, assignments(sets or []), seed)
     options.note_idle_tilt([point.settings for point in sweep.scenario.points])
     if figure and not (figure.parent == out and not out.exists()):  # The run will make that folder.
         figure = check_figure(figure)
@@ -143,5 +141,4 @@ def _show_totals(results: "Results") -> None:
         output.say(f"The field: {field}.")
     tossed = f", and {coins:,} matches between two of one kind were coin tosses" if coins else ""
     output.say(f"{hands:,} hands were played{tossed}.")
-    if stopped:
-        output.say(f"{stopped:,} matches were stopped after 1,000,000 hands.")
+    output.say_stopped(stopped)

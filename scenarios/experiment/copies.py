@@ -109,9 +109,14 @@ class Copies:
         return file.path.as_posix()
 
 
+def digests_in(manifest: Mapping[str, Any]) -> dict[str, str]:
+    """Of every file that the experiment has used, by its name."""
+    return {**manifest["files"], **manifest.get("outside_files", {})}
+
+
 def changed(manifest: Mapping[str, Any], originals: Iterable[Original]) -> str | None:
     """The name of a file that differs from the stored one, or that was read in two versions."""
-    known = manifest["files"] | manifest.get("outside_files", {})
+    known = digests_in(manifest)
     for each in originals:
         if known.setdefault(each.name, each.digest) != each.digest:
             return each.name

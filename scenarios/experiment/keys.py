@@ -71,17 +71,13 @@ def spelled(name: str) -> str:
 def tidy(values: Mapping[str, Any]) -> dict[str, Any]:
     """A scenario's values with each key in its one spelling, and each section as a table."""
     named = _spelled_once(values)
-    whole = {name: value for name, value in named.items() if "." not in name}
-    for section in set(SECTIONS) & set(whole):
-        whole[section] = _table(whole, section)
-    if "sweep" in whole:
-        whole["sweep"] = dotted(whole["sweep"])
-    result = with_values(whole, {name: value for name, value in named.items() if "." in name})
-    return {
-        name: value
-        for name, value in result.items()
-        if name == "population" or not _is_empty(value)
-    }
+    whole = _in_tables({name: value for name, value in named.items() if "." not in name})
+    return merged(whole, {name: value for name, value in named.items() if "." in name})
+
+
+def merged(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Tidy values with the dotted `changes` made. They stay tidy."""
+    return _in_tables(with_values(values, changes))
 
 
 def with_values(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -91,9 +87,7 @@ def with_values(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[s
         name = spelled(given)
         section, dot, rest = name.partition(".")
         if not dot or section not in SECTIONS:
-            result[name] = value
-            if name == "population":
-                result[name] = _table(result, name)
+            result[name] = _table({name: value}, name) if name == "population" else value
             continue
         table = result[section] = _table(result, section)
         if section == "agents" and "." in rest:
@@ -111,10 +105,8 @@ def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """Nested tables as dotted keys."""
     result: dict[str, Any] = {}
     for name, value in values.items():
-        if isinstance(value, Mapping):
-            result |= flattened(value, f"{prefix}{getattr(name, '__name__', name)}.")
-        else:
-            result[f"{prefix}{getattr(name, '__name__', name)}"] = value
+        path = f"{prefix}{getattr(name, '__name__', name)}"
+        result |= flattened(value, f"{path}.") if isinstance(value, Mapping) else {path: value}
     return result
 
 
@@ -130,6 +122,16 @@ def _spelled_once(values: Mapping[str, Any]) -> dict[str, Any]:
             raise InputError(f"The key {given!r} is given twice, in two spellings.")
         result[spelled(given)] = value
     return result
+
+
+def _in_tables(values: Mapping[str, Any]) -> dict[str, Any]:
+    """With each section as a table. An empty one is left out, unless it is the population."""
+    result = dict(values) | {name: _table(values, name) for name in SECTIONS if name in values}
+    if "sweep" in result:
+        result["sweep"] = dotted(result["sweep"])
+    return {
+        name: each for name, each in result.items() if not _is_empty(each) or name == "population"
+    }
 
 
 def _table(values: Mapping[str, Any], section: str) -> dict[Any, Any]:

@@ -24,7 +24,7 @@ class Wanted(NamedTuple):
     defaults: list[dict[str, Any]]  # of each point's settings
 
 
-def describe(
+def wanted_by(
     scenario: Scenario,
     seed: int,
     points: list[dict[str, Any]],

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pokerlab.scenarios.experiment.copies import digest
+from pokerlab.scenarios.experiment.copies import digest, digests_in
 from pokerlab.scenarios.experiment.manifest import FORMAT, cells_of
 from pokerlab.scenarios.experiment.seeds import tournament_seed
 
@@ -122,8 +122,7 @@ class Owner:
         return None
 
     def _files(self) -> set[str]:
-        known = self._manifest["files"] | self._manifest.get("outside_files", {})
-        return {each[:12] for each in known.values()}
+        return {each[:12] for each in digests_in(self._manifest).values()}
 
 
 def disagreement(stored: pd.DataFrame, other: pd.DataFrame) -> str | None:

@@ -43,6 +43,9 @@ class ExperimentSetup(Settings):
     points: Any = Field(default=None, description="A list of points, each a table of keys")
 
 
+OWN_KEYS = tuple(ExperimentSetup.model_fields)
+
+
 class Point(NamedTuple):
     parameters: dict[str, Any]  # the swept keys, and their values here
     settings: dict[str, Any]  # keyword arguments for the model
@@ -54,10 +57,12 @@ class Scenario:
     def __init__(
         self, values: Mapping[str, Any], folder: str | Path = ".", name: str = "scenario"
     ) -> None:
-        self.values, self.folder, self.name = keys.tidy(values), Path(folder).resolve(), name
-        plan = ExperimentSetup(
-            **{k: v for k, v in self.values.items() if k in ExperimentSetup.model_fields}
-        )
+        self._hold(keys.tidy(values), Path(folder).resolve(), name)
+
+    def _hold(self, values: dict[str, Any], folder: Path, name: str) -> None:
+        """Takes tidy values, and checks the keys that are not the model's."""
+        self.values, self.folder, self.name = values, folder, name
+        plan = ExperimentSetup(**{k: v for k, v in values.items() if k in OWN_KEYS})
         self.description, self.model = plan.description, str(plan.model)
         self.tournaments, self.seed = plan.tournaments, plan.seed
         self._listed = [{}] if plan.points is None else _listed(plan.points)
@@ -113,8 +118,9 @@ class Scenario:
             kept["points"] = [without(point, taken) for point in self._listed]
             if not any(kept["points"]):
                 del kept["points"]
-        values = keys.with_values(kept, changes)
-        return type(self)(values, self.folder, self.name)
+        scenario = object.__new__(type(self))
+        scenario._hold(keys.merged(kept, changes), self.folder, self.name)
+        return scenario
 
     @cached_property
     def points(self) -> list[Point]:
@@ -122,10 +128,8 @@ class Scenario:
         points = []
         for listed, *cell in itertools.product(self._listed, *self.sweep.values()):
             parameters = listed | dict(zip(self.sweep, cell, strict=True))
-            values = keys.with_values(self.values, parameters)
-            settings = {
-                name: v for name, v in values.items() if name not in ExperimentSetup.model_fields
-            }
+            values = keys.with_values(self.values, parameters) if parameters else self.values
+            settings = {name: value for name, value in values.items() if name not in OWN_KEYS}
             points.append(Point(parameters, self._located(settings)))
         return points
 
@@ -230,7 +234,7 @@ def _listed(given: Any) -> list[dict[str, Any]]:
     points = [keys.dotted(point) for point in given]
     for number, point in enumerate(points):
         for name, value in point.items():
-            if name.partition(".")[0] in ExperimentSetup.model_fields:
+            if name.partition(".")[0] in OWN_KEYS:
                 raise InputError(f"points: {name} cannot vary. Give it once, above [[points]].")
             if isinstance(value, float) and math.isnan(value):
                 raise InputError(f"points: point {number} has no value for {name}.")
@@ -240,7 +244,7 @@ def _listed(given: Any) -> list[dict[str, Any]]:
 def _grid(sweep: Mapping[str, Any], tournaments: int, listed: int) -> dict[str, list[Any]]:
     grid = {}
     for name, given in sweep.items():
-        if name.partition(".")[0] in ExperimentSetup.model_fields:
+        if name.partition(".")[0] in OWN_KEYS:
             raise InputError(f"sweep: {name} cannot be swept. Give it once, above [sweep].")
         given = keys.typed(given) if isinstance(given, str) else given
         grid[name] = keys.typed_list(given) if isinstance(given, str) else items(given)

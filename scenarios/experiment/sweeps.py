@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
 from itertools import starmap
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from pokerlab.abm.kinds.data_files import Reads
 from pokerlab.abm.models.registry import runs_of
-from pokerlab.abm.models.runs import Request, Runs
+from pokerlab.abm.models.runs import Runs
 from pokerlab.abm.values.errors import AgentError
 from pokerlab.scenarios.experiment import manifest
 from pokerlab.scenarios.experiment.copies import Read
@@ -23,15 +23,18 @@ from pokerlab.scenarios.experiment.folder import Folder
 from pokerlab.scenarios.experiment.keys import flattened
 from pokerlab.scenarios.experiment.replays import Witnesses
 from pokerlab.scenarios.experiment.results import PLACE, Results
-from pokerlab.scenarios.experiment.scenario import ExperimentSetup, Point, Scenario
+from pokerlab.scenarios.experiment.scenario import OWN_KEYS, Point, Scenario
 from pokerlab.scenarios.experiment.seeds import tournament_seed
 from pokerlab.scenarios.play.progress import Progress, reporting
 from pokerlab.scenarios.play.workers import run_tasks, seed_or_new, worker_count
 
+ScenarioSource = str | Path | Mapping[str, Any] | Scenario
+Changes = Mapping[str, Any] | pd.DataFrame | None
+
 
 def run(
-    scenario: str | Path | Mapping[str, Any] | Scenario,
-    values: Mapping[str, Any] | pd.DataFrame | None = None,
+    scenario: ScenarioSource,
+    values: Changes = None,
     *,
     seed: int | None = None,
     out: str | Path | None = None,
@@ -47,14 +50,11 @@ def run(
         scheduler: The address of a Dask scheduler, whose workers then play.
         progress: True shows a bar. A function is called with the tournaments done and their total.
     """
-    if isinstance(values, pd.DataFrame):
-        values = {"points": values}
-    changes = dict(values or {}) | ({} if seed is None else {"seed": seed})
-    sweep = Sweep(Scenario.load(scenario).with_values(changes))
+    sweep = Sweep.of(scenario, values, seed)
     return sweep.run(out=out, workers=workers, scheduler=scheduler, progress=progress)
 
 
-class Task(NamedTuple):
+class Batch(NamedTuple):
     point: int
     tournaments: list[int]
 
@@ -64,14 +64,13 @@ class Sweep:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        own_keys, reporters = list(ExperimentSetup.model_fields), scenario.reporters
+        model, reporters = runs_of(scenario.model), scenario.reporters
         swept = [*scenario.listed_keys, *scenario.sweep]
-        self._runs = runs_of(scenario.model).for_sweep(
-            [
-                Request(settings, reporters, scenario.tournaments, [*PLACE, *swept], own_keys)
-                for _, settings in scenario.points
-            ]
-        )
+        self._runs = [
+            model(settings, reporters, scenario.tournaments, [*PLACE, *swept], OWN_KEYS)
+            for _, settings in scenario.points
+        ]
+        model.join(self._runs)
         # What each point comes to, as the manifest records it.
         self._points = [
             manifest.as_json(
@@ -84,6 +83,14 @@ class Sweep:
             for point, runs in zip(scenario.points, self._runs, strict=True)
         ]
         self.results = Results(scenario, seed_or_new(scenario.seed), self._points)
+
+    @classmethod
+    def of(cls, source: ScenarioSource, values: Changes, seed: object) -> Self:
+        """Of a scenario with some of its keys changed."""
+        if isinstance(values, pd.DataFrame):
+            values = {"points": values}
+        changes = dict(values or {}) | ({} if seed is None else {"seed": seed})
+        return cls(Scenario.load(source).with_values(changes))
 
     @property
     def defaults(self) -> list[dict[str, Any]]:
@@ -104,7 +111,7 @@ class Sweep:
         folder = None if out is None else Folder(Path(out))
         wanted = None
         if folder:
-            wanted = manifest.describe(
+            wanted = manifest.wanted_by(
                 self.scenario, results.seed, self._points, self.defaults, folder.stored()
             )
             folder.refuse_another(wanted)
@@ -114,8 +121,8 @@ class Sweep:
         for notice in dict.fromkeys(each for runs in self._runs for each in runs.notices()):
             logging.getLogger("pokerlab").warning(notice)
 
-        def play(tasks: Iterable[Task]) -> closing[Generator[_Played, None, None]]:
-            job = _Job(
+        def play(tasks: Iterable[Batch]) -> closing[Generator[_PlayedBatch, None, None]]:
+            job = _BatchPlayer(
                 self._runs, results.cells, results.seed, wanted.copies.reads if wanted else []
             )
             return closing(run_tasks(job, tasks, workers, compiled=compiled, scheduler=scheduler))
@@ -151,7 +158,7 @@ class Sweep:
         self,
         folder: Folder,
         stored: Mapping[str, Any],
-        play: Callable[[Iterable[Task]], AbstractContextManager[Iterable["_Played"]]],
+        play: Callable[[Iterable[Batch]], AbstractContextManager[Iterable["_PlayedBatch"]]],
     ) -> None:
         """Counts the stored rows, and refuses them if they are not what would be played now."""
         witnesses = Witnesses()
@@ -161,11 +168,11 @@ class Sweep:
         has_own_code = bool(stored["files"]) or any(map(_has_plug_in, self._points, self.defaults))
         again = witnesses.tournaments(has_own_code and not self.results.is_done.all())
         if again:
-            with play(starmap(Task, again.items())) as batches:
+            with play(starmap(Batch, again.items())) as batches:
                 played = pd.concat(batch.rows for batch in batches)
             witnesses.refuse_if_unlike(played, folder.path, has_own_code)
 
-    def _tasks(self, workers: int) -> Iterator[Task]:
+    def _tasks(self, workers: int) -> Iterator[Batch]:
         """A batch from each point in turn, so curves fill in evenly and the time left is true."""
         fair_share = -(-len(self._runs) * self.scenario.tournaments // (4 * workers))
         queues = [
@@ -178,10 +185,10 @@ class Sweep:
             yield from filter(None, tasks)
 
 
-def _batches(point: int, is_done: NDArray[np.bool_], size: int) -> Iterator[Task]:
+def _batches(point: int, is_done: NDArray[np.bool_], size: int) -> Iterator[Batch]:
     for start in range(0, len(is_done), size):
         if missing := (start + np.flatnonzero(~is_done[start : start + size])).tolist():
-            yield Task(point, missing)
+            yield Batch(point, missing)
 
 
 def _has_plug_in(point: Mapping[str, Any], defaults: Mapping[str, Any]) -> bool:
@@ -198,24 +205,24 @@ def _filled(point: Point, runs: Runs, swept: Iterable[str]) -> dict[str, Any]:
     return {name: known.get(name, 0 if name.startswith("population.") else None) for name in swept}
 
 
-class _Played(NamedTuple):
+class _PlayedBatch(NamedTuple):
     rows: pd.DataFrame
     seconds: float
     read: Read  # by users' code, in the process that played
 
 
 @dataclass
-class _Job:
+class _BatchPlayer:
     runs: Sequence[Runs]
     cells: list[dict[str, Any]]
     seed: int
     reads: list[Reads]
 
-    def __call__(self, task: Task) -> _Played:
+    def __call__(self, task: Batch) -> _PlayedBatch:
         began = time.perf_counter()
         seeds = [tournament_seed(self.seed, task.point, number) for number in task.tournaments]
         swept = self.cells[task.point]
         columns = {"point": task.point, **swept, "tournament": task.tournaments, "seed": seeds}
         outcome = self.runs[task.point](seeds)
         rows = pd.DataFrame(columns | outcome | columns)
-        return _Played(rows, time.perf_counter() - began, [each.files for each in self.reads])
+        return _PlayedBatch(rows, time.perf_counter() - began, [each.files for each in self.reads])

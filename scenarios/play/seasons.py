@@ -9,7 +9,6 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 
 from pokerlab.abm.engine import derive
-from pokerlab.abm.models.runs import Request
 from pokerlab.abm.models.season.runs import SeasonRuns
 from pokerlab.abm.values.errors import unknown
 from pokerlab.abm.values.reading import MAX_SEED, Whole, checked
@@ -35,7 +34,7 @@ class Seasons:
     def of(cls, kind: object, count: object, seed: object, keys: Mapping[str, Any]) -> "Seasons":
         """By default the kind is the first of the population."""
         number = checked("seasons", count, _SEASONS)
-        runs = SeasonRuns(Request(dict(keys), None, number, (), ("seasons", "seed", "workers")))
+        runs = SeasonRuns(dict(keys), count=number, other_keys=("seasons", "seed", "workers"))
         named = {runs.roster.labels[own]: own for own in runs.roster.entrants}
         label = next(iter(named)) if kind is None else str(getattr(kind, "__name__", kind))
         if label not in named:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.models.runs import Columns, Request, Row, columns_of
+from pokerlab.abm.models.runs import Columns, Row, Runs, last_row
 from pokerlab.abm.models.season.club import luck_of, opening_kinds
 from pokerlab.abm.models.season.networks import as_lists
 from pokerlab.abm.models.season.setup import SeasonSetup
@@ -35,11 +35,11 @@ class SeasonRuns(TournamentRuns):
 
     setup: SeasonSetup
 
-    def __init__(self, request: Request) -> None:
-        super().__init__(request)
+    def _set_up(self, other_keys: Sequence[str]) -> None:
+        super()._set_up(other_keys)
         check_names(self.roster)
         self.kinds = ()  # A season has no one champion.
-        self.matches = request.runs * self.setup.steps * self.setup.players // 3
+        self.matches = self.count * self.setup.steps * self.setup.players // 3
 
     @property
     def batch(self) -> int:
@@ -70,7 +70,8 @@ class SeasonRuns(TournamentRuns):
                     minds.check_traits(self.roster, own, np.flatnonzero(kinds == own))
 
     def __call__(self, seeds: Sequence[int]) -> Columns:
-        return columns_of(list(map(self._play_model, seeds)))
+        """Always through the Mesa model."""
+        return Runs.__call__(self, seeds)
 
     def describe(self) -> dict[str, object]:
         network = self.setup.network
@@ -109,15 +110,13 @@ class SeasonRuns(TournamentRuns):
         # By seat, the first of a kind would have the byes, and the second for its opponent.
         return rng.permuted(np.concatenate(found), axis=1)
 
-    def _play_model(self, seed: int) -> Row:
+    def _play_model(self, seed: int) -> tuple["Season", Row]:
         model = self.played(seed)
-        row = {name: values[-1] for name, values in model.datacollector.model_vars.items()}
+        row = last_row(model)
         del row["champion_kind"]
         players = model.datacollector.get_table_dataframe("players")
         for kind in (self.roster.labels[own] for own in self.roster.entrants):
             own = players[players["starting_kind"] == kind]
             paid = own["tournaments"].sum() * self.setup.buy_in
             row[f"{kind}_return"] = own["winnings"].sum() / paid if paid else math.nan
-        for name in set(self.reporters) & set(row):
-            raise InputError(f"There is already a column {name!r}. Give the reporter another name.")
-        return row | self._reported(model)
+        return model, row

@@ -2,12 +2,12 @@
 
 import sys
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -22,11 +22,14 @@ from pokerlab.abm.kinds import catalogue
 from pokerlab.abm.kinds.games import GAMES, game_class
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.kinds.parameters import parameters_of
-from pokerlab.abm.models.runs import Columns, Request, Row, Runs, columns_of, defaults_of
+from pokerlab.abm.models.runs import Columns, Row, Runs, defaults_of
 from pokerlab.abm.models.tournament.bracket import TALLY, Bracket
 from pokerlab.abm.models.tournament.setup import Roster, TournamentSetup
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import key, known_keys
+
+if TYPE_CHECKING:
+    from pokerlab.abm.models.seeded import SeededModel
 
 _PLAYERS_IN_A_BATCH = 2**17  # Enough to hide Python's share, and small enough for the cache.
 
@@ -44,28 +47,27 @@ class TournamentRuns(Runs):
     setup: TournamentSetup
     setup_class: ClassVar[type[TournamentSetup]] = TournamentSetup
 
-    def __init__(self, request: Request) -> None:
-        _refuse_unknown_keys(request, self.setup_class)
-        self.setup = self.setup_class(**self.arguments(request.settings))
+    def _set_up(self, other_keys: Sequence[str]) -> None:
+        _refuse_unknown_keys(self._settings, self.setup_class, other_keys)
+        self.setup = self.setup_class(**self.arguments(self._settings))
         self.roster = Roster(self.setup)
-        super().__init__(request)
         self.kinds: Sequence[str] = self.roster.labels
-        self._chose_mirror = "mirror" in request.settings
-        # About a third of a field's matches are between two kinds, and so are played.
-        self.matches = 0 if self.reporters else request.runs * self.setup.players // 3
         self._verdicts = _Verdicts([self])
 
     @classmethod
-    def for_sweep(cls, requests: Sequence[Request]) -> list[Self]:
+    def join(cls, points: Sequence[Self]) -> None:
         """The points that can share an engine make one long run together, and all one sample."""
-        points = [(each, engine_key(each.roster)) for each in map(cls, requests)]
-        verdicts = _Verdicts([runs for runs, _ in points])
+        engines, verdicts = [engine_key(runs.roster) for runs in points], _Verdicts(points)
         totals: Counter[Hashable] = Counter()
-        for runs, engine in points:
+        for runs, engine in zip(points, engines, strict=True):
             totals[engine] += runs.matches
-        for runs, engine in points:
+        for runs, engine in zip(points, engines, strict=True):
             runs.matches, runs._verdicts = totals[engine], verdicts
-        return [runs for runs, _ in points]
+
+    @cached_property
+    def matches(self) -> int:
+        """About a third of a field's matches are between two kinds, and so are played."""
+        return 0 if self.reporters else self.count * self.setup.players // 3
 
     @cached_property
     def _referee(self) -> Referee:
@@ -109,7 +111,7 @@ class TournamentRuns(Runs):
 
     def __call__(self, seeds: Sequence[int]) -> Columns:
         if self.needs_mesa:
-            return columns_of(list(map(self._play_model, seeds)))
+            return super().__call__(seeds)
         bracket = Bracket(self.roster, seeds)
         bracket.run(self._referee)
         return self._outcome(bracket)
@@ -120,7 +122,8 @@ class TournamentRuns(Runs):
             f"A share of {label} is too small for the field, and comes to no player."
             for label in roster.rounded_away
         ]
-        if self.reporters and not self._chose_mirror and any(map(roster.is_coin, roster.entrants)):
+        has_coins = any(map(roster.is_coin, roster.entrants))
+        if self.reporters and has_coins and "mirror" not in self._settings:
             found.append(
                 "A match between two of one kind is a coin toss here, so reporters find no hands "
                 'in it. Set mirror = "play" to play those too.'
@@ -146,11 +149,11 @@ class TournamentRuns(Runs):
         }
         return super().defaults() | defaults_of(type(self.roster.game)) | {"agents": agents}
 
-    def _play_model(self, seed: int) -> Row:
+    def _play_model(self, seed: int) -> tuple["SeededModel", Row]:
         model = resolve_name(self.model)._of(self.roster, seed)
         model.run_model()
         outcome = self._outcome(model.scheduler.bracket)
-        return {name: column[0] for name, column in outcome.items()} | self._reported(model)
+        return model, {name: column[0] for name, column in outcome.items()}
 
     def _outcome(self, bracket: Bracket) -> Columns:
         champions = np.array(self.kinds)[bracket.champion_kinds]
@@ -169,11 +172,12 @@ class _Verdicts:
         return distrusted([(p.roster, p._matches_on_arrays >= LONG_RUN) for p in self._points])
 
 
-def _refuse_unknown_keys(request: Request, setup: type[TournamentSetup]) -> None:
+def _refuse_unknown_keys(
+    settings: Mapping[str, Any], setup: type[TournamentSetup], other_keys: Sequence[str]
+) -> None:
     """Here, where the nearest name may be a scenario's own key or an agent's parameter."""
-    settings = request.settings
     game = game_class(settings.get("game", "holdem"))
-    known = [*setup.model_fields, *game.model_fields, *request.other_keys]
+    known = [*setup.model_fields, *game.model_fields, *other_keys]
     agents = [*catalogue.names(), *settings.get("agents", {})]
     for name in settings.get("population", {}):
         if key(name) in known and key(name) not in map(key, agents):

@@ -160,6 +160,12 @@ def test_points_make_one_long_run_only_if_one_engine_serves_them(sweep, sharing)
     assert {runs.matches / alone.matches for runs in points} == {sharing}
 
 
+def test_a_table_under_a_dotted_key_of_the_sweep_reads_as_it_does_when_it_is_set():
+    values = {"sweep.population": {"rational": [0.25, 0.5]}}
+    expected = {"population.rational": [0.25, 0.5]}
+    assert Scenario(values).sweep == Scenario({}).with_values(values).sweep == expected
+
+
 def test_setting_a_swept_key_fixes_it(write):
     scenario = Scenario.load(write("clean.toml", CLEAN)).with_values({"Rational_Density": 0.75})
     assert [point.parameters for point in scenario.points] == [{"stack": 300}, {"stack": 500}]
