@@ -16,7 +16,7 @@ from pokerlab.abm.compiling.inspection import (
 from pokerlab.abm.compiling.stream import Stream
 from pokerlab.abm.kinds import catalogue, files
 from pokerlab.abm.kinds.parameters import bind, parameters_of, read_arguments
-from pokerlab.abm.kinds.trained import Trained, trained_of
+from pokerlab.abm.kinds.trained import Layers, Trained, trained_of
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import GameSpot
 from pokerlab.abm.rules.marks import Agent, mark_of
@@ -148,7 +148,7 @@ def _checked(kind: Kind) -> Kind:
     return kind
 
 
-Found = tuple[str, Any, list[Mapping[str, Any]]]  # label, agent, and layers of parameters
+Found = tuple[str, Any, Layers]  # label, agent, and layers of parameters
 
 
 def _find(spec: Any, game: Game, labels: Mapping[str, Any]) -> Found:
@@ -178,7 +178,7 @@ def _find(spec: Any, game: Game, labels: Mapping[str, Any]) -> Found:
     return _with_arguments(name, agent, layers, text if colon else None)
 
 
-def _named_outright(spec: Any, what: str) -> Found:
+def _named_outright(spec: object, what: str) -> Found:
     """By its file, or as the object itself, perhaps inside a `functools.partial`."""
     if isinstance(spec, str) and (found := files.FILE_NAME.fullmatch(spec)):
         target = files.load_name(found["file"], found["name"], what)
@@ -190,9 +190,7 @@ def _named_outright(spec: Any, what: str) -> Found:
     return getattr(spec, "__name__", repr(spec)), spec, []
 
 
-def _with_arguments(
-    name: str, agent: Any, layers: list[Mapping[str, Any]], text: str | None
-) -> Found:
+def _with_arguments(name: str, agent: object, layers: Layers, text: str | None) -> Found:
     if text is None or not callable(agent):
         return name, agent, layers
     written = "".join(text.split())

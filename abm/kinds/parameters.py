@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BeforeValidator
 
 from pokerlab.abm.compiling.inspection import place_of
-from pokerlab.abm.rules.marks import mark_of
+from pokerlab.abm.rules.marks import Agent, mark_of
 from pokerlab.abm.values.distributions import distribution_of
 from pokerlab.abm.values.errors import AgentError, InputError
 from pokerlab.abm.values.reading import (
@@ -26,13 +26,13 @@ REQUIRED = inspect.Parameter.empty
 
 
 class Parameter(NamedTuple):
-    default: Any
+    default: object
     annotation: Any  # what pydantic reads a value as
     is_list: bool
 
 
 @lru_cache(maxsize=1024)
-def parameters_of(agent: Any) -> dict[str, Parameter]:
+def parameters_of(agent: Agent) -> dict[str, Parameter]:
     function = agent.__init__ if isinstance(agent, type) else agent  # type: ignore[misc]
     mark = mark_of(agent)
     given = 1 if mark and mark.act else 2  # (game), or (spot, rng), or (self, model)
@@ -51,7 +51,7 @@ def parameters_of(agent: Any) -> dict[str, Parameter]:
     }
 
 
-def read_arguments(agent: Any, text: str) -> dict[str, Any]:
+def read_arguments(agent: Agent, text: str) -> dict[str, Any]:
     """The values in text such as `2`, `1/3, 1/3, 1` or `raise_groups=4,limp=false`."""
     parameters = parameters_of(agent)
     unnamed, values, has_named = list(parameters), {}, False
@@ -85,7 +85,7 @@ def read_arguments(agent: Any, text: str) -> dict[str, Any]:
     return values
 
 
-def bind(agent: Any, *layers: Mapping[str, Any]) -> dict[str, Any]:
+def bind(agent: Agent, *layers: Mapping[str, Any]) -> dict[str, Any]:
     """A checked value for each parameter: from the last layer that has one, or its default."""
     parameters = parameters_of(agent)
     values = {name: parameter.default for name, parameter in parameters.items()}
@@ -105,7 +105,7 @@ def _read(name: str, value: object, parameter: Parameter) -> object:
     return checked(name, value, parameter.annotation)
 
 
-def _parameter(default: Any, hint: Any) -> Parameter:
+def _parameter(default: object, hint: Any) -> Parameter:
     """An annotation says how a value is read, and may set limits. Or else the default says."""
     base = typing.get_args(hint)[0] if typing.get_origin(hint) is Annotated else hint
     if typing.get_origin(base) is tuple:
@@ -134,7 +134,7 @@ def _number(value: object) -> int | float:
     return number.numerator if number.denominator == 1 else real(value)
 
 
-def _anything(value: Any) -> Any:
+def _anything(value: object) -> object:
     if not isinstance(value, str):
         return value
     try:

@@ -2,7 +2,6 @@
 
 import io
 import pickle
-from typing import Any
 
 import cloudpickle
 
@@ -14,13 +13,13 @@ _FORMAT = 1
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     model: object
 
-    def reducer_override(self, obj: object) -> Any:
+    def reducer_override(self, obj: object) -> object:
         if obj is self.model:  # Its own `__reduce_ex__` would start all over again.
             return object.__reduce_ex__(obj, pickle.DEFAULT_PROTOCOL)
         return super().reducer_override(obj)
 
 
-def reduced(model: object) -> tuple[Any, ...]:
+def reduced(model: object) -> tuple[object, ...]:
     """What the model's `__reduce_ex__` returns."""
     file = io.BytesIO()
     pickler = _Pickler(file)

@@ -1,8 +1,23 @@
-"""The rule by which players copy each other, in an evolving population and in a season."""
+"""How players copy each other, in an evolving population and in a season: the keys and the rule."""
 
 import numpy as np
+from pydantic import Field
 
 from pokerlab.abm.values.arrays import Bools, Floats, Ints
+
+
+def revision_field(default: float) -> float:
+    return Field(default=default, description="The chance that a player revises in a step")
+
+
+def selection_field(lead: str) -> float:
+    about = f"How strongly imitation favours the player who {lead}"
+    return Field(default=2.0, ge=0, le=10**6, description=about)
+
+
+def mutation_field(taken: str) -> float:
+    about = f"The chance that a revising player takes a random {taken}"
+    return Field(default=0.01, description=about)
 
 
 def revising(

@@ -14,10 +14,10 @@ import numpy as np
 from pokerlab.abm.compiling.inspection import describe_failure
 from pokerlab.abm.compiling.stream import Stream, derive
 from pokerlab.abm.engine.births import new_player
-from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.models.seeded import SeededModel
+from pokerlab.abm.models.tournament.setup import Roster
 from pokerlab.abm.rules.attributes import keep
 from pokerlab.abm.rules.hand import GameSpot
 from pokerlab.abm.rules.marks import mark_of
@@ -42,17 +42,13 @@ class PlayerModel(SeededModel):
         self._is_playing = False
 
     @property
-    def _lineup(self) -> Lineup:
-        raise NotImplementedError
-
-    @property
-    def _is_over(self) -> bool:
+    def _lineup(self) -> Roster:
         raise NotImplementedError
 
     def share(self, kind: str) -> float:
         raise NotImplementedError
 
-    def _change_kind(self, number: int, lineup: Any, kind: int) -> None:
+    def _change_kind(self, number: int, lineup: Roster, kind: int) -> None:
         """Makes `kind` the player's own from the next hand. `lineup` may have gained it."""
         raise NotImplementedError
 
@@ -143,11 +139,7 @@ class PlayerModel(SeededModel):
 
     def _assign(self, player: Player, agent: object) -> None:
         number = self._player_behind(player).unique_id - 1
-        if self._is_over:
-            raise InputError(
-                "The run is over, so no hand is left to play otherwise. To ask what if, change a "
-                "copy.deepcopy(model) that you took earlier."
-            )
+        self._refuse_if_over()
         lineup, kind = self._lineup.including(self._named(agent))
         self._minds.check_traits(lineup, kind, np.array([number]))
         if lineup.kinds[kind].remembers:
@@ -157,7 +149,7 @@ class PlayerModel(SeededModel):
             self._make_room(lineup)
         self._change_kind(number, lineup, kind)
 
-    def _make_room(self, lineup: Any) -> None:
+    def _make_room(self, lineup: Roster) -> None:
         """For the last kind of `lineup`, which is new to the model."""
         self._add_share(lineup.labels[-1], type(self).share, lambda step: 0.0)
 

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import bad_value, fraction, shielded, unshielded, word
@@ -15,7 +14,7 @@ SLACK = Fraction(1, 10**9)  # Three floats of 1/3 do not quite make 1.
 _ENDS_IN_PARAMETER = re.compile(r".*(?<!\.py)[:,]\s*[a-z_]\w*\s*", re.I)
 
 
-def read_population(value: Any) -> dict[Any, Any]:
+def read_population(value: object) -> dict[object, object]:
     """A mapping of agents to shares, from one or from text such as "rational=0.25, random=rest".
 
     The text is for `mesa.batch_run`, which would take a dictionary for values to sweep. One
@@ -29,7 +28,7 @@ def read_population(value: Any) -> dict[Any, Any]:
         return {value.strip(): "rest"}
     if found := re.search(r"(?:^|[,;] )[\w-]+ *= *(0,\d+) *(;|$|, *[\w-]+ *= *rest)", value):
         raise ValueError(f"has the share {found[1]}. Write a decimal with a point, as in 0.25")
-    population, entry = {}, ""
+    population, entry = dict[object, object](), ""
     for part in filter(str.strip, map(unshielded, re.split("[,;]", shielded(value)))):
         entry = f"{entry},{part}" if entry else part
         agent, equals, share = entry.rpartition("=")
@@ -42,7 +41,7 @@ def read_population(value: Any) -> dict[Any, Any]:
     return population
 
 
-def shares_of(population: Sequence[tuple[str, Any]]) -> list[Fraction]:
+def shares_of(population: Sequence[tuple[str, object]]) -> list[Fraction]:
     """Checks the share given for each label, and works out the one given as "rest"."""
     if not population:
         raise InputError("The population is empty. Name an agent, as in random=rest.")
@@ -68,6 +67,15 @@ def head_counts(shares: Sequence[Fraction], players: int) -> list[int]:
     for index in by_remainder[: players - sum(counts)]:
         counts[index] += 1
     return counts
+
+
+def check_product(players: int, name: str, value: int, most: int) -> None:
+    """Of a key that costs memory for every player."""
+    if players * value > most:
+        raise InputError(
+            f"players = {players} and {name} = {value}: their product should be at most {most:,}. "
+            "Lower one of them."
+        )
 
 
 def _share(label: str, value: object) -> Fraction:

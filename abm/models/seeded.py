@@ -54,7 +54,7 @@ class SeededModel(mesa.Model):
         self._admitted: Iterator[int] = iter(())
         super().__init__(rng=self.seed)
 
-    def _open(self, columns: Mapping[str, Any], reporters: Any, tables: Makers) -> None:
+    def _open(self, columns: Mapping[str, object], reporters: object, tables: Makers) -> None:
         """Starts the collector, and fixes the settings."""
         columns = {**columns, **read_reporters(reporters, taken=columns)}
         self.datacollector = self._collector = Collector.of(
@@ -109,6 +109,17 @@ class SeededModel(mesa.Model):
         """Is called when a player's kind or strategy is written."""
         raise NotImplementedError
 
+    @property
+    def _is_over(self) -> bool:
+        raise NotImplementedError
+
+    def _refuse_if_over(self) -> None:
+        if self._is_over:
+            raise InputError(
+                "The run is over, so no hand is left to play otherwise. To ask what if, change a "
+                "copy.deepcopy(model) that you took earlier."
+            )
+
     def _notice_removals(self) -> None:
         """Mesa tells a model nothing of `model.agents.remove(player)`."""
         if self._is_dismantled:
@@ -123,16 +134,16 @@ class SeededModel(mesa.Model):
 
     # Writes
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         if name in self._unwritable:
             value = self._vetted(name, value)
         super().__setattr__(name, value)
 
-    def _vetted(self, name: str, value: Any) -> Any:
+    def _vetted(self, name: str, value: object) -> object:
         """What to store under a name that the model has a meaning for."""
         if name == "datacollector":
-            is_plain = type(value) is mesa.DataCollector
-            return Collector.around(value, self._collector._makers) if is_plain else value
+            makers = self._collector._makers
+            return Collector.around(value, makers) if type(value) is mesa.DataCollector else value
         if name == "steps" and value == self.steps + 1:  # Mesa counts so.
             return value
         if self._inits_under_way:
@@ -176,7 +187,7 @@ class SeededModel(mesa.Model):
         """A shallow copy would step the original."""
         return deepcopy(self)
 
-    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+    def __reduce_ex__(self, protocol: object) -> tuple[object, ...]:
         return reduced(self)
 
     # Displays

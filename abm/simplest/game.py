@@ -67,20 +67,20 @@ class Simplest(Game):
 strategy = Simplest.strategy
 
 
-def betting(agent: Callable[..., Iterable[Any]]) -> Callable[..., tuple[Fraction, ...]]:
+def betting(agent: Callable[..., Iterable[object]]) -> Callable[..., tuple[Fraction, ...]]:
     """Marks an agent `(game, parameters...)` that returns its probability of betting on each card.
 
     Such an agent serves the exact theory as well as matches.
     """
 
     @wraps(agent)
-    def checked_agent(game: Simplest, *values: Any, **named: Any) -> tuple[Fraction, ...]:
+    def checked_agent(game: Simplest, *values: object, **named: object) -> tuple[Fraction, ...]:
         return checked_vector(agent(game, *values, **named), game, agent.__name__)
 
     return Simplest.prepared(bet_by_card)(checked_agent)
 
 
-def checked_vector(given: Iterable[Any], game: Simplest, owner: str) -> tuple[Fraction, ...]:
+def checked_vector(given: Iterable[object], game: Simplest, owner: str) -> tuple[Fraction, ...]:
     """A probability for each card, as fractions. True and False stand for 1 and 0."""
     values = [int(each) if isinstance(each, bool | np.bool_) else each for each in given]
     if len(values) != game.cards:

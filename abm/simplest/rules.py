@@ -1,6 +1,7 @@
 """One hand of World's Simplest Poker: a card each, and one choice made at the same moment."""
 
-from typing import Any, NamedTuple
+from fractions import Fraction
+from typing import NamedTuple, TypeVar
 
 from pokerlab.abm.compiling.jit import inlined
 from pokerlab.abm.compiling.stream import Stream, fair_word, pick
@@ -9,6 +10,8 @@ from pokerlab.abm.values.arrays import Floats
 
 # Neither is 0 or 1, so that compiled code cannot take a bool for an action.
 FOLD, BET = -2, -1
+
+Stake = TypeVar("Stake", int, float, Fraction)
 
 
 class Rules(NamedTuple):
@@ -32,7 +35,9 @@ class Spot(NamedTuple):
 
 
 @inlined
-def payoff(card: Any, other_card: Any, bets: Any, other_bets: Any, ante: Any, bet: Any) -> Any:
+def payoff(
+    card: int, other_card: int, bets: int, other_bets: int, ante: Stake, bet: Stake
+) -> Stake:
     """What a player gains on one deal. It takes ints, fractions and arrays alike.
 
     A bet against a fold wins the ante. Two folds show down for the ante, and two bets for the
@@ -60,8 +65,7 @@ def play_hand(first: Seat, second: Seat, table: Table, rng: Stream) -> int:
         second_bets = second.ask(_spot(second_card, ante, bet, second, first, table), rng) == BET
     if first_bets == second_bets:
         table.showdown()
-    won: int = payoff(first_card, second_card, first_bets, second_bets, ante, bet)
-    return won
+    return payoff(first_card, second_card, first_bets, second_bets, ante, bet)
 
 
 def bet_by_card(spot: Spot, rng: Stream, chances: Floats) -> int:

@@ -79,5 +79,4 @@ def _show(result: "Duel") -> None:
         ["", "[95% interval]"], [*rows, ("hands a match", f"{result.hands_per_match:,.1f}")]
     )
     output.say(f"\n{result.hands:,} hands in {result.seconds:.2f} s.")
-    if result.hand_limit_matches:
-        output.say(f"{result.hand_limit_matches:,} matches were stopped after 1,000,000 hands.")
+    output.say_stopped(result.hand_limit_matches)

@@ -102,5 +102,4 @@ def _show(result: "League") -> None:
         output.say("No cycle is clear of the intervals.")
     if result.has_open_gap:
         output.say("Some kinds never beat the rest, so the true gap in ratings may be far wider.")
-    if stopped := sum(duel.hand_limit_matches for duel in result.duels):
-        output.say(f"{stopped:,} matches were stopped after 1,000,000 hands.")
+    output.say_stopped(sum(duel.hand_limit_matches for duel in result.duels))

@@ -36,27 +36,20 @@ def value(metavar: str, help: str) -> Any:
     return Option(parser=str, metavar=metavar, help=help, show_default=False)
 
 
-Game = Annotated[Any, value("GAME", "holdem (the default), simplest, or FILE.py:NAME.")]
-Cards = Annotated[Any, value("N", "The size of the deck in simplest (3).")]
-Stack = Annotated[Any, value("N", "Each player's chips at the start of a match (10000).")]
-Blinds = Annotated[Any, value("BLINDS", "rising (the default), constant, or a list: 10,20,50.")]
-MaxRaises = Annotated[Any, value("N|none", "Raises allowed on a street of hold'em (1).")]
-Streets = Annotated[Any, value("N", "Rounds of betting in hold'em, from 1 (the default) to 4.")]
-Tilt = Annotated[bool, Option("--tilt", help="Let players tilt by the paper's rule.")]
-
-
+_KEYS = {
+    "game": value("GAME", "holdem (the default), simplest, or FILE.py:NAME."),
+    "cards": value("N", "The size of the deck in simplest (3)."),
+    "stack": value("N", "Each player's chips at the start of a match (10000)."),
+    "blinds": value("BLINDS", "rising (the default), constant, or a list: 10,20,50."),
+    "max_raises": value("N|none", "Raises allowed on a street of hold'em (1)."),
+    "streets": value("N", "Rounds of betting in hold'em, from 1 (the default) to 4."),
+}
+_TILT = Annotated[bool, Option("--tilt", help="Let players tilt by the paper's rule.")]
+_keyword = partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY, default=None)
 _OF_A_MATCH = [
-    inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=option)
-    for name, option, default in (
-        ("game", Game, None),
-        ("cards", Cards, None),
-        ("stack", Stack, None),
-        ("blinds", Blinds, None),
-        ("max_raises", MaxRaises, None),
-        ("streets", Streets, None),
-        ("tilt", Tilt, False),
-        ("sets", Sets, None),
-    )
+    *(_keyword(name, annotation=Annotated[Any, option]) for name, option in _KEYS.items()),
+    _keyword("tilt", annotation=_TILT, default=False),
+    _keyword("sets", annotation=Sets),
 ]
 
 Match = Callable[..., dict[str, Any]]

@@ -20,7 +20,7 @@ DRAW_COLUMNS = ("draw", "isdraw", "drawn", "tie", "tied")
 ROLES = ("winner", "loser", "first", "second", "first_score", "second_score", "result")
 
 
-class Columns(NamedTuple):
+class WayToRead(NamedTuple):
     """One way to read the table. With nothing but the players, the first is the winner."""
 
     players: tuple[str, ...]
@@ -39,7 +39,7 @@ def spelling(name: object) -> str:
     return re.sub(r"[\W_]", "", str(name).casefold())
 
 
-def ways_to_read(header: Sequence[str], named: Mapping[str, str]) -> list[Columns]:
+def ways_to_read(header: Sequence[str], named: Mapping[str, str]) -> list[WayToRead]:
     """Every way to read a table with these columns. `named` has the user's choice for a role."""
     given = {role: _column(name, header) for role, name in named.items()}
     if len(set(given.values())) < len(given):
@@ -59,16 +59,16 @@ def ways_to_read(header: Sequence[str], named: Mapping[str, str]) -> list[Column
     ends = [("winner", "loser"), ("winning", "losing"), ("won", "lost")]
     draw = next(iter(single("draw", (*DRAW_COLUMNS, *_RESULTS))), None)
     decided = pairs(("winner", "loser"), _around(ends, _NOUNS))
-    found = [Columns(pair, draw=draw) for pair in decided[:1]]
+    found = [WayToRead(pair, draw=draw) for pair in decided[:1]]
     for side in _sides(given):
         for players in pairs(("first", "second"), _around([side], _NOUNS))[:1]:
             usual = [*_around([side], _POINTS), *_around([side], _NOUNS, _POINTS)]
             usual += _OTHER_SCORES if side[0] == "home" else ()
             scores = pairs(("first_score", "second_score"), usual)
-            found += [Columns(players, scores=pair) for pair in scores]
-            found += [Columns(players, result=name) for name in single("result", _RESULTS)]
+            found += [WayToRead(players, scores=pair) for pair in scores]
+            found += [WayToRead(players, result=name) for name in single("result", _RESULTS)]
             winners = single("winner", (name for name, _ in _around(ends[:2], _NOUNS)))
-            found += [Columns(players, winner=name) for name in winners]
+            found += [WayToRead(players, winner=name) for name in winners]
 
     found = [each for each in dict.fromkeys(found) if set(given.values()) <= set(each.columns)]
     if not found:

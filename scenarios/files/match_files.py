@@ -14,7 +14,7 @@ import pandas as pd
 
 from pokerlab.abm.values.arrays import Ints, Objects
 from pokerlab.abm.values.errors import InputError
-from pokerlab.scenarios.files.match_columns import Columns, ways_to_read
+from pokerlab.scenarios.files.match_columns import WayToRead, ways_to_read
 from pokerlab.scenarios.files.match_outcomes import Outcome, outcomes, refuse_rows
 
 MAX_ROWS = 5_000_000
@@ -140,7 +140,7 @@ def _matches(raw: pd.DataFrame, named: Mapping[str, str]) -> MatchList:
     return MatchList(names.tolist(), winners, losers, left_out, way.columns, is_mirrored)
 
 
-def _agreed(table: pd.DataFrame, ways: list[Columns]) -> tuple[Columns, Ints]:
+def _agreed(table: pd.DataFrame, ways: list[WayToRead]) -> tuple[WayToRead, Ints]:
     """The first way that reads every row. Any other that does must find the same winners."""
     readings, errors = [], []
     for way in ways:
@@ -151,7 +151,7 @@ def _agreed(table: pd.DataFrame, ways: list[Columns]) -> tuple[Columns, Ints]:
     if not readings:
         raise errors[0]
 
-    def winners(way: Columns, found: Ints) -> Objects:
+    def winners(way: WayToRead, found: Ints) -> Objects:
         first, second = (table[column].to_numpy(object) for column in way.players)
         return np.select([found == Outcome.FIRST, found == Outcome.SECOND], [first, second], "")
 

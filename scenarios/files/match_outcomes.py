@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pokerlab.abm.values.arrays import Floats, Ints
 from pokerlab.abm.values.errors import InputError
-from pokerlab.scenarios.files.match_columns import DRAW_COLUMNS, Columns, side_words, spelling
+from pokerlab.scenarios.files.match_columns import DRAW_COLUMNS, WayToRead, side_words, spelling
 
 T = TypeVar("T", bound=np.generic)
 
@@ -31,7 +31,7 @@ _LOSSES = ("0", "0.0", "l", "loss", "lose", "lost", "false")
 _SCORE = r"\d+(?:[.,]\d{1,2}|\.\d{4,})?|\d*½|1/2"
 
 
-def outcomes(table: pd.DataFrame, way: Columns) -> Ints:
+def outcomes(table: pd.DataFrame, way: WayToRead) -> Ints:
     """An `Outcome` for each row. The cells are stripped text, and the index numbers the rows."""
     for column in way.players:
         refuse_rows(table, table[column] == "", [column], "A player's name is missing.")
@@ -71,7 +71,7 @@ def refuse_rows(table: pd.DataFrame, bad: ArrayLike, columns: list[str], advice:
         raise InputError(f"Row {row.name}{more} has {cells}. {advice}")
 
 
-def _sides(way: Columns) -> dict[str, Outcome]:
+def _sides(way: WayToRead) -> dict[str, Outcome]:
     first, second = side_words(way.players)
     places = {"1": Outcome.FIRST, "2": Outcome.SECOND}
     return (

@@ -6,18 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from pokerlab.abm.values.arrays import Floats, Objects
+from pokerlab.abm.values.arrays import Bools, Floats, Ints, Objects
 
 
 class Switches(NamedTuple):
     """The changes of strategy in one step. Each array has an item for each."""
 
-    players: NDArray[np.int64]  # by their Mesa `unique_id`
+    players: Ints  # by their Mesa `unique_id`
     old_kinds: Objects
     new_kinds: Objects
-    mutated: NDArray[np.bool_]
+    mutated: Bools
 
 
 @dataclass

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.models import imitation
@@ -15,7 +14,7 @@ from pokerlab.abm.models.evolution.history import History, Switches
 from pokerlab.abm.models.evolution.member import Member
 from pokerlab.abm.models.evolution.play import play_pairs
 from pokerlab.abm.models.evolution.setup import EvolutionSetup
-from pokerlab.abm.models.evolution.spaces import MAX_LISTED, Rows
+from pokerlab.abm.models.evolution.spaces import MAX_LISTED, BettingRows
 from pokerlab.abm.models.seeded import SeededModel
 from pokerlab.abm.rules.player import Player
 from pokerlab.abm.simplest.game import Simplest
@@ -23,7 +22,7 @@ from pokerlab.abm.simplest.theory.equilibria import equilibrium
 from pokerlab.abm.simplest.theory.payoffs import Prospects, prospects_of_counts
 from pokerlab.abm.simplest.theory.responses import best_response
 from pokerlab.abm.simplest.theory.strategies import vector_of
-from pokerlab.abm.values.arrays import Floats, Ints, Objects
+from pokerlab.abm.values.arrays import Bools, Floats, Ints, Objects
 from pokerlab.abm.values.errors import InputError
 
 
@@ -46,7 +45,7 @@ class Evolution(SeededModel):
         '"cutoff:2". An agent that does not play should subclass mesa.Agent.'
     )
 
-    def __init__(self, *, reporters: Any = None, rng: Any = None, **kwargs: Any) -> None:
+    def __init__(self, *, reporters: object = None, rng: object = None, **kwargs: Any) -> None:
         super().__init__(rng, kwargs)
         self.setup = setup = EvolutionSetup(**kwargs)
         self.game = setup.game
@@ -54,7 +53,7 @@ class Evolution(SeededModel):
         # The strategies that have a column. The table "shares" has all the others too.
         self.kinds = self._space.listed() or list(dict.fromkeys(self._names(rows)))[:MAX_LISTED]
 
-        columns: dict[str, Any] = {"step": "steps_played"} | {name: name for name in _COLUMNS}
+        columns: dict[str, object] = {"step": "steps_played"} | {name: name for name in _COLUMNS}
         columns |= {f"{kind}_share": partial(Evolution._share, kind=kind) for kind in self.kinds}
         cards = range(1, setup.cards + 1) if setup.cards <= MAX_LISTED else ()
         columns |= {f"bet_{card}": partial(Evolution._bet, card=card) for card in cards}
@@ -102,7 +101,7 @@ class Evolution(SeededModel):
         kinds[mutates] = self._names(rows[mutates])
 
         self._settle(rows, kinds, mutates)
-        self.running = self.steps_played < setup.steps
+        self.running = not self._is_over
         self.datacollector.collect(self)
 
     @property
@@ -148,7 +147,7 @@ class Evolution(SeededModel):
         """The strategy that most players hold."""
         return self._history.counts[-1].most_common(1)[0][0]
 
-    def share(self, strategy: Any) -> float:
+    def share(self, strategy: object) -> float:
         """The share of the players who hold this strategy, however it is written."""
         times = [each * self._space.certain for each in vector_of(strategy, self.game)]
         return float((self._rows == np.array(times, object)).all(axis=1).mean())
@@ -170,7 +169,7 @@ class Evolution(SeededModel):
         copies = imitation.copies(leads, self.setup.selection, self.rng)
         return revisers[copies], others[copies]
 
-    def _settle(self, rows: Rows, kinds: Objects, mutated: NDArray[np.bool_]) -> None:
+    def _settle(self, rows: BettingRows, kinds: Objects, mutated: Bools) -> None:
         changed = np.flatnonzero(kinds != self._kinds)
         switches = Switches(changed + 1, self._kinds[changed], kinds[changed], mutated[changed])
         self._rows, self._kinds = rows, kinds
@@ -184,13 +183,13 @@ class Evolution(SeededModel):
     def _prospects(self) -> Prospects:
         return prospects_of_counts(self._total, len(self._rows) * self._space.certain, self.game)
 
+    @property
+    def _is_over(self) -> bool:
+        return self.steps_played >= self.setup.steps
+
     def _assign(self, player: Member, agent: object) -> None:
         """The change counts to the step that was played last, so before the first to the start."""
-        if self.steps_played >= self.setup.steps:
-            raise InputError(
-                "The run is over, so no hand is left to play otherwise. To ask what if, change a "
-                "copy.deepcopy(model) that you took earlier."
-            )
+        self._refuse_if_over()
         row, number, history = self._row_of(agent), player.unique_id - 1, self._history
         old, new = player.kind, self._space.name(row)
         if new == old:
@@ -206,7 +205,7 @@ class Evolution(SeededModel):
         for name in ("_prospects", "replicator_path", "fictitious_play_path"):
             vars(self).pop(name, None)
 
-    def _row_of(self, strategy: object) -> Rows:
+    def _row_of(self, strategy: object) -> BettingRows:
         space = self._space
         times = [each * space.certain for each in vector_of(strategy, self.game)]
         row = np.array(list(map(int, times)), np.int64)
@@ -215,11 +214,7 @@ class Evolution(SeededModel):
                 f"{strategy}: this run's probabilities are multiples of 1/{space.certain}. For "
                 "finer ones, name the strategy in population, with a share of 0 if need be."
             )
-        if not space.holds(row):
-            raise InputError(
-                f"{strategy} is not a {space.member}, but space = {self.setup.space}. Choose "
-                "another strategy, or set space to bluffs, which holds them all."
-            )
+        self.setup.refuse_outside(space, row, str(strategy))
         return row
 
     def _let_go(self, player: Member) -> Member:
@@ -242,7 +237,7 @@ class Evolution(SeededModel):
         facts["strategies held"] = f"{self.strategies:,}"
         return facts | {"exploitability": f"{self.exploitability:.4g} a hand"}
 
-    def _names(self, rows: Rows) -> Objects:
+    def _names(self, rows: BettingRows) -> Objects:
         return np.array([self._space.name(row) for row in rows], object)
 
     def _share(self, kind: str) -> float:

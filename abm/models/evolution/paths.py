@@ -4,12 +4,12 @@ import numpy as np
 
 from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.models.evolution.setup import EvolutionSetup
-from pokerlab.abm.models.evolution.spaces import Rows, Space
+from pokerlab.abm.models.evolution.spaces import BettingRows, Space
 from pokerlab.abm.simplest.theory.payoffs import card_totals, prospects_of_counts
 from pokerlab.abm.values.arrays import Floats
 
 
-def replicator(start: Rows, space: Space, setup: EvolutionSetup) -> Floats:
+def replicator(start: BettingRows, space: Space, setup: EvolutionSetup) -> Floats:
     """Each starting strategy's share grows at the rate by which it earns more than the mean.
 
     A step lasts `revision * selection / 2`, which is the pace of imitation under weak selection.
@@ -41,7 +41,7 @@ def replicator(start: Rows, space: Space, setup: EvolutionSetup) -> Floats:
     return np.array([mean(gained) for gained in solved.y.T])
 
 
-def fictitious_play(start: Rows, space: Space, setup: EvolutionSetup) -> Floats:
+def fictitious_play(start: BettingRows, space: Space, setup: EvolutionSetup) -> Floats:
     """The average of the starting mean and of each step's best response to the average so far."""
     game, players = setup.game, len(start)
     total, certain = start.sum(axis=0).astype(object), players * space.certain

@@ -7,8 +7,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from pokerlab.abm.models.evolution.spaces import BLUFF_GRID, SPACES, Rows, Space
-from pokerlab.abm.models.population import head_counts, read_population, shares_of
+from pokerlab.abm.models import imitation
+from pokerlab.abm.models.evolution.spaces import BLUFF_GRID, SPACES, BettingRows, Space
+from pokerlab.abm.models.population import check_product, head_counts, read_population, shares_of
 from pokerlab.abm.simplest.game import Ante, Bet, Simplest
 from pokerlab.abm.simplest.theory.strategies import vector_of
 from pokerlab.abm.values.errors import InputError
@@ -23,11 +24,11 @@ class Start(NamedTuple):
     """The space, and the players who start with a named strategy. The others draw theirs."""
 
     space: Space
-    rows: Rows
+    rows: BettingRows
     counts: list[int]
 
 
-def _mix(value: Any) -> dict[Any, Any]:
+def _mix(value: object) -> dict[object, object]:
     try:
         if mix := read_population(value):
             return mix
@@ -51,7 +52,7 @@ class EvolutionSetup(Settings):
     space: Annotated[Literal["cutoffs", "sets", "bluffs"], BeforeValidator(key)] = Field(
         default="sets", description="The strategies that players may hold"
     )
-    population: Annotated[dict[Any, Any], BeforeValidator(_mix)] = Field(
+    population: Annotated[dict[object, object], BeforeValidator(_mix)] = Field(
         default={"uniform": 1},
         description="The starting mix: uniform, one strategy, or shares as in "
         "set:1,3=0.25, uniform=rest",
@@ -59,25 +60,14 @@ class EvolutionSetup(Settings):
     rule: Annotated[Literal["best_response", "imitation"], BeforeValidator(key)] = Field(
         default="best_response", description="How a revising player chooses its strategy"
     )
-    revision: Share = Field(default=0.1, description="The chance that a player revises in a step")
-    selection: Real = Field(
-        default=2.0,
-        ge=0,
-        le=10**6,
-        description="How strongly imitation favours the player who earned more per hand",
-    )
-    mutation: Share = Field(
-        default=0.01, description="The chance that a revising player takes a random strategy"
-    )
+    revision: Share = imitation.revision_field(default=0.1)
+    selection: Real = imitation.selection_field(lead="earned more per hand")
+    mutation: Share = imitation.mutation_field(taken="strategy")
 
     def __init__(self, /, **values: Any) -> None:
         super().__init__(**values)
-        for name, most in (("steps", MAX_PLAYER_STEPS), ("cards", MAX_PLAYER_CARDS)):
-            if self.players * getattr(self, name) > most:
-                raise InputError(
-                    f"players = {self.players} and {name} = {getattr(self, name)}: their product "
-                    f"should be at most {most:,}. Lower one of them."
-                )
+        check_product(self.players, "steps", self.steps, MAX_PLAYER_STEPS)
+        check_product(self.players, "cards", self.cards, MAX_PLAYER_CARDS)
         self.start()  # It refuses a bad mix, and bad stakes.
 
     @property
@@ -99,9 +89,12 @@ class EvolutionSetup(Settings):
         space = SPACES[self.space](self.cards, certain)
         rows = np.array([[int(each * certain) for each in row] for row in vectors], np.int64)
         for strategy, row in zip(named, rows, strict=True):
-            if not space.holds(row):
-                raise InputError(
-                    f"population: {strategy} is not a {space.member}, but space = {self.space}. "
-                    "Choose another strategy, or set space to bluffs, which holds them all."
-                )
+            self.refuse_outside(space, row, f"population: {strategy}")
         return Start(space, rows.reshape(-1, self.cards), list(named.values()))
+
+    def refuse_outside(self, space: Space, row: BettingRows, name: str) -> None:
+        if not space.holds(row):
+            raise InputError(
+                f"{name} is not a {space.member}, but space = {self.space}. Choose another "
+                "strategy, or set space to bluffs, which holds them all."
+            )

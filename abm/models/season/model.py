@@ -51,10 +51,10 @@ class Season(PlayerModel):
     def __init__(
         self,
         game: Any = "holdem",
-        population: Any = None,
+        population: object = None,
         *,
-        reporters: Any = None,
-        rng: Any = None,
+        reporters: object = None,
+        rng: object = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(rng, kwargs)
@@ -72,7 +72,9 @@ class Season(PlayerModel):
         model._begin(setup, roster, referee, None)
         return model
 
-    def _begin(self, setup: SeasonSetup, roster: Roster, referee: Referee, reporters: Any) -> None:
+    def _begin(
+        self, setup: SeasonSetup, roster: Roster, referee: Referee, reporters: object
+    ) -> None:
         check_names(roster)
         self.setup, self.game, self.kinds = setup, roster.game, roster.labels
         self.network, self._links = None, None
@@ -83,7 +85,7 @@ class Season(PlayerModel):
         self._club = club = Club(setup, roster, referee, self._minds)
         self._welcome(np.arange(setup.players), opening_kinds(roster, self.seed))
 
-        columns: dict[str, Any] = {"step": "steps_played"} | {name: name for name in COLUMNS[1:]}
+        columns: dict[str, object] = {"step": "steps_played"} | {name: name for name in COLUMNS[1:]}
         columns |= {f"{kind}_share": partial(Season.share, kind=kind) for kind in self.kinds}
         columns |= {f"{kind}_wealth": partial(Season.wealth, kind=kind) for kind in self.kinds}
         tables = {name: partial(make, club, self._players) for name, make in TABLES.items()}

@@ -47,7 +47,7 @@ def read_network(value: object) -> str | Graph | None:
     return None if key(value) == "none" else str(_recipe(value))
 
 
-def check_size(network: str | Graph | None, players: int) -> None:
+def check_network(network: str | Graph | None, players: int) -> None:
     if isinstance(network, str):
         links = _recipe(network).links
         if links >= players or links * players > 2 * MAX_LINKS:

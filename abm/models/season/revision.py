@@ -16,7 +16,7 @@ from pokerlab.abm.values.arrays import Bools, Floats, Ints
 _FIRST_STRANGER = 2**40
 
 
-class _Choices(NamedTuple):
+class _Revisions(NamedTuple):
     players: Ints
     kinds: Ints
     sources: Ints  # the numbers whose traits they take
@@ -51,7 +51,9 @@ def revise(club: Club, links: Links | None, rng: np.random.Generator) -> None:
         club.minds.give(player, kind, traits)
 
 
-def _choose(club: Club, present: Bools, links: Links | None, rng: np.random.Generator) -> _Choices:
+def _choose(
+    club: Club, present: Bools, links: Links | None, rng: np.random.Generator
+) -> _Revisions:
     setup, places = club.setup, np.flatnonzero(present)
     revises, mutates = imitation.revising(len(places), setup.revision, setup.mutation, rng)
     looking = np.flatnonzero(revises & ~mutates)
@@ -65,7 +67,7 @@ def _choose(club: Club, present: Bools, links: Links | None, rng: np.random.Gene
     copies = imitation.copies(leads, setup.selection, rng) & (others != lookers)
 
     copied, mutants = club.numbers[others[copies]], places[mutates]
-    return _Choices(
+    return _Revisions(
         club.numbers[np.concatenate([lookers[copies], mutants])],
         np.concatenate([club.kinds[copied], rng.choice(club.roster.entrants, len(mutants))]),
         np.concatenate([copied, _FIRST_STRANGER + club.step * setup.players + mutants]),
@@ -78,7 +80,7 @@ def _winnings(club: Club, places: Ints) -> Floats:
     return np.asarray(np.nansum(form, axis=1) / np.maximum(np.isfinite(form).sum(axis=1), 1))
 
 
-def _new_traits(club: Club, choices: _Choices) -> list[Gift]:
+def _new_traits(club: Club, choices: _Revisions) -> list[Gift]:
     def traits(kind: Kind, players: Ints) -> list[dict[str, float]]:
         columns = {name: each.tolist() for name, each in club.minds.traits(kind, players).items()}
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]

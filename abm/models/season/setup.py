@@ -4,7 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from pokerlab.abm.models.season.networks import check_size, read_network
+from pokerlab.abm.models import imitation
+from pokerlab.abm.models.population import check_product
+from pokerlab.abm.models.season.networks import check_network, read_network
 from pokerlab.abm.models.season.prizes import read_prizes
 from pokerlab.abm.models.tournament.setup import TournamentSetup
 from pokerlab.abm.values.errors import InputError
@@ -40,16 +42,9 @@ class SeasonSetup(TournamentSetup):
     newcomers: bool = Field(
         default=False, description="Whether a new player takes the place of one who is broke"
     )
-    revision: Share = Field(default=0.0, description="The chance that a player revises in a step")
-    selection: Real = Field(
-        default=2.0,
-        ge=0,
-        le=10**6,
-        description="How strongly imitation favours the player who won more buy-ins a tournament",
-    )
-    mutation: Share = Field(
-        default=0.01, description="The chance that a revising player takes a random kind"
-    )
+    revision: Share = imitation.revision_field(default=0.0)
+    selection: Real = imitation.selection_field(lead="won more buy-ins a tournament")
+    mutation: Share = imitation.mutation_field(taken="kind")
     memory: Whole = Field(
         default=10, ge=1, le=100_000, description="The steps over which players compare winnings"
     )
@@ -61,11 +56,7 @@ class SeasonSetup(TournamentSetup):
 
     def __init__(self, /, **values: Any) -> None:
         super().__init__(**values)
-        if self.players * self.steps > MAX_ENTRIES:
-            raise InputError(
-                f"players = {self.players} and steps = {self.steps}: their product should be at "
-                f"most {MAX_ENTRIES:,}. Lower one of them."
-            )
+        check_product(self.players, "steps", self.steps, MAX_ENTRIES)
         money = f"buy_in = {self.buy_in:g} and bankroll = {self.bankroll:g}"
         if self.bankroll < self.buy_in:
             raise InputError(f"{money}: nobody can pay. Lower the buy-in, or raise the bankroll.")
@@ -76,4 +67,4 @@ class SeasonSetup(TournamentSetup):
                 f"recovery = {self.recovery:g}, but tilt ends with each {self.tilt_lasts} anyway. "
                 "Set tilt_lasts to season, or leave recovery out."
             )
-        check_size(self.network, self.players)
+        check_network(self.network, self.players)

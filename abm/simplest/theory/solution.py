@@ -1,7 +1,7 @@
 """All that `pokerlab solve simplest` says, as one value."""
 
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pokerlab.abm.simplest.game import Simplest
 from pokerlab.abm.simplest.theory.equilibria import Equilibrium
@@ -35,7 +35,11 @@ class Solution(NamedTuple):
 
 
 def solve(
-    cards: Any = 3, ante: Any = 1, bet: Any = 1, against: Any = None, table: str | None = None
+    cards: object = 3,
+    ante: object = 1,
+    bet: object = 1,
+    against: object = None,
+    table: str | None = None,
 ) -> Solution:
     """The equilibrium of World's Simplest Poker, and the best play `against` a strategy.
 
