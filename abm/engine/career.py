@@ -1,12 +1,16 @@
 """One player who keeps its memory through match after match, against fresh opponents."""
 
+from collections.abc import Sequence
 from copy import deepcopy
+
+import numpy as np
 
 from pokerlab.abm.engine.births import memory_of
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.opening import Pairing, open_series
 from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.kinds.trained import Trained
+from pokerlab.abm.values.arrays import Bools
 
 _PLAYER = 0
 
@@ -18,15 +22,19 @@ class Career:
         self._referee, self._own, self._seed = referee, own, seed
         self._minds, self.matches = Minds(seed), 0
 
-    def play(self, opponent: int) -> bool:
-        """Plays its next match, against one of this kind, and says whether it won."""
-        pairing, number = Pairing(self._own, opponent, self._seed), self.matches
-        match = open_series(self._referee.lineup, pairing, range(number, number + 1))
-        match["players"][0, 0] = _PLAYER
-        self._referee.play(match, self._minds)
-        self._minds.forget(int(match["players"][0, 1]))
-        self.matches += 1
-        return bool(match["winner"][0] == 0)
+    def play(self, opponents: Sequence[int], count: int) -> Bools:
+        """Plays its next matches, in which these kinds take turns, and says which it won."""
+        numbers = range(self.matches, self.matches + count)
+        pairing = Pairing(self._own, self._own, self._seed)
+        matches = open_series(self._referee.lineup, pairing, numbers)
+        matches["players"][:, 0] = _PLAYER
+        for field in ("own_kinds", "opening_kinds", "kinds"):
+            matches[field][:, 1] = np.array(opponents)[np.array(numbers) % len(opponents)]
+        self._referee.play_in_turn(matches, self._minds)
+        for opponent in matches["players"][:, 1].tolist():
+            self._minds.forget(opponent)
+        self.matches += count
+        return np.asarray(matches["winner"] == 0)
 
     def trained(self) -> Trained:
         """The player as it is now, frozen."""

@@ -16,6 +16,7 @@ from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.notes import new_paper
 from pokerlab.abm.rules.marks import Agent
+from pokerlab.abm.rules.match import MAX_HANDS
 from pokerlab.abm.values.arrays import Ints, Records
 
 # Fewer matches than a long run's may be long ones. One that has this many hands changes engines.
@@ -92,6 +93,25 @@ class Machine:
             if failed:
                 yield chosen[done[0] :][:failed], cause
             chosen = chosen[done[0] + failed :]
+
+    def play_in_turn(self, matches: Records, minds: Minds) -> bool:
+        """Plays them in order, with one player in seat 0 who takes its memory from each to the
+        next. Nobody may tilt. If compiled code cannot play them all, nothing changes."""
+        played, chosen, done = matches.copy(), np.arange(len(matches)), np.zeros(1, np.int64)
+        engine: Any = self._engine
+        try:
+            personal, held = self._personal_blocks(played, chosen, minds)
+            personal[:, 0] = personal[0, 0]
+            given = played, chosen, self._shared, personal, new_paper(), self._terms, MAX_HANDS
+            while done[0] < len(chosen):
+                stoppably(partial(engine, *given, done), checkpoint)
+        except Exception:
+            return False
+        for kind, players, _, rows in held:
+            first = np.flatnonzero(players == matches["players"][0, 0])[:1]
+            kind.keep(players[first], rows[first], minds)
+        matches[:] = played
+        return True
 
     def _play_some(
         self, matches: Records, chosen: Ints, minds: Minds, until: int, done: Ints

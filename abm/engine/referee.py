@@ -107,6 +107,13 @@ class Referee:
         transitions = np.concatenate(found)
         return transitions[np.argsort(transitions["hand"], kind="stable")]
 
+    def play_in_turn(self, matches: Records, minds: Minds) -> None:
+        """Plays each to its end before the next begins, for a player who is in seat 0 of all."""
+        is_plain = self.is_compiled and not self.lineup.setup.tilt
+        if not (is_plain and self._machine.play_in_turn(matches, minds)):
+            for place in range(len(matches)):
+                self.play(matches[place : place + 1], minds)
+
     def _play_until_transition(
         self, matches: Records, chosen: Ints, minds: Minds, until: int
     ) -> None:

@@ -40,8 +40,8 @@ def nash(spot: holdem.Spot, rng: Stream) -> int:
             holdem.CALL if rng.integers(CERTAIN) < chart[row, spot.starting_hand] else holdem.FOLD
         )
 
-    draw, row = rng.integers(CERTAIN), 0
-    while draw >= chart[row, spot.starting_hand]:
+    draw, row, hand = rng.integers(CERTAIN), 0, spot.starting_hand
+    while draw >= chart[row, hand]:
         row += 1
     if row < 2:
         return holdem.FOLD if row == 0 and spot.to_call > 0 else holdem.CALL

@@ -44,10 +44,9 @@ def progress_bar(what: str, stays: bool = False) -> Iterator[Progress]:
             bar.start()  # Not before there is something to show.
         bar.update(task.id, completed=done, total=total)
         if not is_live and (task.elapsed or 0) >= next_line:
-            next_line += 10
-            errors.out(
-                f"{what}: {done:,} of {total:,}, about {task.time_remaining or 0:.0f} s left"
-            )
+            next_line = (task.elapsed or 0) + 10
+            left = f", about {task.time_remaining:.0f} s left" if task.time_remaining else ""
+            errors.out(f"{what}: {done:,} of {total:,}{left}")
 
     try:
         yield update

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MAX_MATCHES = 10**7
 _MATCHES = Annotated[Whole, Field(ge=1, le=MAX_MATCHES)]
+_MATCHES_AT_ONCE = 100
 _STRETCHES = 20  # of the learning curve
 
 
@@ -98,9 +99,10 @@ def train(
         check_series(lineup, Pairing(other, other, seed), len(won))
 
     career = Career(referee, own, seed)
+    step = min(_MATCHES_AT_ONCE, max(referee.players_at_once // 2, 1))
     with reporting(progress, "Matches") as report:
-        for number in range(len(won)):
-            won[number] = career.play(others[number % len(others)])
-            if number % 100 == 99 or number + 1 == len(won):
-                report(number + 1, len(won))
+        for start in range(0, len(won), step):
+            end = min(start + step, len(won))
+            won[start:end] = career.play(others, end - start)
+            report(end, len(won))
     return Training(career.trained(), tuple(lineup.labels[each] for each in others), seed, won)

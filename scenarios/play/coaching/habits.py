@@ -1,10 +1,8 @@
 """How often an agent takes each action, and where its chips come from."""
 
-from collections.abc import Iterator
-
 import pandas as pd
 
-from pokerlab.scenarios.measures.statistics import Estimate, Moments, proportion
+from pokerlab.scenarios.measures.statistics import Estimate, mean_of, proportion
 from pokerlab.scenarios.play.coaching.lenses import CHARTS, Lens, place_of_word
 from pokerlab.scenarios.play.coaching.study import Study
 
@@ -28,10 +26,10 @@ def habits_table(study: Study, lens: Lens) -> pd.DataFrame:
         for chart in CHARTS
     ]
     for by, table, column in ways:
-        for group, members in _groups(table, column):
-            counts, total = members["action"].value_counts(), len(members)
+        counts, totals = table.groupby([column, "action"]).size().to_dict(), _sizes(table[column])
+        for group, total in totals.items():
             rows += [
-                (by, group, total, action, *proportion(int(counts.get(action, 0)), total))
+                (by, group, total, action, *proportion(counts.get((group, action), 0), total))
                 for action in actions
             ]
     return pd.DataFrame(rows, columns=["by", "group", "decisions", "action", "rate", "low", "high"])
@@ -40,23 +38,21 @@ def habits_table(study: Study, lens: Lens) -> pd.DataFrame:
 def chips_table(study: Study) -> pd.DataFrame:
     """What each group of hands adds to its chips in a match. The groups of one `by` add up."""
     hands = study.hands.assign(all="all")
-    rows = [
-        (by, group, len(members), *a_match(members["won"], members["match"], study.matches))
-        for by in ("all", "seat", "ending", "depth", "street", "cards")
-        for group, members in _groups(hands, by)
-    ]
+    rows = []
+    for by in ("all", "seat", "ending", "depth", "street", "cards"):
+        groups = hands[["won", "match"]].groupby(hands[by])
+        for group, size in _sizes(hands[by]).items():
+            own = groups.get_group(group)
+            rows.append((by, group, size, *a_match(own["won"], own["match"], study.matches)))
     return pd.DataFrame(rows, columns=["by", "group", "hands", "chips", "low", "high"])
 
 
 def a_match(chips: "pd.Series[float]", match: "pd.Series[int]", matches: int) -> Estimate:
     """The mean of each match's sum. Matches are independent, though their hands are not."""
-    moments = Moments()
-    moments.add(chips.groupby(match).sum().reindex(range(matches), fill_value=0).to_numpy())
-    return moments.mean()
+    return mean_of(chips.groupby(match).sum().reindex(range(matches), fill_value=0).to_numpy())
 
 
-def _groups(table: pd.DataFrame, column: str) -> Iterator[tuple[str, pd.DataFrame]]:
-    groups = table.groupby(column, sort=False)
-    common = table[column].value_counts().index[:_MOST_GROUPS]
-    for name in sorted(filter(None, common), key=place_of_word):
-        yield name, groups.get_group(name)
+def _sizes(words: "pd.Series[str]") -> dict[str, int]:
+    """How often each of the commonest comes up, in the order in which they are shown."""
+    counts = {str(word): count for word, count in words.value_counts()[:_MOST_GROUPS].items()}
+    return {word: counts[word] for word in sorted(filter(None, counts), key=place_of_word)}

@@ -11,11 +11,12 @@ import pandas as pd
 from pokerlab.abm.engine import Lineup, Pairing, hands_in_series
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import Hand
-from pokerlab.scenarios.measures.statistics import Estimate, Moments
+from pokerlab.scenarios.measures.statistics import Estimate, mean_of
 from pokerlab.scenarios.play.coaching.habits import a_match
 from pokerlab.scenarios.play.coaching.lenses import BANDS, Lens, place_of_word
 from pokerlab.scenarios.play.coaching.study import GAIN, Study
 
+_SORTED_BY = ("deed", "wider_cards", "cards", "spot", "reach")
 _FEWEST_TIMES = 20
 # Hundreds of kinds of spot are looked at, so a gain must stand this many standard errors above 0.
 _SURE = 3.5
@@ -62,12 +63,14 @@ def find_leaks(study: Study, lens: Lens, lineup: Lineup, pairing: Pairing) -> tu
     depths = [f"under 10 {unit}", f"at least 10 {unit}"]
     is_short = study.decisions["depth"].isin(lens.depths[:2])
     left, leaks = study.decisions.assign(reach=np.where(is_short, *depths)), list[Leak]()
+    left = left.astype(dict.fromkeys(_SORTED_BY, "category"))  # These are quicker to group.
     for is_grave in (True, True, False, False, False):
-        if suspects := list(_suspects(left)):
-            suspect = _gravest(suspects) if is_grave else max(suspects, key=_total)
-            belongs = (left[list(suspect.words)] == list(suspect.words.values())).all(axis=1)
-            leaks.append(_leak(suspect, left[belongs], study, lineup, pairing))
-            left = left[~belongs]
+        if not (suspects := list(_suspects(left))):
+            break
+        suspect = _gravest(suspects) if is_grave else max(suspects, key=_total)
+        belongs = np.all([left[column] == word for column, word in suspect.words.items()], axis=0)
+        leaks.append(_leak(suspect, left[belongs], study, lineup, pairing))
+        left = left[~belongs]
     return tuple(leaks)
 
 
@@ -89,24 +92,25 @@ def _total(suspect: _Suspect) -> float:
 
 def _suspects(decisions: pd.DataFrame) -> Iterator[_Suspect]:
     """Each kind of decision, with each choice that would clearly have gained."""
-    gains = decisions.filter(like=GAIN)
+    if not (choices := [name for name in decisions.columns if name.startswith(GAIN)]):
+        return
     # Wide kinds come first, so that of two with the same decisions the simpler is named.
     for cards, spot, reach in product(("wider_cards", "cards"), ([], ["spot"]), ([], ["reach"])):
         columns = ["deed", cards, *spot, *reach]
-        groups = gains.groupby([decisions[column] for column in columns])
-        times, counts = groups.size(), groups.count()
+        kinds = decisions.groupby(columns, observed=True)
+        groups, levels, times = kinds[choices], kinds["level"].mean(), kinds.size().to_numpy()
+        counts, totals, spread = (groups.agg(how).to_numpy() for how in ("count", "sum", "var"))
         # A rare disaster may not have happened yet, so each kind is charged with the worst of any.
-        worst = groups.min().groupby(level=["deed", *spot, *reach]).transform("min").clip(upper=0)
-        mean = (groups.sum() + worst) / (counts + 1)
-        error = ((groups.var() * counts + worst**2) ** 0.5) / (counts + 1)
-        is_fit = counts.eq(times, axis=0) & (counts >= _FEWEST_TIMES) & (mean > _SURE * error)
-        levels = decisions.groupby(columns)["level"].mean()
-        least = (mean - error).to_numpy()
-        for row, column in np.argwhere(is_fit.to_numpy()):
-            words = dict(zip(columns, times.index[row], strict=True))
+        wider = groups.min().groupby(level=["deed", *spot, *reach], observed=True)
+        worst = wider.transform("min").to_numpy().clip(max=0)
+        mean = (totals + worst) / (counts + 1)
+        error = ((spread * counts + worst**2) ** 0.5) / (counts + 1)
+        is_fit = (counts == times[:, None]) & (counts >= _FEWEST_TIMES) & (mean > _SURE * error)
+        for row, column in np.argwhere(is_fit):
+            words = dict(zip(columns, levels.index[row], strict=True))
             if words.get("wider_cards") != "":
-                size = least[row, column], times.iloc[row], levels.iloc[row]
-                yield _Suspect(*size, words, gains.columns[column])
+                size = mean[row, column] - error[row, column], times[row], levels.iloc[row]
+                yield _Suspect(*size, words, choices[column])
 
 
 def _text(suspect: _Suspect, decisions: pd.DataFrame) -> str:
@@ -135,8 +139,7 @@ def _sentence(text: str) -> str:
 def _leak(
     suspect: _Suspect, decisions: pd.DataFrame, study: Study, lineup: Lineup, pairing: Pairing
 ) -> Leak:
-    gains, moments = decisions[suspect.better], Moments()
-    moments.add(gains.to_numpy())
+    gains = decisions[suspect.better]
     # Of the first few, the one whose gain is most like the mean.
     example = decisions.loc[(gains[gains > 0].iloc[:20] - gains.mean()).abs().idxmin()]
     match, number = int(example["match"]), int(example["hand"])
@@ -145,7 +148,7 @@ def _leak(
         text=_text(suspect, decisions),
         better=suspect.better.removeprefix(GAIN),
         times=len(gains),
-        cost=moments.mean(),
+        cost=mean_of(gains.to_numpy()),
         cost_per_match=a_match(gains, decisions["match"], study.matches),
         match=match + 1,
         story=_story(hand, lineup.game, match + 1),

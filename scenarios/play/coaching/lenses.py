@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,8 @@ FIRST_TO_ACT, LIMP, RAISE = CHARTS = "first to act", "against a limp", "against 
 _DEPTHS = (5, 10, 25, 100)  # The shorter stack, in levels.
 _MOST_CARDS = 10  # A larger deck is cut into this many parts.
 BANDS = {0.58: "strong hands", 0.5: "fair hands", 0.42: "weak hands", 0.0: "the worst hands"}
+
+Instead = dict[int, Hand]  # by action: the hand if that had been taken
 
 
 class Sorted(NamedTuple):
@@ -54,11 +56,12 @@ class Lens:
         return {f"playing {name}": action for action, name in self.game.actions.items()}
 
     def others(self, spot: GameSpot, taken: int) -> set[int]:
+        """The actions that `gains` needs to have played out."""
         return set(self.choices(spot).values()) - {taken}
 
-    def gain(self, hand: Hand, instead: Hand, move: Move) -> float:
-        """In chips, had the hand gone that other way from this move on."""
-        return instead.won[0] - hand.won[0]
+    def gains(self, hand: Hand, move: Move, instead: Instead) -> dict[int, float]:
+        """In chips, of each other choice for this move."""
+        return {action: other.won[0] - hand.won[0] for action, other in instead.items()}
 
     def seat(self, hand: Hand) -> str:
         return self.game.first_seat_name and ("first", "second")[hand.button]
@@ -99,11 +102,14 @@ class SimplestLens(Lens):
     def choices(self, spot: simplest.Spot) -> dict[str, int]:
         return {"folding": simplest.FOLD, "betting": simplest.BET}
 
-    def gain(self, hand: Hand, instead: Hand, move: Move) -> float:
+    def others(self, spot: simplest.Spot, taken: int) -> set[int]:
+        return super().others(spot, taken) if self._edges is None else set()
+
+    def gains(self, hand: Hand, move: Move, instead: Instead) -> dict[int, float]:
         if self._edges is None:
-            return super().gain(hand, instead, move)
+            return super().gains(hand, move, instead)
         edge = round(float(self._edges[move.spot.card - 1] @ (move.spot.ante, move.spot.bet)), 9)
-        return -edge if move.action == simplest.BET else edge
+        return {simplest.FOLD: -edge} if move.action == simplest.BET else {simplest.BET: edge}
 
     def holding(self, hand: Hand) -> str:
         width = -(-self.game.cards // _MOST_CARDS)
@@ -128,21 +134,28 @@ class HoldemLens(Lens):
             found["going all-in"] = spot.max_raise
         return found
 
-    def gain(self, hand: Hand, instead: Hand, move: Move) -> float:
-        return self._expected(instead) - self._expected(hand)
+    def others(self, spot: holdem.Spot, taken: int) -> set[int]:
+        return set(self.choices(spot).values()) - {taken, holdem.FOLD}
+
+    def gains(self, hand: Hand, move: Move, instead: Instead) -> dict[int, float]:
+        """A fold needs no playing out: it loses what the player has put in."""
+        taken, put_in = self._expected(hand), (move.spot.pot - move.spot.to_call) // 2
+        found = {action: self._expected(other) - taken for action, other in instead.items()}
+        return found | {holdem.FOLD: -put_in - taken}
 
     def _expected(self, hand: Hand) -> float:
         """Where nobody saw the board, its luck is left out, and far fewer hands show a leak."""
         if not hand.showdown or hand.moves[-1].spot.street:
             return hand.won[0]
-        last, (own, theirs) = hand.moves[-1].spot, map(starting_hand, hand.cards)
-        return float((last.pot + last.to_call) * (holdem.EQUITY[own, theirs] - 0.5))
+        last, (own, theirs) = hand.moves[-1].spot, hand.cards
+        edge: float = holdem.EQUITY.item(_NUMBERS[own], _NUMBERS[theirs]) - 0.5
+        return float((last.pot + last.to_call) * edge)
 
     def seat(self, hand: Hand) -> str:
         return ("button", "big blind")[hand.button]
 
     def holding(self, hand: Hand) -> str:
-        return _CLASSES[starting_hand(hand.cards[0])]
+        return _CLASSES[_NUMBERS[hand.cards[0]]]
 
     def ending(self, hand: Hand) -> str:
         if hand.showdown:
@@ -165,7 +178,7 @@ class HoldemLens(Lens):
             return Sorted(action, deed, where, made.lower(), wider, STREETS[street])
         chart = RAISE if spot.raises else FIRST_TO_ACT if spot.button else LIMP
         where = "against a re-raise" if spot.raises > 1 else chart
-        number = spot.starting_hand
+        number = _NUMBERS[spot.cards]
         half = "better" if holdem.EQUITY_VS_RANDOM[number] >= 0.5 else "worse"
         return Sorted(
             action=action,
@@ -187,6 +200,10 @@ def _class_of(name: str, equity: float) -> str:
     return next(band for least, band in BANDS.items() if equity >= least)
 
 
+# Python finds a starting hand here several times quicker than in the engine's array.
+_NUMBERS: dict[tuple[int, ...], int] = {
+    cards: starting_hand(cards) for cards in permutations(range(52), 2)
+}
 _CLASSES = list(map(_class_of, holdem.HAND_NAMES, holdem.EQUITY_VS_RANDOM))
 # Every word that has a natural place among its like.
 _ORDER = [

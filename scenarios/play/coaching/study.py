@@ -89,7 +89,6 @@ class _Job:
                     part.decisions.append(
                         (match, hand.number, hand.level, card, *both, *lens.sort(hand, move))
                     )
-                    gains = {a: lens.gain(hand, other, move) for a, other in others.items()}
-                    choices = lens.choices(move.spot).items()
+                    gains, choices = lens.gains(hand, move, others), lens.choices(move.spot).items()
                     part.gains.append({name: gains.get(action, 0.0) for name, action in choices})
         return part

@@ -10,7 +10,7 @@ from pokerlab.abm import Player, holdem
 from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, hands_in_series, review_match
 from pokerlab.agents import equity
 from pokerlab.scenarios import coach, duel
-from pokerlab.scenarios.play.coaching.lenses import lens_for
+from pokerlab.scenarios.play.coaching.lenses import HoldemLens, lens_for
 
 KUHN = Path(__file__).parents[3] / "examples" / "kuhn.py"
 SHORT = {"stack": 200, "blinds": [20], "seed": 1, "workers": 1, "matches": 4000}
@@ -53,7 +53,7 @@ def test_trying_other_actions_changes_nothing_and_the_same_action_gives_the_same
     pairing, lens = Pairing(*lineup.entrants, 1), lens_for(lineup)
 
     def all_actions(spot, taken):
-        return {taken, *lens.others(spot, taken)}
+        return {taken, *lens.choices(spot).values()}
 
     for number in range(8):
         reviewed = list(review_match(lineup, pairing, number, all_actions, 1000))
@@ -62,6 +62,9 @@ def test_trying_other_actions_changes_nothing_and_the_same_action_gives_the_same
             assert list(instead) == [n for n, move in enumerate(hand.moves) if move.seat == 0]
             for place, hands in instead.items():
                 assert hands[hand.moves[place].action] == hand
+                if isinstance(lens, HoldemLens) and holdem.FOLD in hands:
+                    played_out = lens.gains(hand, hand.moves[place], {0: hands[holdem.FOLD]})
+                    assert played_out[holdem.FOLD] == played_out[0]
 
 
 @pytest.mark.slow

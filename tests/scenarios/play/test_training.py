@@ -1,11 +1,13 @@
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from pokerlab.abm import InputError, Tournament
+from pokerlab.abm.engine import Referee
 from pokerlab.scenarios import duel, league, load, run, train
 
 pytestmark = pytest.mark.filterwarnings("ignore::pokerlab.abm.values.errors.InterpretedWarning")
@@ -13,6 +15,26 @@ pytestmark = pytest.mark.filterwarnings("ignore::pokerlab.abm.values.errors.Inte
 STORED = Path(__file__).parents[2] / "release" / "trained_1"
 SOURCE = (STORED / "veterans.py").read_text("utf-8")
 QUICK = {"stack": 300, "seed": 1}
+SUMS = """
+from pokerlab.abm import Player, holdem
+
+
+class Sums(Player):
+    def __init__(self, model, overflows_at=0):
+        super().__init__(model)
+        self.overflows_at, self.matches, self.total = overflows_at, 0, 0
+
+    def act(self, spot, rng):
+        return holdem.FOLD if self.total % 3 == 1 else holdem.CALL
+
+    def after_hand(self, hand):
+        self.total += hand.won + hand.number
+
+    def after_match(self, match):
+        self.matches += 1
+        if self.matches == self.overflows_at:  # Compiled code gives this match up.
+            self.total += self.matches**10 % 7
+"""
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +62,23 @@ def test_a_player_keeps_its_memory_through_its_training_and_the_curve_shows_it(s
     assert (curve["win_rate"] * 2).sum() == training.agent.memory["wins"]
     assert len(training.plot().axes[0].collections) == 2
     assert train(training.agent, matches=5, **QUICK).agent.memory["matches"] == 85
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("overflows_at", [0, 130])
+def test_training_many_matches_at_once_gives_what_python_gives_one_by_one(
+    overflows_at, write, monkeypatch
+):
+    spec = f"{write('sums.py', SUMS)}:Sums:{overflows_at}"
+
+    def trained():
+        training = train(spec, [spec, "random"], matches=150, stack=30, seed=1)
+        return training.agent.memory, training.curve.to_dict()
+
+    at_once = trained()
+    monkeypatch.setattr("pokerlab.scenarios.play.training.Referee", partial(Referee, compile=False))
+    assert at_once == trained()
+    assert at_once[0]["matches"] == 150
 
 
 @pytest.mark.slow
