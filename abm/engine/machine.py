@@ -123,6 +123,8 @@ class Machine:
         blocks = self._shared, personal, new_paper()
         engine: Any = self._engine
         call = partial(engine, matches, chosen, *blocks, self._terms, until, done)
+        # `after_match` can fail, or be stopped, when the record already says that all is over.
+        before = matches.take(chosen) if self._takes_notes else None
         try:
             self._hands += stoppably(call, checkpoint)
         except Stopped:
@@ -130,6 +132,8 @@ class Machine:
         except Exception as error:
             raise _Failed(error) from None
         finally:
+            if before is not None and done[0] < len(chosen):
+                matches[chosen[done[0]]] = before[done[0]]
             for kind, players, places, rows in held:
                 kind.keep(players[places < done[0]], rows[places < done[0]], minds)
 
