@@ -66,7 +66,7 @@ class Runs(ABC):
 
     @classmethod  # noqa: B027, as most models share nothing
     def join(cls, points: Sequence[Self]) -> None:
-        """Lets the points of one sweep share their work."""
+        """Lets the points of one sweep share their work. Once, before any of them plays."""
 
     @classmethod
     def arguments(cls, settings: Mapping[str, Any]) -> dict[str, Any]:

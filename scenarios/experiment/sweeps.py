@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -70,7 +71,6 @@ class Sweep:
             model(settings, reporters, scenario.tournaments, [*PLACE, *swept], OWN_KEYS)
             for _, settings in scenario.points
         ]
-        model.join(self._runs)
         # What each point comes to, as the manifest records it.
         self._points = [
             manifest.as_json(
@@ -115,7 +115,7 @@ class Sweep:
                 self.scenario, results.seed, self._points, self.defaults, folder.stored()
             )
             folder.refuse_another(wanted)
-        compiled = all([runs.compile() for runs in self._runs])  # noqa: C419, as each must compile
+        compiled = self._is_compiled
         if any(runs.is_interactive for runs in self._runs):  # A debugger needs the terminal.
             workers, progress = 1, None
         for notice in dict.fromkeys(each for runs in self._runs for each in runs.notices()):
@@ -153,6 +153,12 @@ class Sweep:
                     raise AgentError(f"{error}{kept}")
                 report(results.tournaments, results.is_done.size)
         return results
+
+    @cached_property
+    def _is_compiled(self) -> bool:
+        """Compiles what it can, and says whether that was everything."""
+        runs_of(self.scenario.model).join(self._runs)
+        return all([runs.compile() for runs in self._runs])  # noqa: C419, as each must compile
 
     def _resume(
         self,

@@ -46,23 +46,25 @@ class TournamentRuns(Runs):
 
     setup: TournamentSetup
     setup_class: ClassVar[type[TournamentSetup]] = TournamentSetup
+    _verdicts: Reasons | None = None  # of a sample of hands that the whole sweep shares
 
     def _set_up(self, other_keys: Sequence[str]) -> None:
         _refuse_unknown_keys(self._settings, self.setup_class, other_keys)
         self.setup = self.setup_class(**self.arguments(self._settings))
         self.roster = Roster(self.setup)
         self.kinds: Sequence[str] = self.roster.labels
-        self._verdicts = _Verdicts([self])
 
     @classmethod
     def join(cls, points: Sequence[Self]) -> None:
         """The points that can share an engine make one long run together, and all one sample."""
-        engines, verdicts = [engine_key(runs.roster) for runs in points], _Verdicts(points)
-        totals: Counter[Hashable] = Counter()
+        engines, totals = [engine_key(runs.roster) for runs in points], Counter[Hashable]()
         for runs, engine in zip(points, engines, strict=True):
             totals[engine] += runs.matches
         for runs, engine in zip(points, engines, strict=True):
-            runs.matches, runs._verdicts = totals[engine], verdicts
+            runs.matches = totals[engine]
+        verdicts = distrusted([(p.roster, p._matches_on_arrays >= LONG_RUN) for p in points])
+        for runs in points:
+            runs._verdicts = verdicts
 
     @cached_property
     def matches(self) -> int:
@@ -71,7 +73,7 @@ class TournamentRuns(Runs):
 
     @cached_property
     def _referee(self) -> Referee:
-        return Referee(self.roster, self._matches_on_arrays, verdicts=self._verdicts.found)
+        return Referee(self.roster, self._matches_on_arrays, verdicts=self._verdicts)
 
     @cached_property
     def needs_mesa(self) -> bool:
@@ -159,17 +161,6 @@ class TournamentRuns(Runs):
         champions = np.array(self.kinds)[bracket.champion_kinds]
         columns = {"champion_kind": champions, "transitions": bracket.transitions}
         return columns | {name: bracket.tally[name] for name in self.tallies}
-
-
-class _Verdicts:
-    """Of one sample of hands for all the points of a sweep. It is played when first needed."""
-
-    def __init__(self, points: Sequence[TournamentRuns]) -> None:
-        self._points = points
-
-    @cached_property
-    def found(self) -> Reasons:
-        return distrusted([(p.roster, p._matches_on_arrays >= LONG_RUN) for p in self._points])
 
 
 def _refuse_unknown_keys(

@@ -157,6 +157,7 @@ def test_points_make_one_long_run_only_if_one_engine_serves_them(sweep, sharing)
     """Or a sweep over a rule of the game would compile an engine for each of its small points."""
     (alone,) = Sweep(Scenario.load("skill"))._runs
     points = Sweep(Scenario.load("skill").with_values({"sweep": sweep}))._runs
+    type(alone).join(points)
     assert {runs.matches / alone.matches for runs in points} == {sharing}
 
 
