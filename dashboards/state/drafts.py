@@ -186,9 +186,7 @@ def parameter_controls(
 ) -> Iterator[Control]:
     """One for each parameter of an agent or a tilt rule."""
     hint = " ".join((kind.agent.__doc__ or "").split())
-    for name, value in (
-        {} if kind.start else kind.parameters
-    ).items():  # A trained one's are fixed.
+    for name, value in () if kind.start else kind.parameters.items():  # A trained one's are fixed.
         control = Control(f"{prefix}.{name}", label_of(name), value, partial(write, name), hint)
         control.group, control.kind = group, kind.label
         if type(value) in (int, float):

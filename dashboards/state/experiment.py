@@ -49,7 +49,7 @@ class Experiment:
 
     @property
     def is_running(self) -> bool:
-        return bool(self.job and self.job.running and not self.job.cancelled)
+        return bool(self.job and self.job.is_working)
 
     def play(self, page: Session) -> None:
         """From where it stands. A folder is filled as `pokerlab run --out` would fill it."""

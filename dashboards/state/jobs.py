@@ -40,6 +40,11 @@ class Job(Generic[T]):
     def cancelled(self) -> bool:
         return self._stop.is_set()
 
+    @property
+    def is_working(self) -> bool:
+        """One that was cancelled may run on for a moment."""
+        return self.running and not self.cancelled
+
     def cancel(self) -> None:
         self._stop.set()
 

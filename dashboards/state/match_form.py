@@ -9,8 +9,12 @@ from pokerlab.abm.engine import BLINDS, Lineup, MatchSetup
 from pokerlab.abm.kinds.files import FILE_NAME
 from pokerlab.abm.kinds.games import game_class
 from pokerlab.abm.kinds.kind import Kind
+from pokerlab.abm.values.errors import unknown
+from pokerlab.abm.values.reading import checked
 from pokerlab.dashboards.state.drafts import (
     Control,
+    Draft,
+    T,
     Values,
     as_text,
     field_control,
@@ -135,6 +139,36 @@ class MatchForm:
             parameters = self.lineup.rule.parameters | {name: value}
             written = ",".join(f"{key}={as_text(each)}" for key, each in parameters.items())
             values["tilt"] = f"{found['file']}:{found['name']}:{written}"
+
+
+class MatchDraft(Draft[T]):
+    """A form with the controls of a match, whose agents come from a library."""
+
+    library: Library
+    _match: MatchForm | None = None
+
+    @property
+    def game_keys(self) -> list[str]:
+        return list(type(self._match.lineup.game).model_fields) if self._match else []
+
+    def match_form(self, lineup: Lineup, specs: list[str]) -> MatchForm:
+        self._match = MatchForm(self.library, lineup, specs, self.values, self._match)
+        return self._match
+
+
+def game_in(address: Values) -> type[Game]:
+    game = game_class(address.get("game", "holdem"))
+    checked("agents", address.get("agents", {}), dict)
+    return game
+
+
+def choose(agents: Mapping[str, str], role: str, values: Values, name: str) -> None:
+    """Gives a role to one of the library's `agents`."""
+    if name not in agents:
+        raise unknown("agent", name, agents)
+    values[role] = name
+    if agents[name] != name:  # A user's own agent needs an entry that says where it is.
+        values["agents"] = {name: {"use": agents[name]}} | values.get("agents", {})
 
 
 def own_entry(values: Values, spec: str, kind: Kind) -> str:

@@ -15,14 +15,13 @@ from pokerlab.abm.values.reading import Seed, checked, word
 from pokerlab.dashboards.state.drafts import (
     Beside,
     Control,
-    Draft,
     Values,
     field_control,
     seed_control,
     spelled_out,
 )
 from pokerlab.dashboards.state.library import Library, free_name, values_of
-from pokerlab.dashboards.state.match_form import MatchForm
+from pokerlab.dashboards.state.match_form import MatchDraft, MatchForm
 from pokerlab.scenarios.experiment import keys
 from pokerlab.scenarios.experiment.scenario import Scenario, storable
 
@@ -31,14 +30,12 @@ MAX_KINDS = 20
 EDITED = "my own"  # in the list of scenarios, once the settings are none of them
 
 
-class ScenarioDraft(Draft[Runs]):
+class ScenarioDraft(MatchDraft[Runs]):
     """`values` has a scenario's keys, with the full path of each file that they name.
 
     The controls come from the model's set-up, so a new model needs nothing here. If its `Runs`
     have a `roster`, it gets those of a match and a share for each kind.
     """
-
-    _match: MatchForm | None = None
 
     def __init__(self, library: Library, first: str) -> None:
         """It starts as the scenario called `first`, and keeps to that one's model."""
@@ -55,10 +52,6 @@ class ScenarioDraft(Draft[Runs]):
         return getattr(self.checked, "roster", None)
 
     @property
-    def game_keys(self) -> list[str]:
-        return list(type(self.roster.game).model_fields) if self.roster else []
-
-    @property
     def arguments(self) -> Values:
         """For the Mesa model, with its reporters and its seed."""
         return self.checked.arguments(self._settings(self.values)) | {
@@ -73,10 +66,11 @@ class ScenarioDraft(Draft[Runs]):
     @cached_property
     def presets(self) -> dict[str, Values]:
         """Of a user's own sweep, the first point is played."""
+        built_in = self.library.built_in
         return {
             name: point_values(each, 0)
             for name, each in self.library.scenarios.items()
-            if each.model == self.model and (len(each.points) == 1 or self._is_own(name))
+            if each.model == self.model and (len(each.points) == 1 or name not in built_in)
         }
 
     def completed(self, given: Values) -> Values:
@@ -103,8 +97,7 @@ class ScenarioDraft(Draft[Runs]):
             yield from map(self._field_control, type(setup).model_fields)
             yield seed_control(self.seed)
             return
-        specs = list(roster.setup.population)
-        match = self._match = MatchForm(self.library, roster, specs, self.values, self._match)
+        match = self.match_form(roster, list(roster.setup.population))
         yield match.game(self.enter_game)
         yield field_control(setup, "players")
         yield from self._mix_controls(match, roster)
@@ -129,9 +122,6 @@ class ScenarioDraft(Draft[Runs]):
         del population[spec]
         if "rest" not in map(word, population.values()):
             population[list(population)[-1]] = "rest"
-
-    def _is_own(self, name: str) -> bool:
-        return name not in self.library.built_in
 
     def _settings(self, values: Values) -> Values:
         """Where a sweep has defaults of its own, one run keeps the model's."""

@@ -52,7 +52,7 @@ def reply(coaching: Coaching) -> Markup:
     )
 
 
-def chart(title: str, rates: Mapping[str, Mapping[str, Estimate]]) -> Markup:
+def hand_chart(title: str, rates: Mapping[str, Mapping[str, Estimate]]) -> Markup:
     """Each starting hand's cell is shared out among its actions."""
     cells = []
     for place, name in enumerate(HAND_NAMES):

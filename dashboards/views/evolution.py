@@ -5,14 +5,15 @@ from functools import partial
 from itertools import cycle
 
 import numpy as np
-import pandas as pd
 from markupsafe import Markup
 from pydantic import Field
 
+from pokerlab.abm.simplest.theory.equilibria import equilibrium
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Settings, Whole
 from pokerlab.dashboards.state.drafts import Values
-from pokerlab.dashboards.state.evolution import STEP, Course, LiveEvolution
+from pokerlab.dashboards.state.evolution import Course, LiveEvolution
+from pokerlab.dashboards.state.stepping import STEP
 from pokerlab.dashboards.views.live import LiveView
 from pokerlab.dashboards.views.simplest_cards import cards_in_words
 from pokerlab.dashboards.widgets import controls as widgets
@@ -53,11 +54,7 @@ class EvolutionView(LiveView[Course]):
         return partial(LiveEvolution, self.draft.arguments, at.step)
 
     def place_of(self, now: Course) -> Values:
-        place = {"step": now.step, "close_up": self._is_close_up}
-        return {name: value for name, value in place.items() if value}
-
-    def table(self, now: Course, name: str) -> pd.DataFrame:
-        return now.table(name)
+        return {"step": now.step, "close_up": self._is_close_up}
 
     def main(self) -> list[Element]:
         now, setup = self.now, dict(self.draft.checked.setup)
@@ -136,10 +133,11 @@ def _shares(now: Course, x: Axis, colours: dict[str, str], width: int) -> Markup
 
 def _betting(now: Course, x: Axis) -> Markup:
     chart, legend = Chart(510, 235, x, Axis(0, 1, write=percent, most_ticks=4)), []
-    cards = np.unique(np.linspace(0, len(now.equilibrium) - 1, 4).round().astype(int)).tolist()
+    chances = list(map(float, equilibrium(now.model.game).probabilities))
+    cards = np.unique(np.linspace(0, len(chances) - 1, 4).round().astype(int)).tolist()
     steps = np.arange(int(x.low), now.step + 1)
     for card, colour in zip(cards, cycle(SERIES[2:])):
-        chart.line([x.low, x.high], [now.equilibrium[card]] * 2, colour, "dashed")
+        chart.line([x.low, x.high], [chances[card]] * 2, colour, "dashed")
         chart.line(steps, now.betting[steps, card], colour)
         chart.dot(now.step, now.betting[-1, card], colour, f"card {card + 1}")
         legend.append(key(colour, str(card + 1)))

@@ -1,15 +1,9 @@
 """The League view: everyone against everyone."""
 
-from collections.abc import Callable
-
 from markupsafe import Markup
 
-from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.league_draft import LeagueDraft
-from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.views.run_view import RunView
-from pokerlab.dashboards.views.view import Tabs
-from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.charts import diverging, svg, text
 from pokerlab.dashboards.widgets.controls import Element, Files, box, html
 from pokerlab.dashboards.widgets.markup import (
@@ -30,41 +24,17 @@ _MOST_CYCLES = 5
 
 
 class LeagueView(RunView[League]):
-    title = "League"
+    title, draft_class, unit = "League", LeagueDraft, "matches"
+    question = "Who beats whom?", "Every agent plays many matches against every other."
+    invitation, doing = "Choose the agents, and press Run.", "Playing…"
 
-    draft: LeagueDraft
+    def tables(self, found: League) -> Files:
+        return {"Win rates": ("league.csv", lambda: csv_text(found.table))}
 
-    def __init__(self, page: Session, tabs: Tabs) -> None:
-        super().__init__(page, tabs)
-        self.draft = LeagueDraft(page.library)
-
-    def work(self) -> Callable[[Job[League]], League]:
-        return self.draft.work()
-
-    def files(self) -> Files:
-        files = {"Command": ("league.sh", self.draft.command)}
-        if league := self.job and self.job.value:
-            files["Win rates"] = "league.csv", lambda: csv_text(league.table)
-        return files
-
-    def main(self) -> list[Element]:
-        job, toolbar = self.job, self.toolbar("matches")
-        league = job.value if job else None
-        title = headline("Who beats whom?", "Every agent plays many matches against every other.")
-        if not league:
-            words = "Playing…" if self.is_running else "Choose the agents, and press Run."
-            waiting = widgets.waiting(job.error if job else None, words, self.is_running)
-            return [html("top", title), toolbar, waiting]
-        about = f"{league.duels[0].matches:,} matches for each pair, with seed {league.seed}."
-        return [
-            html("top", headline(f"{league.ranking[0]} heads the league", about)),
-            toolbar,
-            box(
-                "wide-left",
-                html("card heat", _heat_map(league)),
-                html("card ratings roomy", _ratings(league)),
-            ),
-        ]
+    def show(self, found: League) -> tuple[Markup, list[Element]]:
+        about = f"{found.duels[0].matches:,} matches for each pair, with seed {found.seed}."
+        cards = html("card heat", _heat_map(found)), html("card ratings roomy", _ratings(found))
+        return headline(f"{found.ranking[0]} heads the league", about), [box("wide-left", *cards)]
 
 
 def _heat_map(league: League) -> Markup:

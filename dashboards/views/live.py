@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, Protocol, TypeVar
 
 import pandas as pd
 
@@ -17,7 +17,12 @@ from pokerlab.dashboards.views.view import Tabs, View
 from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, buttons, choice, html
 from pokerlab.scenarios.files.csv_files import csv_text
 
-S = TypeVar("S")
+
+class HasTables(Protocol):
+    def table(self, name: str) -> pd.DataFrame: ...
+
+
+S = TypeVar("S", bound=HasTables)
 
 SPEEDS = {"Slow": 0.7, "Normal": 2.5, "Fast": 10.0}  # steps a second
 
@@ -43,10 +48,8 @@ class LiveView(View, Generic[S]):
         """Checks the place. What it returns is called in the background, and plays up to there."""
 
     @abstractmethod
-    def place_of(self, now: S) -> Values: ...
-
-    @abstractmethod
-    def table(self, now: S, name: str) -> pd.DataFrame: ...
+    def place_of(self, now: S) -> Values:
+        """What is zero, false or empty in it stays out of the address."""
 
     @property
     def playback(self) -> Playback[S]:
@@ -83,7 +86,9 @@ class LiveView(View, Generic[S]):
 
     def place(self) -> Values:
         now = self._playback.value if self._playback else None
-        return self._asked_place if now is None else self.place_of(now)
+        if now is None:
+            return self._asked_place
+        return {name: value for name, value in self.place_of(now).items() if value}
 
     def files(self) -> Files:
         files = {"Scenario": (f"{self.draft.model}.toml", self.draft.scenario().to_toml)}
@@ -120,7 +125,7 @@ class LiveView(View, Generic[S]):
     def _csv(self, name: str) -> str:
         if self.now is None or self.is_busy:
             raise InputError("Pause the run to download its tables.")
-        return csv_text(self.table(self.now, name))
+        return csv_text(self.now.table(name))
 
 
 def _refuse(message: str) -> Show[S]:

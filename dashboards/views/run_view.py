@@ -2,17 +2,21 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Callable
-from typing import Generic, NamedTuple, TypeVar
+from functools import partial
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+from markupsafe import Markup
 
 from pokerlab.abm.values.reading import Settings
 from pokerlab.dashboards.state.code import UserCode
+from pokerlab.dashboards.state.command_draft import CommandDraft
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.views.view import Tabs, View
 from pokerlab.dashboards.widgets import controls as widgets
-from pokerlab.dashboards.widgets.controls import Button, Element, box, buttons, html
+from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, buttons, html
+from pokerlab.dashboards.widgets.markup import headline
 
 T = TypeVar("T")
 
@@ -21,7 +25,7 @@ class _Place(Settings):
     played: bool = False
 
 
-class _Played(NamedTuple, Generic[T]):
+class _Run(NamedTuple, Generic[T]):
     job: Job[T]
     code: UserCode
 
@@ -29,13 +33,24 @@ class _Played(NamedTuple, Generic[T]):
 class RunView(View, Generic[T]):
     """It shows the run of the form's settings. A finished one is there again with its own."""
 
+    draft_class: type[CommandDraft[T]]
+    draft: CommandDraft[T]
+    unit: ClassVar[str]  # of the work, for its progress
+    question: ClassVar[tuple[str, str]]  # the headline until there is a result
+    invitation: ClassVar[str]
+    doing: ClassVar[str]
+
     def __init__(self, page: Session, tabs: Tabs) -> None:
         super().__init__(page, tabs)
-        self._runs: dict[str, _Played[T]] = {}
+        self.draft = self.draft_class(page.library)
+        self._runs: dict[str, _Run[T]] = {}
 
     @abstractmethod
-    def work(self) -> Callable[[Job[T]], T]:
-        """For the settings as they are now."""
+    def show(self, found: T) -> tuple[Markup, list[Element]]:
+        """The headline and the cards."""
+
+    @abstractmethod
+    def tables(self, found: T) -> Files: ...
 
     @property
     def job(self) -> Job[T] | None:
@@ -43,7 +58,7 @@ class RunView(View, Generic[T]):
 
     @property
     def is_running(self) -> bool:
-        return bool(self.job and self.job.running and not self.job.cancelled)
+        return bool(self.job and self.job.is_working)
 
     @property
     def code(self) -> UserCode:
@@ -59,20 +74,33 @@ class RunView(View, Generic[T]):
     def place(self) -> Values:
         return {"played": True} if self.job and (self.job.value or self.is_running) else {}
 
-    def toolbar(self, unit: str) -> Element:
-        """Run or Cancel, and how many of this unit are done."""
+    def files(self) -> Files:
+        command = {"Command": (f"{self.draft.name}.sh", self.draft.command)}
+        return (
+            {**command, **self.tables(found)} if (found := self.job and self.job.value) else command
+        )
+
+    def main(self) -> list[Element]:
         job, button = self.job, Button("Run", self._run, "play", primary=True)
-        if job and self.is_running:
+        if job and job.is_working:
             button = Button("Cancel", job.cancel, "stop", primary=True)
-        status = job and widgets.job_status(job, job.done, job.total, unit)
-        return box("toolbar", buttons(self.page, [button]), html("status", status))
+        status = job and widgets.job_status(job, job.done, job.total, self.unit)
+        toolbar = box("toolbar", buttons(self.page, [button]), html("status", status))
+        if job and job.value:
+            title, cards = self.show(job.value)
+        else:
+            words = self.doing if self.is_running else self.invitation
+            waiting = widgets.waiting(job.error if job else None, words, self.is_running)
+            title, cards = headline(*self.question), [waiting]
+        return [html("top", title), toolbar, *cards]
 
     @property
-    def _played(self) -> _Played[T] | None:
+    def _played(self) -> _Run[T] | None:
         return self._runs.get(json.dumps(self.values, sort_keys=True))
 
     def _run(self) -> None:
         last = self.job
         self.draft.change()  # A user's file may have been edited.
-        played = _Played(self.page.start(self.work(), last), self.draft.code)
+        work = partial(self.draft.play, dict(self.values))
+        played = _Run(self.page.start(work, last), self.draft.code)
         self._runs[json.dumps(self.values, sort_keys=True)] = played

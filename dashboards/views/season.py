@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-import pandas as pd
 from pydantic import Field
 
 from pokerlab.abm.values.errors import InputError
@@ -11,7 +10,8 @@ from pokerlab.abm.values.reading import Settings, Whole
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import PAUSE, Job
 from pokerlab.dashboards.state.replays import Replay
-from pokerlab.dashboards.state.season import STEP, LiveSeason, Standings
+from pokerlab.dashboards.state.season import LiveSeason, Standings
+from pokerlab.dashboards.state.stepping import STEP
 from pokerlab.dashboards.state.tournament import Snapshot
 from pokerlab.dashboards.views import replay_cards
 from pokerlab.dashboards.views import season_cards as cards
@@ -49,11 +49,7 @@ class SeasonView(LiveView[Standings]):
         return partial(LiveSeason, self.draft.arguments, at.step)
 
     def place_of(self, now: Standings) -> Values:
-        place = self._at.model_dump(mode="json") | {"step": now.step}
-        return {name: value for name, value in place.items() if value}
-
-    def table(self, now: Standings, name: str) -> pd.DataFrame:
-        return now.table(name)
+        return self._at.model_dump(mode="json") | {"step": now.step}
 
     def colours(self) -> Mapping[str, str]:
         roster = self.now.roster if self.now else self.draft.roster

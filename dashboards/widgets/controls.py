@@ -167,7 +167,7 @@ def form(
 
 def job_status(job: Job[Any] | None, done: int, total: int, what: str) -> Markup:
     """How far a sweep or a league has come."""
-    is_running = job and job.running and not job.cancelled
+    is_running = job and job.is_working
     if not done and (is_running or not job):
         return join("Starting. ", COMPILING) if job else join(f"{total:,} {what} to play.")
     state = "Playing" if is_running else "Finished" if done == total else "Unfinished"

@@ -1,6 +1,7 @@
 """What the views stand on, without a browser."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -149,7 +150,7 @@ def test_a_long_cycle_of_period_four_is_not_drawn_as_long_phases():
     cycle = {"population": "set:1,3", "players": 2, "revision": 1, "mutation": 0, "hands": 1}
     now = LiveEvolution(cycle | {"steps": 7, "reporters": None, "rng": 1}, step=7).snapshot()
     shares = {kind: np.tile(each, 375) for kind, each in now.shares.items()}
-    now = now._replace(shares=shares, betting=np.tile(now.betting, (375, 1)))
+    now = replace(now, shares=shares, betting=np.tile(now.betting, (375, 1)))
     drawn = _shares(now, Axis(0, 2999), dict.fromkeys(shares, "#000000"), 1000)
     for points in re.findall('<polygon points="(.*?)"', drawn):
         assert len({point.split(",")[1] for point in points.split()}) == 2  # a level band

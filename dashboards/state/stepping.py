@@ -1,0 +1,75 @@
+"""A model of many like steps that is played on orders, as an evolution and a season are."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+import pandas as pd
+
+from pokerlab.abm import Evolution, Season
+from pokerlab.abm.models.reporters import read_reporters
+from pokerlab.dashboards.state.drafts import Values
+from pokerlab.dashboards.state.jobs import FINISH, PLAY
+
+M = TypeVar("M", bound=Evolution | Season)
+
+STEP = "step"
+
+_FRAMES_TO_FINISH = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Steps(Generic[M]):
+    """A snapshot. Each list or array has an item for the start, and one for each step so far."""
+
+    model: M  # to be read only while it stands still, but for what never changes
+    columns: dict[str, list[Any]]  # the data collector's, and the user's reporters
+    reporters: list[str]
+
+    def table(self, name: str) -> pd.DataFrame:
+        """One of the data collector's tables, or its row for each step as `steps`."""
+        if name == "steps":
+            return pd.DataFrame(self.columns)
+        return pd.DataFrame(self.model.datacollector.get_table_dataframe(name))
+
+
+class Stepper(Generic[M]):
+    """A subclass gives `_note` and `snapshot`."""
+
+    frames: ClassVar[int]  # that a whole run is played in, at most
+
+    def __init__(self, make: Callable[..., M], arguments: Values, step: int) -> None:
+        self._model = model = make(**arguments | {"reporters": None})
+        model.datacollector.collect(model)  # The start is drawn, so it is in the table too.
+        # A user's reporter may count on a step having been played, so it has no value at the start.
+        self._reporters = read_reporters(arguments["reporters"], model.datacollector.model_vars)
+        self._reported: dict[str, list[object]] = {name: [None] for name in self._reporters}
+        self._note()
+        self._play(step)
+
+    @property
+    def is_over(self) -> bool:
+        return not self._model.running
+
+    def advance(self, order: str) -> bool:
+        frames = {FINISH: _FRAMES_TO_FINISH, PLAY: self.frames}.get(order)
+        self._play(max(1, self._model.setup.steps // frames) if frames else 1)
+        return order == STEP
+
+    def _note(self) -> None:
+        """Keeps what is drawn of the start, or of the step that was just played."""
+        raise NotImplementedError
+
+    def _steps(self) -> tuple[M, dict[str, list[Any]], list[str]]:
+        """The fields of `Steps`, as they are now."""
+        columns = self._model.datacollector.model_vars | self._reported
+        return self._model, {k: list(v) for k, v in columns.items()}, list(self._reporters)
+
+    def _play(self, steps: int) -> None:
+        for _ in range(steps):
+            if self.is_over:
+                return
+            self._model.step()
+            self._note()
+            for name, reporter in self._reporters.items():
+                self._reported[name].append(reporter(self._model))
