@@ -126,6 +126,11 @@ def kind_of(spec: object, game: Game, labels: Mapping[str, Any] | None = None) -
     return _checked(Kind(label, agent, bind(agent, *layers), game, start))
 
 
+def as_table(entry: object) -> dict[str, Any]:
+    """What a label stands for, in its long form. An agent alone is short for `{"use": agent}`."""
+    return dict(entry) if isinstance(entry, Mapping) else {"use": entry}
+
+
 def rule_of(spec: object) -> Kind:
     """The tilt rule for `FILE.py:NAME[:arguments]`, or for a rule itself."""
     if isinstance(spec, str) and not files.FILE_NAME.fullmatch(spec):
@@ -164,7 +169,7 @@ def _find(spec: Any, game: Game, labels: Mapping[str, Any]) -> Found:
     name = name.strip()
     label = name if name in labels else {key(known): known for known in labels}.get(key(name))
     if label is not None:
-        entry = labels[label] if isinstance(labels[label], Mapping) else {"use": labels[label]}
+        entry = as_table(labels[label])
         uses = [value for field, value in entry.items() if key(field) == "use"]
         _, agent, layers = _find(uses[0] if uses else label, game, {})
         layers.append({field: value for field, value in entry.items() if key(field) != "use"})

@@ -11,18 +11,18 @@ from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 
-from pokerlab.abm.compiling.inspection import describe_failure
 from pokerlab.abm.compiling.stream import Stream, derive
 from pokerlab.abm.engine.births import new_player
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.kinds.kind import Kind
+from pokerlab.abm.models.reporters import call_in
 from pokerlab.abm.models.seeded import SeededModel
 from pokerlab.abm.models.tournament.setup import Roster
 from pokerlab.abm.rules.attributes import keep
 from pokerlab.abm.rules.hand import GameSpot
 from pokerlab.abm.rules.marks import mark_of
 from pokerlab.abm.rules.player import Player
-from pokerlab.abm.values.errors import AgentError, InputError, PokerlabError
+from pokerlab.abm.values.errors import InputError
 
 _OWN_STREAMS = -100  # The part of a seed that players without a memory draw from.
 
@@ -106,21 +106,10 @@ class PlayerModel(SeededModel):
         for player in players:
             if player.alive:  # An earlier one's step may have removed it.
                 mind = self.mind_of(player)
-                self._step(player)
+                call_in(self, player.starting_kind, player.step)
                 if mind is not player and type(mind).step is not Player.step and player.alive:
                     keep(mind, round_reached=player.round_reached)
-                    self._step(mind)
-
-    def _step(self, player: Player) -> None:
-        try:
-            player.step()
-        except PokerlabError:
-            raise
-        except Exception as error:
-            raise AgentError(
-                f"{player.starting_kind} failed. {describe_failure(error, player.step)}\n"
-                f"The situation: step {self.steps} of the model with rng={self.seed}"
-            ) from error
+                    call_in(self, mind.starting_kind, mind.step)
 
     def _may_change(self, agent: Player) -> bool:
         """Not in the middle of a hand, and not for the stand-in of a replay."""

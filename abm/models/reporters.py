@@ -50,13 +50,20 @@ def named_reporters(value: object) -> dict[str, object]:
     return named
 
 
-def _report(name: str, function: Reporter, model: "SeededModel") -> object:
+def call_in(
+    model: "SeededModel", who: str, function: Callable[..., object], *given: object
+) -> object:
+    """Calls users' code in the middle of a run. If it fails, the error says where and when."""
     try:
-        return function(model)
+        return function(*given)
     except PokerlabError:
         raise
     except Exception as error:
         raise AgentError(
-            f"The reporter {name} failed. {describe_failure(error, function)}\n"
+            f"{who} failed. {describe_failure(error, function)}\n"
             f"The situation: step {model.steps} of the model with rng={model.seed}"
         ) from error
+
+
+def _report(name: str, function: Reporter, model: "SeededModel") -> object:
+    return call_in(model, f"The reporter {name}", function, model)

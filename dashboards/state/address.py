@@ -7,10 +7,11 @@ import json
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote, urlencode
 
+from pokerlab.abm.kinds.kind import as_table
 from pokerlab.abm.values.errors import InputError
 from pokerlab.dashboards.state.code import refuse_files
 from pokerlab.dashboards.state.library import Library
-from pokerlab.scenarios.experiment.keys import SECTIONS
+from pokerlab.scenarios.experiment.keys import SECTIONS, read_float
 
 FORMAT = 1
 MAX_LENGTH = 30_000
@@ -28,8 +29,7 @@ def write_address(address: Address, library: Library) -> str:
     for name, value in library.by_name(address.values).items():
         if name == "agents":
             for label, entry in value.items():
-                table = entry if isinstance(entry, dict) else {"use": entry}
-                pairs |= {f"agents.{label}.{field}": each for field, each in table.items()}
+                pairs |= {f"agents.{label}.{k}": v for k, v in as_table(entry).items()}
         elif name in SECTIONS:
             pairs |= {f"{name}.{inner}": each for inner, each in value.items()}
         else:
@@ -80,8 +80,7 @@ def _written(value: Any) -> str:
 
 def _read(text: str) -> Any:
     try:
-        # 10.000 stays text, as it does in a file: it may mean ten thousand.
-        value = json.loads(text, parse_float=lambda n: n if n.endswith(".000") else float(n))
+        value = json.loads(text, parse_float=read_float)
     except (ValueError, RecursionError):
         return text
     return text if value is None or isinstance(value, dict) else value  # These would set nothing.

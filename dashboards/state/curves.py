@@ -18,7 +18,7 @@ from pokerlab.scenarios.measures.fitting import fit_lambda
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.play.prediction import predict
 
-Index = Estimate | str  # a skill index, or why there is none
+SkillIndex = Estimate | str  # a skill index, or why there is none
 TITLES = "Titles of "  # and a kind. Any other measure is a column.
 
 _fit_lambda = lru_cache(maxsize=256)(fit_lambda)
@@ -95,7 +95,7 @@ class Curves:
         )
         return [TITLES + kind for kind in kinds] + order
 
-    def table(self, indexes: Sequence[Index]) -> pd.DataFrame:
+    def table(self, indexes: Sequence[SkillIndex]) -> pd.DataFrame:
         """A row for each curve of density, with the ends of the 95% intervals."""
         rows = []
         for number, curve in enumerate(self.curves):
@@ -117,9 +117,9 @@ def measured(point: PointResult, measure: str) -> Estimate | None:
     return point.champion_rate(kind) if point.tournaments and kind in point.champions else None
 
 
-def skill_indexes(results: Results, job: Job[list[Index]]) -> list[Index]:
+def skill_indexes(results: Results, job: Job[list[SkillIndex]]) -> list[SkillIndex]:
     """For each curve of density, from a duel and the exact bracket."""
-    curves, found = Curves(results), list[Index]()
+    curves, found = Curves(results), list[SkillIndex]()
     for curve in curves.curves if curves.by_density else []:
         found = [*found, _skill_index(curves, curve)]
         job.show(found)
@@ -140,7 +140,7 @@ def short_key(name: str) -> str:
     return name.removeprefix("population.").removeprefix("agents.").rpartition(".py:")[2]
 
 
-def _skill_index(curves: Curves, curve: Line) -> Index:
+def _skill_index(curves: Curves, curve: Line) -> SkillIndex:
     results = curves.results
     if results.folder and results.folder.manifest()["files"]:
         return "It needs the agents in this folder, and looking at a folder runs no code."

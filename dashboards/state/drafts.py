@@ -52,9 +52,7 @@ class Control:
 
     @property
     def text(self) -> str:
-        return self.text_of(self.value)
-
-    def text_of(self, value: Any) -> str:
+        value = self.value
         return next((text for text, each in self.choices.items() if each == value), as_text(value))
 
     def change(self, values: Values, text: str) -> None:
@@ -137,7 +135,7 @@ def put(*path: str) -> Callable[[Values, Any], None]:
     return write
 
 
-def as_text(value: Any) -> str:
+def as_text(value: object) -> str:
     if isinstance(value, tuple | list):
         return ", ".join(
             f"[{as_text(each)}]" if isinstance(each, tuple | list) else as_text(each)

@@ -8,7 +8,7 @@ from pokerlab.abm import Game
 from pokerlab.abm.engine import BLINDS, Lineup, MatchSetup
 from pokerlab.abm.kinds.files import FILE_NAME
 from pokerlab.abm.kinds.games import game_class
-from pokerlab.abm.kinds.kind import Kind
+from pokerlab.abm.kinds.kind import Kind, as_table
 from pokerlab.abm.values.errors import unknown
 from pokerlab.abm.values.reading import checked
 from pokerlab.dashboards.state.drafts import (
@@ -194,8 +194,7 @@ def _renamed(table: Values, old: str, new: str) -> Values:
 
 def _set_parameter(spec: str, kind: Kind, name: str, values: Values, value: Any) -> None:
     label = own_entry(values, spec, kind)
-    entry = values["agents"].get(label, {})
-    values["agents"][label] = (entry if isinstance(entry, dict) else {"use": entry}) | {name: value}
+    values["agents"][label] = as_table(values["agents"].get(label, {})) | {name: value}
 
 
 def _including(choices: dict[str, Any], value: Any, name: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerlab.abm.kinds.kind import Kind, kind_of
+from pokerlab.abm.kinds.kind import Kind, as_table, kind_of
 from pokerlab.abm.simplest import Simplest, Theory
 from pokerlab.abm.simplest.theory.equilibria import Equilibrium
 from pokerlab.abm.simplest.theory.exact import PayoffTable
@@ -48,8 +48,7 @@ class PairDraft(Draft[Pair]):
         if not isinstance(agents := values["agents"], dict) or set(agents) - set(SEATS):
             raise InputError("The two strategies are agents.A and agents.B.")
         for seat, default in super().completed({})["agents"].items():
-            entry = agents.get(seat, {})
-            agents[seat] = default | (entry if isinstance(entry, dict) else {"use": entry})
+            agents[seat] = default | as_table(agents.get(seat, {}))
         return values
 
     def check(self, values: Values) -> Pair:

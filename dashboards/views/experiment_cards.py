@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -11,8 +10,8 @@ from markupsafe import Markup
 from pokerlab.dashboards.state.curves import (
     TITLES,
     Curves,
-    Index,
     Line,
+    SkillIndex,
     describe,
     measured,
     short_key,
@@ -104,7 +103,7 @@ def chart(curves: Curves, measure: str, colour: str | None, chosen: int) -> Mark
     )
 
 
-def verdicts(curves: Curves, colour: str | None, indexes: Sequence[Index]) -> Markup:
+def verdicts(curves: Curves, colour: str | None, indexes: Sequence[SkillIndex]) -> Markup:
     """A row for each curve of density."""
     rows = []
     for number, (curve, own) in enumerate(
@@ -153,7 +152,7 @@ def _densities(curves: Curves, number: int) -> Values:
     return {k: v for k, v in cell.items() if k.startswith("population.") or k == "players"}
 
 
-def _rate(curve: Line, kind: str) -> Any:
+def _rate(curve: Line, kind: str) -> str:
     rate = curve.rate(kind)
     if math.isnan(rate.value):
         return "–"

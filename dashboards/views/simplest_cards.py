@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
+from pokerlab.abm.values.arrays import Floats
 from pokerlab.dashboards.state.strategies import MAX_SET_CARDS, SEATS, Analysis
 from pokerlab.dashboards.widgets.charts import (
     Axis,
@@ -86,7 +86,7 @@ def answers(found: Analysis) -> Markup:
         (key(colour, seat), f"bet on {cards_in_words(answer.cards)}", exact(answer.value))
         for seat, colour, answer in zip(SEATS, _SEAT_COLOURS, found.answers, strict=True)
     ]
-    how: dict[Any, str] = {0: "never", 1: "always"}
+    how: dict[Fraction | int, str] = {0: "never", 1: "always"}
     by_chance: dict[Fraction, list[int]] = {}
     for card, chance in enumerate(found.equilibrium.probabilities, 1):
         by_chance.setdefault(chance, []).append(card)
@@ -146,7 +146,7 @@ def betting_sets(found: Analysis) -> Markup:
         tag("span.kind", "{", cards_in_words(each.cards).replace("no card", ""), "}")
         for each in found.cycle
     ]
-    cycle: Any = note("Best responses to B settle on ", loop[0], ".")
+    cycle: object = note("Best responses to B settle on ", loop[0], ".")
     if len(loop) > 1:
         steps = (
             [(each, " → ") for each in loop[:_MOST_IN_A_CYCLE]],
@@ -186,7 +186,7 @@ def _strips(found: Analysis) -> Markup:
 
 
 def _payoffs(
-    payoffs: Any, names: list[str], what: str, with_numbers: bool, marks: Iterable[Markup]
+    payoffs: Floats, names: list[str], what: str, with_numbers: bool, marks: Iterable[Markup]
 ) -> Markup:
     """As in the paper, A's choice is the column and B's the row."""
     shares, cell = payoffs.T / (np.abs(payoffs).max() or 1), _SIDE / len(names)

@@ -19,7 +19,7 @@ from pokerlab.scenarios.figures.style import BLUE, VERMILION
 _MOST_POINTS = 1500
 
 
-def svg(width: float, height: float, label: str, *parts: Any) -> Markup:
+def svg(width: float, height: float, label: str, *parts: object) -> Markup:
     """With buttons that save it, which the browser carries out alone."""
     picture = tag("svg", parts, viewBox=f"0 0 {width} {height}", role="img", aria_label=label)
     save = (
@@ -29,7 +29,7 @@ def svg(width: float, height: float, label: str, *parts: Any) -> Markup:
     return tag("figure.chart", picture, tag("div.save", save))
 
 
-def text(words: Any, x: float, y: float, anchor: str = "middle", style: str = "") -> Markup:
+def text(words: object, x: float, y: float, anchor: str = "middle", style: str = "") -> Markup:
     return tag(f"text.{style}", words, x=float(x), y=float(y), text_anchor=anchor)
 
 
@@ -44,7 +44,7 @@ def percent(value: float) -> str:
     return f"{100 * value:.3g}%"
 
 
-def plottable(values: Iterable[Any]) -> list[float]:
+def plottable(values: Iterable[object]) -> list[float]:
     """A reporter may return anything. What is not a number leaves a gap."""
     return [float(x) if isinstance(x, numbers.Real | np.bool_) else math.nan for x in values]
 
@@ -135,8 +135,8 @@ class Chart:
     def ring(self, x: float, y: float) -> None:
         self.marks.append(tag("circle.ring.chosen-point", cx=self.across(x), cy=self.up(y), r=8))
 
-    def rule(self, x: float, colour: str, style: str = "thin") -> None:
-        self.line([x, x], [self.y.low, self.y.high], colour, style)
+    def rule(self, x: float, colour: str) -> None:
+        self.line([x, x], [self.y.low, self.y.high], colour, "thin")
 
     def label(self, words: str, x: float, y: float, anchor: str = "start", lift: int = 0) -> None:
         self.marks.append(text(words, self.across(x), self.up(y) - lift, anchor, "label"))
@@ -187,7 +187,7 @@ def diverging(values: ArrayLike) -> Any:
     return (middle + np.abs(amounts) * (ends - middle)).astype(np.uint8)
 
 
-def pixels(colours: Any, x: float, y: float, width: float, height: float, **more: Any) -> Markup:
+def pixels(colours: Any, x: float, y: float, width: float, height: float, **more: object) -> Markup:
     """An array of RGB as an image, for more cells than a browser draws quickly one by one."""
     file = io.BytesIO()
     Image.fromarray(colours).save(file, "PNG", compress_level=1)

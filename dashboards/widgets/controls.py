@@ -23,7 +23,7 @@ COMPILING = "The first time, the engine has to be compiled, which takes about 15
 
 
 @component_vue("picture.vue", vuetify=False)
-def _Picture(html: str, classes: str, event_pick: Any = None) -> None: ...
+def _Markup(html: str, classes: str, event_pick: Any = None) -> None: ...
 
 
 @component_vue("buttons.vue", vuetify=False)
@@ -60,20 +60,20 @@ def box(classes: str, *children: Element) -> Element:
     return Div(classes=classes.split(), children=shown)  # type: ignore[no-untyped-call]
 
 
-def html(classes: str, *parts: Any) -> Element:
-    return _Picture(html=str(join(parts)), classes=classes)
+def html(classes: str, *parts: object) -> Element:
+    return _Markup(html=str(join(parts)), classes=classes)
 
 
-def waiting(error: str | None, words: Any = None, spins: bool = True) -> Element:
+def waiting(error: str | None, words: object = None, spins: bool = True) -> Element:
     """In place of a view's cards: why there are none, or what is being worked out."""
     return html("card waiting", problem(error) or empty(spins and tag("i.spinner"), words))
 
 
-def clickable(page: Session, on_pick: Pick, classes: str, *parts: Any) -> Element:
+def clickable(page: Session, on_pick: Pick, classes: str, *parts: object) -> Element:
     def pick(event: list[Any]) -> None:
         page.post(lambda: on_pick(event[0].split(), event[1], event[2]))
 
-    return _Picture(html=str(join(parts)), classes=classes, event_pick=pick)
+    return _Markup(html=str(join(parts)), classes=classes, event_pick=pick)
 
 
 def buttons(page: Session, row: Iterable[Button], classes: str = "", title: str = "") -> Element:
@@ -91,14 +91,10 @@ def buttons(page: Session, row: Iterable[Button], classes: str = "", title: str 
 
 
 def choice(
-    page: Session,
-    labels: Iterable[str],
-    chosen: str,
-    choose: Callable[[str], object],
-    classes: str = "set",
+    page: Session, labels: Iterable[str], chosen: str, choose: Callable[[str], object]
 ) -> Element:
     row = (Button(label, partial(choose, label), chosen=label == chosen) for label in labels)
-    return buttons(page, row, classes)
+    return buttons(page, row, "set")
 
 
 def downloads(page: Session, files: Files, enabled: bool = True) -> Element:

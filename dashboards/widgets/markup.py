@@ -1,14 +1,13 @@
 """HTML and SVG in which everything is escaped unless `tag` made it, so users' text stays text."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 from markupsafe import Markup, escape
 
 from pokerlab.scenarios.measures.statistics import Estimate
 
 
-def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
+def tag(name: str, /, *children: object, **attributes: object) -> Markup:
     """`name` may carry classes, as in "div.card.wide". `data_pick` is written `data-pick`.
 
     Children may be nested in lists and generators. Those that are None or False are left out.
@@ -23,15 +22,15 @@ def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
     return Markup(f"<{name}{written}>{join(children)}</{name}>")
 
 
-def join(*children: Any) -> Markup:
+def join(*children: object) -> Markup:
     return Markup("".join(map(_child, children)))
 
 
-def _attribute(value: Any) -> str:
+def _attribute(value: object) -> str:
     return f"{value:.1f}" if isinstance(value, float) else escape(value)
 
 
-def _child(child: Any) -> str:
+def _child(child: object) -> str:
     if child is None or child is False:
         return ""
     if isinstance(child, Iterable) and not isinstance(child, str):
@@ -47,17 +46,17 @@ def count(number: int, one: str, many: str | None = None) -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def kind(label: str, colours: Mapping[str, str], text: Any = None) -> Markup:
+def kind(label: str, colours: Mapping[str, str], text: object = None) -> Markup:
     """A kind's name, or other text, after its colour."""
     dot = tag("i.dot", style=f"background:{colours[label]}")
     return tag("span.kind", dot, label if text is None else text)
 
 
-def note(*text: Any) -> Markup:
+def note(*text: object) -> Markup:
     return tag("p.note", text)
 
 
-def empty(*text: Any) -> Markup:
+def empty(*text: object) -> Markup:
     """Stands where there is nothing to show yet, and says why."""
     return tag("div.empty", tag("p", text))
 
@@ -70,15 +69,15 @@ def warning(message: str | None) -> Markup:
     return tag("div.problem.mild", message, role="status") if message else Markup()
 
 
-def heading(title: Any, *aside: Any) -> Markup:
+def heading(title: object, *aside: object) -> Markup:
     return tag("header.heading", tag("h2", title), tag("div.aside", aside))
 
 
-def headline(title: Any, *text: Any) -> Markup:
+def headline(title: object, *text: object) -> Markup:
     return tag("div.story", tag("h1", title), tag("p", text))
 
 
-def figures(values: Mapping[str, Any]) -> Markup:
+def figures(values: Mapping[str, object]) -> Markup:
     """A row of large numbers under their names."""
     return tag(
         "dl.figures",
@@ -95,7 +94,7 @@ def estimate(figure: Estimate, spec: str = ".2f") -> Markup:
 
 
 def table(
-    headers: Sequence[Any], rows: Iterable[Sequence[Any]], picks: Iterable[str | None] = ()
+    headers: Sequence[object], rows: Iterable[Sequence[object]], picks: Iterable[str | None] = ()
 ) -> Markup:
     """With `picks`, each row can be clicked."""
     each_pick = iter(picks)
@@ -106,6 +105,6 @@ def table(
     return tag("div.scroll", tag("table", head, tag("tbody", body)))
 
 
-def pick(value: str | None) -> dict[str, Any]:
+def pick(value: str | None) -> dict[str, object]:
     """The attributes of something that can be clicked, or reached with the keyboard."""
     return {} if value is None else {"data_pick": value, "tabindex": 0}

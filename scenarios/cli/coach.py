@@ -20,7 +20,7 @@ _MOSTLY = 0.8
 @options.of_a_match
 def coach(
     agent: Annotated[str, Argument(metavar="AGENT", help="NAME or FILE.py:NAME.")],
-    match: options.Match,
+    match: options.MatchSettings,
     against: Annotated[Any, options.value("AGENT", "Its opponent (nash).")] = None,
     matches: Annotated[Any, options.value("N", "For a win rate: 100000, or fewer if slow.")] = None,
     hands: Annotated[Any, options.value("N", "To study one by one (100000).")] = None,

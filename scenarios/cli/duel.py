@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def duel(
     first: Annotated[str, Argument(metavar="A", help="An agent: NAME or FILE.py:NAME.")],
     second: Annotated[str, Argument(metavar="B", help="Its opponent.")],
-    match: options.Match,
+    match: options.MatchSettings,
     matches: Annotated[
         Any, options.value("N", "100000, or 1000 for a Player or if interpreted.")
     ] = None,

@@ -18,7 +18,7 @@ def league(
     agents: Annotated[
         list[str], Argument(metavar="AGENT", help="2 to 50 agents: NAME or FILE.py:NAME.")
     ],
-    match: options.Match,
+    match: options.MatchSettings,
     matches: Annotated[
         Any, options.value("N", "For each pair: 100000, or 1000 for a Player or if interpreted.")
     ] = None,

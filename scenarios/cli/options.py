@@ -52,7 +52,7 @@ _OF_A_MATCH = [
     _keyword("sets", annotation=Sets),
 ]
 
-Match = Callable[..., dict[str, Any]]
+MatchSettings = Callable[..., dict[str, Any]]
 
 
 def of_a_match(command: Callable[..., None]) -> Callable[..., None]:

@@ -19,7 +19,7 @@ def skill(
         list[str],
         Argument(metavar="FILE... | A B", help="CSV files with a row a match, or two agents."),
     ],
-    match: options.Match,
+    match: options.MatchSettings,
     players: Annotated[
         Any, options.value("N", "The knockout that the index is for (4096).")
     ] = None,

@@ -8,11 +8,11 @@ import copy
 import json
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,11 +29,6 @@ from pokerlab.scenarios.files.csv_files import csv_text
 
 _SECONDS_IN_A_PART = 1.0  # of work: the most that a kill can cost, beyond the batches under way
 _MANIFEST_KEYS = {"rules_version", "name", "seed", "tournaments", "scenario", "files", "points"}
-
-
-class HasSummary(Protocol):
-    @property
-    def summary(self) -> pd.DataFrame: ...
 
 
 class Folder:
@@ -101,7 +96,7 @@ class Folder:
             lock.release()
 
     @contextmanager
-    def writing(self, wanted: Wanted, results: HasSummary) -> Iterator[None]:
+    def writing(self, wanted: Wanted, summary: Callable[[], pd.DataFrame]) -> Iterator[None]:
         """For a locked folder whose parts have been read and checked. Finished work is kept."""
         stored = self.stored()
         manifest = self._manifest = copy.deepcopy(stored or wanted.manifest)
@@ -116,7 +111,7 @@ class Folder:
             self._flush()
         if wanted.manifest["tournaments"] == manifest["tournaments"]:
             # The BOM makes Excel read it as UTF-8, and is left out where it is not needed.
-            text = csv_text(results.summary)
+            text = csv_text(summary())
             self._write("summary.csv", text.encode("utf-8" if text.isascii() else "utf-8-sig"))
 
     def keep(self, originals: Iterable[Original], is_changed: bool = False) -> None:

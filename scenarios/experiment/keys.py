@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from pokerlab.abm.kinds.files import FILE_NAME
+from pokerlab.abm.kinds.kind import as_table
 from pokerlab.abm.models.population import read_population
 from pokerlab.abm.models.registry import DEFAULT_MODEL, MODELS, runs_of
 from pokerlab.abm.models.reporters import named_reporters
@@ -17,9 +18,13 @@ SECTIONS = ("population", "agents", "reporters", "sweep")
 _TEXT_OR_COMMENT = re.compile(r"""(?s:"{3}.*?"{3}|'{3}.*?'{3})|"(\\.|[^"\\])*"|'[^']*'|#.*""")
 
 
-def parse_toml(text: str) -> dict[str, Any]:
+def read_float(text: str) -> float | str:
     """10.000 stays text, for the key's own reader to judge: it may mean ten thousand."""
-    values = tomllib.loads(text, parse_float=lambda n: n if n.endswith(".000") else float(n))
+    return text if text.endswith(".000") else float(text)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    values = tomllib.loads(text, parse_float=read_float)
     for array in re.findall(r"\[[^][]*]", _TEXT_OR_COMMENT.sub("''", text)):
         refuse_unclear_commas(array)
     return values
@@ -93,8 +98,7 @@ def with_values(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[s
         if section == "agents" and "." in rest:
             label, _, parameter = rest.rpartition(".")
             label = _as_in(table, label)
-            entry = table.get(label, {})
-            table[label] = dict(entry) if isinstance(entry, Mapping) else {"use": entry}
+            table[label] = as_table(table.get(label, {}))
             table[label][_as_in(table[label], parameter)] = value
         else:
             table[_as_in(table, rest)] = value

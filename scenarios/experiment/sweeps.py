@@ -139,7 +139,7 @@ class Sweep:
                 numbers = range(self.scenario.tournaments)
                 runs.check(tournament_seed(results.seed, point, number) for number in numbers)
             if folder and wanted:
-                stack.enter_context(folder.writing(wanted, results))
+                stack.enter_context(folder.writing(wanted, lambda: results.summary))
                 results.folder = folder
             report(results.tournaments, results.is_done.size)
             for batch in stack.enter_context(play(self._tasks(workers))):

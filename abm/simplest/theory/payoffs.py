@@ -46,10 +46,6 @@ class Prospects(NamedTuple):
         betting, certain = whole_numbers(strategy)
         return (self.folding + Fraction(betting @ self.gains, certain)) * self.unit
 
-    def cutoff_totals(self) -> list[int]:
-        totals: list[int] = (self.folding + self.gains[::-1].cumsum()[::-1]).tolist()
-        return totals
-
 
 def prospects_against(opponent: Vector, game: Simplest) -> Prospects:
     return prospects_of_counts(*whole_numbers(opponent), game)

@@ -37,7 +37,7 @@ def best_response(prospects: Prospects) -> BestResponse:
 
 
 def best_cutoff(prospects: Prospects) -> BestCutoff:
-    totals = prospects.cutoff_totals()
+    totals = (prospects.folding + prospects.gains[::-1].cumsum()[::-1]).tolist()
     most = max(totals)
     lowest, *ties = (cutoff for cutoff, total in enumerate(totals, 1) if total == most)
     return BestCutoff(lowest, tuple(ties), most * prospects.unit)
