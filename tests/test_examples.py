@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from pokerlab.abm import Tournament
-from pokerlab.abm.engine import compiler
+from pokerlab.abm.engine.engines import Engine
 from pokerlab.scenarios import SkillTournament, check, duel, run
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -103,15 +103,16 @@ def test_a_users_game_plays_the_same_in_a_long_run(monkeypatch):
         agents = f"{KUHN}:honest", f"{KUHN}:equilibrium"
         return duel(*agents, game=f"{KUHN}:Kuhn", matches=2000, seed=1, workers=1)
 
-    def compile_engine(game, terms, inline, takes_notes):
-        engines.append((len(inline), compiler.compile_engine(game, terms, inline)))
+    def compiled(engine):
+        engines.append((len(engine.sources), compile_engine(engine)))
         return engines[-1][1]
 
-    short, engines = result(), []
+    short, engines, compile_engine = result(), [], Engine.compile
     monkeypatch.setattr("pokerlab.abm.engine.referee.LONG_RUN", 1)
-    monkeypatch.setattr("pokerlab.abm.engine.machine.compile_engine", compile_engine)
+    monkeypatch.setattr(Engine, "compile", compiled)
     long = result()
-    assert [(inlined, len(engine.signatures)) for inlined, engine in engines] == [(3, 1)]
+    # The game, with the tilt rule and two strategies inlined.
+    assert [(sources, len(engine.signatures)) for sources, engine in engines] == [(4, 1)]
     assert (long.wins, long.hands) == (short.wins, short.hands)
 
 

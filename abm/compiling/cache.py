@@ -1,5 +1,6 @@
 """Keeps the machine code of built-in functions on disk."""
 
+import gc
 import hashlib
 import inspect
 import logging
@@ -18,7 +19,7 @@ from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
 _ABM = Path(__file__).parents[1]
-_COMPILING = "Compiling. Built-in code is compiled once, and cached for later runs."
+_COMPILING = "Compiling a part of pokerlab that has not run here before. It is kept for later runs."
 
 
 def cached(function: Any, name: str, sources: Iterable[Any], **options: Any) -> Any:
@@ -49,12 +50,22 @@ class _BuiltIn(CPUDispatcher):  # type: ignore[misc]
         def announced(*signature: Any) -> Any:
             logging.getLogger("pokerlab.compiling").info(_COMPILING)
             disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
+            was_collecting = gc.isenabled()
+            gc.disable()  # numba keeps most of what it makes, so the search for garbage is in vain.
             try:
                 return compile_anew(*signature)
             finally:
                 numba.config.DISABLE_JIT = disabled
+                if was_collecting:
+                    gc.enable()
 
         self._compiler.compile = announced
+
+    @property
+    def is_saved(self) -> bool:
+        """For this processor, by this numba."""
+        index = self._cache._cache_file._load_index() if self._cache.cache_path else {}
+        return self.targetctx.codegen().magic_tuple() in [processor for _, processor in index]
 
 
 class _QuickCache(FunctionCache):  # type: ignore[misc]

@@ -3,8 +3,8 @@
 A decider is a function `(seen, rng, block)` and its block. Compiled, the block is the address of
 some memory that says which strategy to call and holds its parameters, so a new number for a
 parameter compiles nothing. A bool has only two values, and is compiled in. The general engine jumps
-to the machine code that the block names, and so serves every strategy of its game. An engine for a
-long run has its strategies inlined.
+to the machine code that the block names, and so serves every strategy of its game. A tailored
+engine has its strategies inlined.
 
 The block of a player who remembers names two more methods, and holds its memory.
 """

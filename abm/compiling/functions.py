@@ -3,6 +3,7 @@
 import numbers
 import re
 import sys
+import threading
 import types
 import warnings
 from collections.abc import Hashable, Sequence
@@ -26,6 +27,7 @@ from pokerlab.abm.compiling.inspection import (
 from pokerlab.abm.compiling.jit import INLINE
 
 IS_DISABLED = bool(numba.config.DISABLE_JIT)
+ONE_AT_A_TIME = threading.RLock()  # So that two threads never compile one thing twice.
 
 _BOUNDED = {"boundscheck": True, "forceinline": True, "_nrt": True, "error_model": "python"}
 CHECKED = {**_BOUNDED, "pipeline_class": Faithful}  # how numba is to compile a user's function
@@ -63,6 +65,11 @@ def compile_function(
         return NotCompiled(str(error))
     except Exception as error:  # numba raises many kinds for code that it cannot take
         return NotCompiled(_first_complaint(error, sources[0]))
+
+
+def is_on_disk(outer: Any, name: str, sources: Sequence[Any]) -> bool:
+    """Whether `compile_function` would find this in the cache."""
+    return all(map(is_built_in, sources)) and cached(outer, name, sources).is_saved
 
 
 def _first_complaint(error: Exception, target: Any) -> str:

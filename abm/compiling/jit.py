@@ -9,18 +9,20 @@ import numba
 from numba.extending import overload_attribute, overload_method, register_jitable
 
 from pokerlab.abm.compiling.cache import cached
+from pokerlab.abm.compiling.inlining import OnlyInlined
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # No reference counts and no test before each division: either would cost more than a hand does.
 INLINE = {"forceinline": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_NESTED = {**INLINE, "pipeline_class": OnlyInlined}
 
 _METHODS: set[str] = set()
 
 
 def inlined(function: F) -> F:
     """Plain Python when Python calls it, inlined when compiled code does. It may not allocate."""
-    register_jitable(**INLINE)(function)
+    register_jitable(**_NESTED)(function)
     function.__dict__["is_jitable"] = True
     return function
 
@@ -45,12 +47,12 @@ def compiled_method(method: F) -> F:
             return getattr(self.instance_class, name, None)
 
         choose.__dict__["__signature__"] = inspect.signature(method)
-        overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=INLINE)(choose)
+        overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=_NESTED)(choose)
     return method
 
 
 def share_method(
-    numba_type: Any, name: str, method: Callable[..., Any], options: Mapping[str, object] = INLINE
+    numba_type: Any, name: str, method: Callable[..., Any], options: Mapping[str, object] = _NESTED
 ) -> None:
     """Gives the compiled values of this class of numba's a method."""
 
@@ -71,4 +73,4 @@ def share_property(name: str) -> None:
             return lambda self: self[index]
         return getattr(getattr(self.instance_class, name, None), "fget", None)
 
-    overload_attribute(numba.types.BaseNamedTuple, name, strict=False, jit_options=INLINE)(choose)
+    overload_attribute(numba.types.BaseNamedTuple, name, strict=False, jit_options=_NESTED)(choose)

@@ -1,8 +1,8 @@
 """Stops compiled code, in which Python cannot notice a Ctrl-C.
 
-Compiled code runs on a thread of its own, and looks at one word of memory in each decision and in
-each of a user's loops. Setting that word stops all compiled code. Whatever was not meant to stop
-begins its match again.
+A user's code runs on a thread of its own, and looks at one word of memory in each decision and in
+each loop. Setting that word stops all such code. Whatever was not meant to stop begins its match
+again.
 """
 
 import threading

@@ -13,7 +13,7 @@ from pokerlab.abm.compiling.functions import NotCompiled
 from pokerlab.abm.compiling.memory import Misfit
 from pokerlab.abm.compiling.sharing import habits_of
 from pokerlab.abm.engine.births import prototype_of
-from pokerlab.abm.engine.compiler import Code
+from pokerlab.abm.engine.deciders import Code
 from pokerlab.abm.engine.minds import Minds, Traits
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.values.arrays import Ints

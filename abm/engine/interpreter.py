@@ -11,7 +11,7 @@ from pokerlab.abm.compiling.borrowing import playing
 from pokerlab.abm.compiling.inspection import describe_failure, returning_line
 from pokerlab.abm.compiling.stream import Stream, derive
 from pokerlab.abm.engine.births import memory_of
-from pokerlab.abm.engine.compiler import legality
+from pokerlab.abm.engine.deciders import legality
 from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
 from pokerlab.abm.compiling.functions import NotCompiled
+from pokerlab.abm.compiling.inspection import is_built_in
 from pokerlab.abm.compiling.memory import Misfit
 from pokerlab.abm.compiling.stopping import Stopped, stoppably
 from pokerlab.abm.engine.blocks import Blocks
-from pokerlab.abm.engine.compiler import Code, compile_decider, compile_engine
+from pokerlab.abm.engine.deciders import Code, compile_decider
+from pokerlab.abm.engine.engines import PlayMatches, engine_for
 from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
@@ -19,18 +21,25 @@ from pokerlab.abm.rules.marks import Agent
 from pokerlab.abm.rules.match import MAX_HANDS
 from pokerlab.abm.values.arrays import Ints, Records
 
-# Fewer matches than a long run's may be long ones. One that has this many hands changes engines.
+# Line-ups that have played this many hands in one process get a tailored engine.
 LONG_RUN_HANDS = 200_000_000
 
 Reasons = dict[Agent, str]  # why each of some strategies, rules or games runs as Python
+
+T = TypeVar("T")
 
 _NOBODYS = np.empty((0, 2, 3), np.int64)
 
 
 class Machine:
-    """Compiles all but the `distrusted`. Threads may share one."""
+    """Compiles all but the `distrusted`. Threads may share one.
 
-    def __init__(self, lineup: Lineup, is_long_run: bool, distrusted: Mapping[Agent, str]) -> None:
+    It takes the tailored engine if that is at hand, or `is_worth_tailoring`.
+    """
+
+    def __init__(
+        self, lineup: Lineup, is_worth_tailoring: bool, distrusted: Mapping[Agent, str]
+    ) -> None:
         self.lineup, self.reasons = lineup, dict(distrusted)
         terms, game = lineup.terms, type(lineup.game)
         self._terms = terms._replace(
@@ -44,13 +53,15 @@ class Machine:
             for k in deciders
         ]
         strategies: list[Code] = list(dict.fromkeys(filter(None, codes[1:])))
-        self._codes: list[Code] = [codes[0], *strategies]
-        self._takes_notes = any(code.memory for code in strategies)
-        self._hands, self._is_long_run, self._engine = 0, is_long_run, None
+        strategies.sort(key=lambda code: code.name)  # So that any order shares one engine.
+        self._takes_notes = notes = any(code.memory for code in strategies)
+        self._engine: PlayMatches | None = None
         if codes[0] and strategies and game.play_hand not in distrusted:
-            inline = self._codes if is_long_run else []
-            engine = compile_engine(game, self._terms, inline, self._takes_notes)
-            self._engine = self._noted(game.play_hand, engine)
+            self._tailored = engine_for(game, self._terms, notes, [codes[0], *strategies])
+            self._is_tailored = is_worth_tailoring or self._tailored.is_at_hand
+            engine = self._tailored if self._is_tailored else engine_for(game, self._terms, notes)
+            self._engine = self._noted(game.play_hand, engine.compile())
+            self._may_hang = not all(map(is_built_in, self._tailored.sources))
 
         # The tilt rule's, and then each kind's. They are kept here: the engine has only addresses.
         self.blocks = [
@@ -79,9 +90,6 @@ class Machine:
         It gives those that compiled code could not play, untouched, with what stopped it.
         """
         while len(chosen):
-            checkpoint()
-            if self._hands >= LONG_RUN_HANDS and not self._is_long_run:
-                self._change_engines()
             done, failed = np.zeros(1, np.int64), 0
             try:
                 self._play_some(matches, chosen, minds, until, done)
@@ -98,13 +106,10 @@ class Machine:
         """Plays them in order, with one player in seat 0 who takes its memory from each to the
         next. Nobody may tilt. If compiled code cannot play them all, nothing changes."""
         played, chosen, done = matches.copy(), np.arange(len(matches)), np.zeros(1, np.int64)
-        engine: Any = self._engine
         try:
             personal, held = self._personal_blocks(played, chosen, minds)
             personal[:, 0] = personal[0, 0]
-            given = played, chosen, self._shared, personal, new_paper(), self._terms, MAX_HANDS
-            while done[0] < len(chosen):
-                stoppably(partial(engine, *given, done), checkpoint)
+            self._run(played, chosen, personal, MAX_HANDS, done)
         except Exception:
             return False
         for kind, players, _, rows in held:
@@ -120,13 +125,10 @@ class Machine:
             personal, held = self._personal_blocks(matches, chosen, minds)
         except Misfit as error:
             raise _Failed(error) from None
-        blocks = self._shared, personal, new_paper()
-        engine: Any = self._engine
-        call = partial(engine, matches, chosen, *blocks, self._terms, until, done)
         # `after_match` can fail, or be stopped, when the record already says that all is over.
         before = matches.take(chosen) if self._takes_notes else None
         try:
-            self._hands += stoppably(call, checkpoint)
+            self._run(matches, chosen, personal, until, done)
         except Stopped:
             raise
         except Exception as error:
@@ -136,6 +138,14 @@ class Machine:
                 matches[chosen[done[0]]] = before[done[0]]
             for kind, players, places, rows in held:
                 kind.keep(players[places < done[0]], rows[places < done[0]], minds)
+
+    def _run(self, matches: Records, chosen: Ints, personal: Ints, until: int, done: Ints) -> None:
+        arguments = matches, chosen, self._shared, personal, new_paper(), self._terms, until, done
+        while done[0] < len(chosen):
+            checkpoint()
+            call = partial(self._best_engine(), *arguments)
+            hands = stoppably(call, checkpoint) if self._may_hang else call()
+            self._tailored.hands += hands
 
     def _personal_blocks(
         self, matches: Records, chosen: Ints, minds: Minds
@@ -168,13 +178,17 @@ class Machine:
                 held.append((blocks, players[places, seats], places, rows))
         return addresses, held
 
-    def _change_engines(self) -> None:
-        self._is_long_run = True  # First, so that other threads play on while this one compiles.
-        engine = compile_engine(type(self.lineup.game), self._terms, self._codes, self._takes_notes)
-        if not isinstance(engine, NotCompiled):
-            self._engine = engine
+    def _best_engine(self) -> PlayMatches:
+        if not self._is_tailored and self._tailored.hands >= LONG_RUN_HANDS:
+            self._is_tailored = (
+                True  # First, so that other threads play on while this one compiles.
+            )
+            if not isinstance(tailored := self._tailored.compile(), NotCompiled):
+                self._engine = tailored
+        assert self._engine
+        return self._engine
 
-    def _noted(self, source: Agent, compiled: Any) -> Any:
+    def _noted(self, source: Agent, compiled: T | NotCompiled) -> T | None:
         if isinstance(compiled, NotCompiled):
             self.reasons[source] = compiled.reason
             return None

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pokerlab.abm.compiling.stream import Stream, new_seed
-from pokerlab.abm.engine.compiler import legality
+from pokerlab.abm.engine.deciders import legality
 from pokerlab.abm.engine.guard import Guard
 from pokerlab.abm.engine.interpreter import Interpreter
 from pokerlab.abm.engine.lineup import Lineup

@@ -2,23 +2,24 @@
 
 import warnings
 from collections.abc import Hashable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from pokerlab.abm.compiling.functions import IS_DISABLED
-from pokerlab.abm.engine.compiler import constant_rules
+from pokerlab.abm.engine.engines import constant_rules
 from pokerlab.abm.engine.guard import Guard
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.machine import Machine, Reasons
 from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.setup import MatchSetup
 from pokerlab.abm.engine.trial import distrusted, why_not_compiled
 from pokerlab.abm.rules.match import MAX_HANDS
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.values.arrays import Ints, Records
 from pokerlab.abm.values.errors import InterpretedWarning
 
-# From about this many matches on, an engine for these strategies and rules repays its compiling.
+# From about this many matches on, a tailored engine repays its compiling.
 LONG_RUN = 2_000_000
 _BYTES_AT_ONCE = 2**25
 
@@ -36,12 +37,18 @@ TRANSITION = np.dtype(
 
 
 def engine_key(lineup: Lineup) -> Hashable:
-    """Line-ups with the same key share the engine of a long run."""
+    """Line-ups with the same key share a tailored engine."""
     codes = [
         (kind.function, *(value for value in kind.parameters.values() if type(value) is bool))
         for kind in (lineup.rule, *lineup.kinds)
     ]
-    return type(lineup.game), constant_rules(lineup.terms), tuple(dict.fromkeys(codes))
+    return type(lineup.game), constant_rules(lineup.terms), frozenset(codes)
+
+
+@cache
+def _papers_key() -> Hashable:
+    """Most runs have this line-up, so its engine is tailored from the start."""
+    return engine_key(Lineup(MatchSetup(), ["rational", "random"]))
 
 
 class Referee:
@@ -63,7 +70,8 @@ class Referee:
         elif verdicts is None:
             verdicts = distrusted([(lineup, matches >= LONG_RUN)])
         self.lineup, self._made_with = lineup, (lineup, matches, compile, verdicts)
-        self._machine, self._guard = Machine(lineup, matches >= LONG_RUN, verdicts), Guard(lineup)
+        is_worth_tailoring = matches >= LONG_RUN or engine_key(lineup) == _papers_key()
+        self._machine, self._guard = Machine(lineup, is_worth_tailoring, verdicts), Guard(lineup)
         self.runs_compiled = self._machine.serves  # for each kind that a player may start as
         self.reasons = self._machine.reasons  # why each part that is not compiled is not
         for source, reason in self.reasons.items() if compile else ():

@@ -11,7 +11,7 @@ from pokerlab.abm.compiling.sharing import habits_of
 from pokerlab.abm.compiling.stopping import stoppably
 from pokerlab.abm.compiling.stream import STREAM, Stream
 from pokerlab.abm.engine.blocks import Blocks
-from pokerlab.abm.engine.compiler import compile_decider
+from pokerlab.abm.engine.deciders import compile_decider
 from pokerlab.abm.engine.interpreter import ask
 from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.engine.minds import Minds

@@ -25,7 +25,7 @@ class Terms(NamedTuple):
     is_random: Sequence[bool] | Bools  # for each kind
     can_tilt: Sequence[bool] | Bools  # for each kind
     tilt_into: int  # a kind
-    rules: GameRules  # It stays last: a long run's engine puts a constant in its place.
+    rules: GameRules  # It stays last: a tailored engine puts a constant in its place.
 
 
 class Standing(NamedTuple):

@@ -13,7 +13,7 @@ import numpy as np
 
 from pokerlab.abm.compiling.functions import NotCompiled
 from pokerlab.abm.compiling.inspection import is_built_in, members_of
-from pokerlab.abm.engine.compiler import compile_decider
+from pokerlab.abm.engine.deciders import compile_decider
 from pokerlab.abm.engine.machine import Reasons
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.referee import LONG_RUN, Referee, engine_key

@@ -9,6 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from pokerlab.abm import holdem
+from pokerlab.abm.engine import engines
 from pokerlab.abm.engine.interpreter import replay
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
@@ -20,6 +21,18 @@ from pokerlab.abm.rules.record import Ending
 from pokerlab.abm.rules.tilt import heavy_losses
 from pokerlab.abm.rules.version import RULES_VERSION
 from pokerlab.scenarios import duel
+
+
+@pytest.fixture
+def nothing_tailored(monkeypatch):
+    """As on a new machine, and with no favour for the paper's players."""
+    monkeypatch.setattr(engines.Engine, "is_at_hand", False)
+    monkeypatch.setattr("pokerlab.abm.engine.referee._papers_key", lambda: None)
+    engines._engine.cache_clear()
+
+
+def is_tailored(referee):
+    return referee._machine._engine is referee._machine._tailored._compiled
 
 
 def series(first="rational", second="random", count=1, seed=1, **settings):
@@ -75,12 +88,13 @@ def test_rational_against_random_gives_the_reference_figures(settings, figure, e
         (("nash", "random"), {"game": "simplest", "cards": 7, "bet": "3/2", "tilt": True}),
     ],
 )
-def test_every_engine_plays_the_same_matches(agents, settings):
+def test_every_engine_plays_the_same_matches(agents, settings, nothing_tailored):
     outcomes = []
     for options in ({"compile": False}, {}, {"matches": LONG_RUN}):
         lineup, matches = series(*agents, count=150, **settings)
         referee = Referee(lineup, **options)
         assert referee.is_compiled == options.get("compile", True)
+        assert options.get("compile") is False or is_tailored(referee) == ("matches" in options)
         outcomes.append((referee.play(matches, Minds(1)), matches))
     assert len(outcomes[0][0]) > 20
     for transitions, matches in outcomes[1:]:
@@ -88,17 +102,36 @@ def test_every_engine_plays_the_same_matches(agents, settings):
         assert np.array_equal(matches, outcomes[0][1])
 
 
-def test_a_run_that_turns_out_long_changes_engines_and_no_result(monkeypatch):
+def test_the_papers_players_have_a_tailored_engine_from_the_start(monkeypatch):
+    monkeypatch.setattr(engines.Engine, "is_at_hand", False)
+    for agents in (["rational", "random"], ["random", "rational:call_groups=3"]):
+        assert is_tailored(Referee(Lineup(MatchSetup(stack=500, tilt=True), agents)))
+    assert not is_tailored(Referee(Lineup(MatchSetup(), ["always_call", "random"])))
+
+
+@pytest.mark.slow
+def test_a_short_run_takes_a_tailored_engine_that_is_on_disk():
+    lineup = Lineup(MatchSetup(max_raises=2, small_blind=1), ["rational", "random"])
+    Referee(lineup, LONG_RUN)
+    engines._engine.cache_clear()  # as in a new process
+    assert is_tailored(Referee(lineup))
+    other_rules = Lineup(MatchSetup(max_raises=7, small_blind=1), ["rational", "random"])
+    assert not is_tailored(Referee(other_rules))
+
+
+def test_short_runs_that_add_up_to_a_long_one_change_engines_and_no_result(
+    monkeypatch, nothing_tailored
+):
     lineup, expected = series(count=200, tilt=True)
-    Referee(lineup).play(expected, Minds(1))
+    Referee(lineup, compile=False).play(expected, Minds(1))
     monkeypatch.setattr("pokerlab.abm.engine.machine.LONG_RUN_HANDS", expected["hands"][:100].sum())
 
-    referee, matches, engines = Referee(lineup), series(count=200, tilt=True)[1], []
+    matches, tailored = series(count=200, tilt=True)[1], []
     for batch in np.split(matches, [99, 150]):
+        referee = Referee(lineup)
         referee.play(batch, Minds(1))
-        engines.append(referee._machine._engine)
-    assert engines[0] is Referee(lineup)._machine._engine
-    assert engines[2] is Referee(lineup, LONG_RUN)._machine._engine is not engines[0]
+        tailored.append(is_tailored(referee))
+    assert (tailored[0], tailored[2]) == (False, True)
     assert np.array_equal(matches, expected)
 
 
