@@ -9,15 +9,16 @@ from pokerlab.scenarios.cli import options, output
 if TYPE_CHECKING:
     from pokerlab.scenarios.report.findings import Report
 
-_FULL = "Play the paper's 1000 tournaments a point. The same command again resumes."
+_FULL = "Play the paper's 1000 tournaments at every point. The same command again resumes."
 _ONLY = (
-    "Make only this part: matches, figure1a, figure1b, figure2 to figure5, sensitivity, skill, "
-    "agents, streets, seasons or simplest. May be repeated."
+    "Make only this part: answer, matches, figure1a, figure1b, figure2 to figure5, sensitivity, "
+    "skill, agents, streets, seasons or simplest. May be repeated."
 )
 _SET = (
     "Use another reading, such as agents.rational.call_groups=4, or set players, tournaments or "
     "matches. May be repeated."
 )
+_BAR = 30  # characters for all the tournaments
 
 
 def reproduce(
@@ -29,7 +30,7 @@ def reproduce(
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
-    """Test the claims of both papers, and write a report."""
+    """Say whether poker is skill or luck, test both papers, and write a report."""
     from pokerlab.scenarios.experiment.keys import assignments
     from pokerlab.scenarios.play.progress import progress_bar
     from pokerlab.scenarios.report import reproduction
@@ -53,8 +54,10 @@ def reproduce(
 
 def _show(report: "Report") -> None:
     from pokerlab.scenarios.report.experiments import HOME
+    from pokerlab.scenarios.report.sections.contents import sections_of
 
     plan = report.plan
+    _show_answer(report)
     if report.knockouts:
         output.say(f"How often a rational player wins a knockout of {plan.players:,}", "bold")
         output.say(f"With {HOME}. [95% interval]")
@@ -74,6 +77,7 @@ def _show(report: "Report") -> None:
             (claim.title, claim.verdict, claim.measured.replace("; ", "\n"))
             for claim in report.claims
         ]
+        output.say("The papers' claims", "bold")
         output.table(["claim", "verdict", "measured"], verdicts, left=3)
         tally = ", ".join(f"{count} {verdict}" for verdict, count in report.tally.items())
         output.say(f"\nVerdicts: {tally}.", "bold")
@@ -81,4 +85,32 @@ def _show(report: "Report") -> None:
         if changes := ", ".join(f"{name}={value}" for name, value in report.reading.items()):
             output.say(f"The reading is the default one, but with {changes}.")
         output.say("The default reading of Javarone's paper is calibrated to its results.")
+    if sections := sections_of(plan):
+        output.say("\nOur own findings", "bold")
+        for each in sections:
+            _wrapped(f"- {each.title}: {each.summary(getattr(report, each.field))}")
+        output.say()
+    if report.answer and report.claims:  # By now its first lines have left the screen.
+        output.say(f"Skill or luck? {report.answer.headline}", "bold")
     output.say(f"Seed {report.seed}. The report is {report.page.resolve()}")
+
+
+def _show_answer(report: "Report") -> None:
+    from pokerlab.scenarios.report.answer import bars
+
+    if not report.answer:
+        return
+    output.say(f"Is poker skill or luck? {report.answer.headline}\n", "bold")
+    for paragraph in report.answer.paragraphs:
+        _wrapped(f"{paragraph}\n")
+    block = "#" if output.console().options.ascii_only else "█"
+    shares = bars(report.knockouts, report.knockouts[-1].density, report.plan.players)
+    output.say("Tournaments won by a rational player", "bold")
+    for name, share in shares.items():
+        output.say(f"{name:<21}{block * round(_BAR * share.value):<{_BAR}} {share.value:6.1%}")
+    output.say()
+
+
+def _wrapped(text: str) -> None:
+    """Between words, at the terminal's edge."""
+    output.console().print(text)

@@ -49,11 +49,12 @@ def fit_lambda(densities: ArrayLike, successes: ArrayLike, trials: ArrayLike) ->
 def least_squares_lambda(densities: ArrayLike, shares: ArrayLike) -> float:
     """The λ whose curve is nearest to these points."""
 
-    def error(rate: float) -> float:
-        return float(((np.asarray(shares) - fitted_curve(rate, densities)) ** 2).sum())
+    def error(rate: Any) -> Any:
+        curves = -np.expm1(-np.multiply.outer(rate, np.asarray(densities, float)))
+        return ((np.asarray(shares) - curves) ** 2).sum(axis=-1)
 
-    errors = [error(rate) for rate in _RATES]
-    if min(errors) == errors[-1]:
+    errors = error(_RATES)
+    if errors.min() == errors[-1]:
         return math.inf
     if (at := int(np.argmin(errors))) == 0:
         return 0.0

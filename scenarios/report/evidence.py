@@ -138,6 +138,8 @@ class Curve:
 class Evidence:
     curves: dict[Cell, Curve]
     runs: dict[Cell, Estimate] = field(default_factory=dict)  # W, from simulated runs of matches
+    closer: dict[Cell, dict[float, Sample]] = field(default_factory=dict)  # the opening table's
+    lengthened: dict[Cell, int] = field(default_factory=dict)  # how many times longer a duel is
 
     def by_stack(self, blinds: str = "rising", tilt: bool = False) -> dict[int, Curve]:
         return {

@@ -9,7 +9,7 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from pokerlab.scenarios.figures.style import BLUE, GREEN, VERMILION
+from pokerlab.scenarios.figures.style import BLUE, GREEN, GREY, VERMILION
 from pokerlab.scenarios.measures.statistics import Estimate
 
 # Colour and marker, by blinds and tilt.
@@ -18,6 +18,7 @@ SETTINGS = {
     ("constant", False): ("constant blinds", GREEN, "s"),
     ("rising", True): ("rising blinds, tilt", VERMILION, "D"),
 }
+PAPER_BAND: dict[str, Any] = {"color": GREY, "alpha": 0.2, "linewidth": 0}
 
 
 class Exhibit(NamedTuple):
@@ -60,6 +61,11 @@ def log_axis(axes: Any, ticks: Sequence[float], label: str) -> None:
     axes.set_xticks(ticks, [f"{t / 1000:g}k" if t % 1000 == 0 else f"{t:g}" for t in ticks])
     axes.xaxis.set_minor_locator(NullLocator())
     axes.set_xlabel(label)
+
+
+def legend_on_top(figure: Figure, axes: Any) -> None:
+    entries = axes.get_legend_handles_labels()
+    figure.legend(*entries, loc="outside upper center", ncols=4, frameon=False, fontsize=9)
 
 
 def legend(axes: Any, **options: Any) -> None:

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,17 @@ from pokerlab.abm.values.reading import MAX_SEED
 from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.experiment.sweeps import run
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.play.duels import MAX_MATCHES, duel
+from pokerlab.scenarios.play.duels import MAX_MATCHES, Duel, duel
 from pokerlab.scenarios.play.prediction import Prediction, predict
 from pokerlab.scenarios.play.progress import Progress
 from pokerlab.scenarios.report.evidence import Cell, Sample, simulated_run
+from pokerlab.scenarios.report.outcomes import Outcomes, duel_from, stored_duel
 from pokerlab.scenarios.report.plan import FIGURES, PAIR, Plan, lineup_of, settings_of
 
 DENSITY = "population.rational"
 HOME = Cell("rising", 10_000)  # where an experiment needs only one cell
+ANSWER_DENSITIES = (0.01, 0.05, 0.25)  # of the opening table
+LESSER = 1 / 5  # the size of most duels beyond the paper's, beside a main one
 
 Grid = dict[Cell, list[float]]  # the densities of each cell
 
@@ -59,6 +62,18 @@ def sweeps_for(plan: Plan) -> dict[str, Scenario]:
     return sweeps
 
 
+def answer_sweeps_for(plan: Plan) -> dict[str, Scenario]:
+    """The opening table's, unless the figures play its points as often as it needs them."""
+    in_figures, sweeps = grid_of(*set(plan.parts) & set(FIGURES)), {}
+    for cell in (HOME, HOME._replace(tilt=True)):
+        are_too_few = plan.tournaments < plan.answer_tournaments
+        if are_too_few if cell in in_figures else "answer" in plan.parts:
+            values = {f"sweep.{DENSITY}": ANSWER_DENSITIES, "tournaments": plan.answer_tournaments}
+            scenario = plan.scenario("figure3" if cell.tilt else "figure1a")
+            sweeps[f"answer{'-tilt' * cell.tilt}"] = scenario.with_values(cell._asdict() | values)
+    return sweeps
+
+
 @dataclass(frozen=True)
 class Lab:
     """Each experiment's seed comes from its name, so it is the same whatever else is played."""
@@ -66,6 +81,7 @@ class Lab:
     plan: Plan
     seed: int
     workers: int
+    outcomes: Outcomes
 
     def seed_for(self, *name: object) -> int:
         return int(derive(self.seed, zlib.crc32(" ".join(map(str, name)).encode()))) & MAX_SEED
@@ -88,34 +104,59 @@ class Lab:
     ) -> Prediction:
         """`values` are dotted keys, and `share` is the duel's size beside a main one."""
         name = *agents, values["stack"], values["blinds"], bool(values.get("tilt"))
-        return predict(
-            *agents,
-            players=self.plan.players,
-            matches=self.affordable(values, share, agents),
-            seed=self.seed_for(*name),
-            workers=self.workers,
-            **settings_of(values),
-        )
+        matches, pilot = self.sized(values, share, agents)
 
-    def affordable(
-        self, values: Mapping[str, Any], share: float, agents: Sequence[str] = PAIR
-    ) -> int:
-        """A pilot with its own seed measures the matches, so that their number biases nothing."""
-        matches = min(max(1, round(self.plan.matches * share)), MAX_MATCHES)
-        if matches <= _PILOT_MATCHES:
-            return matches
+        def play() -> dict[str, Any]:
+            found = predict(
+                *agents,
+                players=self.plan.players,
+                matches=matches,
+                seed=self.seed_for(*name),
+                workers=self.workers,
+                **settings_of(values),
+            )
+            return {"duel": stored_duel(found.duel), "goes_on": found.goes_on}
+
+        stored = self.kept(["duel", *agents, matches], values, pilot, play)
+        goes_on = Estimate(*stored["goes_on"])
+        return Prediction(duel_from(stored["duel"]), self.plan.players, goes_on)
+
+    def pilot(self, values: Mapping[str, Any], agents: Sequence[str] = PAIR) -> Duel:
+        """A few matches with a seed of their own, so that what they decide biases nothing."""
         seed, settings = self.seed_for("pilot"), settings_of(values)
-        pilot = duel(*agents, matches=_PILOT_MATCHES, seed=seed, workers=1, **settings)
-        budget = max(matches * _HANDS_A_MATCH, _LEAST_BUDGET)
-        return max(_PILOT_MATCHES, min(matches, budget * pilot.matches // pilot.hands))
+        return duel(*agents, matches=_PILOT_MATCHES, seed=seed, workers=1, **settings)
+
+    def sized(
+        self, values: Mapping[str, Any], share: float, agents: Sequence[str] = PAIR
+    ) -> tuple[int, Duel]:
+        """How many matches a duel can afford, and the pilot that measured their length."""
+        matches = min(max(1, round(self.plan.matches * share)), MAX_MATCHES)
+        budget, pilot = max(matches * _HANDS_A_MATCH, _LEAST_BUDGET), self.pilot(values, agents)
+        return min(matches, max(_PILOT_MATCHES, budget * pilot.matches // pilot.hands)), pilot
+
+    def kept(
+        self, name: object, values: Mapping[str, Any], pilot: Duel, play: Callable[[], Any]
+    ) -> Any:
+        """What `play` returns, as JSON gives it. A full report plays it only once.
+
+        The store stands for the reading, so only what `values` change in that tells outcomes
+        apart. The pilot does too, in case an agent reads a file that has since been edited.
+        """
+        changes = {k: v for k, v in values.items() if (k, v) not in self.plan.reading.items()}
+        return self.outcomes.get([name, changes, pilot.wins, pilot.hands], play)
 
     def longest_run(self, cell: Cell) -> Estimate:
         """W as the paper checks it: one rational player meets one random player after another."""
         values = self.plan.reading | cell._asdict()
-        count = min(self.affordable(values, 1 / 4), _MOST_IN_A_SERIES)
-        lineup, seed = lineup_of(values), self.seed_for("runs", cell)
-        matches = play_series(Referee(lineup), Pairing(0, 1, seed), range(count))
-        return simulated_run((matches["winner"] == 0).tolist())
+        matches, pilot = self.sized(values, 1 / 4)
+        count = min(matches, _MOST_IN_A_SERIES)
+
+        def play() -> Estimate:
+            pairing = Pairing(0, 1, self.seed_for("runs", cell))
+            played = play_series(Referee(lineup_of(values)), pairing, range(count))
+            return simulated_run((played["winner"] == 0).tolist())
+
+        return Estimate(*self.kept(["runs", count], values, pilot, play))
 
 
 def _cell_of(settings: Mapping[str, Any]) -> Cell:

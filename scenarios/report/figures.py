@@ -12,12 +12,14 @@ from pokerlab.scenarios.measures.fitting import fit_lambda, fitted_curve
 from pokerlab.scenarios.report.claims import PAPER_DENSITY, PAPER_LAMBDA, PAPER_WIN_RATES
 from pokerlab.scenarios.report.evidence import Curve, Evidence, longest_run
 from pokerlab.scenarios.report.exhibit import (
+    PAPER_BAND,
     SETTINGS,
     Exhibit,
     columns,
     draw_band,
     draw_points,
     legend,
+    legend_on_top,
     log_axis,
     shades,
 )
@@ -33,7 +35,7 @@ _IMPLIED = "implied by the\npaper's 0.80–0.85"
 
 def matches(evidence: Evidence) -> Exhibit:
     figure, axes = new_figure()
-    axes.axhspan(*PAPER_WIN_RATES, color=GREY, alpha=0.18, linewidth=0, label="the paper")
+    axes.axhspan(*PAPER_WIN_RATES, label="the paper", **PAPER_BAND)
     for (blinds, tilt), (label, colour, marker) in SETTINGS.items():
         rates = {s: c.prediction.duel.win_rate for s, c in evidence.by_stack(blinds, tilt).items()}
         draw_points(axes, rates, colour, marker=marker, markersize=4.5, linestyle="-", label=label)
@@ -45,7 +47,7 @@ def matches(evidence: Evidence) -> Exhibit:
     right.set_yticks(list(runs.values()), [f"W = {run}, ρ̂ = 1/{2**run}" for run in runs])
     right.tick_params(color=GREY, labelsize=8)
     right.spines["right"].set_color(GREY)
-    figure.legend(loc="outside upper center", ncols=4, frameon=False, fontsize=8)
+    legend_on_top(figure, axes)
 
     rows = []
     for cell, curve in sorted(evidence.curves.items()):
@@ -171,8 +173,7 @@ def _densities(figure: str) -> list[float]:
 def _draw_implied(axes: Any, players: int) -> None:
     counts = np.unique([0, *np.geomspace(1, players, 100).round().astype(int)])
     low, high = (bracket_odds(rate, players, counts)[0] for rate in PAPER_WIN_RATES)
-    style = {"color": GREY, "alpha": 0.2, "linewidth": 0, "zorder": 0.8}
-    axes.fill_between(counts / players, low, high, label=_IMPLIED, **style)
+    axes.fill_between(counts / players, low, high, label=_IMPLIED, zorder=0.8, **PAPER_BAND)
 
 
 def _draw_stacks(

@@ -1,32 +1,23 @@
 """Everything that one run of the report found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from pokerlab.abm.rules.version import RULES_VERSION
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.report.ceiling import Ceiling
+from pokerlab.scenarios.report.answer import Answer, Knockout, answer_from, knockouts_in
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.experiments import HOME
 from pokerlab.scenarios.report.plan import Plan
-from pokerlab.scenarios.report.seasons import SeasonFindings
-from pokerlab.scenarios.report.sensitivity import Sensitivity, written
-from pokerlab.scenarios.report.skill import Entrant, Index
-from pokerlab.scenarios.report.streets import OnStreets
+from pokerlab.scenarios.report.sections.agents import Entrant
+from pokerlab.scenarios.report.sections.ceiling import Ceiling
+from pokerlab.scenarios.report.sections.seasons import SeasonFindings
+from pokerlab.scenarios.report.sections.sensitivity import Sensitivity, written
+from pokerlab.scenarios.report.sections.skill import Index
+from pokerlab.scenarios.report.sections.streets import OnStreets
 from pokerlab.scenarios.report.verdicts import Claim, tally
-
-
-class Knockout(NamedTuple):
-    """How often the champion is rational, with rising blinds and a stack of 10,000."""
-
-    density: float
-    tilt: bool
-    champions: int
-    tournaments: int
-    simulated: Estimate
-    predicted: Estimate
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,11 +29,11 @@ class Report:
     folder: Path
     claims: list[Claim]
     evidence: Evidence
-    sensitivity: Sensitivity | None
-    indexes: list[Index]
-    standings: list[Entrant]
-    ceiling: Ceiling | None
-    streets: list[OnStreets]
+    sensitivity: Sensitivity | None = None
+    indexes: list[Index] = field(default_factory=list)
+    standings: list[Entrant] = field(default_factory=list)
+    ceiling: Ceiling | None = None
+    streets: list[OnStreets] = field(default_factory=list)
     seasons: SeasonFindings | None = None
 
     def __repr__(self) -> str:
@@ -64,13 +55,16 @@ class Report:
 
     @property
     def knockouts(self) -> list[Knockout]:
-        return [
-            Knockout(density, tilt, *point[:2], point.champion, curve.predicted[density])
-            for tilt in (False, True)
-            if (curve := self.evidence.curves.get(HOME._replace(tilt=tilt)))
-            for density in (0.01, 0.05, 0.25)
-            if (point := curve.points.get(density))
-        ]
+        return knockouts_in(self.evidence)
+
+    @property
+    def answer(self) -> Answer | None:
+        """Is poker skill or luck, by this run?"""
+        if "answer" not in self.plan.parts:
+            return None
+        duel = self.evidence.curves[HOME].prediction.duel
+        others = self.sensitivity.win_rates if self.sensitivity else ()
+        return answer_from(self.knockouts, duel, self.plan.players, self.reading, others)
 
     def as_json(self) -> dict[str, Any]:
         """The content of claims.json."""
@@ -85,9 +79,11 @@ class Report:
             "matches": plan.matches,
             "version": version("pokerlab"),
             "rules_version": RULES_VERSION,
+            "answer": self.answer and self.answer._asdict(),
             "claims": [
                 vars(claim)
-                | {"verdict": claim.verdict, "cases": [case._asdict() for case in claim.cases]}
+                | {"verdict": claim.verdict, "cases": list(map(_record, claim.cases))}
+                | {"other_cases": list(map(_record, claim.other_cases))}
                 for claim in self.claims
             ],
             "knockouts": list(map(_record, self.knockouts)),

@@ -13,11 +13,11 @@ import matplotlib
 from pokerlab.scenarios.files.csv_files import csv_text
 from pokerlab.scenarios.files.out_files import FIGURE_SUFFIXES
 from pokerlab.scenarios.report import evidence
-from pokerlab.scenarios.report.claims import PAPER_WIN_RATES
 from pokerlab.scenarios.report.exhibit import Exhibit
 from pokerlab.scenarios.report.experiments import HOME
 from pokerlab.scenarios.report.findings import Report
-from pokerlab.scenarios.report.plan import PARTS, plan_of
+from pokerlab.scenarios.report.plan import PARTS
+from pokerlab.scenarios.report.sections.contents import sections_of
 from pokerlab.scenarios.report.simplest import SOURCE
 from pokerlab.scenarios.report.verdicts import tally
 
@@ -63,7 +63,7 @@ def write(report: Report, exhibits: Iterable[Exhibit]) -> None:
         disagreeing=[cell for cell, curve in curves.items() if not curve.agrees],
         evidence=evidence,
         home=HOME,
-        paper_win_rates=PAPER_WIN_RATES,
+        sections=sections_of(report.plan),
     )
     _write(report.page, page)
 
@@ -87,11 +87,9 @@ def _write(path: Path, text: str) -> None:
 
 def _command(report: Report) -> str:
     """The one that makes this report again."""
-    plan, usual = report.plan, plan_of(report.plan.full, None, {})
-    sizes = {name: getattr(plan, name) for name in ("players", "tournaments", "matches")}
-    changed = {name: size for name, size in sizes.items() if size != getattr(usual, name)}
+    plan = report.plan
     words = ["pokerlab", "reproduce", *["--full"] * plan.full]
-    words += ["--only", ",".join(plan.parts)] * (plan.parts != usual.parts)
-    for name, value in (report.reading | changed).items():
+    words += ["--only", ",".join(plan.parts)] * (plan.parts != PARTS)
+    for name, value in (report.reading | plan.sizes).items():
         words += ["--set", f"{name}={value}"]
     return shlex.join([*words, "--seed", str(report.seed)])

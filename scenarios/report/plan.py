@@ -18,7 +18,8 @@ from pokerlab.scenarios.play.duels import MAX_MATCHES
 from pokerlab.scenarios.play.prediction import obstacle
 
 FIGURES = ("figure1a", "figure1b", "figure2", "figure3", "figure4", "figure5")
-PARTS = ("matches", *FIGURES, "sensitivity", "skill", "agents", "streets", "seasons", "simplest")
+_OUR_OWN = ("sensitivity", "skill", "agents", "streets", "seasons")
+PARTS = ("answer", "matches", *FIGURES, *_OUR_OWN, "simplest")
 PAIR = ("rational", "random")
 
 QUICK_TOURNAMENTS = 30
@@ -39,9 +40,16 @@ class Plan:
     full: bool
     parts: tuple[str, ...]
     reading: dict[str, Any]  # the dotted keys that the user has changed
+    sizes: dict[str, int]  # those of the next keys that the user has set
     players: int
-    tournaments: int  # at each point
+    tournaments: int  # at each point of the paper's figures
     matches: int  # in a main duel. The lesser experiments play a share of that.
+    answer_tournaments: int  # at each point of the opening table
+
+    @property
+    def may_lengthen(self) -> bool:
+        """Whether a duel is made longer where a verdict needs it."""
+        return self.full or "matches" not in self.sizes
 
     def scenario(self, figure: str) -> Scenario:
         """The built-in scenario, at this plan's size and reading."""
@@ -53,20 +61,31 @@ def plan_of(full: bool, only: Any, values: Mapping[str, Any]) -> Plan:
     reading = {keys.spelled(name): value for name, value in keys.flattened(values).items()}
     for name in reading:
         _refuse_other_keys(name)
+    given = {name: reading.pop(name) for name in _SIZES if name in reading}
     paper = Scenario.load(FIGURES[0])
-    players = reading.pop("players", paper.values["players"])
-    tournaments = reading.pop("tournaments", paper.tournaments if full else QUICK_TOURNAMENTS)
-    matches = reading.pop("matches", FULL_MATCHES if full else QUICK_MATCHES)
+    usual = {
+        "players": paper.values["players"],
+        "tournaments": paper.tournaments if full else QUICK_TOURNAMENTS,
+        "matches": FULL_MATCHES if full else QUICK_MATCHES,
+    }
+    players, tournaments, matches = (usual | given).values()
+    sizes = {
+        "players": checked("players", players, Players),
+        "tournaments": paper.with_values({"tournaments": tournaments}).tournaments,
+        "matches": checked("matches", matches, Annotated[Whole, Field(ge=1, le=MAX_MATCHES)]),
+    }
     plan = Plan(
         full=full,
         parts=_parts(only),
         reading=reading,
-        players=checked("players", players, Players),
-        tournaments=paper.with_values({"tournaments": tournaments}).tournaments,
-        matches=checked("matches", matches, Annotated[Whole, Field(ge=1, le=MAX_MATCHES)]),
+        sizes={name: sizes[name] for name in given},
+        answer_tournaments=sizes["tournaments"] if "tournaments" in given else paper.tournaments,
+        **sizes,
     )
-    for figure in set(FIGURES) & set(plan.parts):
-        plan.scenario(figure)  # The larger grids allow fewer tournaments.
+    for part in {"answer", *FIGURES} & set(plan.parts):
+        plan.scenario(
+            part if part in FIGURES else "figure3"
+        )  # The larger grids allow fewer tournaments.
     _refuse_unpredictable(lineup_of(reading | {"tilt": True}))
     return plan
 

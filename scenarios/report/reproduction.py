@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +13,28 @@ from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.files.out_files import check_writable
 from pokerlab.scenarios.play.progress import Progress, reporting
 from pokerlab.scenarios.play.workers import seed_or_new, worker_count
-from pokerlab.scenarios.report import figures, further_figures, page, seasons, skill
-from pokerlab.scenarios.report.ceiling import ceiling
-from pokerlab.scenarios.report.claims import has_papers_lambda, judge
+from pokerlab.scenarios.report import answer, figures, page
+from pokerlab.scenarios.report.claims import in_doubt, judge
 from pokerlab.scenarios.report.evidence import Cell, Curve, Evidence, Sample
 from pokerlab.scenarios.report.exhibit import Exhibit
-from pokerlab.scenarios.report.experiments import HOME, Grid, Lab, grid_of, sweeps_for
+from pokerlab.scenarios.report.experiments import (
+    HOME,
+    Grid,
+    Lab,
+    answer_sweeps_for,
+    grid_of,
+    sweeps_for,
+)
 from pokerlab.scenarios.report.findings import Report
+from pokerlab.scenarios.report.outcomes import Outcomes
 from pokerlab.scenarios.report.plan import FIGURES, Plan, plan_of
-from pokerlab.scenarios.report.sensitivity import sensitivity
+from pokerlab.scenarios.report.sections.contents import sections_of
 from pokerlab.scenarios.report.simplest import judge_simplest
 from pokerlab.scenarios.report.simplest_figures import simplest_exhibits
-from pokerlab.scenarios.report.store import open_store
-from pokerlab.scenarios.report.streets import by_streets, streets_exhibit
+from pokerlab.scenarios.report.store import open_store, outcomes_beside
 
 _STEPS = 1000
+_GROWTH, _LONGEST = 4, 16  # how many times longer a duel is made at once, and in all
 
 
 def reproduce(
@@ -39,13 +47,15 @@ def reproduce(
     workers: int | None = None,
     progress: Progress | bool | None = None,
 ) -> Report:
-    """Tests the claims of both papers, and writes report.html, claims.json, figures/ and data/.
+    """Says whether poker is skill or luck, and tests the claims of both papers.
+
+    It writes report.html, claims.json, figures/ and data/.
 
     Args:
-        full: Plays the paper's 1000 tournaments a point, and keeps them in `out`/sweeps, so that
-            the same call again resumes.
-        only: The parts to make: matches, figure1a, figure1b, figure2 to figure5, sensitivity,
-            skill, agents, streets, seasons or simplest.
+        full: Plays the paper's 1000 tournaments at every point, and longer duels. It keeps what it
+            plays in `out`, so that the same call again resumes.
+        only: The parts to make: answer, matches, figure1a, figure1b, figure2 to figure5,
+            sensitivity, skill, agents, streets, seasons or simplest.
         values: Another reading, as dotted keys, or other sizes: `players`, `tournaments` a point
             and `matches` a duel.
         progress: True shows a bar. A function is called with the steps done and their total.
@@ -57,72 +67,73 @@ def reproduce(
         seed = values.pop(name)
     plan, workers = plan_of(full, only, values), worker_count(workers)
     seed = None if seed is None else seed_or_new(seed)
-    folder, sweeps, store = Path(out).expanduser(), sweeps_for(plan), None
+    folder, store, outcomes = Path(out).expanduser(), None, Outcomes()
     with _writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         for name in ("report.html", "claims.json"):
             check_writable(folder / name)
         for name in ("figures", "data"):
             (folder / name).mkdir(exist_ok=True)
-        if full and sweeps:
+        if full and plan.parts != ("simplest",):
             store, seed = open_store(folder, plan, seed)
+            outcomes = Outcomes(outcomes_beside(store))
 
     with reporting(progress, "Report") as whole:
-        lab = Lab(plan, seed_or_new(seed), workers)
-        return _make(lab, folder, sweeps, store, _stages(plan, sweeps, whole))
+        return _make(Lab(plan, seed_or_new(seed), workers, outcomes), folder, store, whole)
 
 
-def _make(
-    lab: Lab,
-    folder: Path,
-    sweeps: Mapping[str, Scenario],
-    store: Path | None,
-    stage: Mapping[str, Progress],
-) -> Report:
-    parts = lab.plan.parts
-    evidence = _gather(lab, sweeps, store, stage)
-    standings = skill.standings(lab, evidence, stage["agents"]) if "agents" in parts else []
-    report = Report(
-        plan=lab.plan,
-        seed=lab.seed,
-        folder=folder,
-        claims=judge(evidence, parts) + (judge_simplest() if "simplest" in parts else []),
-        evidence=evidence,
-        sensitivity=sensitivity(lab, evidence, stage["sensitivity"])
-        if "sensitivity" in parts
-        else None,
-        indexes=skill.indexes(lab, evidence, stage["skill"]) if "skill" in parts else [],
-        standings=standings,
-        ceiling=ceiling(lab, standings, stage["ceiling"]) if standings else None,
-        streets=by_streets(lab, stage["streets"]) if "streets" in parts else [],
-        seasons=seasons.play(lab, stage["seasons"]) if "seasons" in parts else None,
-    )
+def _make(lab: Lab, folder: Path, store: Path | None, progress: Progress) -> Report:
+    plan, evidence = lab.plan, Evidence({})
+    sweeps, closer = sweeps_for(plan), answer_sweeps_for(plan)
+    stage = _stages(plan, sweeps | closer, progress)
+    points = _sweep(lab, sweeps, store, stage)
+    evidence.closer = dict(_sweep(lab, closer, store, stage))
+    cells = _cells_for(plan)
+    for cell, densities in cells.items():
+        prediction = lab.predict(plan.reading | cell._asdict())
+        evidence.curves[cell] = Curve(prediction, densities, points[cell])
+        if "matches" in plan.parts and not cell.tilt:
+            evidence.runs[cell] = lab.longest_run(cell)
+        stage["duels"](len(evidence.curves), len(cells))
+    if plan.may_lengthen:
+        settle(lab, evidence)
+    stage["verdicts"](1, 1)
+
+    claims = judge(evidence, plan.parts) + (judge_simplest() if "simplest" in plan.parts else [])
+    found = {each.field: each.play(lab, evidence, stage[each.field]) for each in sections_of(plan)}
+    report = Report(plan, lab.seed, folder, claims, evidence, **found)
     with _writing(folder):
         page.write(report, _exhibits(report))
     stage["page"](1, 1)
     return report
 
 
-def _gather(
+def _sweep(
     lab: Lab, sweeps: Mapping[str, Scenario], store: Path | None, stage: Mapping[str, Progress]
-) -> Evidence:
-    """The sweeps go first: they are what an interrupted run keeps."""
+) -> dict[Cell, dict[float, Sample]]:
     points: dict[Cell, dict[float, Sample]] = defaultdict(dict)
     for name, scenario in sweeps.items():
         for cell, played in lab.sweep(name, scenario, store, stage[name]).items():
             points[cell] |= played
-    evidence, grid = Evidence({}), _cells_for(lab.plan)
-    for cell, densities in grid.items():
-        # λ moves by 1% when the match odds move by 0.0006, so it may take a longer duel to decide.
-        for size in (1, 4, 16) if lab.plan.full and cell.tilt else (1,):
-            prediction = lab.predict(lab.plan.reading | cell._asdict(), size)
-            curve = evidence.curves[cell] = Curve(prediction, densities, points[cell])
-            if not (cell.tilt and curve.uses_prediction and has_papers_lambda(curve) is None):
-                break
-        if "matches" in lab.plan.parts and not cell.tilt:
-            evidence.runs[cell] = lab.longest_run(cell)
-        stage["duels"](len(evidence.curves), len(grid))
-    return evidence
+    return points
+
+
+def settle(lab: Lab, evidence: Evidence) -> None:
+    """Makes duels longer, for one open case at a time, until every claim has a verdict.
+
+    It does not look at which verdict that is. A claim on the very edge of its rule stays open.
+    """
+    sizes, curves = evidence.lengthened, evidence.curves
+    parts = None if "sensitivity" in lab.plan.parts else lab.plan.parts  # That part shows all.
+
+    def can_grow(cell: Cell) -> bool:
+        return curves[cell].uses_prediction and sizes.get(cell, 1) < _LONGEST
+
+    while cells := [c for case in in_doubt(evidence, parts) if (c := list(filter(can_grow, case)))]:
+        for cell in cells[0]:
+            sizes[cell] = sizes.get(cell, 1) * _GROWTH
+            longer = lab.predict(lab.plan.reading | cell._asdict(), sizes[cell])
+            curves[cell] = replace(curves[cell], prediction=longer)
 
 
 def _cells_for(plan: Plan) -> Grid:
@@ -130,25 +141,19 @@ def _cells_for(plan: Plan) -> Grid:
     if parts & {"matches", "sensitivity", "skill"}:
         return everything
     cells = {*grid_of(*parts & set(FIGURES))}
-    cells |= {HOME, HOME._replace(tilt=True)} if "agents" in parts else set()
+    cells |= {HOME, HOME._replace(tilt=True)} if parts & {"answer", "agents"} else set()
     return {cell: densities for cell, densities in everything.items() if cell in cells}
 
 
 def _exhibits(report: Report) -> Iterator[Exhibit]:
     parts, players = report.plan.parts, report.plan.players
+    if "answer" in parts:
+        yield answer.exhibit(report.knockouts, players)
     yield from (draw(report.evidence) for part, draw in figures.EXHIBITS.items() if part in parts)
-    if report.sensitivity:
-        yield further_figures.sensitivity_exhibit(report.sensitivity)
-    if report.indexes:
-        yield further_figures.skill_exhibit(report.indexes, players)
-    if report.standings:
-        yield further_figures.agents_exhibit(report.standings, players)
-    if report.streets:
-        yield streets_exhibit(report.streets, players)
-    if report.seasons:
-        yield from seasons.exhibits(report.seasons)
     if "simplest" in parts:
         yield from simplest_exhibits()
+    for section in sections_of(report.plan):
+        yield from section.exhibits(getattr(report, section.field), players)
 
 
 def _stages(plan: Plan, sweeps: Mapping[str, Scenario], progress: Progress) -> dict[str, Progress]:
@@ -160,11 +165,9 @@ def _stages(plan: Plan, sweeps: Mapping[str, Scenario], progress: Progress) -> d
         for name, scenario in sweeps.items()
     }  # fmt: skip
     costs["duels"] = len(_cells_for(plan)) * plan.matches * 90
+    costs["verdicts"] = costs["duels"] // 2 * plan.may_lengthen
+    costs |= {each.field: each.cost * plan.matches for each in sections_of(plan)}
     costs["page"] = len(plan.parts) * 5 * 10**7
-    extras = {"sensitivity": 2000, "skill": 400, "agents": 500, "streets": 100, "seasons": 400}
-    for part, hands in extras.items():
-        costs[part] = (plan.matches + 300_000) * hands * (part in plan.parts)
-    costs["ceiling"] = 10**8 * ("agents" in plan.parts)
     done = dict.fromkeys(costs, 0.0)
 
     def stage(name: str) -> Progress:

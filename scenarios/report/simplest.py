@@ -49,6 +49,8 @@ def _cutoff_table() -> Claim:
         source=SOURCE,
         claim="With three cards, cutoff 2 earns 1/3 against 1, and cutoff 3 earns 0 against 1 and "
         "1/6 against 2.",
+        quote="betting only on the 3 never loses to another cutoff in this table",
+        quoted_from="Three Cards",
         paper=", ".join(map(str, papers.values())),
         rule="Each payoff is exactly the paper's. Symmetry gives the rest of the table.",
         measured=", ".join(map(str, ours.values())),
@@ -72,6 +74,8 @@ def _closed_form() -> Claim:
         title="The formula for cutoffs",
         source=SOURCE,
         claim="With n cards, cutoff a earns (a − b)(n + 2 + b − 2a) / n(n − 1) against a lower b.",
+        quote="gives a closed form for Alice’s expected payout when she plays more safely than Bob",
+        quoted_from="Any Deck",
         paper="a closed form",
         rule="For each deck, the formula gives the exact payoff of every pair of cutoffs.",
         measured=_tally(cases, "decks"),
@@ -93,6 +97,9 @@ def _best_cutoff() -> Claim:
         title="The best cutoff",
         source=SOURCE,
         claim="Against cutoff b, the best cutoff is 1 or else (2 + n + 3b) / 4, rounded.",
+        quote="Alice’s best reply is always one of two choices: the peak above, or betting on "
+        "every card",
+        quoted_from="Reading the Room",
         paper="1 or the peak",
         rule="For each deck and every b, one of the two earns as much as any cutoff. Halves round "
         "up, and the peak is at most n.",
@@ -112,6 +119,8 @@ def _fifty_cards() -> Claim:
         title="Fifty cards",
         source=SOURCE,
         claim="With 50 cards, the best cutoff against 1 is 14, and the best against 50 is 1.",
+        quote="the peak puts Alice’s best cutoff at 14, which earns her about 13 cents per hand",
+        quoted_from="Reading the Room",
         paper="14 earns 0.13; 1 earns 0.94",
         rule="Each best cutoff is the paper's, and so is its payoff to two decimals.",
         measured="; ".join(case.measured for case in cases),
@@ -134,6 +143,8 @@ def _set_table() -> Claim:
         source=SOURCE,
         claim="With three cards, 6E = (4 − 3q₂ − 3q₃)p₁ + (2 + 3q₁ − 3q₃)p₂ + 3(q₁ + q₂)p₃ − 4q₁ "
         "− 2q₂.",
+        quote="This formula is linear in each of Alice’s probabilities",
+        quoted_from="Rolling Dice",
         paper="a closed form",
         rule="The formula gives each row of the exact table of betting sets. Both are linear in "
         "each probability, so they then agree for every bluffing strategy too.",
@@ -156,6 +167,8 @@ def _cycle() -> Claim:
         title="Best responses cycle",
         source=SOURCE,
         claim="With three cards, best responses go round a cycle, earning 1/3, 1/3, 1/6 and 1/6.",
+        quote="every best response is itself beaten by the next",
+        quoted_from="Rock, Paper, Scissors",
         paper=" → ".join(map(_braces, papers)),
         rule="Each best response and its payoff is the paper's. A best response bets on a tie.",
         measured=" → ".join(map(_braces, ours)),
@@ -174,6 +187,9 @@ def _no_safe_set() -> Claim:
         title="No betting set is safe",
         source=SOURCE,
         claim="Every betting set loses to another, with three cards or more.",
+        quote="the cycling of betting sets continues for every deck of three or more cards",
+        quoted_from="Final Notes",
+        scope="The authors offer it as “a well-supported conjecture rather than a theorem”.",
         paper="every deck, unproven",
         rule=f"For each deck up to {_DECKS_OF_SETS[-1]} cards, some set earns more than 0 against "
         "each set. Larger decks are not tried.",
@@ -194,6 +210,8 @@ def _careless_opponent() -> Claim:
         source=SOURCE,
         claim="Against one who bets any of three cards with a chance q below 2/3, it is best to "
         "bet on everything.",
+        quote="Alice’s best reply is then to bet on everything whenever q is below two thirds",
+        quoted_from="Rolling Dice",
         paper="earns 1 − q",
         rule="For q from 0 to 7/12, the best response bets on every card and earns 1 − q.",
         measured=_tally(cases, "cases"),
@@ -212,6 +230,9 @@ def _equilibrium() -> Claim:
         source=SOURCE,
         claim="With three cards, the only equilibrium always bets the 3, and bets each other card "
         "a third of the time.",
+        quote="The only stable way to play three cards is to bet on the 3 and to bet on the 1 and "
+        "2 each a third of the time.",
+        quoted_from="So What?",
         paper=f"{papers}, the only one",
         rule="The exact equilibrium is the paper's, there is no other, and nothing gains on it.",
         measured=f"{ours}, {how_many}",

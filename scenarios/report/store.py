@@ -1,4 +1,7 @@
-"""Where a full report keeps its sweeps: sweeps/READING/seed-N/FIGURE, each a results folder.
+"""Where a full report keeps what it has played.
+
+    sweeps/READING/seed-N/FIGURE    a results folder for each sweep
+    outcomes/READING/seed-N.jsonl   everything else: see outcomes.py
 
 Every reading and seed has a place of its own, so one run never stands in another's way.
 """
@@ -38,6 +41,10 @@ def open_store(out: Path, plan: Plan, seed: int | None) -> tuple[Path, int]:
     store.mkdir(parents=True, exist_ok=True)
     os.utime(store)
     return store, seed
+
+
+def outcomes_beside(store: Path) -> Path:
+    return store.parents[2] / "outcomes" / store.parent.name / f"{store.name}.jsonl"
 
 
 def _digest(plan: Plan) -> str:

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
 from pokerlab.scenarios.measures.statistics import Estimate
@@ -31,6 +32,10 @@ class Claim:
     rule: str
     measured: str
     cases: Sequence[Case]
+    quote: str = ""  # the author's own words
+    quoted_from: str = ""
+    scope: str = ""  # how far he takes the claim, where that needs saying
+    other_cases: Sequence[Case] = ()  # He claims nothing of these, so they decide nothing.
 
     @property
     def verdict(self) -> str:
@@ -58,6 +63,10 @@ def all_of(*outcomes: bool | None) -> bool | None:
     return False if False in outcomes else None if None in outcomes else True
 
 
+def any_of(*outcomes: bool | None) -> bool | None:
+    return True if True in outcomes else None if None in outcomes else False
+
+
 # These take the worst ends of their arguments' intervals, so they need no independence.
 
 
@@ -72,6 +81,10 @@ def ratio(first: Estimate, second: Estimate) -> Estimate:
         max(first.low, 0) / second.high if second.high > 0 else 0.0,
         first.high / second.low if second.low > 0 else math.inf,
     )
+
+
+def average(estimates: Iterable[Estimate]) -> Estimate:
+    return Estimate(*map(fmean, zip(*estimates, strict=True)))
 
 
 def greatest(estimates: Iterable[Estimate]) -> Estimate:

@@ -28,6 +28,7 @@ def champion_odds(win_rate: float, players: int, density: float) -> float:
     return float(bracket_odds(win_rate, players, [count])[0][0])
 
 
+@lru_cache(maxsize=4096, typed=True)  # Many curves share a grid, and fractions are slow.
 def head_count(density: float, players: int) -> int:
     share = fraction(density)
     return head_counts([share, 1 - share], players)[0]

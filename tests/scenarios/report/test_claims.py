@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
@@ -21,10 +22,13 @@ from pokerlab.scenarios.report.evidence import (
 )
 from pokerlab.scenarios.report.experiments import grid_of
 from pokerlab.scenarios.report.plan import FIGURES
+from pokerlab.scenarios.report.reproduction import settle
 from pokerlab.scenarios.report.verdicts import Case, Claim, span, within
 
 GRID = grid_of(*FIGURES)
 STACKS = [500, 1000, 2000, 5000, 10_000, 20_000]
+RISING = [0.700, 0.711, 0.719, 0.735, 0.739, 0.739]
+CONSTANT = [0.685, 0.777, 0.836, 0.861, 0.863, 0.860]
 YES, PARTLY, NO, OPEN = "reproduced", "partly", "not reproduced", "too few runs to tell"
 
 
@@ -98,22 +102,62 @@ def test_a_span_shows_the_widest_interval():
 
 
 def test_the_default_readings_match_odds_give_the_known_verdicts():
-    rising = [0.700, 0.711, 0.719, 0.735, 0.739, 0.739]
-    constant = [0.685, 0.777, 0.836, 0.861, 0.863, 0.860]
-    assert verdicts(predicted_world(rising, constant, 0.572)) == {
-        "win_rate": PARTLY,
-        "longest_run": PARTLY,
-        "least_density": PARTLY,
+    assert verdicts(predicted_world(RISING, CONSTANT, 0.572)) == {
+        "win_rate": NO,
+        "longest_run": NO,
+        "least_density": YES,
         "quarter_suffices": YES,
         "tends_to_one": YES,
         "deeper_stack": PARTLY,
         "stack_is_irrelevant": PARTLY,
-        "one_percent_suffices": PARTLY,
-        "constant_blinds": PARTLY,
+        "one_percent_suffices": YES,
+        "constant_blinds": YES,
         "exponential_fit": YES,
         "bell": YES,
         "toward_gambling": YES,
     }
+
+
+def test_a_case_that_the_author_does_not_claim_is_shown_and_decides_nothing():
+    claims = {claim.id: claim for claim in judge(predicted_world(RISING, CONSTANT, 0.572))}
+
+    def others(name, holds):
+        return [case.name for case in claims[name].other_cases if case.holds is holds]
+
+    assert (
+        others("win_rate", True) == others("longest_run", True) == ["constant blinds, stack 2,000"]
+    )
+    assert others("one_percent_suffices", False) == ["stack 500", "stack 1,000"]
+    assert others("constant_blinds", False) == ["stack 500"]
+    assert len(others("least_density", False)) == 6 + 1
+    assert all(claim.quote and claim.quoted_from for claim in claims.values())
+
+
+def test_a_figure_without_a_stack_need_only_come_out_at_one():
+    found = verdicts(predicted_world([0.7] * 5 + [0.82], 0.7, 0.572), "matches")
+    assert found == {"win_rate": YES, "longest_run": YES}
+
+
+def test_the_least_density_fails_where_its_hypothesis_holds_and_the_champion_is_not_sure():
+    evidence = predicted_world(0.7, 0.7, 0.572)
+    evidence.curves[Cell("rising", 500)] = Curve(
+        prediction(0.82, players=8), GRID[Cell("rising", 500)]
+    )
+    assert verdicts(evidence, "figure1a", "figure1b")["least_density"] == NO
+
+
+@pytest.mark.parametrize(
+    ("rate", "size", "verdict"),
+    [(0.82, None, YES), (0.81, 4, YES), (0.79, 4, NO), (0.804, 16, YES), (0.8, 16, OPEN)],
+)
+def test_only_the_duel_that_a_verdict_needs_is_made_longer_and_not_for_ever(rate, size, verdict):
+    evidence = predicted_world([0.6] * 5 + [rate], 0.7, 0.572, matches=4000)
+    plan = SimpleNamespace(parts=["matches"], reading={})
+    lab = SimpleNamespace(plan=plan, predict=lambda values, size: prediction(rate, 4000 * size))
+    evidence.runs[Cell("rising", 20_000)] = Estimate(2, 2, 2)  # So W is decided.
+    settle(lab, evidence)
+    assert evidence.lengthened == ({Cell("rising", 20_000): size} if size else {})
+    assert verdicts(evidence, "matches")["win_rate"] == verdict
 
 
 def test_the_papers_own_win_rate_bears_out_what_follows_from_it():
@@ -211,8 +255,8 @@ def test_simulated_runs_give_the_length_that_half_of_them_reach():
 
 def test_simulated_runs_can_overrule_the_formula():
     evidence = predicted_world(0.82, 0.82, 0.572)
-    evidence.runs[Cell("rising", 500)] = Estimate(2, 2, 2)
-    assert verdicts(evidence, "matches")["longest_run"] == PARTLY
+    evidence.runs = dict.fromkeys(GRID, Estimate(2, 2, 2))
+    assert verdicts(evidence, "matches")["longest_run"] == NO
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from pokerlab.scenarios import Scenario, load, reproduce, run
-from pokerlab.scenarios.report.experiments import sweeps_for
+from pokerlab.scenarios.report.experiments import answer_sweeps_for, sweeps_for
 from pokerlab.scenarios.report.plan import FIGURES, plan_of
 
 pytestmark = pytest.mark.slow
@@ -18,14 +18,24 @@ SETS = [word for name, value in SMALL.items() for word in ("--set", f"{name}={va
 
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
-    steps = []
+    """A full report that was stopped among its duels, and then resumed."""
+    steps, folder = [], tmp_path_factory.mktemp("report")
+
+    def stop(done, total):
+        if b"runs" in outcomes(folder).read_bytes():
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        reproduce(full=True, values=SMALL, seed=7, out=folder, progress=stop)
     report = reproduce(
-        values=SMALL,
-        seed=7,
-        out=tmp_path_factory.mktemp("report"),
-        progress=lambda done, total: steps.append(done / total),
+        full=True, values=SMALL, out=folder, progress=lambda done, total: steps.append(done / total)
     )
     return report, report.page.read_text(encoding="utf-8"), steps
+
+
+def outcomes(folder):
+    (path,) = folder.glob("outcomes/*/*")
+    return path
 
 
 def data(folder, name):
@@ -58,6 +68,21 @@ def test_no_point_is_played_twice():
 
 
 @pytest.mark.parametrize(
+    ("full", "only", "values", "tournaments"),
+    [
+        (False, None, {}, [1000, 1000]),
+        (False, "figure3", {}, [1000]),
+        (False, "answer", {"tournaments": 50}, [50, 50]),
+        (False, "figure1b", {}, []),
+        (True, None, {}, []),  # The figures have them.
+    ],
+)
+def test_the_opening_table_has_a_thousand_tournaments_unless_told(full, only, values, tournaments):
+    sweeps = answer_sweeps_for(plan_of(full, only, values))
+    assert [each.tournaments for each in sweeps.values()] == tournaments
+
+
+@pytest.mark.parametrize(
     ("only", "parts"),
     [
         ("Figure 1a", ("figure1a",)),
@@ -73,8 +98,10 @@ def test_every_claim_is_in_the_json_and_on_the_page(whole):
     report, page, _ = whole
     claims = json.loads((report.folder / "claims.json").read_text(encoding="utf-8"))["claims"]
     assert len(claims) == 12 + 9
+    words = "claim", "quote", "quoted_from", "scope", "paper", "measured", "rule"
     for claim in claims:
-        assert all(claim[name] in unescape(page) for name in ("claim", "paper", "measured", "rule"))
+        assert all(claim[name] in unescape(page) for name in words)
+        assert all(case["measured"] in page for case in claim["cases"] + claim["other_cases"])
     assert [claim["verdict"] for claim in claims] == [claim.verdict for claim in report.claims]
     assert "calibration, and not an independent replication" in page
 
@@ -82,10 +109,27 @@ def test_every_claim_is_in_the_json_and_on_the_page(whole):
 def test_the_page_holds_its_figures_and_links_only_to_its_own_files(whole):
     report, page, _ = whole
     sources = re.findall(r'src="([^"]*)"', page)
-    assert len(sources) == len(list((report.folder / "figures").glob("*.png"))) == 18
+    assert len(sources) == len(list((report.folder / "figures").glob("*.png"))) > len(FIGURES)
     assert all(source.startswith("data:image/svg+xml") for source in sources)
     for link in re.findall(r'<a href="([^"]*)"', page):
         assert f'id="{link[1:]}"' in page if link[0] == "#" else (report.folder / link).is_file()
+
+
+def test_the_page_has_the_answer_then_the_papers_and_then_our_own_findings(whole):
+    report, page, _ = whole
+    marks = report.answer.headline, 'id="answer"', 'id="javarone"', 'id="simplest"', 'id="on-'
+    places = [page.index(mark) for mark in marks]
+    assert places == sorted(places)
+    ids = re.findall(r' id="(.*?)"', page)
+    assert len(ids) == len(set(ids))
+
+
+def test_a_resumed_report_plays_no_duel_twice_and_keeps_those_of_every_part(whole):
+    lines = outcomes(whole[0].folder).read_text(encoding="utf-8").strip().splitlines()
+    names = [json.loads(line)["name"] for line in lines]
+    assert len(names) == len(set(names))
+    kinds = {json.loads(name)[0][0] for name in names}
+    assert kinds == {"duel", "runs", "combinations", "best reply", "edges", "takeover"}
 
 
 def test_progress_only_goes_forward_and_reaches_the_end(whole):
@@ -122,37 +166,36 @@ def test_the_ceiling_shows_that_the_papers_player_has_half_the_lead_that_can_be_
     assert [each.kind for each in rungs] == ["rational", "equity", "nash", "the best reply"]
     assert best.skill_index.value == max(each.skill_index.value for each in rungs)
     assert paper.share.low < (0.7393 - 0.5) / (0.979 - 0.5) < paper.share.high
-    assert f"measured {paper.share.value:.0%} of the lead" in page
+    assert f"<code>rational</code> has {paper.share.value:.0%}" in page
 
 
 def test_the_pages_own_command_gives_a_part_again_with_one_worker(whole, pokerlab, tmp_path):
     report, page, _ = whole
     command = shlex.split(unescape(re.search("<pre>(.*)</pre>", page)[1]))
-    text = pokerlab.text(*command[1:], "--only", "figure2", "--workers", 1)
-    for name in ("data/figure2.csv", "figures/figure2.svg"):
+    text = pokerlab.text(*command[1:], "--only", "streets", "--workers", 1)
+    for name in ("data/streets.csv", "figures/streets.svg"):
         assert (tmp_path / "report" / name).read_bytes() == (report.folder / name).read_bytes()
-    won = report.knockouts[2].champions
-    assert re.search(rf"25% of the field +{won} of 30", text)
+    assert f"wins {report.streets[3].win_rate:.1%} of its matches" in text
     assert f"Seed 7. The report is {(tmp_path / 'report' / 'report.html').resolve()}" in text
 
 
-def test_another_reading_changes_the_verdict(pokerlab):
+def test_another_reading_changes_the_verdict(pokerlab, undrawn):
     def verdict(*sets):
         arguments = "--only", "matches", "--set", "matches=10000", "--seed", 1
         return pokerlab.json("reproduce", *arguments, *sets)["claims"][0]["verdict"]
 
-    assert verdict() == "partly"
-    assert verdict("--set", "agents.random.raise_cap=1") == "not reproduced"
+    assert verdict() == "not reproduced"
+    assert verdict("--set", "small_blind=1") == "reproduced"
 
 
-def test_a_reading_reaches_the_sweeps_and_two_tournaments_are_too_few(pokerlab, tmp_path):
+def test_a_reading_reaches_the_sweeps_and_two_tournaments_are_too_few(pokerlab, tmp_path, undrawn):
     sets = *SETS, "--set", "tournaments=2", "--set", "tilt_threshold=0"
     found = pokerlab.json("reproduce", "--only", "figure3,figure4", *sets, "--seed", 1)
     assert data(tmp_path / "report", "figure4")["transitions"].max() == 0
     assert found["claims"][0]["verdict"] == "too few runs to tell"
 
 
-def test_a_full_report_resumes_with_its_drawn_seed_beside_other_runs(tmp_path):
+def test_a_full_report_resumes_with_its_drawn_seed_beside_other_runs(tmp_path, undrawn):
     def full(**arguments):
         values = SMALL | arguments.pop("values", {})
         return reproduce(full=True, only="figure5", values=values, out=tmp_path, **arguments)
@@ -174,7 +217,7 @@ def test_a_full_report_resumes_with_its_drawn_seed_beside_other_runs(tmp_path):
     pd.testing.assert_frame_equal(load(stored).table, unbroken.table)
 
 
-def test_a_users_agent_can_be_the_rational_player_and_its_name_stays_text(pokerlab, write):
+def test_a_users_agent_can_be_the_rational_player_and_its_name_stays_text(pokerlab, write, undrawn):
     file = write(
         "a&b's.py",
         """

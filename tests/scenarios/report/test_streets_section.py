@@ -5,7 +5,9 @@ from pokerlab.scenarios import reproduce
 
 
 @pytest.mark.slow
-def test_the_rise_with_the_streets_is_shown_beside_a_player_who_never_folds_for_nothing(tmp_path):
+def test_the_rise_with_the_streets_is_shown_beside_a_player_who_never_folds_for_nothing(
+    tmp_path, undrawn
+):
     values = {"matches": 20_000, "players": 64}
     report = reproduce(only="streets", values=values, seed=1, out=tmp_path, workers=1)
     rows = pd.read_csv(tmp_path / "data" / "streets.csv")

@@ -1,6 +1,6 @@
 """Whether the paper's conclusions survive betting after the flop."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -9,11 +9,13 @@ import pandas as pd
 from pokerlab.scenarios.figures.style import GREY, new_figure
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.play.progress import Progress
-from pokerlab.scenarios.report.exhibit import SETTINGS, Exhibit, columns, draw_points
+from pokerlab.scenarios.report.evidence import Evidence
+from pokerlab.scenarios.report.exhibit import SETTINGS, Exhibit, columns, draw_points, legend_on_top
 from pokerlab.scenarios.report.experiments import HOME, Lab
 from pokerlab.scenarios.report.plan import lineup_of
 
 _STREETS = (1, 2, 3, 4)
+_EVEN = 0.55  # A win rate below this is hardly a lead.
 _SHARE = 1 / 10  # the size of each duel, beside a main one
 
 
@@ -28,7 +30,7 @@ class OnStreets(NamedTuple):
     skill_index: Estimate
 
 
-def by_streets(lab: Lab, progress: Progress) -> list[OnStreets]:
+def play(lab: Lab, evidence: Evidence, progress: Progress) -> list[OnStreets]:
     has_choice = "free_fold" in lineup_of(lab.plan.reading).kinds[1].parameters
     cases = list(product((True, False) if has_choice else (None,), (False, True), _STREETS))
     found = []
@@ -42,7 +44,21 @@ def by_streets(lab: Lab, progress: Progress) -> list[OnStreets]:
     return found
 
 
-def streets_exhibit(found: Sequence[OnStreets], players: int) -> Exhibit:
+def summary(found: Sequence[OnStreets]) -> str:
+    calm = [each for each in found if not each.tilt]
+    first, *others = (each for each in calm if each.streets == _STREETS[-1])
+    text = (
+        f"With all four rounds of betting, the rational player wins {first.win_rate:.1%} of its "
+        f"matches, and with the paper's one round {calm[0].win_rate:.1%}."
+    )
+    for other in others:
+        text += f" Against a player who never folds for nothing, it wins {other.win_rate:.1%}"
+        owes_it = other.win_rate.high < _EVEN < first.win_rate.low
+        text += ", so it owes its lead to those needless folds." if owes_it else "."
+    return text
+
+
+def exhibits(found: Sequence[OnStreets], players: int) -> Iterator[Exhibit]:
     titles = {
         True: "Random may fold for nothing",
         False: "Random never does (free_fold = false)",
@@ -62,8 +78,7 @@ def streets_exhibit(found: Sequence[OnStreets], players: int) -> Exhibit:
         indexes.set(xticks=_STREETS, xlabel="Streets")
     grid[0, 0].set(ylabel="Matches that rational wins", ylim=(-0.03, 1.03))
     grid[1, 0].set(ylabel="Skill index", ylim=(-1.06, 1.06))
-    entries = grid[0, 0].get_legend_handles_labels()
-    figure.legend(*entries, loc="outside upper center", ncols=2, frameon=False, fontsize=9)
+    legend_on_top(figure, grid[0, 0])
     caption = (
         f"Rational against random, with {HOME} and {players:,} players. Bars are 95% intervals, "
         "and the dashed lines are pure luck."
@@ -74,4 +89,4 @@ def streets_exhibit(found: Sequence[OnStreets], players: int) -> Exhibit:
         | columns("skill_index", each.skill_index)
         for each in found
     ]
-    return Exhibit("streets", "From one street to four", caption, figure, pd.DataFrame(rows))
+    yield Exhibit("streets", "From one street to four", caption, figure, pd.DataFrame(rows))

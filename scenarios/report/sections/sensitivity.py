@@ -8,16 +8,17 @@ from itertools import product
 from typing import Any
 
 from pokerlab.abm.engine import Pairing
+from pokerlab.scenarios.experiment.copies import digest
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.play.duels import play_duels
 from pokerlab.scenarios.play.prediction import obstacle
 from pokerlab.scenarios.play.progress import Progress
 from pokerlab.scenarios.play.workers import run_tasks
-from pokerlab.scenarios.report.claims import judge
+from pokerlab.scenarios.report.claims import PAPER_WIN_RATES, judge
 from pokerlab.scenarios.report.evidence import Curve, Evidence
 from pokerlab.scenarios.report.experiments import HOME, Lab
 from pokerlab.scenarios.report.plan import PAIR, lineup_of
-from pokerlab.scenarios.report.verdicts import Claim, tally
+from pokerlab.scenarios.report.verdicts import Claim
 
 # The default comes first.
 READINGS: dict[str, tuple[Any, ...]] = {
@@ -55,9 +56,9 @@ class Sensitivity:
     variants: list[Variant]  # the report's own reading first
     combinations: list[tuple[dict[str, Any], Estimate]]  # readings, and their win rates at HOME
 
-    def tally(self, claim: Claim) -> dict[str, int]:
-        """Under how many of the variants the claim has each verdict."""
-        return tally(c for variant in self.variants for c in variant.claims if c.id == claim.id)
+    @property
+    def win_rates(self) -> list[float]:
+        return [rate.value for _, rate in self.combinations]
 
 
 def written(value: Any) -> str:
@@ -67,7 +68,7 @@ def written(value: Any) -> str:
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 
-def sensitivity(lab: Lab, evidence: Evidence, progress: Progress) -> Sensitivity:
+def play(lab: Lab, evidence: Evidence, progress: Progress) -> Sensitivity:
     present = _present(lab.plan.reading)
     changes = [
         {name: value}
@@ -88,6 +89,16 @@ def sensitivity(lab: Lab, evidence: Evidence, progress: Progress) -> Sensitivity
     combinations = _combinations(lab, list(present))
     progress(1, 1)
     return Sensitivity([own, *variants], combinations)
+
+
+def summary(found: Sensitivity) -> str:
+    rates, (low, high) = found.win_rates, PAPER_WIN_RATES
+    share = sum(low <= rate <= high for rate in rates) / len(rates)
+    return (
+        f"Over {len(rates):,} ways to fill in what the paper leaves open, the rational player wins "
+        f"from {min(rates):.0%} to {max(rates):.0%} of its matches. {share:.0%} of them come out "
+        "in the paper's range."
+    )
 
 
 def _present(reading: Mapping[str, Any]) -> dict[str, Any]:
@@ -124,14 +135,20 @@ def _combinations(lab: Lab, names: Sequence[str]) -> list[tuple[dict[str, Any], 
         return f"{label}:{arguments}" if arguments else label
 
     values = lab.plan.reading | HOME._asdict()
-    matches = lab.affordable(values, COMBINATION_SHARE)
+    matches, pilot = lab.sized(values, COMBINATION_SHARE)
     firsts, seconds = (choices(f"agents.{label}") for label in PAIR)
     agents = [spec(PAIR[0], each) for each in firsts] + [spec(PAIR[1], each) for each in seconds]
     pairs = list(product(enumerate(firsts), enumerate(seconds, len(firsts))))
-    found = []
-    for game in choices(""):
+
+    def play_all(game: dict[str, Any]) -> list[Estimate]:
         pairings = [Pairing(a, b, lab.seed_for(game, a, b)) for (a, _), (b, _) in pairs]
         duels = play_duels(lineup_of(values | game, agents), pairings, matches, lab.workers)
-        for ((_, first), (_, second)), duel in zip(pairs, duels, strict=True):
-            found.append((game | first | second, duel.win_rate))
+        return [duel.win_rate for duel in duels]
+
+    found = []
+    for game in choices(""):
+        name = ["combinations", digest(" ".join(agents).encode())[:16], matches]
+        rates = lab.kept(name, values | game, pilot, partial(play_all, game))
+        for ((_, first), (_, second)), rate in zip(pairs, rates, strict=True):
+            found.append((game | first | second, Estimate(*rate)))
     return found

@@ -1,14 +1,16 @@
 """The most skill that the game allows, and how much of that the paper's player shows."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.play.coaching.replies import holdem_reply
 from pokerlab.scenarios.play.prediction import Prediction
 from pokerlab.scenarios.play.progress import Progress
-from pokerlab.scenarios.report.experiments import HOME, Lab
+from pokerlab.scenarios.report.evidence import Evidence
+from pokerlab.scenarios.report.experiments import HOME, LESSER, Lab
+from pokerlab.scenarios.report.outcomes import duel_from, stored_duel
 from pokerlab.scenarios.report.plan import PAIR, lineup_of
-from pokerlab.scenarios.report.skill import SHARE, Entrant
+from pokerlab.scenarios.report.sections.agents import entrant
 
 _SHOWN = (PAIR[0], "equity", "nash")
 
@@ -38,20 +40,35 @@ class Ceiling(NamedTuple):
         return Estimate(*(max(2 * rate - 1, 0.0) for rate in self.rungs[-1].win_rate))
 
 
-def ceiling(lab: Lab, standings: list[Entrant], progress: Progress) -> Ceiling:
+def play(lab: Lab, evidence: Evidence, progress: Progress) -> Ceiling:
     values = lab.plan.reading | HOME._asdict()
-    matches, seed = lab.affordable(values, SHARE), lab.seed_for("best reply")
-    reply = holdem_reply(lineup_of(values, PAIR[1:]), seed, matches, lab.workers, progress)
-    best = reply.win_rate
-    by_kind = {each.kind: each for each in standings}
+    matches, pilot = lab.sized(values, LESSER)
+
+    def solve() -> dict[str, Any]:
+        lineup, seed = lineup_of(values, PAIR[1:]), lab.seed_for("best reply")
+        found = holdem_reply(lineup, seed, matches, lab.workers, progress)
+        words = {"is_lower_bound": found.is_lower_bound, "note": found.note}
+        return {"duel": stored_duel(found.duel), **words}
+
+    reply = lab.kept(["best reply", matches], values, pilot, solve)
+    duel = duel_from(reply["duel"])
+    best = duel.win_rate
     rungs = [
-        Rung(kind, each.matches, each.win_rate, each.skill_index, _share(each.win_rate, best))
-        for kind, each in zip(_SHOWN, map(by_kind.__getitem__, _SHOWN), strict=True)
+        Rung(each.kind, each.matches, each.win_rate, each.skill_index, _share(each.win_rate, best))
+        for each in (entrant(lab, evidence, name) for name in _SHOWN)
     ]
-    index = Prediction(reply.duel, lab.plan.players, best).skill_index
+    index = Prediction(duel, lab.plan.players, best).skill_index
     progress(1, 1)
     top = Rung("the best reply", matches, best, index, None)
-    return Ceiling([*rungs, top], reply.is_lower_bound, reply.note)
+    return Ceiling([*rungs, top], reply["is_lower_bound"], reply["note"])
+
+
+def summary(found: Ceiling) -> str:
+    paper, best = found.rungs[0], found.rungs[-1]
+    return (
+        f"The best way that we can find to play against random wins {best.win_rate:.1%} of its "
+        f"matches, and the paper's rational player {paper.win_rate:.1%}."
+    )
 
 
 def _share(rate: Estimate, best: Estimate) -> Estimate | None:

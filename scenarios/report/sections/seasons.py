@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from pokerlab.scenarios.figures.seasons import edge_curves, spread_curves
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.play.edges import CERTAINTY, TiltCost, tilt_cost
+from pokerlab.scenarios.play.edges import CERTAINTY, Edge, TiltCost, tilt_cost
 from pokerlab.scenarios.play.progress import Progress
 from pokerlab.scenarios.play.takeovers import Takeover, takeover
+from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.exhibit import Exhibit
 from pokerlab.scenarios.report.experiments import HOME, Lab
 from pokerlab.scenarios.report.plan import settings_of
@@ -43,21 +46,24 @@ class SeasonFindings(NamedTuple):
         return {"players": self.players, "rake": _RAKE, "edges": edges, "takeovers": takeovers}
 
 
-def play(lab: Lab, progress: Progress) -> SeasonFindings:
+def play(lab: Lab, evidence: Evidence, progress: Progress) -> SeasonFindings:
     players = min(lab.plan.players, _PLAYERS)
     count = min(max(lab.plan.matches // _MATCHES_A_SEASON, 2), _MOST_SEASONS)
-    values = lab.plan.reading | HOME._asdict() | {"players": players, "rake": _RAKE}
-    cost = tilt_cost(
-        seasons=count,
-        seed=lab.seed_for("edge"),
-        workers=lab.workers,
-        steps=_EDGE_STEPS,
-        **settings_of(values | {"tilt": True}),
-    )
-    takeovers: dict[str, Takeover] = {}
-    for name, memory in _MEMORIES.items():
-        progress(1 + len(takeovers), 3)
-        takeovers[name] = takeover(
+    match = lab.plan.reading | HOME._asdict()
+    values, pilot = match | {"players": players, "rake": _RAKE}, lab.pilot(match)
+
+    def play_edges() -> list[dict[str, Any]]:
+        found = tilt_cost(
+            seasons=count,
+            seed=lab.seed_for("edge"),
+            workers=lab.workers,
+            steps=_EDGE_STEPS,
+            **settings_of(values | {"tilt": True}),
+        )
+        return [vars(each) | {"ahead": each.ahead.to_dict("list")} for each in found.edges.values()]
+
+    def play_takeover(memory: int) -> dict[str, Any]:
+        found = takeover(
             seasons=max(count // 3 + 1, 2),
             seed=lab.seed_for("takeover", memory),
             workers=lab.workers,
@@ -66,11 +72,27 @@ def play(lab: Lab, progress: Progress) -> SeasonFindings:
             memory=memory,
             **settings_of(values),
         )
+        return {"kind": found.kind, "seed": found.seed, "paths": found.paths.tolist()}
+
+    cost = TiltCost(*map(_edge_from, lab.kept(["edges", count], values, pilot, play_edges)))
+    takeovers: dict[str, Takeover] = {}
+    for name, memory in _MEMORIES.items():
+        progress(1 + len(takeovers), 3)
+        kept = lab.kept(["takeover", count, memory], values, pilot, partial(play_takeover, memory))
+        takeovers[name] = Takeover(kept["kind"], kept["seed"], np.array(kept["paths"]))
     progress(3, 3)
     return SeasonFindings(players, _REVISION, cost, takeovers)
 
 
-def exhibits(found: SeasonFindings) -> Iterator[Exhibit]:
+def summary(found: SeasonFindings) -> str:
+    calm, tilting = (each.mean_return for each in found.cost.edges.values())
+    return (
+        f"Over many tournaments of {found.players:,} players, a rational one gains {calm:+.2f} "
+        f"entry fees each time after the house takes {_RAKE:.0%}, and {tilting:+.2f} with tilt."
+    )
+
+
+def exhibits(found: SeasonFindings, players: int) -> Iterator[Exhibit]:
     edges = found.cost.edges
     yield Exhibit(
         "seasons",
@@ -92,6 +114,14 @@ def exhibits(found: SeasonFindings) -> Iterator[Exhibit]:
             for name, each in found.takeovers.items()
         ),
     )
+
+
+def _edge_from(stored: dict[str, Any]) -> Edge:
+    fields: dict[str, Any] = {
+        k: Estimate(*v) if isinstance(v, list) else v for k, v in stored.items()
+    }
+    fields["ahead"] = pd.DataFrame(stored["ahead"])
+    return Edge(**fields)
 
 
 def _record(estimate: Estimate | None) -> dict[str, float | None] | None:

@@ -1,0 +1,1 @@
+"""Our own findings, beyond the papers. `contents.py` lists them, and each has its template."""

@@ -1,0 +1,54 @@
+import re
+
+import pytest
+
+from pokerlab.scenarios.measures.statistics import proportion
+from pokerlab.scenarios.play.duels import Duel
+from pokerlab.scenarios.report.answer import Knockout, answer_from
+
+
+def answer(calm, tilted, tournaments=1000, reading=()):
+    knockouts = [
+        Knockout(0.25, tilt, won, tournaments, *[proportion(won, tournaments)] * 2)
+        for tilt, won in ((False, calm), (True, tilted))
+    ]
+    return answer_from(knockouts, Duel(("rational", "random"), 0, 100, 74), 4096, dict(reading))
+
+
+@pytest.mark.parametrize(
+    ("calm", "tilted", "headline", "change"),
+    [
+        (996, 650, "Mostly skill, but less so if players lose their heads.", "falls to 650"),
+        (996, 990, "Mostly skill.", "does not clearly change: it is 990"),
+        (630, 630, "Both skill and luck.", "does not clearly change: it is 630"),
+        (400, 250, "Mostly luck, with some skill.", "falls to 250"),
+        (260, 250, "Luck, as far as this run can tell.", "does not clearly change: it is 250"),
+        (20, 90, "Not this skill: the rational players do worse than by luck.", "rises to 90"),
+    ],
+)
+def test_the_words_follow_the_numbers(calm, tilted, headline, change):
+    found = answer(calm, tilted)
+    assert found.headline == headline
+    assert f"won {calm} of 1,000 tournaments. Pure luck would give about 250" in found.paragraphs[1]
+    assert change in found.paragraphs[1]
+
+
+def test_two_tournaments_give_no_answer():
+    assert answer(1, 1, tournaments=2).headline == "Too few runs to tell."
+
+
+def test_a_users_agent_is_not_described_as_the_papers():
+    text = answer(996, 650, reading={"agents.rational.use": "mine.py:folder"}).paragraphs[0]
+    assert "play as mine.py:folder" in text
+    assert "cards" not in text
+
+
+@pytest.mark.slow
+def test_the_command_opens_with_the_answer_of_its_own_reading(pokerlab, undrawn):
+    sets = "players=8", "matches=300", "agents.random.free_fold=false"
+    text = pokerlab.text(
+        "reproduce", "--only", "answer", "--seed", 1, *(f"--set={s}" for s in sets)
+    )
+    assert text.startswith("Is poker skill or luck? Not this skill")
+    won = re.search(r"one of them won (\d+) of 1,000", text)[1]
+    assert re.search(rf"25% of the field +{won} of 1,000", text)
