@@ -2,13 +2,16 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument
 
 from pokerlab.abm.values.errors import InputError
-from pokerlab.scenarios.cli import options, output, skill_of_agents, skill_of_files
+from pokerlab.scenarios.cli import options, output, skill_of_agents, skill_of_files, skill_of_sweep
 from pokerlab.scenarios.files.out_files import check_figure, writing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 
@@ -17,7 +20,10 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 def skill(
     sources: Annotated[
         list[str],
-        Argument(metavar="FILE... | A B", help="CSV files with a row a match, or two agents."),
+        Argument(
+            metavar="FILE... | A B | FOLDER",
+            help="CSV files with a row a match, two agents, or the results of a sweep.",
+        ),
     ],
     match: options.MatchSettings,
     players: Annotated[
@@ -42,7 +48,7 @@ def skill(
     phh: Annotated[Any, options.value("FILE", "Write the hands as PHH, as duel does.")] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Measure how much skill a file of results shows, or a duel of two agents."""
+    """Measure how much skill a file of results, a duel or a sweep shows."""
     from pokerlab.scenarios.play.skill_scale import beside_poker
     from pokerlab.scenarios.play.workers import seed_or_new, worker_count
 
@@ -50,6 +56,13 @@ def skill(
     columns = {"winner": winner, "loser": loser, "first": first, "second": second, "result": result}
     columns |= {"first_score": first_score, "second_score": second_score}
 
+    if len(sources) == 1 and os.path.isdir(folder := os.path.expanduser(sources[0])):  # noqa: PTH111, PTH112
+        given = match(matches=matches, seed=seed, workers=workers, players=players, phh=phh)
+        _refuse(given | columns | {"ratings": ratings}, "agents or files, not for a folder")
+        swept = skill_of_sweep.measure(folder, as_json)
+        if file:
+            _save(swept.plot("skill_index"), file)
+        return
     if len(sources) == 2 and not any(map(_is_table, sources)):
         _refuse(columns | {"ratings": ratings}, "a file of results, not for two agents")
         settings = match(matches=matches, seed=seed, workers=workers, players=players, phh=phh)
@@ -58,7 +71,10 @@ def skill(
         size, seed = found.players, found.duel.seed
     else:
         if absent := next((each for each in sources if not _is_table(each)), None):
-            raise InputError(f"{absent!r} is no file of results. Give such files, or two agents.")
+            raise InputError(
+                f"{absent!r} is no file of results. Give such files, two agents, "
+                "or one results folder."
+            )
         _refuse(match(matches=matches, phh=phh), "two agents, not for a file of results")
         if file is None and (seed is not None or workers is not None):
             output.note("Note: nothing is played without --figure, so no seed or worker is used.")
@@ -68,10 +84,13 @@ def skill(
         games, size = [(each.name, each.win_rate) for each in results], results[0].knockout
 
     if file:
-        drawn = beside_poker(games, size, seed, workers)
-        with writing(file):
-            drawn.savefig(file)
-        output.note(f"Saved the figure as {file}.")
+        _save(beside_poker(games, size, seed, workers), file)
+
+
+def _save(figure: "Figure", file: Path) -> None:
+    with writing(file):
+        figure.savefig(file)
+    output.note(f"Saved the figure as {file}.")
 
 
 def _is_table(source: str) -> bool:

@@ -19,6 +19,7 @@ from pokerlab.abm.values.errors import AgentError, InputError, unknown
 from pokerlab.abm.values.reading import unclear_comma
 from pokerlab.scenarios.experiment.copies import Copies, changed, shown
 from pokerlab.scenarios.experiment.folder import Folder
+from pokerlab.scenarios.experiment.indexes import measured_curves
 from pokerlab.scenarios.experiment.keys import spelled
 from pokerlab.scenarios.experiment.manifest import cells_of
 from pokerlab.scenarios.experiment.scenario import Scenario, map_files
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _POINTS_SHOWN = 30
+_INDEX = "skill_index"
 PLACE = ("point", "tournament", "seed")  # the columns that say which run a row is
 
 
@@ -152,13 +154,37 @@ class Results:
             rows.append(row)
         return pd.DataFrame(rows)
 
-    def plot(self, y: str | None = None, x: str | None = None) -> "Figure":
-        """A kind's chance of the title, or the mean of a column, against the swept key `x`."""
-        from pokerlab.scenarios.figures.sweep import draw
+    @property
+    def skill_indexes(self) -> pd.DataFrame:
+        """Of a sweep over one kind's density: a row for each setting of the other swept keys."""
+        return pd.DataFrame(
+            {
+                **curve.cell,
+                "kind": curve.kind,
+                "densities": curve.densities,
+                "tournaments": curve.tournaments,
+                "seed": self.seed,
+                **dict(zip((_INDEX, f"{_INDEX}_low", f"{_INDEX}_high"), curve.index, strict=True)),
+                "grid_error": curve.grid_error,
+            }
+            for curve in measured_curves(self.points, self.cells)
+        )
 
+    def plot(self, y: str | None = None, x: str | None = None) -> "Figure":
+        """A kind's chance of the title, the mean of a column, or the `skill_index`, against the
+        swept key `x`."""
+        from pokerlab.scenarios.figures.sweep import draw, draw_indexes
+
+        if not self.tournaments:
+            raise InputError("There is nothing to draw: no tournament has finished.")
         runs = min(point.tournaments for point in self.points)
         title = f"{self.scenario.name}: {runs:,} runs a point, seed {self.seed}, 95% intervals"
-        return draw(self.points, self.cells, title, y, x and spelled(x), self.scenario.listed_keys)
+        x, listed = x and spelled(x), self.scenario.listed_keys
+        if y == _INDEX and not any(y in point.means | point.champions for point in self.points):
+            curves = measured_curves(self.points, self.cells)
+            marks = [(curve.cell, curve.index) for curve in curves if curve.tournaments]
+            return draw_indexes(marks, curves[0].kind, title, x, listed)
+        return draw(self.points, self.cells, title, y, x, listed)
 
     def reopen(self, point: int = 0, tournament: int = 0, **settings: Any) -> Any:
         """The Mesa model of one row, at its start. It runs the scenario's own Python files."""

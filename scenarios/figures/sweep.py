@@ -6,15 +6,17 @@ from itertools import cycle
 from typing import Any, Protocol
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pokerlab.abm.values.errors import InputError, unknown
+from pokerlab.abm.values.errors import unknown
 from pokerlab.scenarios.figures.style import GREY, SERIES, kind_colours, new_figure, plain
 from pokerlab.scenarios.measures.statistics import Estimate
 
 _MOST_IN_A_LEGEND = 20
 
 Cells = list[dict[str, Any]]  # for each point, the swept keys and their values
+Mark = tuple[dict[str, Any], Estimate]  # those of one point, and what is drawn there
 
 
 class Measured(Protocol):
@@ -38,26 +40,52 @@ def draw(
     listed: Sequence[str],
 ) -> Figure:
     """The `listed` keys vary together, so they make scattered marks and no lines."""
-    if not any(point.tournaments for point in points):
-        raise InputError("There is nothing to draw: no tournament has finished.")
-    swept = list(cells[0])
     kinds = list(dict.fromkeys(kind for point in points for kind in point.champions))
     columns = list(dict.fromkeys(name for point in points for name in point.means))
     if y is not None and y not in kinds + columns:
         raise unknown("kind or column", y, kinds + columns)
-    if x is not None and x not in swept:
-        raise unknown("swept key", x, swept)
 
-    figure, axes = new_figure()
-    if swept:
-        x = x or max(swept, key=lambda name: _fitness_for_x(cells, name))
+    figure, axes = _titled(title)
+    if x := _along(cells, x):
         y = y or _main_measure(x, kinds, columns)
-        scattered = [name for name in listed if name != x and len({c[name] for c in cells}) > 1]
-        _lines(axes, points, cells, x, y, y in kinds, scattered)
+        marks = [
+            (cell, estimate)
+            for point, cell in zip(points, cells, strict=True)
+            if point.tournaments and (estimate := _estimate(point, y))
+        ]
+        _lines(axes, marks, x, listed, is_density=y in kinds and x == f"population.{y}")
+        axes.set_ylabel(plain(f"Chance that the champion is {y}" if y in kinds else f"Mean of {y}"))
     else:
-        _bars(axes, points[0], [y] if y else kinds or [_main_measure("", kinds, columns)])
-    axes.set_title(plain(title), loc="left", fontsize=10, color=GREY)
+        names = [y] if y else kinds or [_main_measure("", kinds, columns)]
+        _bars(axes, {name: each for name in names if (each := _estimate(points[0], name))})
+        axes.set_ylabel("Chance of the title" if names[0] in kinds else "Mean")
     return figure
+
+
+def draw_indexes(
+    marks: list[Mark], kind: str, title: str, x: str | None, listed: Sequence[str]
+) -> Figure:
+    """The skill index of each curve, against one of the keys in which the curves differ."""
+    figure, axes = _titled(title)
+    if x := _along([cell for cell, _ in marks], x):
+        _lines(axes, marks, x, listed, is_density=False)
+    else:
+        _bars(axes, {kind: marks[0][1]})
+    axes.set_ylabel(plain(f"Skill index of {kind}: 0 is luck, 1 is skill"))
+    return figure
+
+
+def _titled(title: str) -> tuple[Figure, Axes]:
+    figure, axes = new_figure()
+    axes.set_title(plain(title), loc="left", fontsize=10, color=GREY)
+    return figure, axes
+
+
+def _along(cells: Cells, x: str | None) -> str | None:
+    """The key for the axis, if any is swept."""
+    if x is not None and x not in cells[0]:
+        raise unknown("swept key", x, list(cells[0]))
+    return x or max(cells[0], key=lambda name: _fitness_for_x(cells, name), default=None)
 
 
 def _fitness_for_x(cells: Cells, name: str) -> tuple[bool, bool, int]:
@@ -85,27 +113,26 @@ def _error_bars(estimates: list[Estimate]) -> tuple[Any, Any]:
     return value, np.nan_to_num([value - low, high - value]).clip(0)
 
 
-def _lines(
-    axes: Any,
-    points: Sequence[Measured],
-    cells: Cells,
-    x: str,
-    y: str,
-    is_kind: bool,
-    scattered: list[str],
-) -> None:
-    lines: dict[str, list[tuple[Any, Estimate]]] = defaultdict(list)
+def _lines(axes: Axes, marks: list[Mark], x: str, listed: Sequence[str], is_density: bool) -> None:
+    cells = [cell for cell, _ in marks]
+    scattered = [name for name in listed if name != x and len({c.get(name) for c in cells}) > 1]
     numeric = _are_numbers(cell[x] for cell in cells)
-    for point, cell in zip(points, cells, strict=True):
-        if point.tournaments and (estimate := _estimate(point, y)):
-            label = ", ".join(
-                f"{name} = {value}" for name, value in cell.items() if name not in (x, *scattered)
-            )
-            lines[label].append((cell[x] if numeric else plain(cell[x]), estimate))
+    lines: dict[str, list[tuple[Any, Estimate]]] = defaultdict(list)
+    for cell, estimate in marks:
+        label = ", ".join(
+            f"{name} = {value}" for name, value in cell.items() if name not in (x, *scattered)
+        )
+        lines[label].append((cell[x] if numeric else plain(cell[x]), estimate))
 
     for (label, line), colour, marker in zip(lines.items(), cycle(SERIES), cycle("osD^v<>")):
         places, estimates = zip(*(sorted(line) if numeric else line), strict=True)
-        style = {"color": colour, "marker": marker, "markersize": 4, "capsize": 2, "linewidth": 1.3}
+        style: dict[str, Any] = {
+            "color": colour,
+            "marker": marker,
+            "markersize": 4,
+            "capsize": 2,
+            "linewidth": 1.3,
+        }
         value, errors = _error_bars(list(estimates))
         axes.errorbar(
             places,
@@ -117,21 +144,21 @@ def _lines(
         )
 
     places = [cell[x] for cell in cells]
-    if is_kind and x == f"population.{y}" and numeric:
+    if is_density and numeric:
         axes.plot([0, max(places)], [0, max(places)], ":", color=GREY, label="luck alone")
     elif numeric and min(places) > 0 and max(places) >= 20 * min(places):
         axes.set_xscale("log")
+    elif not numeric:
+        axes.set_xlim(-0.5, len(set(places)) - 0.5)
     axes.set_xlabel(
         plain(x + (f" (also varying: {', '.join(scattered)})" if scattered else "")), wrap=True
     )
-    axes.set_ylabel(plain(f"Chance that the champion is {y}" if is_kind else f"Mean of {y}"))
     if 0 < len(axes.get_legend_handles_labels()[1]) <= _MOST_IN_A_LEGEND:
         axes.legend(frameon=False, fontsize=8)
 
 
-def _bars(axes: Any, point: Measured, names: list[str]) -> None:
-    value, errors = _error_bars([each for name in names if (each := _estimate(point, name))])
-    colours = list(kind_colours(names).values())
-    axes.bar(list(map(plain, names)), value, 0.6, yerr=errors, color=colours, capsize=3)
-    axes.set_ylabel("Chance of the title" if names[0] in point.champions else "Mean")
+def _bars(axes: Axes, named: dict[str, Estimate]) -> None:
+    value, errors = _error_bars(list(named.values()))
+    colours = list(kind_colours(named).values())
+    axes.bar(list(map(plain, named)), value, 0.6, yerr=errors, color=colours, capsize=3)
     axes.grid(axis="x", visible=False)

@@ -9,7 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pokerlab.abm.values.arrays import Floats
+
 Z95 = NormalDist().inv_cdf(0.975)
+_PULLS = (-10, 50)  # logarithms: too weak to move a rate, and strong enough to take it to 0
 
 
 class Estimate(NamedTuple):
@@ -39,6 +42,38 @@ def proportion(successes: int, trials: int) -> Estimate:
     reach = Z95 * spread / (trials + Z95**2)
     low, high = 0.0 if successes == 0 else centre - reach, centre + reach
     return Estimate(successes / trials, low, 1.0 if successes == trials else high)
+
+
+def weighted_rates(weights: Floats, successes: Floats, trials: Floats) -> Estimate:
+    """A sum of independent rates with positive weights, and its score interval.
+
+    For one rate that is nearly Wilson's, and it stays honest for many of a few trials each.
+    """
+    low = _least_sum(weights, successes, trials)
+    high = weights.sum() - _least_sum(weights, trials - successes, trials)
+    return Estimate(float(weights @ (successes / trials)), low, float(high))
+
+
+def _least_sum(weights: Floats, successes: Floats, trials: Floats) -> float:
+    from scipy.optimize import brentq
+
+    def likeliest(pull: float) -> Floats:
+        """The rates that fit best among those with some lower sum, by a Lagrange multiplier."""
+        both = pull * weights + trials
+        root = np.sqrt((both**2 - 4 * pull * weights * successes).clip(0))
+        return np.asarray(2 * successes / (both + root))
+
+    def excess(log_pull: float) -> float:
+        """How far that sum is past the reach of chance."""
+        rates = likeliest(math.exp(log_pull)).clip(max=1)
+        # A fitted rate understates its own spread, and one trial says nothing of it.
+        spreads = np.where(trials > 1, rates * (1 - rates), 0.25) / (trials - 1).clip(1)
+        shortfall = weights @ (successes / trials - rates)
+        return float(shortfall - Z95 * math.sqrt(weights**2 @ spreads) - 1e-12)
+
+    if excess(_PULLS[1]) <= 0:
+        return 0.0
+    return float(weights @ likeliest(math.exp(brentq(excess, *_PULLS))))
 
 
 @dataclass

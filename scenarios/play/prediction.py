@@ -69,7 +69,11 @@ def predict(
     players = checked("players", players, Players)
     lineup = Lineup(MatchSetup(**settings), [first, second])
     if reason := obstacle(lineup):
-        raise InputError(f"The exact bracket needs a field of two kinds, but {reason}.")
+        raise InputError(
+            f"The exact bracket needs a field of two kinds, but {reason}. To measure the index "
+            "from tournaments instead, sweep the density with `pokerlab run --out FOLDER`, and "
+            "then use `pokerlab skill FOLDER`, or the results' `skill_indexes`."
+        )
     if phh is None:
         (duel,) = play_duels(lineup, [first_pairing(lineup, seed)], matches, workers, progress)
     else:
@@ -103,7 +107,7 @@ def obstacle(lineup: Lineup) -> str | None:
     if len(entrants) != 2:
         return f"this one has {len(entrants)}"
     for own in filter(lineup.traits_of, entrants):  # Each round would leave the better ones.
-        return f"the players of {lineup.labels[own]} differ. Sweep its density with `pokerlab run`"
+        return f"the players of {lineup.labels[own]} differ"
     if not lineup.setup.tilt or lineup.setup.tilt_lasts == "match":
         return None
     if lineup.has_own_rule:
