@@ -12,6 +12,7 @@ from solara.components.style import Style
 from solara.components.title import Title
 from solara.core import component
 from solara.routing import use_router
+from solara.scope import get_session_id
 
 from pokerlab.abm.values.errors import unknown
 from pokerlab.dashboards.state.address import Address, read_address, view_in, write_address
@@ -55,8 +56,8 @@ _STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 class Dashboard:
     """One for each browser tab. `query` is the part of its address after the question mark."""
 
-    def __init__(self, query: str) -> None:
-        self.page = Session(offered())
+    def __init__(self, query: str, browser: str = "") -> None:
+        self.page = Session(offered(), browser)
         self.tabs = Tabs(self.page, VIEWS)
         self._entries = 0  # that the browser's history has been given
         self._entry: Address | None = None  # the latest of them
@@ -145,7 +146,7 @@ def _made_by(view: View) -> Markup:
 @component
 def Page() -> Element:
     query = use_router().search or ""
-    dashboard = use_memo(lambda: Dashboard(query), [])
+    dashboard = use_memo(lambda: Dashboard(query, get_session_id()), [])
     _, set_frame = use_state(0)
 
     def open_page() -> Callable[[], None]:

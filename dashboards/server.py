@@ -2,12 +2,15 @@
 
 import errno
 import os
+import re
+import secrets
 import socket
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from ipaddress import IPv4Address
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated
@@ -21,6 +24,9 @@ from pokerlab.dashboards.guard import OwnPageOnly, read_proxy_url
 HOST, DEFAULT_PORT = "127.0.0.1", 8765
 
 _PORT = Annotated[Whole, Field(ge=0, le=65535)]
+_OWN_ADDRESS = (
+    "this computer's address on the network, such as 192.168.1.20. Its network settings show it."
+)
 _SOLARA = {
     "SOLARA_APP": "pokerlab.dashboards.app",
     "SOLARA_MODE": "production",
@@ -42,14 +48,26 @@ def serve(
     port: object,
     announce: Callable[[str], object],
     proxy_url: str | None = None,
+    host: str | None = None,
+    secret: str | None = None,
 ) -> None:
-    """Runs until it is interrupted. `announce` gets the address once the page can be opened."""
-    proxy = read_proxy_url(proxy_url) if proxy_url is not None else None
-    with _listen(checked("port", DEFAULT_PORT if port is None else port, _PORT)) as listener:
+    """Runs until it is interrupted. `announce` gets the address once the page can be opened.
+
+    With a `host` it serves that address's network, under a path that is the `secret`.
+    """
+    if host is not None and proxy_url is not None:
+        raise InputError("Give --host or --proxy-url. A proxy reaches the dashboard on 127.0.0.1.")
+    url = read_proxy_url(proxy_url) if proxy_url is not None else None
+    secret = _secret_for(host, secret)
+    port = checked("port", DEFAULT_PORT if port is None else port, _PORT)
+    with _listen(HOST if host is None else _own_address(host), port) as listener:
+        address = proxy_url or "http://{}:{}".format(*listener.getsockname())
+        if secret:
+            url = read_proxy_url(address := f"{address}/{secret}/")
         # Before users' files load: Solara reads these once, and one of them may import it.
-        os.environ.update(_SOLARA, SOLARA_ROOT_PATH=proxy.path.rstrip("/") if proxy else "")
-        if proxy:
-            os.environ["SOLARA_BASE_URL"] = proxy.geturl()
+        os.environ.update(_SOLARA, SOLARA_ROOT_PATH=url.path.rstrip("/") if url else "")
+        if url:
+            os.environ["SOLARA_BASE_URL"] = url.geturl()
         from pokerlab.dashboards.state import library
 
         library.offer(files)
@@ -57,7 +75,7 @@ def serve(
         import uvicorn
 
         config = uvicorn.Config(
-            OwnPageOnly(resolve_name("solara.server.starlette:app"), proxy),
+            OwnPageOnly(resolve_name("solara.server.starlette:app"), url, secret),
             log_level="error",
             timeout_graceful_shutdown=1,
         )
@@ -66,7 +84,7 @@ def serve(
         def announce_when_ready() -> None:
             while not server.started:
                 time.sleep(0.05)
-            announce(proxy_url or f"http://{HOST}:{listener.getsockname()[1]}")
+            announce(address)
 
         threading.Thread(target=announce_when_ready, daemon=True).start()
         with suppress(KeyboardInterrupt):
@@ -75,10 +93,30 @@ def serve(
             raise PokerlabError("The dashboard did not start. The reason is above.")
 
 
-def _listen(port: int) -> socket.socket:
+def _secret_for(host: str | None, given: str | None) -> str | None:
+    if given is None:
+        return None if host is None else secrets.token_hex(6)
+    if host is None:
+        raise InputError("--secret is for other computers, so it needs --host.")
+    if not re.fullmatch(r"[\w-]{8,64}", given, re.ASCII):
+        raise InputError("--secret should be 8 to 64 letters (a to z), digits or hyphens.")
+    return given
+
+
+def _own_address(host: str) -> str:
+    """One address, and not 0.0.0.0: it goes into the link, and says which network is served."""
+    with suppress(ValueError):
+        if not (address := IPv4Address(host.strip())).is_unspecified:
+            return str(address)
+    raise InputError(f"--host {host}: it should be {_OWN_ADDRESS}")
+
+
+def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((HOST, port))
+        return socket.create_server((host, port))
     except OSError as error:
+        if error.errno == errno.EADDRNOTAVAIL:
+            raise InputError(f"--host {host} is not {_OWN_ADDRESS}") from None
         is_taken = error.errno == errno.EADDRINUSE
         reason = "is in use, perhaps by another dashboard" if is_taken else "cannot be used"
         raise InputError(

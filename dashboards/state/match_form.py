@@ -132,7 +132,9 @@ class MatchForm:
                 control.choices = _including(agents, control.value, lineup.labels[-1])
             yield control
         if lineup.has_own_rule:
-            yield from parameter_controls(lineup.rule, "tilt", self._set_rule_parameter, group)
+            for each in parameter_controls(lineup.rule, "tilt", self._set_rule_parameter, group):
+                each.kind, each.can_vary = lineup.rule.label.partition(":")[0], True
+                yield each
 
     def _set_rule_parameter(self, name: str, values: Values, value: Any) -> None:
         if found := FILE_NAME.fullmatch(str(values["tilt"])):

@@ -1,63 +1,52 @@
 """The settings of a match that a person plays, as a form."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pokerlab.abm import Game, OutsideMatch
-from pokerlab.abm.engine import Lineup, MatchSetup, new_seed
+from pokerlab.abm.engine import Lineup, MatchSetup
 from pokerlab.abm.kinds.games import game_class
-from pokerlab.abm.values.errors import InputError, unknown
-from pokerlab.abm.values.reading import Seed, checked
-from pokerlab.dashboards.state.drafts import Control, Draft, Values, field_control, seed_control
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import Seed, checked, word
+from pokerlab.dashboards.state.drafts import Control, Values, field_control, seed_control
 from pokerlab.dashboards.state.library import Library
-from pokerlab.dashboards.state.match_form import MatchForm
+from pokerlab.dashboards.state.match_form import MatchDraft, choose, game_in
 
 # A person wants the whole game, and a match of some minutes.
 _STACK, _OF_HOLDEM = 1000, {"streets": 4, "max_raises": "none"}
 _IN_SIGHT = ("streets", "cards")
+_SECRET = "secret"  # in the box of a seed that is left out
 
 
-def fresh_seed() -> int:
-    return new_seed() % 10**6
-
-
-class PlayDraft(Draft[Lineup]):
-    """`opponent` is an agent's name in the library. Nobody tilts."""
-
-    _match: MatchForm | None = None
+class PlayDraft(MatchDraft[Lineup]):
+    """`opponent` is an agent's name in the library. Nobody tilts. The `seed` may be left out."""
 
     def __init__(self, library: Library) -> None:
-        self.library, values = library, {"seed": fresh_seed(), "stack": _STACK}
+        self.library, values = library, {"stack": _STACK}
         self._enter(values, game_class("holdem"))
         super().__init__(values)
 
-    @property
-    def game_keys(self) -> list[str]:
-        return list(type(self.checked.game).model_fields)
-
     def completed(self, given: Values) -> Values:
-        values = {"seed": fresh_seed()} | given
-        checked("agents", given.get("agents", {}), dict)
-        agents = self.library.agents(game := game_class(given.get("game", "holdem")))
+        values, game = dict(given), game_in(given)
         name = str(values.get("opponent", self._first_opponent(game)))
-        if name not in agents:
-            raise unknown("agent", name, agents)
-        _choose(agents, values, name)
+        choose(self.library.agents(game), "opponent", values, name)
         return values
 
     def check(self, values: Values) -> Lineup:
-        checked("seed", values["seed"], Seed)
+        seed = checked("seed", values.get("seed", 0), Seed)
         if any(name.startswith("tilt") and value for name, value in values.items()):
             raise InputError("Nobody tilts in a match that you play.")
-        match_of(values).game.choice_names()  # What fails before the first decision is refused.
+        # What fails before the first decision is refused.
+        match_of(values, seed).game.choice_names()
         return Lineup(MatchSetup(**_settings(values)), [values["opponent"]])
 
     def make_controls(self) -> Iterator[Control]:
-        values, name = self.values, self.values["opponent"]
-        match = self._match = MatchForm(self.library, self.checked, [name], values, self._match)
+        name = self.values["opponent"]
+        match = self.match_form(self.checked, [name])
 
         def change_opponent(values: Values, chosen: str) -> None:
             match.forget(values, name)
-            _choose(match.agents, values, chosen)
+            choose(match.agents, "opponent", values, chosen)
 
         yield match.game(self._enter)
         yield Control(
@@ -66,13 +55,24 @@ class PlayDraft(Draft[Lineup]):
         game = self.checked.game
         in_sight = [name for name in _IN_SIGHT if name in type(game).model_fields]
         controls = [field_control(game, name) for name in in_sight]
-        controls += [*match.terms(), seed_control(values["seed"])]
+        controls += [*match.terms(), self._seed_control()]
         controls += [each for each in match.more() if each.key not in in_sight]
         yield from (each for each in controls if not each.key.startswith("tilt"))
 
+    def _seed_control(self) -> Control:
+        def write(values: Values, seed: object) -> None:
+            values["seed"] = seed
+            if word(seed) in ("", _SECRET):
+                del values["seed"]
+
+        hint = "With a number, all who have this address get the same deals. Clear it for a secret"
+        return replace(
+            seed_control(0), value=self.values.get("seed", _SECRET), write=write, hint=hint
+        )
+
     def _enter(self, values: Values, game: type[Game]) -> None:
         values.update(_OF_HOLDEM if game.name() == "holdem" else {})
-        _choose(self.library.agents(game), values, self._first_opponent(game))
+        choose(self.library.agents(game), "opponent", values, self._first_opponent(game))
 
     def _first_opponent(self, game: type[Game]) -> str:
         agents = self.library.agents(game)
@@ -81,14 +81,8 @@ class PlayDraft(Draft[Lineup]):
         return next(name for name in ("equity", game.skilled_agent, *agents) if name in agents)
 
 
-def match_of(values: Values) -> OutsideMatch:
-    return OutsideMatch(values["opponent"], seed=values["seed"], **_settings(values))
-
-
-def _choose(agents: dict[str, str], values: Values, name: str) -> None:
-    values["opponent"] = name
-    if agents[name] != name:
-        values.setdefault("agents", {}).setdefault(name, {"use": agents[name]})
+def match_of(values: Values, seed: int) -> OutsideMatch:
+    return OutsideMatch(values["opponent"], seed=seed, **_settings(values))
 
 
 def _settings(values: Values) -> Values:

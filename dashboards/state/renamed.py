@@ -22,7 +22,12 @@ def drop_lost_parameters(values: dict[str, Any], of_game: Collection[str]) -> li
             sweep.pop(prefix + name, None)
             lost.append(f"{label}'s {name}")
 
-    if (rule := FILE_NAME.fullmatch(str(values.get("tilt")))) and "=" in (rule["rest"] or ""):
+    rule = FILE_NAME.fullmatch(str(values.get("tilt")))
+    for key in [key for key in sweep if rule and key.startswith("tilt.")]:
+        if key.removeprefix("tilt.") not in (_parameters(values["tilt"]) or ()):
+            del sweep[key]
+            lost.append(f"the tilt rule's {key.removeprefix('tilt.')}")
+    if rule and "=" in (rule["rest"] or ""):
         known, kept, name = _parameters(rule[0]) or (), [], ""
         for part in rule["rest"].split(","):
             name = part.partition("=")[0].strip() if "=" in part else name  # A list goes on.

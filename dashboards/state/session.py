@@ -21,8 +21,9 @@ _SPARE = SERIES[2:]  # The first two are for the papers' players.
 class Session:
     """Clicks and background work only post here, so no view needs a lock."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, browser: str = "") -> None:
         self.library = library
+        self.browser = browser  # All the tabs of one browser have the same, and no other has.
         self.room = FULL_ROOM  # the width of a wide card, in the units that charts are drawn in
         self.problem: str | None = None  # with the latest click
         self.file: dict[str, Any] | None = None  # the latest download

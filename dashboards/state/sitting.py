@@ -1,6 +1,7 @@
 """A match that a person is playing."""
 
 import re
+import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -38,6 +39,7 @@ class Sitting:
         self.match, self.actions = match, list[int]()
         self.seen = 0  # how many hands were over at the person's last action
         self.amount = Amount(match)
+        self._lock = threading.Lock()
         for action in actions:
             self.act(action)
 
@@ -46,6 +48,13 @@ class Sitting:
         self.match.act(action)
         self.actions.append(action)
         self.seen, self.amount = seen, Amount(self.match)
+
+    def answer(self, decision: int, action: int) -> None:
+        """Acts if that many actions have been taken: a late click, or one in a second tab, is not
+        for the next decision."""
+        with self._lock:
+            if len(self.actions) == decision:
+                self.act(action)
 
     def options(self) -> list[Option]:
         """Two choices that come to one action are one option, with the keys of both."""

@@ -5,10 +5,12 @@ from typing import Annotated
 
 from pydantic import Field
 
+from pokerlab.abm.engine import new_seed
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Settings, Whole, checked
 from pokerlab.dashboards.state.drafts import Values
-from pokerlab.dashboards.state.play_draft import PlayDraft, fresh_seed, match_of
+from pokerlab.dashboards.state.play_draft import PlayDraft, match_of
+from pokerlab.dashboards.state.secret_matches import secret_match
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.state.sitting import Sitting
 from pokerlab.dashboards.views import play_cards, replay_cards
@@ -19,13 +21,19 @@ from pokerlab.dashboards.widgets.controls import Action, Button, Element, Files,
 from pokerlab.dashboards.widgets.keys import keys
 from pokerlab.dashboards.widgets.markup import note
 
+_SECRET = "The seed is secret, so whoever else opens this address gets other deals."
+_OPEN = (
+    "This address holds the seed. Whoever opens it gets the same deals, and can look ahead in a "
+    "second tab. Clear the seed to prevent both."
+)
+
 
 class _Progress(Settings):
     actions: tuple[Whole, ...] = ()
 
 
 class _Seated(View):
-    """A view of a person's match. Its place is that person's actions."""
+    """A view of a person's match. Its place is that person's actions, if it has a seed."""
 
     draft: PlayDraft
     sitting: Sitting
@@ -35,10 +43,26 @@ class _Seated(View):
         self.draft = PlayDraft(page.library)
 
     def begin(self, place: Values) -> None:
-        self.sitting = Sitting(match_of(self.values), _Progress(**place).actions)
+        actions = _Progress(**place).actions
+        if not self.is_secret:
+            self.sitting = Sitting(match_of(self.values, self.values["seed"]), actions)
+        elif actions:
+            raise InputError("at.actions needs the seed of the match that they were taken in.")
+        else:
+            self.sitting, self.draft.code = secret_match(self.page.browser, self.draft, False)
+
+    def edited(self) -> None:
+        if self.is_secret:
+            secret_match(self.page.browser, self.draft, is_new=True)
+        self.begin({})
+
+    @property
+    def is_secret(self) -> bool:
+        return "seed" not in self.values
 
     def place(self) -> Values:
-        return {"actions": list(self.sitting.actions)} if self.sitting.actions else {}
+        actions = [] if self.is_secret else list(self.sitting.actions)
+        return {"actions": actions} if actions else {}
 
     def files(self) -> Files:
         match = self.sitting.match
@@ -59,7 +83,8 @@ class PlayView(_Seated):
     title = "Play a match"
 
     def sidebar(self) -> list[Element]:
-        return [self.form(), html("", note("A new setting begins a new match.")), self.downloads()]
+        words = note("A new setting begins a new match. ", _SECRET if self.is_secret else _OPEN)
+        return [self.form(), html("", words), self.downloads()]
 
     def main(self) -> list[Element]:
         page, sitting, colours = self.page, self.sitting, self.colours()
@@ -108,17 +133,16 @@ class PlayView(_Seated):
         ]
 
     def _taking(self, action: int) -> Action:
-        """A click that arrives late is not for the next decision."""
-        sitting, count = self.sitting, len(self.sitting.actions)
-        return lambda: sitting.act(action) if len(sitting.actions) == count else None
+        return partial(self.sitting.answer, len(self.sitting.actions), action)
 
     def _new_match(self) -> None:
-        self.draft.change(lambda values: values.update(seed=fresh_seed()))
-        self.begin({})
+        seed = {} if self.is_secret else {"seed": new_seed() % 10**6}
+        self.draft.change(lambda values: values.update(seed))
+        self.edited()
 
     def _replay(self) -> None:
         view = PlayedView(self.page, self.tabs)
-        view.draft.replace(self.values)
+        view.draft.replace(self.values | {"seed": self.sitting.match.seed})
         view.draft.code, view.sitting = self.draft.code, self.sitting
         self.tabs.begun["played"], self.tabs.shown = view, "played"
 

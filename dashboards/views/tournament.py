@@ -15,6 +15,7 @@ from pokerlab.abm.values.reading import Settings, Whole
 from pokerlab.dashboards.state import tournament as live
 from pokerlab.dashboards.state.changes import ChangeDraft, describe_change, script
 from pokerlab.dashboards.state.drafts import Values, put
+from pokerlab.dashboards.state.forecasts import forecaster
 from pokerlab.dashboards.state.jobs import PAUSE, Job
 from pokerlab.dashboards.state.scenario_draft import runs_for
 from pokerlab.dashboards.state.tournament import Change, LiveTournament, Snapshot
@@ -24,7 +25,7 @@ from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.bracket import TILTED, BracketPicture, place_at
 from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, html
 from pokerlab.dashboards.widgets.markup import heading, headline, join, problem, tag
-from pokerlab.scenarios.play.forecast import Forecast, forecast
+from pokerlab.scenarios.play.forecast import Forecast
 
 _BRACKET, _SIDE_BY_SIDE = "Bracket", "With and without tilt"
 
@@ -131,8 +132,8 @@ class TournamentView(LiveView[Snapshot]):
         # Not sooner, or it would hold up the first picture. And duels say little of a field with
         # traits, in which those with the better ones go on.
         if not self._forecast and not now.traits:
-            roster = self.roster
-            self._forecast = page.start(lambda _: forecast(roster, now.seed))
+            work = forecaster(self.draft, now.seed)
+            self._forecast = page.start(lambda _: work())
         legend = cards.legend(now, colours), bool(now.roster.setup.tilt) and TILTED
         hint = "Click a match to replay it" if now.round else "Each cell or box is a player"
         bracket = BracketPicture(now, colours, page.room, 312, 16 if page.room > 860 else 8)

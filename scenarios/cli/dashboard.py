@@ -20,6 +20,12 @@ def dashboard(
     proxy_url: Annotated[
         Any, options.value("URL", "Its address in the browser, if that is through a proxy.")
     ] = None,
+    host: Annotated[
+        Any, options.value("ADDRESS", "Serve a class, at this computer's address on its network.")
+    ] = None,
+    secret: Annotated[
+        Any, options.value("WORD", "The part of that link that keeps others out. Else it is drawn.")
+    ] = None,
 ) -> None:
     """Watch tournaments, replay matches and run experiments in a browser."""
     import webbrowser
@@ -27,8 +33,15 @@ def dashboard(
 
     def announce(address: str) -> None:
         output.say(f"The dashboard is at {address} (Ctrl-C stops it).")
+        if host is not None:
+            output.note(
+                "Whoever has this address and is on your network can use all of the dashboard, on "
+                "your processor. They see the paths of the files that you named, and can continue "
+                "your results folders. Nothing is encrypted."
+            )
         if not no_open:
             webbrowser.open(address)
 
     # Named as text, since imports point the other way.
-    resolve_name("pokerlab.dashboards.server:serve")(files or [], port, announce, proxy_url)
+    serve = resolve_name("pokerlab.dashboards.server:serve")
+    serve(files or [], port, announce, proxy_url, host, secret)

@@ -21,8 +21,8 @@ def measure(folder: str, as_json: bool) -> "Results":
                 "kind": curve.kind,
                 "densities": curve.densities,
                 "tournaments": curve.tournaments,
-                "skill_index": curve.index.value,
-                "interval": curve.index.interval,
+                "skill_index": curve.skill_index.value,
+                "interval": curve.skill_index.interval,
                 "grid_error": curve.grid_error,
             }
             for curve in curves
@@ -34,7 +34,7 @@ def measure(folder: str, as_json: bool) -> "Results":
 
     swept = list(curves[0].cell)
     rows = [
-        [*each.cell.values(), each.kind, f"{each.index:z.3f}", f"{each.grid_error:.3f}"]
+        [*each.cell.values(), each.kind, f"{each.skill_index:z.3f}", f"{each.grid_error:.3f}"]
         for each in curves
     ]
     runs = f"{results.tournaments:,} tournaments"

@@ -29,7 +29,7 @@ class MeasuredCurve(NamedTuple):
     kind: str
     densities: int  # the different head counts that were played
     tournaments: int
-    index: Estimate
+    skill_index: Estimate
     grid_error: float
 
 

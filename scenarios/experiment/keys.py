@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from pokerlab.abm.kinds.files import FILE_NAME
@@ -11,6 +12,7 @@ from pokerlab.abm.kinds.kind import as_table
 from pokerlab.abm.models.population import read_population
 from pokerlab.abm.models.registry import DEFAULT_MODEL, MODELS, runs_of
 from pokerlab.abm.models.reporters import named_reporters
+from pokerlab.abm.values.distributions import distribution_of
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import bad_value, items, key, refuse_unclear_commas
 
@@ -88,9 +90,13 @@ def merged(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, A
 def with_values(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """A copy of the nested `values` with each of the dotted `changes` made."""
     result = dict(values)
-    for given, value in changes.items():
-        name = spelled(given)
+    # A rule's parameters go last, since the same changes may choose the rule.
+    for given in sorted(changes, key=lambda given: spelled(given).startswith("tilt.")):
+        name, value = spelled(given), changes[given]
         section, dot, rest = name.partition(".")
+        if dot and section == "tilt":
+            result["tilt"] = _with_parameter(result.get("tilt"), rest, value)
+            continue
         if not dot or section not in SECTIONS:
             result[name] = _table({name: value}, name) if name == "population" else value
             continue
@@ -117,6 +123,22 @@ def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 def dotted(values: Mapping[str, Any]) -> dict[str, Any]:
     """Nested tables as dotted keys, each in its one spelling."""
     return _spelled_once(flattened(values))
+
+
+def _with_parameter(rule: Any, name: str, value: Any) -> Any:
+    """A tilt rule of the user's, with this value in place of any that it had."""
+    if callable(rule):
+        return partial(rule, **{name: value})
+    if not (found := FILE_NAME.fullmatch(str(rule))):
+        raise InputError(
+            f"tilt.{name} is a parameter of a tilt rule of your own, but tilt names none. "
+            "The paper's rule has the key tilt_threshold."
+        )
+    parts = filter(str.strip, re.split(r",(?=\s*[\w-]+\s*=)", found["rest"] or ""))
+    kept = [part for part in parts if key(part.partition("=")[0]) != key(name)]
+    value = distribution_of(name, value) if hasattr(value, "ppf") else value
+    text = ",".join(map(str, value)) if isinstance(value, list | tuple) else value
+    return f"{found['file']}:{found['name']}:{','.join([*kept, f'{name}={text}'])}"
 
 
 def _spelled_once(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -164,7 +164,9 @@ class Results:
                 "densities": curve.densities,
                 "tournaments": curve.tournaments,
                 "seed": self.seed,
-                **dict(zip((_INDEX, f"{_INDEX}_low", f"{_INDEX}_high"), curve.index, strict=True)),
+                **dict(
+                    zip((_INDEX, f"{_INDEX}_low", f"{_INDEX}_high"), curve.skill_index, strict=True)
+                ),
                 "grid_error": curve.grid_error,
             }
             for curve in measured_curves(self.points, self.cells)
@@ -182,7 +184,7 @@ class Results:
         x, listed = x and spelled(x), self.scenario.listed_keys
         if y == _INDEX and not any(y in point.means | point.champions for point in self.points):
             curves = measured_curves(self.points, self.cells)
-            marks = [(curve.cell, curve.index) for curve in curves if curve.tournaments]
+            marks = [(curve.cell, curve.skill_index) for curve in curves if curve.tournaments]
             return draw_indexes(marks, curves[0].kind, title, x, listed)
         return draw(self.points, self.cells, title, y, x, listed)
 

@@ -1,6 +1,8 @@
 import http.client
 import socket
+import urllib.error
 import urllib.request
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -34,15 +36,35 @@ def test_a_port_that_is_taken_or_impossible_gets_a_message(pokerlab):
     assert "at most 65,535" in pokerlab.error("dashboard", "--port", 70_000)
 
 
-def test_killing_the_command_leaves_no_server_behind(serve, tmp_path):
-    with serve("--port=0", cwd=tmp_path) as (server, address):
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(address) as page:
-            assert "<title>pokerlab</title>" in page.read().decode()
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--host 0.0.0.0", "this computer's address on the network"),
+        ("--host classroom", "this computer's address on the network"),
+        ("--secret abcdefgh", "it needs --host"),
+        ("--host 127.0.0.1 --secret a/b", "8 to 64 letters"),
+        ("--host 127.0.0.1 --proxy-url http://localhost/", "Give --host or --proxy-url"),
+    ],
+)
+def test_a_class_is_served_only_at_one_address_and_with_a_secret(pokerlab, arguments, message):
+    assert message in pokerlab.error("dashboard", *arguments.split())
+
+
+def test_a_class_needs_the_whole_link_and_killing_the_command_leaves_no_server(serve, tmp_path):
+    with serve("--port=0", "--host=127.0.0.1", cwd=tmp_path) as (server, address):
+        direct, url = urllib.request.build_opener(urllib.request.ProxyHandler({})), urlsplit(address)
+        with direct.open(f"{address}?view=play") as page:
+            html = page.read().decode()
+        assert "<title>pokerlab</title>" in html
+        assert f"{url.path}static/" in html
+        for path in ("/", f"{url.path[:-2]}/", "/static/main-vuetify.js"):
+            with pytest.raises(urllib.error.HTTPError, match="403") as refusal:
+                direct.open(f"http://{url.netloc}{path}")
+            refusal.value.close()
         server.kill()
         server.wait()
         with pytest.raises(ConnectionRefusedError):
-            socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2])))
+            socket.create_connection(("127.0.0.1", url.port))
 
 
 def test_the_server_answers_only_its_own_page(server):

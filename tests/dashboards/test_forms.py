@@ -186,6 +186,19 @@ def test_a_renamed_parameter_is_dropped_and_a_removed_agent_leaves_nothing(write
     assert "mine" not in str(draft.values)
 
 
+def test_a_tilt_rules_parameter_can_be_varied_until_it_is_renamed(write):
+    library = Library([file := write("own.py", OWN_CODE)])
+    edits = {"tilt": "sulk", "tilt.length": "6", "tilt.depth": "1, 5"}
+    draft = edited(SweepDraft(library, "skill"), edits)
+    assert through_an_address(draft, library) == draft.values
+    rules = {point.settings["tilt"].rpartition(":")[2] for point in draft.scenario().points}
+    assert rules == {"length=6,depth=1", "length=6,depth=5"}
+    assert not draft.edit("tilt", "on")
+    assert "tilt.depth is a parameter of a tilt rule of your own" in draft.refused["tilt"]
+    file.write_text(OWN_CODE.replace("depth", "deep"))
+    assert "the tilt rule's depth" in edited(draft, {"players": "8"}).notice
+
+
 def test_any_key_can_be_varied_by_picking_it_or_by_typing_a_list(library):
     draft = SweepDraft(library, "simplest")
     assert draft.press("sweep.population.nash")

@@ -10,6 +10,9 @@ from pokerlab.abm import Player, Tournament, holdem
 from pokerlab.abm.models.tournament.setup import Roster, TournamentSetup
 from pokerlab.dashboards.state.changes import script
 from pokerlab.dashboards.state.evolution import LiveEvolution
+from pokerlab.dashboards.state.forecasts import forecaster
+from pokerlab.dashboards.state.library import Library
+from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
 from pokerlab.dashboards.state.jobs import FINISH
 from pokerlab.dashboards.state.library import Library
 from pokerlab.dashboards.state.session import Session
@@ -167,3 +170,13 @@ def test_a_kind_keeps_its_colour_and_never_shares_it_in_one_picture():
     assert page.colours(game, ["c", "b", "rational"]).items() >= {("b", first["b"])}
     page.colours(game, list("defghijk"))
     assert len(set(page.colours(game, list("abcdefgh")).values())) == 8
+
+
+def test_tabs_with_the_same_settings_share_one_forecast():
+    def forecast_of(players, seed):
+        draft = ScenarioDraft(Library(), "tilt")
+        draft.open({"players": players, "stack": 50})
+        return forecaster(draft, seed)()
+
+    assert forecast_of(2, 1) is forecast_of(2, 1)
+    assert len(forecast_of(4, 1).mean) == 3

@@ -11,7 +11,7 @@ from pokerlab.dashboards.state.library import Library
 from pokerlab.dashboards.state.play_draft import PlayDraft, match_of
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.state.sitting import Sitting
-from pokerlab.dashboards.views.play import PlayedView
+from pokerlab.dashboards.views.play import PlayedView, PlayView
 from pokerlab.dashboards.views.view import Tabs
 
 CARD = re.compile(r'data-card=\\*"(\w\w)')
@@ -37,13 +37,48 @@ def test_the_form_offers_every_agent_of_either_game():
         assert draft.edit("game", game)
         for name in set(draft.controls["opponent"].choices) - {"push_fold"}:  # It is slow to solve.
             assert draft.edit("opponent", name), draft.refused
-            assert Sitting(match_of(draft.values), []).options()
+            assert Sitting(match_of(draft.values, 1), []).options()
 
 
 def test_a_match_that_is_not_over_does_not_open_in_replay():
     page = Session(Library())
     with pytest.raises(InputError, match="only when it is over"):
         PlayedView(page, Tabs(page, {"played": PlayedView})).visit({"seed": 1}, {"actions": [-2]})
+
+
+def seated(browser, **values):
+    page = Session(Library(), browser)
+    view = PlayView(page, Tabs(page, {"play": PlayView}))
+    view.visit({"opponent": "always_call"} | values, {})
+    return view
+
+
+def test_without_a_seed_each_browser_has_its_own_deals_and_cannot_take_an_action_back():
+    first, second_tab, other = seated("a"), seated("a"), seated("b")
+    seed, late_click = first.sitting.match.seed, second_tab._taking(holdem.FOLD)
+    assert other.sitting.match.seed != seed
+    first._taking(holdem.CALL)()
+    late_click()
+    assert (seated("a").sitting.actions, other.sitting.actions) == ([holdem.CALL], [])
+    assert (first.place(), "seed" in first.values) == ({}, False)
+    with pytest.raises(InputError, match="needs the seed"):
+        first.begin({"actions": [holdem.CALL]})
+
+    first._new_match()
+    assert seated("a").sitting.match.seed == first.sitting.match.seed != seed
+    while first.sitting.match.spot:
+        first.sitting.act(first.sitting.options()[-1].action)
+    first._replay()
+    played = first.tabs.begun["played"]
+    again = Sitting(match_of(played.values, played.values["seed"]), played.place()["actions"])
+    assert again.match.hands == first.sitting.match.hands
+
+
+def test_with_a_seed_every_browser_has_the_same_deals_until_it_is_cleared():
+    first, other = seated("a", seed=5), seated("b", seed=5)
+    assert first.sitting.match.spot == other.sitting.match.spot
+    assert first.draft.edit("seed", "")
+    assert first.is_secret
 
 
 @pytest.mark.slow

@@ -1,0 +1,37 @@
+"""A tournament's forecast, worked out once for all the tabs that have the same settings.
+
+It is most of what a tab costs the server, and a class opens one address all at once.
+"""
+
+import json
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+
+from pokerlab.abm.models.tournament.setup import Roster
+from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
+from pokerlab.scenarios.play.forecast import Forecast, forecast
+
+
+@dataclass
+class _Shared:
+    found: Forecast | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def get(self, roster: Roster, seed: int) -> Forecast:
+        with self.lock:  # If the first tab is closed meanwhile, the next takes over.
+            self.found = self.found or forecast(roster, seed)
+            return self.found
+
+
+@lru_cache(maxsize=64)
+def _shared(settings: str) -> _Shared:
+    return _Shared()
+
+
+def forecaster(draft: ScenarioDraft, seed: int) -> Callable[[], Forecast]:
+    """For the settings as they are now. Users' code may be edited, so its forecast is not kept."""
+    assert draft.roster
+    shared = _Shared() if draft.code.versions else _shared(json.dumps([draft.values, seed]))
+    return partial(shared.get, draft.roster, seed)
