@@ -41,6 +41,11 @@ def test_more_bluffs_are_called_as_the_bluffer_bluffs_more():
     assert 0 == never < seldom < often
 
 
+def test_the_docs_show_and_so_run_the_example_of_a_measured_index():
+    page = (EXAMPLES.parent / "docs" / "experiments.md").read_text("utf-8")
+    assert (EXAMPLES / "temper_index.toml").read_text("utf-8") in page
+
+
 def test_the_detective_finds_out_random_players_and_no_rational_ones():
     population = {f"{EXAMPLES / 'detective.py'}:Detective": 0.4, "rational": 0.3, "random": 0.3}
     model = Tournament(population=population, players=128, rng=1)

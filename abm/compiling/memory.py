@@ -150,6 +150,8 @@ class Memory(types.Type):  # type: ignore[misc]
             raise Widen(name, np.float64)
         if isinstance(field, types.Boolean) and isinstance(value, types.Integer):
             raise Widen(name, np.int64)
+        if name in self.layout.tuples:
+            raise Unfaithful(f"{place}: self.{name} is a tuple that changes. Use a numpy array")
         is_number = isinstance(value, types.Boolean | types.Number | types.IntEnumMember)
         if not (
             is_number if isinstance(field, types.Boolean | types.Number) else _fits(value, field)

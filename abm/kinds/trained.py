@@ -2,11 +2,13 @@
 
 import ast
 import hashlib
+import inspect
 import json
 import os
 import pickle
 import re
 import sys
+import warnings
 import zipfile
 from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
@@ -19,6 +21,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from pokerlab.abm.compiling.inspection import functions_of
 from pokerlab.abm.kinds import catalogue, files
 from pokerlab.abm.rules.marks import Agent, mark_of
 from pokerlab.abm.values.display import facts_html
@@ -154,9 +157,14 @@ def load_trained(path: str | Path) -> Trained:
                 f"{file.name} needs {found['file']}, which uses {file.name} when it is imported. "
                 'Put that part under if __name__ == "__main__":'
             )
+        if not (source := file.parent / found["file"]).exists():
+            raise InputError(
+                f"{file.name} holds only a memory, and its class is in {source}, which is missing. "
+                "Keep the two files together."
+            )
         token = _LOADING.set((*_LOADING.get(), file))
         try:
-            agents = [files.load_name(str(file.parent / found["file"]), found["name"], "agent")]
+            agents = [files.load_name(str(source), found["name"], "agent")]
         finally:
             _LOADING.reset(token)
     elif header["agent"] in _UNLISTED:
@@ -169,9 +177,14 @@ def load_trained(path: str | Path) -> Trained:
         fitting = list(filter(catalogue.is_player_class, agents))
     if not fitting:
         raise InputError(f"{file.name} was trained from {header['agent']}, which is no Player.")
-    return Trained(
-        fitting[0], file.stem, header["parameters"], header["memory"] | arrays, header["matches"]
-    )
+    agent, memory = fitting[0], header["memory"] | arrays
+    if found and isinstance(agent, type) and (lost := sorted(set(memory) - _names_in(agent))):
+        warnings.warn(
+            f"{file.name} was trained with self.{', self.'.join(lost)}, which {found['file']} no "
+            "longer names, so it may play untrained. Train it again.",
+            stacklevel=1,
+        )
+    return Trained(agent, file.stem, header["parameters"], memory, header["matches"])
 
 
 def source_of(file: Path) -> Path | None:
@@ -198,6 +211,15 @@ def _read(file: Path) -> tuple[dict[str, Any], dict[str, Any]]:
         raise
     except (ValueError, KeyError, TypeError, SyntaxError, EOFError, zipfile.BadZipFile):
         raise InputError(f"{file} is damaged, or is no trained agent of pokerlab's.") from None
+
+
+def _names_in(agent: type) -> set[str]:
+    """All that its code could call an attribute by."""
+    codes, names = [function.__code__ for function in functions_of(agent)], set[str]()
+    for code in codes:
+        names.update(code.co_names, (each for each in code.co_consts if isinstance(each, str)))
+        codes += filter(inspect.iscode, code.co_consts)
+    return names
 
 
 def _game_of(agent: Agent) -> str | None:

@@ -52,7 +52,10 @@ def test_a_class_is_served_only_at_one_address_and_with_a_secret(pokerlab, argum
 
 def test_a_class_needs_the_whole_link_and_killing_the_command_leaves_no_server(serve, tmp_path):
     with serve("--port=0", "--host=127.0.0.1", cwd=tmp_path) as (server, address):
-        direct, url = urllib.request.build_opener(urllib.request.ProxyHandler({})), urlsplit(address)
+        direct, url = (
+            urllib.request.build_opener(urllib.request.ProxyHandler({})),
+            urlsplit(address),
+        )
         with direct.open(f"{address}?view=play") as page:
             html = page.read().decode()
         assert "<title>pokerlab</title>" in html

@@ -11,10 +11,9 @@ from pokerlab.abm.models.tournament.setup import Roster, TournamentSetup
 from pokerlab.dashboards.state.changes import script
 from pokerlab.dashboards.state.evolution import LiveEvolution
 from pokerlab.dashboards.state.forecasts import forecaster
-from pokerlab.dashboards.state.library import Library
-from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
 from pokerlab.dashboards.state.jobs import FINISH
 from pokerlab.dashboards.state.library import Library
+from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.state.tournament import LEVEL, ROUND, TILT, Change, LiveTournament
 from pokerlab.dashboards.views.evolution import _shares

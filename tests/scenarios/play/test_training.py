@@ -8,6 +8,7 @@ import pytest
 
 from pokerlab.abm import InputError, Tournament
 from pokerlab.abm.engine import Referee
+from pokerlab.abm.kinds.trained import load_trained
 from pokerlab.scenarios import duel, league, load, run, train
 
 pytestmark = pytest.mark.filterwarnings("ignore::pokerlab.abm.values.errors.InterpretedWarning")
@@ -128,6 +129,15 @@ def test_a_saved_agent_can_be_named_anywhere_and_goes_into_a_results_folder(
 @pytest.mark.parametrize("name", ["veteran", "bookkeeper"])
 def test_a_file_of_format_1_opens(name):
     assert hands(f"{STORED / name}.npz") == hands("always_call")
+
+
+def test_a_saved_agent_says_if_its_class_is_missing_or_has_renamed_its_memory(tmp_path):
+    file = shutil.copy(STORED / "veteran.npz", tmp_path)
+    with pytest.raises(InputError, match="Keep the two files together"):
+        load_trained(file)
+    (tmp_path / "veterans.py").write_text(SOURCE.replace("self.turns", "self.moves"), "utf-8")
+    with pytest.warns(UserWarning, match=r"self\.turns, which veterans\.py no longer names"):
+        load_trained(file)
 
 
 def test_what_cannot_be_trained_saved_or_read_is_refused(folder, tmp_path):
