@@ -14,7 +14,7 @@ Cell = dict[str, Any]  # swept keys, and their values
 _NEEDS = "To measure the skill index, a sweep of tournaments needs"
 
 
-class Played(Protocol):
+class SweptPoint(Protocol):
     """One point of a sweep."""
 
     settings: dict[str, Any]
@@ -33,14 +33,14 @@ class MeasuredCurve(NamedTuple):
     grid_error: float
 
 
-def measured_curves(points: Sequence[Played], cells: Sequence[Cell]) -> list[MeasuredCurve]:
+def measured_curves(points: Sequence[SweptPoint], cells: Sequence[Cell]) -> list[MeasuredCurve]:
     densities = [name for name in cells[0] if name.startswith("population.")]
     if len(densities) != 1 or not points[0].champions:
         raise InputError(
             f'{_NEEDS} to vary one share, as in "population.rational" = [0.01, 0.02, 0.05, …].'
         )
     (density,) = densities
-    members: dict[tuple[tuple[str, Any], ...], list[tuple[float, Played]]] = defaultdict(list)
+    members: dict[tuple[tuple[str, Any], ...], list[tuple[float, SweptPoint]]] = defaultdict(list)
     for point, cell in zip(points, cells, strict=True):
         if word(cell[density]) == "rest":
             raise InputError(f"{_NEEDS} a number for {density} at every point.")
@@ -52,7 +52,7 @@ def measured_curves(points: Sequence[Played], cells: Sequence[Cell]) -> list[Mea
     ]
 
 
-def _measured(cell: Cell, points: list[Played]) -> MeasuredCurve:
+def _measured(cell: Cell, points: list[SweptPoint]) -> MeasuredCurve:
     """The points are in the order of their densities."""
     fields: list[Mapping[str, int]] = [dict(point.settings["head_counts"]) for point in points]
     where = f" where {', '.join(f'{k} = {v}' for k, v in cell.items())}" if cell else ""

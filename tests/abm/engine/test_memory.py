@@ -175,6 +175,7 @@ def test_a_match_that_compiled_code_gives_up_is_remembered_once():
         ("self.model.steps", "line 9: self.model can be read only by Python"),
         ("self.new = 1", "line 9: self.new is not one of the numbers that __init__ sets"),
         ("self.table = np.arange(2)", "line 9: self.table gets a value of another type"),
+        ("self.pair = (1, spot.pot)", "line 9: self.pair is a tuple that changes"),
     ],
 )
 def test_any_other_class_runs_as_python_with_a_notice_that_names_the_line(write, line, reason):
@@ -185,7 +186,7 @@ def test_any_other_class_runs_as_python_with_a_notice_that_names_the_line(write,
         class Mine(Player):
             def __init__(self, model):
                 super().__init__(model)
-                self.seen, self.table = [], np.zeros(2)
+                self.seen, self.table, self.pair = [], np.zeros(2), (0, 0)
             def act(self, spot, rng):
                 {line}
                 return holdem.CALL
