@@ -56,10 +56,12 @@ def skill(
     columns = {"winner": winner, "loser": loser, "first": first, "second": second, "result": result}
     columns |= {"first_score": first_score, "second_score": second_score}
 
-    if len(sources) == 1 and os.path.isdir(folder := os.path.expanduser(sources[0])):  # noqa: PTH111, PTH112
+    if folders := list(filter(_is_results_folder, sources)):
+        if len(sources) > 1:
+            raise InputError(f"{folders[0]} is a results folder. Give it alone.")
         given = match(matches=matches, seed=seed, workers=workers, players=players, phh=phh)
         _refuse(given | columns | {"ratings": ratings}, "agents or files, not for a folder")
-        swept = skill_of_sweep.measure(folder, as_json)
+        swept = skill_of_sweep.measure(os.path.expanduser(folders[0]), as_json)  # noqa: PTH111
         if file:
             _save(swept.plot("skill_index"), file)
         return
@@ -91,6 +93,11 @@ def _save(figure: "Figure", file: Path) -> None:
     with writing(file):
         figure.savefig(file)
     output.note(f"Saved the figure as {file}.")
+
+
+def _is_results_folder(source: str) -> bool:
+    """Another folder may well have the name of an agent."""
+    return os.path.isfile(f"{os.path.expanduser(source)}/manifest.json")  # noqa: PTH111, PTH113
 
 
 def _is_table(source: str) -> bool:

@@ -35,9 +35,12 @@ def measure(folder: str, as_json: bool) -> "Results":
     swept = list(curves[0].cell)
     rows = [
         [*each.cell.values(), each.kind, f"{each.skill_index:z.3f}", f"{each.grid_error:.3f}"]
+        if each.tournaments
+        else [*each.cell.values(), each.kind, "not played yet", ""]
         for each in curves
     ]
-    runs = f"{results.tournaments:,} tournaments"
+    planned = "" if results.is_done.all() else f" of {results.is_done.size:,}"
+    runs = f"{results.tournaments:,}{planned} tournaments"
     output.say(f"{results.scenario.name}: {runs}, seed {results.seed}", "bold")
     headers = [*swept, "kind", "skill index [95% interval]", "grid error"]
     output.table(headers, rows, left=len(swept) + 1)

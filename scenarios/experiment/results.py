@@ -209,6 +209,13 @@ class Results:
             raise InputError(f"{shown(name)} is not the file that the sweep was played with.")
         return model
 
+    def spell_as(self, points: list[dict[str, Any]]) -> None:
+        """Takes the swept values as a folder wrote them, so that new rows are like the stored
+        ones. The same file may go by another path by now."""
+        for point, stored in zip(self.points, points, strict=True):
+            point.parameters = stored["parameters"]
+        self.cells = cells_of([point.parameters for point in self.points])
+
     def until_mixed(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, AgentError | None]:
         """The rows before a reporter first changes between numbers and text, and the error then."""
         error = None

@@ -134,6 +134,7 @@ class Sweep:
                 # Again, now that no other run can change it.
                 if stored := folder.refuse_another(wanted):
                     results.seed = stored["seed"]
+                    results.spell_as(stored["points"])
                     self._resume(folder, stored, play)
             for point, runs in enumerate(self._runs):
                 numbers = range(self.scenario.tournaments)

@@ -67,6 +67,7 @@ def test_a_folder_with_traits_gives_a_table_and_a_figure(pokerlab):
     curves = pokerlab.json("skill", "out")["curves"]
     assert [each["skill_index"] for each in curves] == table["skill_index"].tolist()
     assert f"{table['skill_index'][1]:.3f} [" in pokerlab.text("skill", "out", "--figure", "a.svg")
+    assert "Give it alone" in pokerlab.error("skill", "out", "random")
     assert "not for a folder" in pokerlab.error("skill", "out", "--players", 8)
     assert "pokerlab skill FOLDER" in pokerlab.error("skill", "rational:choice(1, 4)", "random")
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -73,3 +75,18 @@ def test_setting_a_key_takes_it_from_the_points_and_points_take_it_from_the_swee
 def test_bad_points_are_explained(values, message):
     with pytest.raises(InputError, match=message):
         run(values)
+
+
+@pytest.mark.slow
+def test_a_swept_tilt_rule_and_its_parameter_resume_from_the_folders_own_copy(tmp_path):
+    rule = f"{Path(__file__).parents[3] / 'examples' / 'losing_streak.py'}:losing_streak:losses=9"
+    sweep = {"tilt.losses": [1, 999], "tilt": [rule]}
+    run(
+        {"players": 4, "stack": 100, "tournaments": 2, "sweep": sweep},
+        out=tmp_path,
+        workers=1,
+        seed=1,
+    )
+    table = run(load(tmp_path).scenario, {"tournaments": 3}, out=tmp_path, workers=1).table
+    assert table["tilt"].tolist() == [rule] * 6
+    assert (table.groupby("tilt.losses")["transitions"].sum() > 0).tolist() == [True, False]
