@@ -54,7 +54,7 @@ def open_spiel(turns: int, counted: tuple[int, ...]) -> loads.Load:
 
 def work() -> dict[str, loads.Load]:
     return {
-        "PokerEnv": poker_env(1500),
         "rl_environment": open_spiel(1500, counted=(0,)),
-        "rl_environment, both players' turns": open_spiel(1500, counted=(0, 1)),
+        "the same, with both players' turns": open_spiel(1500, counted=(0, 1)),
+        "PokerEnv": poker_env(1500),
     }

@@ -1,10 +1,7 @@
 """pokerlab's workloads. Each is a function that does some work and says how much."""
 
-import inspect
 import itertools
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numba
@@ -19,15 +16,12 @@ from pokerlab.abm.engine.series import play_series
 from pokerlab.abm.engine.setup import MatchSetup
 from pokerlab.abm.holdem.cards import card_name, shuffle
 from pokerlab.abm.holdem.evaluator import rank, showdown
-from pokerlab.agents import rational
 
 Load = Callable[[], int]
 
-ENGINES: dict[str, dict[str, Any]] = {
-    "long run": {"matches": LONG_RUN},
-    "short run": {},
-    "interpreted": {"compile": False},
-}
+# As near as matches come to it: here the stacks carry over from hand to hand.
+THE_PEERS_PLAYER = "random:free_fold=false"
+THE_PEERS_HAND: dict[str, Any] = {"stack": 200, "blinds": [2]}
 
 
 @holdem.strategy
@@ -35,29 +29,16 @@ def always_fold(spot: holdem.Spot, rng: Stream) -> int:
     return holdem.FOLD
 
 
-def matches(first: Any, second: Any, count: int, engine: str, **settings: Any) -> Load:
+def matches(first: Any, second: Any, count: int, **settings: Any) -> Load:
+    """On a tailored engine, with nothing around it."""
     lineup = Lineup(MatchSetup(**settings), [first, second])
-    referee, seeds = Referee(lineup, **ENGINES[engine]), itertools.count(1)
+    referee, seeds = Referee(lineup, LONG_RUN), itertools.count(1)
 
     def play() -> int:
         pairing = Pairing(lineup.entrants[0], lineup.entrants[1], next(seeds))
         return int(play_series(referee, pairing, range(count))["hands"].sum())
 
     return play
-
-
-def the_peers_hand(count: int, engine: str) -> Load:
-    """As near as matches come to it: here the stacks carry over from hand to hand."""
-    player = "random:free_fold=false"
-    return matches(player, player, count, engine, stack=200, blinds=[2])
-
-
-def as_a_user(count: int, engine: str) -> Load:
-    """The source of `rational`, loaded from a user's file."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "mine.py")
-        path.write_bytes(Path(inspect.getfile(rational)).read_bytes())
-        return matches(f"{path}:rational", "random", count, engine)
 
 
 def _stream() -> Any:

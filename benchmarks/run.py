@@ -11,16 +11,16 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import environments
 import loads
-import minds
 import peers
 import seasons
-import streets
+import ways
 
 from pokerlab.scenarios import SkillTournament, run
 
@@ -58,31 +58,32 @@ def show(title: str, rates: Rates, against: str, form: str = ",.2f") -> None:
         print(f"  {name:<38}{spread(values):>42}  {times:>28}", flush=True)
 
 
-def hands() -> None:
+def ways_() -> None:
+    """One table. In each of its parts, the first row is the peer of the others."""
+    warnings.filterwarnings("ignore", "uncompiled runs interpreted")
+    with tempfile.TemporaryDirectory() as folder:
+        parts = {
+            "Hands a CPU second, on one street": ways.one_street(folder),
+            "Hands a CPU second, on four streets": ways.four_streets(),
+            "A learner's steps a CPU second": environments.work(),
+        }
+        for title, work in parts.items():
+            show(title, take_turns(work), next(iter(work)))
+    print("\nNot like for like: the peers are driven from Python, and no rate includes compiling.")
+
+
+def engines() -> None:
+    player = loads.THE_PEERS_PLAYER
     work = {
-        "pokerlab, long run": loads.the_peers_hand(6000, "long run"),
-        "pokerlab, short run": loads.the_peers_hand(6000, "short run"),
         "OpenSpiel": lambda: peers.open_spiel(8000),
-        "pokerlab, the paper's match, long run": loads.matches(
-            "rational", "random", 30_000, "long run"
-        ),
-        "the floor": loads.floor(4_000_000),
-        "pokerlab, interpreted": loads.the_peers_hand(20, "interpreted"),
         "pokerkit": lambda: peers.poker_kit(60),
+        "the engine alone": loads.matches(player, player, 6000, **loads.THE_PEERS_HAND),
+        "the floor": loads.floor(4_000_000),
     }
     rates = take_turns(work)
-    show("Hands a CPU second", rates, "OpenSpiel")
-    share = ratio(rates, "pokerlab, long run", "the floor", ".0%")
-    print(f"  A long run reaches {share} of the floor's rate.")
-    print("  Not like for like: the peers are driven from Python, and no rate includes compiling.")
-
-
-def streets_() -> None:
-    show("Hands a CPU second on four streets", take_turns(streets.work()), "OpenSpiel")
-
-
-def steps() -> None:
-    show("A learner's steps a CPU second", take_turns(environments.work()), "rl_environment")
+    show("The peers' hand, a CPU second", rates, "OpenSpiel", ",.3f")
+    share = ratio(rates, "the engine alone", "the floor", ".0%")
+    print(f"  The engine reaches {share} of the floor's rate.")
 
 
 def evaluations() -> None:
@@ -94,40 +95,13 @@ def evaluations() -> None:
     show("Seven-card evaluations a CPU second", take_turns(work), "treys", ",.0f")
 
 
-def agents() -> None:
-    for engine in ("long run", "short run"):
-        work = {
-            "rational against random": loads.matches("rational", "random", 30_000, engine),
-            "the same, from a user's file": loads.as_a_user(30_000, engine),
-            "the same, with tilt": loads.matches("rational", "random", 30_000, engine, tilt=True),
-            "Simplest Poker": loads.matches("nash", "random", 30_000, engine, game="simplest"),
-        }
-        show(f"Hands a CPU second, {engine}", take_turns(work), "rational against random")
-
-
-def memory() -> None:
-    work = {
-        "a class that counts folds": minds.whole_duel(minds.FoldCounter),
-        "adaptive": minds.whole_duel("adaptive"),
-        "a function": minds.whole_duel("rational"),
-        "OpenSpiel": lambda: peers.open_spiel(8000),
-    }
-    show("Hands a CPU second in a duel", take_turns(work, 11), "OpenSpiel", ",.0f")
-    show("Hands a CPU second in a duel with tilt", take_turns(minds.traits(), 11), "fixed values")
-    work = {
-        "of functions": minds.tournament("rational"),
-        "of classes": minds.tournament(minds.FoldCounter),
-    }
-    show("Mesa tournaments of 4096 a CPU second", take_turns(work, 11), "of classes")
-
-
 def profile() -> None:
     """Compiled code is one inlined loop, so it is taken apart by what its players do."""
     folder = loads.always_fold
     work = {
-        "the button always folds": loads.matches(folder, folder, 9, "long run", blinds="constant"),
-        "both always call": loads.matches("always_call", "always_call", 30_000, "long run"),
-        "rational against random": loads.matches("rational", "random", 30_000, "long run"),
+        "the button always folds": loads.matches(folder, folder, 9, blinds="constant"),
+        "both always call": loads.matches("always_call", "always_call", 30_000),
+        "rational against random": loads.matches("rational", "random", 30_000),
     }
     print("\nNanoseconds a hand")
     for name, rates in take_turns(work).items():
@@ -142,7 +116,7 @@ def sweeps() -> None:
 
         return play
 
-    engine = loads.matches("rational", "random", 30_000, "long run")
+    engine = loads.matches("rational", "random", 30_000)
 
     def alone(threads: int) -> loads.Load:
         def play() -> int:
@@ -211,12 +185,9 @@ def dashboard_() -> None:
 PARTS = {
     part.__name__.rstrip("_"): part
     for part in (
-        hands,
-        streets_,
-        steps,
+        ways_,
+        engines,
         evaluations,
-        agents,
-        memory,
         profile,
         sweeps,
         tournaments,

@@ -7,7 +7,6 @@ goes to a uniform total from the least raise to 100, or to the least if that is 
 
 import random
 
-import loads
 import pyspiel
 
 FOLD, CALL = 0, 1  # as OpenSpiel numbers them; any other action is a total to raise to
@@ -56,18 +55,3 @@ def open_spiel(hands: int) -> int:
         assert state.is_terminal()
         state.returns()
     return hands
-
-
-def work() -> dict[str, loads.Load]:
-    player, game = "random:free_fold=false", {"stack": STACK, "blinds": [LEVEL], "streets": 4}
-    return {
-        "pokerlab, long run": loads.matches(player, player, 20_000, "long run", **game),
-        "pokerlab, short run": loads.matches(player, player, 20_000, "short run", **game),
-        "OpenSpiel": lambda: open_spiel(5000),
-        "rational against random, long run": loads.matches(
-            "rational", "random", 20_000, "long run", streets=4
-        ),
-        "equity against rational, long run": loads.matches(
-            "equity", "rational", 2000, "long run", streets=4
-        ),
-    }
