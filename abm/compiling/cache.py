@@ -1,6 +1,5 @@
 """Keeps the machine code of built-in functions on disk."""
 
-import gc
 import hashlib
 import inspect
 import logging
@@ -17,6 +16,8 @@ import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
+
+from pokerlab.abm.compiling.garbage import no_collecting
 
 _ABM = Path(__file__).parents[1]
 _COMPILING = "Compiling a part of pokerlab that has not run here before. It is kept for later runs."
@@ -50,14 +51,11 @@ class _BuiltIn(CPUDispatcher):  # type: ignore[misc]
         def announced(*signature: Any) -> Any:
             logging.getLogger("pokerlab.compiling").info(_COMPILING)
             disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
-            was_collecting = gc.isenabled()
-            gc.disable()  # numba keeps most of what it makes, so the search for garbage is in vain.
             try:
-                return compile_anew(*signature)
+                with no_collecting():
+                    return compile_anew(*signature)
             finally:
                 numba.config.DISABLE_JIT = disabled
-                if was_collecting:
-                    gc.enable()
 
         self._compiler.compile = announced
 

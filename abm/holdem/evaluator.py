@@ -110,31 +110,51 @@ def strength_on(hole: Hole, board: Board) -> float:
     """
     mine, shared = rank_so_far(hole, board), _with_dealt(_NO_CARDS, board)
     unseen, left = 2**52 - 1, 0x4444444444444  # a bit for each card, and a count for each rank
+    count = 52
     for card in hole + board:
         if card != NOT_DEALT:
-            unseen, left = unseen - (1 << card), left - (1 << (card & ~3))
+            unseen, left, count = unseen - (1 << card), left - (1 << (card & ~3)), count - 1
 
-    lead = holdings = 0  # The lead is wins less losses.
+    lead = 0  # wins less losses
     for high in range(0, 52, 4):
-        for low in range(0, high + 4, 4):
-            highs, lows = left >> high & 15, left >> low & 15
-            if ways := highs * (highs - 1) // 2 if low == high else highs * lows:
-                lead += ways * _better(mine, _plain_rank(_with_cards(shared, (high, low))))
-                holdings += ways
+        highs, with_high = left >> high & 15, _with_cards(shared, (high,))
+        if highs == 0:
+            continue
+        for low in range(0, high, 4):
+            lows = left >> low & 15
+            if lows > 0:
+                lead += highs * lows * _better(mine, _plain_rank(_with_cards(with_high, (low,))))
+        if highs > 1:
+            pairs = highs * (highs - 1) // 2
+            lead += pairs * _better(mine, _plain_rank(_with_cards(with_high, (high,))))
 
     for suit in range(4):
-        on_board = (shared >> _SUIT_SHIFT + 4 * suit & 15) - 3
-        if on_board < 3:
-            continue
-        # A flush takes two cards of the suit, or one, or none.
-        for first in range(52) if on_board == 5 else range(suit, 52, 4):
-            for second in range(suit, first, 4) if on_board == 3 else range(52):
-                is_met_twice = second >= first and (on_board == 5 or second & 3 == suit)
-                if unseen >> first & unseen >> second & 1 and not is_met_twice:
-                    key = _with_cards(shared, (first, second))
-                    flush = _flush_rank(board + (first, second), key)  # noqa: RUF005, for numba
-                    lead += _better(mine, flush) - _better(mine, _plain_rank(key))
+        if (shared >> _SUIT_SHIFT + 4 * suit & 15) - 3 >= 3:
+            lead += _lost_to_flushes(mine, board, shared, unseen, suit)
+    holdings = count * (count - 1) // 2
     return (holdings + lead) / (2 * holdings)
+
+
+@inlined
+def _lost_to_flushes(mine: int, board: Board, shared: int, unseen: int, suit: int) -> int:
+    """How the lead changes when the holdings that make a flush of this suit count as one."""
+    on_board, ranks, change = 0, 0, 0
+    for card in board:
+        if card != NOT_DEALT and card & 3 == suit:
+            on_board, ranks = on_board + 1, ranks | 1 << (card >> 2)
+    # A flush takes two cards of the suit, or one, or none.
+    for first in range(52) if on_board == 5 else range(suit, 52, 4):
+        if not unseen >> first & 1:
+            continue
+        with_first = ranks | (first & 3 == suit) << (first >> 2)
+        for second in range(suit, first, 4) if on_board == 3 else range(52):
+            is_suited = second & 3 == suit
+            is_met_twice = second >= first and (on_board == 5 or is_suited)
+            if unseen >> second & 1 and not is_met_twice:
+                flush = _FLUSH_RANKS[np.uint64(with_first | is_suited << (second >> 2))]
+                plain = _plain_rank(_with_cards(shared, (first, second)))
+                change += _better(mine, flush) - _better(mine, plain)
+    return change
 
 
 @compiled

@@ -4,13 +4,14 @@ It knows no bracket. A player's number is its `unique_id` less one, as in `Minds
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 
+from pokerlab.abm.compiling.garbage import no_collecting
 from pokerlab.abm.compiling.stream import Stream, derive
 from pokerlab.abm.engine.births import new_player
 from pokerlab.abm.engine.minds import Minds
@@ -70,7 +71,8 @@ class PlayerModel(SeededModel):
     def _make_players(self, kinds: list[Kind]) -> None:
         self._admit(len(kinds))
         streams = derive(self.seed, _OWN_STREAMS)
-        with self._playing():
+        # That halves the time. A large field needs the room that earlier models have left.
+        with self._playing(), no_collecting() if len(kinds) <= 2**13 else nullcontext():
             self._players |= {
                 number: self._minds.of(number, kind, in_model=True)
                 if kind.remembers

@@ -87,14 +87,16 @@ class Moments:
     def add(self, values: NDArray[Any]) -> None:
         """Leaves out the values that are not finite."""
         distinct, repeats = np.unique(values[np.isfinite(values)], return_counts=True)
-        ratios = [value.as_integer_ratio() for value in distinct.tolist()]
-        # A float's denominator is a power of two, so the greatest serves them all.
-        unit = max((below for _, below in ratios), default=1)
-        wholes = [above * (unit // below) for above, below in ratios]
-        pairs = list(zip(wholes, repeats.tolist(), strict=True))
-        self.count += sum(times for _, times in pairs)
-        self.total += Fraction(sum(value * times for value, times in pairs), unit)
-        self.squares += Fraction(sum(value * value * times for value, times in pairs), unit**2)
+        wholes, unit = distinct.astype(object), 1  # Python's numbers, which cannot overflow
+        if distinct.dtype.kind == "f":
+            ratios = [value.as_integer_ratio() for value in wholes]
+            # A float's denominator is a power of two, so the greatest serves them all.
+            unit = max((below for _, below in ratios), default=1)
+            wholes = np.array([above * (unit // below) for above, below in ratios], object)
+        totals = wholes * repeats.astype(object)
+        self.count += int(repeats.sum())
+        self.total += Fraction(totals.sum(), unit)
+        self.squares += Fraction((totals * wholes).sum(), unit**2)
 
     def mean(self) -> Estimate:
         """One value gives no interval: its ends are NaN."""
