@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pokerlab.abm.values.distributions import distribution_of
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import real
 from pokerlab.dashboards.state.drafts import as_text
 from pokerlab.dashboards.state.jobs import Job
-from pokerlab.scenarios.experiment.keys import flattened
+from pokerlab.scenarios.experiment.indexes import MeasuredCurve, measured_curves
 from pokerlab.scenarios.experiment.results import PointResult, Results
 from pokerlab.scenarios.measures.fitting import fit_lambda
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.play.prediction import predict
 
-SkillIndex = Estimate | str  # a skill index, or why there is none
+SkillIndex = Estimate | MeasuredCurve | str  # predicted, or measured, or why there is none
+Predicted = list[Estimate | None]  # None where a duel says too little of the field
 TITLES = "Titles of "  # and a kind. Any other measure is a column.
 
 _fit_lambda = lru_cache(maxsize=256)(fit_lambda)
@@ -95,6 +95,15 @@ class Curves:
         )
         return [TITLES + kind for kind in kinds] + order
 
+    def measured_index(self, curve: Line) -> MeasuredCurve | str:
+        """From its tournaments so far."""
+        cells = [{str(self.axis): x} for x in curve.xs]
+        try:
+            (found,) = measured_curves(curve.points, cells)
+        except InputError as error:
+            return str(error)
+        return found if found.tournaments else "This skill index is measured as the runs finish."
+
     def table(self, indexes: Sequence[SkillIndex]) -> pd.DataFrame:
         """A row for each curve of density, with the ends of the 95% intervals."""
         rows = []
@@ -102,8 +111,9 @@ class Curves:
             row = {**curve.parameters, "kind": self.kind, "seed": self.results.seed}
             row["tournaments"] = sum(point.tournaments for point in curve.points)
             found = {"lambda": curve.rate(str(self.kind))}
-            if number < len(indexes) and isinstance(index := indexes[number], Estimate):
-                found["skill_index"] = index
+            if number < len(indexes) and not isinstance(index := indexes[number], str):
+                row["is_predicted"] = isinstance(index, Estimate)
+                found["skill_index"] = index if isinstance(index, Estimate) else index.skill_index
             for name, (value, low, high) in found.items():
                 row |= {name: value, f"{name}_low": low, f"{name}_high": high}
             rows.append(row)
@@ -117,11 +127,11 @@ def measured(point: PointResult, measure: str) -> Estimate | None:
     return point.champion_rate(kind) if point.tournaments and kind in point.champions else None
 
 
-def skill_indexes(results: Results, job: Job[list[SkillIndex]]) -> list[SkillIndex]:
+def predicted_indexes(results: Results, job: Job[Predicted]) -> Predicted:
     """For each curve of density, from a duel and the exact bracket."""
-    curves, found = Curves(results), list[SkillIndex]()
+    curves, found = Curves(results), Predicted()
     for curve in curves.curves if curves.by_density else []:
-        found = [*found, _skill_index(curves, curve)]
+        found = [*found, _predicted(curves, curve)]
         job.show(found)
     return found
 
@@ -140,27 +150,20 @@ def short_key(name: str) -> str:
     return name.removeprefix("population.").removeprefix("agents.").rpartition(".py:")[2]
 
 
-def _skill_index(curves: Curves, curve: Line) -> SkillIndex:
+def _predicted(curves: Curves, curve: Line) -> Estimate | None:
     results = curves.results
-    if results.folder and results.folder.manifest()["files"]:
-        return "It needs the agents in this folder, and looking at a folder runs no code."
+    if results.folder and results.folder.manifest()["files"]:  # Looking at a folder runs no code.
+        return None
     settings: dict[str, Any] = {"population": results.runs.population}
     settings |= results.scenario.points[curve.numbers[0]].settings
     settings.pop("mirror", None)
-    pair = list(settings.pop("population"))
-    if len(pair) != 2:
-        return "The skill index is for a field of two kinds."
-    if any(_is_trait(value) for value in flattened(curve.points[0].settings).values()):
-        return "The skill index is for two kinds whose players are alike, and these have traits."
+    if len(pair := list(settings.pop("population"))) != 2:
+        return None
     first, second = pair if curves.kind == next(iter(curve.points[0].champions)) else pair[::-1]
     try:
         return predict(first, second, seed=results.seed, workers=1, **settings).skill_index
-    except InputError as error:
-        return str(error)
-
-
-def _is_trait(value: object) -> bool:
-    return distribution_of("a parameter", value) is not None
+    except InputError:
+        return None
 
 
 def _numbers(values: list[Any]) -> list[float]:

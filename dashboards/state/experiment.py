@@ -6,7 +6,7 @@ import pandas as pd
 
 from pokerlab.abm.values.errors import InputError
 from pokerlab.dashboards.state.code import UserCode
-from pokerlab.dashboards.state.curves import Curves, SkillIndex, skill_indexes
+from pokerlab.dashboards.state.curves import Curves, Predicted, SkillIndex, predicted_indexes
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.library import values_of
@@ -27,7 +27,7 @@ class Experiment:
         self.values = with_population(values_of(results.scenario))
         self.folder = results.folder.path if results.folder else None
         self.job: Job[Results] | None = None
-        self.indexes: Job[list[SkillIndex]] | None = None
+        self.indexes: Job[Predicted] | None = None
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Experiment":
@@ -71,12 +71,15 @@ class Experiment:
             self.predict(page)
 
     def predict(self, page: Session) -> None:
-        self.indexes = page.start(lambda job: skill_indexes(self.results, job), self.indexes)
+        self.indexes = page.start(lambda job: predicted_indexes(self.results, job), self.indexes)
 
     def indexes_of(self, curves: Curves) -> list[SkillIndex]:
         """They are worked out for the curves of the default axis."""
         found = self.indexes.value if self.indexes else None
-        return (found or []) if curves.axis == Curves(self.results).axis else []
+        if not found or curves.axis != Curves(self.results).axis:
+            return []
+        pairs = zip(found, curves.curves, strict=False)
+        return [predicted or curves.measured_index(curve) for predicted, curve in pairs]
 
     def curve_table(self) -> pd.DataFrame:
         if self.indexes and self.indexes.running:

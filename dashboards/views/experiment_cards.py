@@ -19,6 +19,7 @@ from pokerlab.dashboards.state.curves import (
 from pokerlab.dashboards.state.drafts import Values, as_text
 from pokerlab.dashboards.widgets.charts import Axis, Chart, key, percent
 from pokerlab.dashboards.widgets.markup import estimate, heading, headline, join, note, table, tag
+from pokerlab.scenarios.experiment.indexes import MeasuredCurve
 from pokerlab.scenarios.experiment.keys import flattened
 from pokerlab.scenarios.experiment.results import PointResult
 from pokerlab.scenarios.experiment.scenario import map_files
@@ -111,6 +112,8 @@ def verdicts(curves: Curves, colour: str | None, indexes: Sequence[SkillIndex]) 
     ):
         index = indexes[number] if number < len(indexes) else None
         skill = estimate(index) if isinstance(index, Estimate) else "–"
+        if isinstance(index, MeasuredCurve):
+            skill = join("*", estimate(index.skill_index))
         rows.append((key(own, curve.label), skill, _rate(curve, str(curves.kind))))
     reasons = dict.fromkeys(each for each in indexes if isinstance(each, str))
     style = "div.verdicts." + "roomy" * (len(rows) < 4)
@@ -118,10 +121,12 @@ def verdicts(curves: Curves, colour: str | None, indexes: Sequence[SkillIndex]) 
         heading("Skill or luck?", f"for {curves.kind}"),
         tag(style, table(["", "Skill index", "λ"], rows)),
         map(note, reasons),
+        any(isinstance(each, MeasuredCurve) for each in indexes)
+        and note("* Measured from these tournaments. More runs and densities narrow its interval."),
         note(
             tag("b", "The skill index"),
-            " is 0 if the title goes by luck and 1 if it goes by skill. It is predicted from a "
-            "duel and the exact bracket. ",
+            " is 0 if the title goes by luck and 1 if it goes by skill. Where it can be, it "
+            "is predicted from a duel and the exact bracket. ",
             tag("b", "λ"),
             " says how steeply the curve rises.",
         ),

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pokerlab.abm.values.errors import InputError, unknown
-from pokerlab.scenarios.measures.statistics import Moments
+from pokerlab.scenarios.measures.statistics import mean_of
 
 _GROUPS = 8
 
@@ -28,7 +28,6 @@ def by_trait(players: pd.DataFrame, trait: str, outcome: str = "round_reached") 
         for _, group in own.groupby(
             values if has_few else pd.qcut(values, _GROUPS, False, duplicates="drop")
         ):
-            moments = Moments()
-            moments.add(group[outcome].to_numpy(np.float64))
-            rows.append((kind, group[trait].mean(), len(group), *moments.mean()))
+            mean = mean_of(group[outcome].to_numpy(np.float64))
+            rows.append((kind, group[trait].mean(), len(group), *mean))
     return pd.DataFrame(rows, columns=["kind", "trait", "players", "value", "low", "high"])

@@ -11,7 +11,7 @@ from pokerlab.abm.models.evolution.setup import EvolutionSetup
 from pokerlab.abm.models.tournament.setup import TournamentSetup
 from pokerlab.abm.values.errors import InputError
 from pokerlab.dashboards.state.address import Address, read_address, write_address
-from pokerlab.dashboards.state.curves import Curves, skill_indexes
+from pokerlab.dashboards.state.curves import Curves, predicted_indexes
 from pokerlab.dashboards.state.experiment import Experiment
 from pokerlab.dashboards.state.league_draft import LeagueDraft
 from pokerlab.dashboards.state.library import Library
@@ -227,7 +227,7 @@ def test_a_list_of_words_lists_and_names_with_commas_is_read_as_it_is_written(li
     assert draft.scenario().sweep["blinds"] == ["rising", [50, 100], "5,7"]
 
 
-def test_a_distribution_is_one_value_and_leaves_no_skill_index(library):
+def test_a_distribution_is_one_value_and_leaves_no_predicted_index(library):
     edits = {"tilt": "losing_streak", "tilt.calm": "uniform(0, 1)", "tilt.losses": "choice(2, 3)"}
     draft = edited(
         SweepDraft(library, "skill"), edits | {"agents.rational.raise_size": "uniform(1, 4), 1"}
@@ -236,9 +236,22 @@ def test_a_distribution_is_one_value_and_leaves_no_skill_index(library):
     assert set(draft.roster.rule.traits) == {"calm", "losses"}
     assert draft.scenario().sweep["agents.rational.raise_size"] == ["uniform(1, 4)", 1]
     results = Experiment.of(draft.scenario()).results
-    reasons = skill_indexes(results, SimpleNamespace(show=len))
-    assert [reason.endswith("have traits.") for reason in reasons] == [True, True]
+    assert predicted_indexes(results, SimpleNamespace(show=len)) == [None, None]
     assert not PairDraft(library).edit("agents.A.card", "choice(1, 2)")
+
+
+def test_a_curve_with_traits_gets_the_index_that_its_tournaments_measure():
+    values = {
+        "players": 4,
+        "stack": 100,
+        "tournaments": 5,
+        "sweep.population.rational": [0.25, 0.5],
+    }
+    results = run(values | {"tilt": True, "tilt_threshold": "beta(2, 2)"}, seed=1, workers=1)
+    curves = Curves(results)
+    table = curves.table([curves.measured_index(each) for each in curves.curves])
+    assert table["is_predicted"].tolist() == [False]
+    assert table["skill_index_low"].tolist() == results.skill_indexes["skill_index_low"].tolist()
 
 
 @pytest.mark.slow
