@@ -63,7 +63,7 @@ def _show(report: "Report") -> None:
         output.say(f"With {HOME}. [95% interval]")
         rows = [
             (
-                f"{each.density:.0%} of the field{', with tilt' * each.tilt}",
+                f"{each.density:.0%}{', with tilt' if each.tilt else ' of the field'}",
                 f"{each.champions:,} of {each.tournaments:,}",
                 f"{each.simulated:.1%}",
                 f"{each.predicted:.1%}",

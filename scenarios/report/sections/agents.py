@@ -72,8 +72,8 @@ def summary(found: Sequence[Entrant]) -> str:
         return "No other built-in agent clearly wins more against random than the paper's player."
     return (
         f"Other built-in agents win more against random than the paper's player, with its "
-        f"{own:.1%}: {', '.join(each.kind for each in better)}. The best, {better[0].kind}, wins "
-        f"{better[0].win_rate:.1%}."
+        f"{own:.1%}: {', '.join(each.kind for each in better)}. The highest, {better[0].kind}, "
+        f"wins {better[0].win_rate:.1%}."
     )
 
 
