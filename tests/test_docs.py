@@ -64,7 +64,7 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    listed = text_of(ROOT / "README.md") + "docs/glossary.md"  # The pages themselves link to it.
+    listed = text_of(ROOT / "README.md")
     assert [page for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in listed] == []
 
 

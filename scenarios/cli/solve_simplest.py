@@ -94,7 +94,7 @@ def _show_equilibrium(solution: "Solution") -> None:
     output.say(
         "\nThe gain is what a bet earns more than a fold when the opponent plays this way too.\n"
         "No card is bet at a loss or folded at a gain, so no change of strategy pays.\n"
-        f"The best reply earns {solution.exploitability} a hand: that is its exploitability."
+        f"The best response earns {solution.exploitability} a hand: that is its exploitability."
     )
     if 0 < equilibrium.probabilities[0] < 1:
         output.say(
