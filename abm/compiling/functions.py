@@ -20,6 +20,7 @@ from pokerlab.abm.compiling.faithful import Faithful, Unfaithful
 from pokerlab.abm.compiling.inspection import (
     functions_of,
     is_built_in,
+    is_plain_function,
     members_of,
     place_of,
     references,
@@ -75,6 +76,10 @@ def is_on_disk(outer: Any, name: str, sources: Sequence[Any]) -> bool:
 def _first_complaint(error: Exception, target: Any) -> str:
     """numba's report runs to a page. Its first cause and first line of the user's code will do."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    for value, name, place, _ in references(target):
+        is_pokerlabs = is_plain_function(value) and value.__module__.startswith("pokerlab.abm.")
+        if is_pokerlabs and any(each.__code__.co_filename in text for each in functions_of(value)):
+            return f"{place}: {name} works only in Python. See what the spot has instead"
     files = {each.__code__.co_filename for each in functions_of(target) if not is_built_in(each)}
     places = [
         (found.start(), f"{file}, line {found[1]}")

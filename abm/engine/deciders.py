@@ -38,6 +38,8 @@ class Code(NamedTuple):
 
 def compile_decider(kind: Kind) -> Code | NotCompiled:
     """Of a strategy, a tilt rule or a class, for any of its players."""
+    if reason := getattr(kind.function, "why_interpreted", None):
+        return NotCompiled(reason)
     example = kind.example
     with ONE_AT_A_TIME, playing(kind.game):
         frozen = frozen_values(kind.function)

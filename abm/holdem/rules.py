@@ -15,13 +15,14 @@ from pokerlab.abm.holdem.cards import (
 )
 from pokerlab.abm.holdem.evaluator import showdown
 from pokerlab.abm.holdem.spot import Spot
+from pokerlab.abm.rules.hand import FOLD
 from pokerlab.abm.rules.table import Seat, Table
 
 __all__ = ["CALL", "FOLD", "Rules", "Spot", "is_legal", "play_hand", "small_blind"]
 
-# Any other action is the total to raise to. 0 and 1 are never legal, so that compiled code cannot
-# take a bool for an action.
-FOLD, CALL = -2, -1
+# An action that is neither FOLD nor CALL is the total to raise to. 0 and 1 are never legal, so that
+# compiled code cannot take a bool for an action.
+CALL = -1
 
 
 class Rules(NamedTuple):

@@ -5,11 +5,11 @@ from typing import NamedTuple, TypeVar
 
 from pokerlab.abm.compiling.jit import inlined
 from pokerlab.abm.compiling.stream import Stream, fair_word, pick
+from pokerlab.abm.rules.hand import FOLD as FOLD
 from pokerlab.abm.rules.table import Seat, Table
 from pokerlab.abm.values.arrays import Floats
 
-# Neither is 0 or 1, so that compiled code cannot take a bool for an action.
-FOLD, BET = -2, -1
+BET = -1  # Like FOLD it is neither 0 nor 1, so that compiled code cannot take a bool for an action.
 
 Stake = TypeVar("Stake", int, float, Fraction)
 

@@ -106,6 +106,7 @@ class PokerEnv(gymnasium.Env[Observation, np.int64]):
         given = str(getattr(policy, "__name__", ""))
         strategy.__name__ = name or (given if given.isidentifier() else "policy")
         strategy.__module__, strategy.__doc__ = getattr(policy, "__module__", ""), policy.__doc__
+        vars(strategy)["why_interpreted"] = "A policy is always asked in Python."
         return game.strategy(strategy)
 
     def _skip_idle_matches(self) -> None:

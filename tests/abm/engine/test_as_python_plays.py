@@ -181,6 +181,7 @@ def test_a_strategy_made_of_random_pieces_plays_the_same_both_ways(agent, seed):
     [
         ("return CALL if COUNTS['asked'] else FOLD", "line 10: COUNTS is a dict"),
         ("return CALL if any(c > 40 for c in spot.cards) else FOLD", "no generator expression"),
+        ("return CALL if holdem.equity('AA') else FOLD", "line 10: holdem.equity works only in"),
         ("if spot.hand > 0: return CALL", "it can return None"),
         ("try: return CALL; except Exception: return FOLD", "it has a try"),
     ],

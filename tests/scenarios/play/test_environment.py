@@ -59,6 +59,11 @@ def test_the_episodes_are_the_matches_of_a_duel_that_the_policy_plays():
     assert 0 < wins[1] < 20
 
 
+def test_a_policys_notice_blames_no_line_of_pokerlabs():
+    with pytest.warns(UserWarning, match=r"slower\. A policy is always asked in Python\.$"):
+        duel(PokerEnv().agent(by_strength), "random", matches=1)
+
+
 @pytest.mark.parametrize("action", [5, 6, -1, 1.0, True, "fold", np.array([0, 1])])
 def test_an_illegal_action_is_explained_and_loses_nothing(action):
     env, twin = (PokerEnv("random", max_raises=0) for _ in range(2))
