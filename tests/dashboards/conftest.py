@@ -137,8 +137,8 @@ def browser(chromium):
 class Tab:
     """A browser of its own, which notes each error and each request to another address."""
 
-    def __init__(self, browser, address, query="", width=1366, **options):
-        self.context = browser.new_context(viewport={"width": width, "height": 768}, **options)
+    def __init__(self, browser, address, query="", width=1366, height=768, **options):
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.page = page = self.context.new_page()
         self.faults = []
         page.set_default_timeout(PATIENCE * 1000)

@@ -118,3 +118,12 @@ def test_a_person_plays_to_the_end_and_sees_no_card_that_was_not_shown(open_at):
     expect(tab.button("Replay")).to_have_attribute("aria-pressed", "true")
     expect(tab(".seat .face")).to_have_count(4)
     expect(tab(".moves .street")).to_have_text([re.compile("Flop")])
+
+
+@pytest.mark.slow
+def test_a_phone_shows_the_cards_and_every_action_without_scrolling(open_at):
+    query = "view=play&opponent=always_call&streets=4&stack=1000&seed=3&at.actions=[-1]"
+    tab = open_at(query, width=375, height=660)
+    expect(tab(".felt .face")).to_have_count(5)
+    for part in (".felt", ".moves .result", ".buttons.actions"):
+        expect(tab(part).first).to_be_in_viewport(ratio=0.99)
