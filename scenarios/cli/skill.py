@@ -65,6 +65,13 @@ def skill(
         if file:
             _save(swept.plot("skill_index"), file)
         return
+    if scenario := next(
+        (each for each in sources if each.endswith(".toml") and "=" not in each), None
+    ):
+        raise InputError(
+            f"{scenario} is a scenario. Play it with `pokerlab run` and `--out FOLDER`, "
+            "and give that folder."
+        )
     if len(sources) == 2 and not any(map(_is_table, sources)):
         _refuse(columns | {"ratings": ratings}, "a file of results, not for two agents")
         settings = match(matches=matches, seed=seed, workers=workers, players=players, phh=phh)

@@ -68,6 +68,7 @@ def test_a_folder_with_traits_gives_a_table_and_a_figure(pokerlab):
     assert [each["skill_index"] for each in curves] == table["skill_index"].tolist()
     assert f"{table['skill_index'][1]:.3f} [" in pokerlab.text("skill", "out", "--figure", "a.svg")
     assert "Give it alone" in pokerlab.error("skill", "out", "random")
+    assert "`--out FOLDER`" in pokerlab.error("skill", "temper.toml")
     assert "not for a folder" in pokerlab.error("skill", "out", "--players", 8)
     assert "pokerlab skill FOLDER" in pokerlab.error("skill", "rational:choice(1, 4)", "random")
 
