@@ -74,6 +74,11 @@ class Runs(ABC):
         return {**cls.sweep_defaults, **settings}
 
     @classmethod
+    def bounds(cls, column: str, players: int) -> tuple[float, float]:
+        """The least and the most that one of the model's own columns can be."""
+        return 0, 1 if column.endswith("_share") else math.inf
+
+    @classmethod
     def open(cls, settings: Mapping[str, Any], seed: int) -> "SeededModel":
         """The Mesa model of one row, at its start."""
         model: SeededModel = resolve_name(cls.model)(rng=seed, **cls.arguments(settings))

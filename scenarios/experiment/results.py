@@ -3,8 +3,9 @@
 import copy
 import logging
 import re
+from collections.abc import Collection
 from contextlib import AbstractContextManager, chdir, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +25,7 @@ from pokerlab.scenarios.experiment.keys import spelled
 from pokerlab.scenarios.experiment.manifest import cells_of
 from pokerlab.scenarios.experiment.scenario import Scenario, map_files
 from pokerlab.scenarios.experiment.seeds import tournament_seed
-from pokerlab.scenarios.measures.statistics import Estimate, Moments, proportion
+from pokerlab.scenarios.measures.statistics import Estimate, Moments, proportion, within
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -41,6 +42,8 @@ class PointResult:
     champions: dict[str, int]  # by the champion's kind at the end
     tournaments: int = 0
     _moments: dict[str, Moments] = field(default_factory=dict, repr=False)
+    _runs: type[Runs] = field(default=Runs, repr=False)  # type: ignore[type-abstract]
+    _reporters: Collection[str] = field(default=(), repr=False)  # whose bounds nobody knows
 
     def champion_rate(self, kind: str) -> Estimate:
         """How often the champion was of this kind."""
@@ -52,7 +55,10 @@ class PointResult:
         """Of a column of numbers, such as `transitions` or a reporter's."""
         if self.tournaments and column not in self._moments:
             raise unknown("column", column, self._moments)
-        return self._moments.get(column, Moments()).mean()
+        mean = self._moments.get(column, Moments()).mean()
+        if column in self._reporters:
+            return mean
+        return within(mean, *self._runs.bounds(column, self.settings["players"]))
 
     @property
     def transitions(self) -> Estimate:
@@ -61,14 +67,14 @@ class PointResult:
     @property
     def means(self) -> dict[str, Estimate]:
         """Of every column of numbers."""
-        return {name: each.mean() for name, each in self._moments.items() if each.count}
+        return {name: self.mean(name) for name, each in self._moments.items() if each.count}
 
     def total(self, column: str) -> float:
         return float(self._moments.get(column, Moments()).total)
 
     def _with(self, rows: pd.DataFrame) -> "PointResult":
         """A new one, so that another thread never sees half a batch."""
-        new = PointResult(self.parameters, self.settings, dict(self.champions), self.tournaments)
+        new = replace(self, champions=dict(self.champions))
         new.tournaments += len(rows)
         new._moments = {name: copy.copy(each) for name, each in self._moments.items()}
         for name, column in rows.items():
@@ -89,7 +95,13 @@ class Results:
     def __init__(self, scenario: Scenario, seed: int, points: list[dict[str, Any]]) -> None:
         self.scenario, self.seed = scenario, seed
         self.points = [
-            PointResult(point["parameters"], point["settings"], dict.fromkeys(point["kinds"], 0))
+            PointResult(
+                point["parameters"],
+                point["settings"],
+                dict.fromkeys(point["kinds"], 0),
+                _runs=self.runs,
+                _reporters=tuple(scenario.reporters or ()),
+            )
             for point in points
         ]
         self.folder: Folder | None = None
@@ -148,7 +160,9 @@ class Results:
             row = {"point": number, **cells, "tournaments": point.tournaments, "seed": self.seed}
             row |= {f"{kind}_champions": count for kind, count in point.champions.items()}
             estimates = {f"{kind}_rate": point.champion_rate(kind) for kind in point.champions}
-            estimates |= {f"mean_{name}": mean for name, mean in point.means.items()}
+            # Not cut to the column's bounds: a released folder's summary must stay as it is.
+            sums = point._moments.items()
+            estimates |= {f"mean_{name}": each.mean() for name, each in sums if each.count}
             for name, (value, low, high) in estimates.items():
                 row |= {name: value, f"{name}_low": low, f"{name}_high": high}
             rows.append(row)

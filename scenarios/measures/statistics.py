@@ -114,6 +114,12 @@ def mean_of(values: NDArray[Any]) -> Estimate:
     return moments.mean()
 
 
+def within(mean: Estimate, least: float, most: float = math.inf) -> Estimate:
+    """Student's interval of a few values can reach past all that is possible. The true mean is
+    never there, so cutting that part off loses none of the 95%."""
+    return Estimate(*np.clip(mean, least, most).tolist())
+
+
 def _student(degrees: int) -> float:
     if degrees >= 500:  # The same to 0.3%, and spares a short duel the import of scipy.
         return Z95

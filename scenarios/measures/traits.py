@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pokerlab.abm.values.errors import InputError, unknown
-from pokerlab.scenarios.measures.statistics import mean_of
+from pokerlab.scenarios.measures.statistics import mean_of, within
 
 _GROUPS = 8
 
@@ -29,5 +29,9 @@ def by_trait(players: pd.DataFrame, trait: str, outcome: str = "round_reached") 
             values if has_few else pd.qcut(values, _GROUPS, False, duplicates="drop")
         ):
             mean = mean_of(group[outcome].to_numpy(np.float64))
+            if players[outcome].dtype.kind == "b":
+                mean = within(mean, 0, 1)
+            elif outcome == "round_reached":
+                mean = within(mean, 0)
             rows.append((kind, group[trait].mean(), len(group), *mean))
     return pd.DataFrame(rows, columns=["kind", "trait", "players", "value", "low", "high"])

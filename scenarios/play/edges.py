@@ -17,7 +17,7 @@ from pokerlab.abm.values.arrays import Bools, Floats, Ints
 from pokerlab.abm.values.display import facts_html
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import checked, key
-from pokerlab.scenarios.measures.statistics import Estimate, mean_of, proportion
+from pokerlab.scenarios.measures.statistics import Estimate, mean_of, proportion, within
 from pokerlab.scenarios.play.duels import play_duels
 from pokerlab.scenarios.play.progress import Progress, reporting
 from pokerlab.scenarios.play.seasons import Seasons
@@ -179,7 +179,7 @@ def _edge(seasons: Seasons, workers: int | None, progress: Progress | bool | Non
     shares = [proportion(ahead, players) for ahead in np.sum(counts, axis=0).tolist()]
     ahead = pd.DataFrame(shares, columns=["share", "low", "high"])
     ahead.insert(0, "step", np.arange(1, setup.steps + 1))
-    gross = mean_of(np.array(prizes))
+    gross = within(mean_of(np.array(prizes)), 0)
     return Edge(
         kind=seasons.kind,
         seed=seasons.seed,

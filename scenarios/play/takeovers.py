@@ -10,7 +10,7 @@ from pokerlab.abm.models.season.runs import SeasonRuns
 from pokerlab.abm.values.arrays import Floats
 from pokerlab.abm.values.display import facts_html
 from pokerlab.abm.values.reading import key
-from pokerlab.scenarios.measures.statistics import Estimate, mean_of, proportion
+from pokerlab.scenarios.measures.statistics import Estimate, mean_of, proportion, within
 from pokerlab.scenarios.play.progress import Progress
 from pokerlab.scenarios.play.seasons import Seasons
 
@@ -94,4 +94,4 @@ def _path(runs: SeasonRuns, own: int, seed: int) -> Floats:
 
 
 def _mean_share(shares: Floats) -> Estimate:
-    return Estimate(*np.clip(mean_of(shares), 0, 1).tolist())
+    return within(mean_of(shares), 0, 1)

@@ -33,6 +33,13 @@ class EvolutionRuns(Runs):
         """It has one game, and no argument for it."""
         return {name: value for name, value in settings.items() if name != "game"}
 
+    @classmethod
+    def bounds(cls, column: str, players: int) -> tuple[float, float]:
+        if column in ("switches", "strategies"):
+            return int(column == "strategies"), players
+        is_chance = column == "distance" or column.startswith("bet_")
+        return (0, 1) if is_chance else super().bounds(column, players)
+
     def _play_model(self, seed: int) -> tuple["SeededModel", Row]:
         model = self.open(self._settings, seed)
         model.run_model()

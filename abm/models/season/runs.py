@@ -41,6 +41,13 @@ class SeasonRuns(TournamentRuns):
         self.kinds = ()  # A season has no one champion.
         self.matches = self.count * self.setup.steps * self.setup.players // 3
 
+    @classmethod
+    def bounds(cls, column: str, players: int) -> tuple[float, float]:
+        if column.endswith("_return"):
+            return -1, math.inf
+        own = {"alive": (0, players), "tilted": (0, players), "gini": (0, 1)}
+        return own.get(column) or super().bounds(column, players)
+
     @property
     def batch(self) -> int:
         return 1
