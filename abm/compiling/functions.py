@@ -7,6 +7,7 @@ import threading
 import types
 import warnings
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -52,7 +53,7 @@ def compile_function(
         return NotCompiled("NUMBA_DISABLE_JIT is set")
     if all(map(is_built_in, sources)):
         _register(*sources)
-        dispatcher = cached(outer, name, sources, **INLINE)
+        dispatcher = _built_in(outer, name, *sources)
         dispatcher.compile(signature)
         return dispatcher
     try:
@@ -70,7 +71,12 @@ def compile_function(
 
 def is_on_disk(outer: Any, name: str, sources: Sequence[Any]) -> bool:
     """Whether `compile_function` would find this in the cache."""
-    return all(map(is_built_in, sources)) and cached(outer, name, sources).is_saved
+    return all(map(is_built_in, sources)) and _built_in(outer, name, *sources).is_saved
+
+
+@lru_cache(maxsize=256)
+def _built_in(outer: Any, name: str, *sources: Any) -> Any:
+    return cached(outer, name, sources, **INLINE)
 
 
 def _first_complaint(error: Exception, target: Any) -> str:

@@ -172,17 +172,14 @@ class Machine:
                 roles = (now[places, seats] != index).astype(np.int64)
             if len(places):
                 rows = np.ascontiguousarray(blocks.of(players[places, seats], minds))
-                addresses[places, seats, roles] = rows.ctypes.data + rows[0].nbytes * np.arange(
-                    len(rows)
-                )
+                offsets = rows[0].nbytes * np.arange(len(rows))
+                addresses[places, seats, roles] = rows.ctypes.data + offsets
                 held.append((blocks, players[places, seats], places, rows))
         return addresses, held
 
     def _best_engine(self) -> PlayMatches:
         if not self._is_tailored and self._tailored.hands >= LONG_RUN_HANDS:
-            self._is_tailored = (
-                True  # First, so that other threads play on while this one compiles.
-            )
+            self._is_tailored = True  # First, so that the other threads play on meanwhile.
             if not isinstance(tailored := self._tailored.compile(), NotCompiled):
                 self._engine = tailored
         assert self._engine
