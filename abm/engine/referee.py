@@ -36,26 +36,26 @@ TRANSITION = np.dtype(
 )
 
 
-def engine_key(lineup: Lineup) -> Hashable:
-    """Line-ups with the same key share a tailored engine."""
-    codes = [
+def _compiled_in(lineup: Lineup) -> Hashable:
+    """What makes one tailored engine differ from another."""
+    codes = {
         (kind.function, *(value for value in kind.parameters.values() if type(value) is bool))
         for kind in (lineup.rule, *lineup.kinds)
-    ]
+    }
     return type(lineup.game), constant_rules(lineup.terms), frozenset(codes)
 
 
 @cache
-def _papers_key() -> Hashable:
+def _the_papers() -> Hashable:
     """Most runs have this line-up, so its engine is tailored from the start."""
-    return engine_key(Lineup(MatchSetup(), ["rational", "random"]))
+    return _compiled_in(Lineup(MatchSetup(), ["rational", "random"]))
 
 
 class Referee:
     """Compiles what `lineup` needs. Threads may share one.
 
-    `matches` is how many will be played in all under this `engine_key`. It and `compile` change
-    the speed, and never a result. `verdicts` is what `distrusted` found, if it has been asked.
+    `matches` is how many will be played, if that is known. It and `compile` change the speed,
+    and never a result. `verdicts` is what `distrusted` found, if it has been asked.
     """
 
     def __init__(
@@ -68,9 +68,9 @@ class Referee:
         if not compile:
             verdicts = {kind.function: "" for kind in (lineup.rule, *lineup.kinds)}
         elif verdicts is None:
-            verdicts = distrusted([(lineup, matches >= LONG_RUN)])
+            verdicts = distrusted([lineup], matches >= LONG_RUN)
         self.lineup, self._made_with = lineup, (lineup, matches, compile, verdicts)
-        is_worth_tailoring = matches >= LONG_RUN or engine_key(lineup) == _papers_key()
+        is_worth_tailoring = matches >= LONG_RUN or _compiled_in(lineup) == _the_papers()
         self._machine, self._guard = Machine(lineup, is_worth_tailoring, verdicts), Guard(lineup)
         self.runs_compiled = self._machine.serves  # for each kind that a player may start as
         self.reasons = self._machine.reasons  # why each part that is not compiled is not

@@ -39,15 +39,15 @@ _ONE_AT_A_TIME = threading.RLock()  # A sample hides what is printed, in all thr
 _VERDICTS: dict[Hashable, Reasons] = {}  # so that a thousand models of one set-up need one sample
 
 
-def distrusted(runs: Sequence[tuple[Lineup, bool]]) -> Reasons:
+def distrusted(lineups: Sequence[Lineup], is_long: bool = False) -> Reasons:
     """The code that must run as Python in these line-ups. Raises what Python raises.
 
-    Each comes with whether its run is a long one, so that the sample compiles no engine of its own.
+    If the run `is_long`, the sample is played on the run's tailored engine, and needs no other.
     """
-    chosen = [each for each in runs if not all(map(is_built_in, _sources(each[0])))]
+    chosen = [each for each in lineups if not all(map(is_built_in, _sources(each)))]
     chosen = chosen[:: -(-len(chosen) // _MOST_LINEUPS) or 1]
     found: Reasons = {}
-    for lineup, is_long in chosen:
+    for lineup in chosen:
         kinds = [(repr(kind.parameters), kind.start) for kind in (lineup.rule, *lineup.kinds)]
         sources = [(source, frozen_values(source)) for source in _sources(lineup)]
         key = (*kinds, *sources, repr(lineup.terms), *lineup.entrants, len(chosen))

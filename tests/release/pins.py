@@ -305,6 +305,7 @@ def pins():
     remembering = {Moody: 0.25, Counter: 0.25, "adaptive": 0.25, "random": "rest"}
     learning = {"learner": 0.5, "cutoff:4": 0.25, "random": "rest"}
     tilting = {"players": 24, "stack": 500, "tournaments": 20, "sweep.tilt": [False, True]}
+    densities = {"sweep.population.rational": [0.25, 0.5, 0.75]}
     evolving = {"players": 20, "steps": 10, "tournaments": 3, "sweep.revision": [0.1, 0.5]}
     mine = {"population": {f"{BLUFFER}:bluffer": 0.5, "random": "rest"}, "mirror": "play"}
     mine |= {"reporters": f"{BLUFFER}:bluffs_called", "players": 6, "tournaments": 4}
@@ -319,6 +320,9 @@ def pins():
         "a normal trait": bind(of_duel, "equity:raise_above=normal(0.5,0.05)"),
         "a training": lambda: columns(train(Counter, matches=40, stack=500, seed=1).curve),
         "a season": bind(of_season),
+        "a measured skill index": lambda: columns(
+            run("skill", tilting | densities, seed=1, workers=1).skill_indexes
+        ),
         "a season that learns": bind(of_season, revision=0.3, newcomers=True, **tempers),
     }
     return found | {

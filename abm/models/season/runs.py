@@ -39,7 +39,6 @@ class SeasonRuns(TournamentRuns):
         super()._set_up(other_keys)
         check_names(self.roster)
         self.kinds = ()  # A season has no one champion.
-        self.matches = self.count * self.setup.steps * self.setup.players // 3
 
     @classmethod
     def bounds(cls, column: str, players: int) -> tuple[float, float]:

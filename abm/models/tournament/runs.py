@@ -1,8 +1,7 @@
 """Tournaments in a sweep."""
 
 import sys
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -16,7 +15,7 @@ from pokerlab.abm.compiling.inspection import is_built_in, members_of
 from pokerlab.abm.engine.deciders import compile_decider
 from pokerlab.abm.engine.machine import Reasons
 from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.engine.referee import LONG_RUN, Referee, engine_key
+from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.engine.trial import distrusted
 from pokerlab.abm.kinds import catalogue
 from pokerlab.abm.kinds.games import GAMES, game_class
@@ -56,24 +55,14 @@ class TournamentRuns(Runs):
 
     @classmethod
     def join(cls, points: Sequence[Self]) -> None:
-        """The points that can share an engine make one long run together, and all one sample."""
-        engines, totals = [engine_key(runs.roster) for runs in points], Counter[Hashable]()
-        for runs, engine in zip(points, engines, strict=True):
-            totals[engine] += runs.matches
-        for runs, engine in zip(points, engines, strict=True):
-            runs.matches = totals[engine]
-        verdicts = distrusted([(p.roster, p._matches_on_arrays >= LONG_RUN) for p in points])
+        """One sample of hands serves them all."""
+        verdicts = distrusted([runs.roster for runs in points])
         for runs in points:
             runs._verdicts = verdicts
 
     @cached_property
-    def matches(self) -> int:
-        """About a third of a field's matches are between two kinds, and so are played."""
-        return 0 if self.reporters else self.count * self.setup.players // 3
-
-    @cached_property
     def _referee(self) -> Referee:
-        return Referee(self.roster, self._matches_on_arrays, verdicts=self._verdicts)
+        return Referee(self.roster, verdicts=self._verdicts)
 
     @cached_property
     def needs_mesa(self) -> bool:
@@ -83,10 +72,6 @@ class TournamentRuns(Runs):
             for kind in self.roster.kinds
             if isinstance(kind.agent, type)
         )
-
-    @property
-    def _matches_on_arrays(self) -> int:
-        return 0 if self.needs_mesa else self.matches
 
     @property
     def batch(self) -> int:

@@ -27,7 +27,7 @@ from pokerlab.scenarios import duel
 def nothing_tailored(monkeypatch):
     """As on a new machine, and with no favour for the paper's players."""
     monkeypatch.setattr(engines.Engine, "is_at_hand", False)
-    monkeypatch.setattr("pokerlab.abm.engine.referee._papers_key", lambda: None)
+    monkeypatch.setattr("pokerlab.abm.engine.referee._the_papers", lambda: None)
     engines._engine.cache_clear()
 
 
@@ -117,6 +117,21 @@ def test_a_short_run_takes_a_tailored_engine_that_is_on_disk():
     assert is_tailored(Referee(lineup))
     other_rules = Lineup(MatchSetup(max_raises=7, small_blind=1), ["rational", "random"])
     assert not is_tailored(Referee(other_rules))
+
+
+@pytest.mark.parametrize(
+    ("agent", "settings", "is_shared"),
+    [
+        ("rational:call_groups=4", {"stack": 300, "tilt": True}, True),
+        ("rational", {"max_raises": 3}, False),
+        ("rational:limp=false", {}, False),
+    ],
+)
+def test_runs_add_up_only_if_one_engine_serves_them(agent, settings, is_shared):
+    """Or a sweep over a rule of the game would compile an engine for each of its small points."""
+    usual = Referee(Lineup(MatchSetup(), ["rational", "random"]))._machine._tailored
+    other = Referee(Lineup(MatchSetup(**settings), [agent, "random"]))._machine._tailored
+    assert (other is usual) == is_shared
 
 
 def test_short_runs_that_add_up_to_a_long_one_change_engines_and_no_result(

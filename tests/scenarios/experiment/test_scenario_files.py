@@ -145,22 +145,6 @@ def test_a_file_named_by_set_is_relative_to_where_the_command_is_run(write, poke
     assert result["points"][0]["parameters"]["head_counts"][2] == ["folder:rate=1", 4]
 
 
-@pytest.mark.parametrize(
-    ("sweep", "sharing"),
-    [
-        ({"stack": [300, 500], "agents.rational.call_groups": [4, 6, 8]}, 6),
-        ({"stack": [300, 500], "max_raises": [1, 2, 3]}, 2),
-        ({"tilt": [True, False], "agents.rational.limp": [True, False]}, 2),
-    ],
-)
-def test_points_make_one_long_run_only_if_one_engine_serves_them(sweep, sharing):
-    """Or a sweep over a rule of the game would compile an engine for each of its small points."""
-    (alone,) = Sweep(Scenario.load("skill"))._runs
-    points = Sweep(Scenario.load("skill").with_values({"sweep": sweep}))._runs
-    type(alone).join(points)
-    assert {runs.matches / alone.matches for runs in points} == {sharing}
-
-
 def test_a_table_under_a_dotted_key_of_the_sweep_reads_as_it_does_when_it_is_set():
     values = {"sweep.population": {"rational": [0.25, 0.5]}}
     expected = {"population.rational": [0.25, 0.5]}
