@@ -105,7 +105,7 @@ class PlayView(_Seated):
             parts += [html("card lesson", play_cards.lesson(sitting))]
         if match.hands:
             record = sitting.record
-            chart = replay_cards.stack_chart(record, None, colours, page.room // 2)
+            chart = replay_cards.stack_chart(record, None, colours, max(page.room // 2, 400))
             recent = html("card recent", play_cards.recent_hands(sitting, colours))
             parts += [box("pair", recent, html("card", chart))]
         return parts

@@ -127,3 +127,5 @@ def test_a_phone_shows_the_cards_and_every_action_without_scrolling(open_at):
     expect(tab(".felt .face")).to_have_count(5)
     for part in (".felt", ".moves .result", ".buttons.actions"):
         expect(tab(part).first).to_be_in_viewport(ratio=0.99)
+    tab.click("Fold (F)")
+    assert tab(".pair svg text").first.bounding_box()["height"] < 18  # The chart is not blown up.
