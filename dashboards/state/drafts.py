@@ -171,9 +171,13 @@ def field_control(settings: BaseModel, name: str, group: str = "") -> Control:
     return Control(name, label_of(name), value, put(name), hint, choices, group, can_vary=True)
 
 
+def fresh_seed() -> int:
+    return new_seed() % 10**6
+
+
 def seed_control(seed: int) -> Control:
     def draw(values: Values) -> None:
-        values["seed"] = new_seed() % 10**6
+        values["seed"] = fresh_seed()
 
     hint, dice = "The same seed plays the same cards", Beside("Draw a new seed", "dice-5", draw)
     return Control("seed", "Seed", seed, put("seed"), hint, beside=dice)

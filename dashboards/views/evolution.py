@@ -17,7 +17,7 @@ from pokerlab.dashboards.state.stepping import STEP
 from pokerlab.dashboards.views.live import LiveView
 from pokerlab.dashboards.views.simplest_cards import cards_in_words
 from pokerlab.dashboards.widgets import controls as widgets
-from pokerlab.dashboards.widgets.charts import Axis, Chart, key, percent, plottable
+from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent, plottable
 from pokerlab.dashboards.widgets.controls import Element, html
 from pokerlab.dashboards.widgets.markup import (
     figures,
@@ -120,7 +120,7 @@ def _shares(now: Course, x: Axis, colours: dict[str, str], width: int) -> Markup
         above = below + np.add.reduceat(shares, starts) / (ends - starts)
         chart.band(edges, below.repeat(2), above.repeat(2), colour, "bar")
         below = above
-    legend = (key(colour, shorten(_brief(kind), 40), "block") for kind, _, colour in layers)
+    legend = (legend_key(colour, shorten(_brief(kind), 40), "block") for kind, _, colour in layers)
     title = "Share of each strategy"
     about = f"Each bar is the mean of {size} steps. {_LATEST} shows each one."
     return join(
@@ -140,8 +140,8 @@ def _betting(now: Course, x: Axis) -> Markup:
         chart.line([x.low, x.high], [chances[card]] * 2, colour, "dashed")
         chart.line(steps, now.betting[steps, card], colour)
         chart.dot(now.step, now.betting[-1, card], colour, f"card {card + 1}")
-        legend.append(key(colour, str(card + 1)))
-    title = heading("Betting, by card", legend, key(GREY, "equilibrium", "dashed"))
+        legend.append(legend_key(colour, str(card + 1)))
+    title = heading("Betting, by card", legend, legend_key(GREY, "equilibrium", "dashed"))
     return join(title, chart.draw("The mean chance of betting on each card"))
 
 

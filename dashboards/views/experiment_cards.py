@@ -17,7 +17,7 @@ from pokerlab.dashboards.state.curves import (
     short_key,
 )
 from pokerlab.dashboards.state.drafts import Values, as_text
-from pokerlab.dashboards.widgets.charts import Axis, Chart, key, percent
+from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent
 from pokerlab.dashboards.widgets.markup import estimate, heading, headline, join, note, table, tag
 from pokerlab.scenarios.experiment.indexes import MeasuredCurve
 from pokerlab.scenarios.experiment.keys import flattened
@@ -93,7 +93,8 @@ def chart(curves: Curves, measure: str, colour: str | None, chosen: int) -> Mark
     empty = dict.fromkeys(describe(_densities(curves, number)) for number in curves.empty)
     return join(
         heading(title, tag("span.printed", about)),
-        len(shown) > 1 and tag("div.legend", (key(own, curve.label) for curve, own in shown)),
+        len(shown) > 1
+        and tag("div.legend", (legend_key(own, curve.label) for curve, own in shown)),
         picture.draw(title),
         bool(left_out) and tag("p.note.printed", f"{left_out} more curves are in the summary."),
         bool(empty)
@@ -114,7 +115,7 @@ def verdicts(curves: Curves, colour: str | None, indexes: Sequence[SkillIndex]) 
         skill = estimate(index) if isinstance(index, Estimate) else "–"
         if isinstance(index, MeasuredCurve):
             skill = join("*", estimate(index.skill_index))
-        rows.append((key(own, curve.label), skill, _rate(curve, str(curves.kind))))
+        rows.append((legend_key(own, curve.label), skill, _rate(curve, str(curves.kind))))
     reasons = dict.fromkeys(each for each in indexes if isinstance(each, str))
     style = "div.verdicts." + "roomy" * (len(rows) < 4)
     return join(

@@ -5,10 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from pokerlab.abm.engine import new_seed
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Settings, Whole, checked
-from pokerlab.dashboards.state.drafts import Values
+from pokerlab.dashboards.state.drafts import Values, fresh_seed
 from pokerlab.dashboards.state.play_draft import PlayDraft, match_of
 from pokerlab.dashboards.state.secret_matches import secret_match
 from pokerlab.dashboards.state.session import Session
@@ -136,7 +135,7 @@ class PlayView(_Seated):
         return partial(self.sitting.answer, len(self.sitting.actions), action)
 
     def _new_match(self) -> None:
-        seed = {} if self.is_secret else {"seed": new_seed() % 10**6}
+        seed = {} if self.is_secret else {"seed": fresh_seed()}
         self.draft.change(lambda values: values.update(seed))
         self.edited()
 

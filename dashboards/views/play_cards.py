@@ -1,7 +1,6 @@
 """What the Play view shows. Of the opponent's cards it may read only those of a showdown."""
 
 import math
-from collections.abc import Mapping
 
 from markupsafe import Markup
 
@@ -10,6 +9,7 @@ from pokerlab.abm.engine import SoFar
 from pokerlab.dashboards.state.sitting import Sitting
 from pokerlab.dashboards.views import felt
 from pokerlab.dashboards.widgets.markup import (
+    Colours,
     count,
     figures,
     heading,
@@ -20,8 +20,6 @@ from pokerlab.dashboards.widgets.markup import (
     tag,
 )
 from pokerlab.scenarios.measures.statistics import proportion
-
-Colours = Mapping[str, str]
 
 _MOST_RECENT = 3
 _GOOD_PLAYER = 0.6  # the win rate in the example of what one match can tell

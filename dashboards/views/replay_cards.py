@@ -1,6 +1,6 @@
 """What the Replay view says about a match and a hand."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import groupby
 
 from markupsafe import Markup
@@ -10,11 +10,18 @@ from pokerlab.dashboards.state.replays import Recorded, Replay
 from pokerlab.dashboards.state.tournament import Snapshot
 from pokerlab.dashboards.views import felt
 from pokerlab.dashboards.widgets.bracket import BOLT, round_name
-from pokerlab.dashboards.widgets.charts import Axis, Chart, key
-from pokerlab.dashboards.widgets.markup import count, heading, headline, join, kind, pick, tag
+from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key
+from pokerlab.dashboards.widgets.markup import (
+    Colours,
+    count,
+    heading,
+    headline,
+    join,
+    kind,
+    pickable,
+    tag,
+)
 from pokerlab.scenarios.figures.style import GREY, INK
-
-Colours = Mapping[str, str]
 
 _HANDS_IN_LIST = 15
 
@@ -83,7 +90,7 @@ def hand_list(replay: Recorded, number: int, colours: Colours) -> Markup:
         )
         style = "div.entry." + "chosen" * (each.number == number)
         rows.append(
-            tag(style, (tag("span", cell) for cell in cells), **pick(f"hand {each.number}"))
+            tag(style, (tag("span", cell) for cell in cells), **pickable(f"hand {each.number}"))
         )
     return join(rows)
 
@@ -112,7 +119,7 @@ def stack_chart(replay: Recorded, number: int | None, colours: Colours, width: i
             chart.line(reach, stacks[reach.start : reach.stop], colours[label], style)
         if number:
             chart.dot(number, stacks[number], colours[hands[number - 1].kinds[seat]], "")
-        legend.append(key(colours[hands[0].kinds[seat]], replay.names[seat], style))
+        legend.append(legend_key(colours[hands[0].kinds[seat]], replay.names[seat], style))
     if number:
         chart.rule(number, INK)
     for each in replay.transitions[:100]:

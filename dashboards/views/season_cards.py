@@ -1,6 +1,6 @@
 """The cards of the Season view."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -9,22 +9,29 @@ from markupsafe import Markup
 
 from pokerlab.abm.values.arrays import Records
 from pokerlab.dashboards.state.season import Life, Standings
-from pokerlab.dashboards.widgets.charts import Axis, Chart, key, number, percent, plottable, svg
+from pokerlab.dashboards.widgets.charts import (
+    Axis,
+    Chart,
+    legend_key,
+    number,
+    percent,
+    plottable,
+    svg,
+)
 from pokerlab.dashboards.widgets.markup import (
+    Colours,
     count,
     empty,
     heading,
     join,
     kind,
     note,
-    pick,
+    pickable,
     shorten,
     table,
     tag,
 )
 from pokerlab.scenarios.figures.style import INK
-
-Colours = Mapping[str, str]
 
 _WIDTH = 510
 _MOST_LINES, _MOST_POINTS, _MOST_ROWS = 128, 120, 300
@@ -78,7 +85,7 @@ def network(now: Standings, colours: Colours, chosen: int | None) -> Markup:
         state = "out" if not can_pay else "tilted" * is_tilted
         hint = tag("title", f"#{player} {label}{', tilted' * is_tilted}: {bankroll:,.2f}")
         at = {"cx": x, "cy": y, "r": size, "fill": colours[label]}
-        dots.append(tag(f"circle.member.{state}", hint, **at, **pick(f"player {player}")))
+        dots.append(tag(f"circle.member.{state}", hint, **at, **pickable(f"player {player}")))
         if player == chosen:
             dots.append(tag("circle.ring", cx=x, cy=y, r=size + 3))
     has_network, players = now.model.network is not None, now.roster.setup.players
@@ -134,7 +141,9 @@ def career(now: Standings, life: Life, colours: Colours) -> Markup:
         heading(title, began),
         chart.draw(f"The bankroll of player {life.player}"),
         note(
-            f"{', '.join(record)}, {gain:+,.2f} in all. ", key(INK, "bankroll"), "A dot is a prize."
+            f"{', '.join(record)}, {gain:+,.2f} in all. ",
+            legend_key(INK, "bankroll"),
+            "A dot is a prize.",
         ),
     )
 

@@ -13,7 +13,7 @@ from pokerlab.dashboards.widgets.charts import (
     Axis,
     Chart,
     diverging,
-    key,
+    legend_key,
     percent,
     pixels,
     svg,
@@ -75,7 +75,7 @@ def by_card(found: Analysis) -> Markup:
         for card, chance in enumerate(chances.tolist(), 1):
             left = card - 0.39 + 0.26 * place
             chart.band([left, left + 0.24], [0, 0], [max(chance, 0.012)] * 2, colour, "bar")
-    legend = (key(colour, name) for name, colour in zip(names, colours, strict=True))
+    legend = (legend_key(colour, name) for name, colour in zip(names, colours, strict=True))
     return join(
         heading("Chance of betting", legend), chart.draw("The chance of betting on each card")
     )
@@ -83,7 +83,7 @@ def by_card(found: Analysis) -> Markup:
 
 def answers(found: Analysis) -> Markup:
     rows = [
-        (key(colour, seat), f"bet on {cards_in_words(answer.cards)}", exact(answer.value))
+        (legend_key(colour, seat), f"bet on {cards_in_words(answer.cards)}", exact(answer.value))
         for seat, colour, answer in zip(SEATS, _SEAT_COLOURS, found.answers, strict=True)
     ]
     how: dict[Fraction | int, str] = {0: "never", 1: "always"}

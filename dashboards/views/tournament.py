@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 
-import pandas as pd
 from markupsafe import Markup
 from pydantic import Field
 
@@ -73,11 +72,7 @@ class TournamentView(LiveView[Snapshot]):
 
     def place_of(self, now: Snapshot) -> Values:
         place: Values = {"round": now.round, "hand": now.hand, "compare": self._compares}
-        place["changes"] = list(map(list, self._changes))
-        return {name: value for name, value in place.items() if value}
-
-    def table(self, now: Snapshot, name: str) -> pd.DataFrame:
-        return now.table(name)
+        return place | {"changes": list(map(list, self._changes))}
 
     def edited(self) -> None:
         def forget_changes(values: Values) -> None:

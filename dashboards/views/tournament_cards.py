@@ -1,7 +1,6 @@
 """What the Tournament view says about a snapshot."""
 
 import math
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -13,8 +12,9 @@ from pokerlab.dashboards.state.drafts import summary_of
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.tournament import Snapshot
 from pokerlab.dashboards.widgets.bracket import BOLT, round_name
-from pokerlab.dashboards.widgets.charts import Axis, Chart, key, percent, plottable
+from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent, plottable
 from pokerlab.dashboards.widgets.markup import (
+    Colours,
     count,
     empty,
     figures,
@@ -23,15 +23,13 @@ from pokerlab.dashboards.widgets.markup import (
     join,
     kind,
     note,
-    pick,
+    pickable,
     problem,
     table,
     tag,
 )
 from pokerlab.scenarios.figures.style import GREY, INK
 from pokerlab.scenarios.play.forecast import Forecast
-
-Colours = Mapping[str, str]
 
 _MOST_TABLES, _MOST_TRANSITIONS = 7, 40
 
@@ -110,7 +108,9 @@ def shares(now: Snapshot, colours: Colours, job: Job[Forecast] | None) -> Markup
             f"From {forecast.matches:,} matches between each pair of kinds, with seed "
             f"{now.seed}. 95% of tournaments stay within the band."
         )
-        legend = tag("span", key(GREY, words, "dashed"), key(GREY, "95%", "band"), title=hint)
+        legend = tag(
+            "span", legend_key(GREY, words, "dashed"), legend_key(GREY, "95%", "band"), title=hint
+        )
     chart = share_chart(now, colours, forecast, 400, 186)
     keys = tag("div", (kind(label, colours) for label in now.roster.labels), hidden="")  # to save
     return join(heading("Share of each kind", legend), job and problem(job.error), chart, keys)
@@ -189,7 +189,9 @@ def stacks(now: Snapshot, colours: Colours) -> Markup:
             for each, k in zip(chips, record["kinds"], strict=True)
         )
         bar = tag("div.bar", halves)
-        rows.append(tag("div.match", names[0], bar, names[1], **pick(f"match {now.round} {place}")))
+        rows.append(
+            tag("div.match", names[0], bar, names[1], **pickable(f"match {now.round} {place}"))
+        )
     aside = count(len(running), "match", "matches") + f" at hand {now.scheduler.hands:,}"
     return join(heading("Stacks", aside), rows)
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.dashboards.state.tournament import Column, Snapshot
 from pokerlab.dashboards.widgets.charts import pixels, rgb, svg, text
-from pokerlab.dashboards.widgets.markup import join, pick, shorten, tag
+from pokerlab.dashboards.widgets.markup import join, pickable, shorten, tag
 from pokerlab.scenarios.figures.style import INK
 
 _TOP = 22  # Above it are the names of the rounds.
@@ -101,7 +101,7 @@ class BracketPicture:
                 f"M{left + width * n / across:.1f} {_TOP}v{height}" for n in range(1, across)
             )
         return join(
-            pixels(image, left, _TOP, width, height, **pick(chosen)),
+            pixels(image, left, _TOP, width, height, **pickable(chosen)),
             tag("path.cells", d=lines or None),
         )
 
@@ -151,7 +151,7 @@ class BracketPicture:
             parts.append(tag("path.bolt", d=_BOLT, transform=place))
         style = "out" if column.out[seat] else "champion" * (player == now.champion)
         place = f"translate({self.lefts[index]:.1f} {y - height / 2:.1f})"
-        return tag(f"g.player.{style}", parts, transform=place, **pick(chosen))
+        return tag(f"g.player.{style}", parts, transform=place, **pickable(chosen))
 
     def _chips(self, index: int, seat: int, colour: str) -> Markup | None:
         """While a match runs, each player's box fills with its share of the chips."""

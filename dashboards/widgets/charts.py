@@ -13,7 +13,7 @@ from markupsafe import Markup
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from pokerlab.dashboards.widgets.markup import pick, shorten, tag
+from pokerlab.dashboards.widgets.markup import pickable, shorten, tag
 from pokerlab.scenarios.figures.style import BLUE, VERMILION
 
 _MOST_POINTS = 1500
@@ -129,7 +129,7 @@ class Chart:
         if math.isfinite(y):
             at = {"cx": self.across(x), "cy": self.up(y), "r": 4.5 if chosen else 3.5}
             self.marks.append(
-                tag("circle.dot", tag("title", hint), fill=colour, **at, **pick(chosen))
+                tag("circle.dot", tag("title", hint), fill=colour, **at, **pickable(chosen))
             )
 
     def ring(self, x: float, y: float) -> None:
@@ -171,7 +171,7 @@ class Chart:
         return " ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist())
 
 
-def key(colour: str, words: str, style: str = "solid") -> Markup:
+def legend_key(colour: str, words: str, style: str = "solid") -> Markup:
     """One entry of a legend. `style` is a line's, or `band`."""
     return tag("span.kind", tag(f"i.key.{style}", style=f"color:{colour}"), words)
 

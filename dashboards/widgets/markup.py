@@ -6,6 +6,8 @@ from markupsafe import Markup, escape
 
 from pokerlab.scenarios.measures.statistics import Estimate
 
+Colours = Mapping[str, str]  # of each kind, by its label
+
 
 def tag(name: str, /, *children: object, **attributes: object) -> Markup:
     """`name` may carry classes, as in "div.card.wide". `data_pick` is written `data-pick`.
@@ -46,7 +48,7 @@ def count(number: int, one: str, many: str | None = None) -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def kind(label: str, colours: Mapping[str, str], text: object = None) -> Markup:
+def kind(label: str, colours: Colours, text: object = None) -> Markup:
     """A kind's name, or other text, after its colour."""
     dot = tag("i.dot", style=f"background:{colours[label]}")
     return tag("span.kind", dot, label if text is None else text)
@@ -99,12 +101,13 @@ def table(
     """With `picks`, each row can be clicked."""
     each_pick = iter(picks)
     body = (
-        tag("tr", (tag("td", cell) for cell in row), **pick(next(each_pick, None))) for row in rows
+        tag("tr", (tag("td", cell) for cell in row), **pickable(next(each_pick, None)))
+        for row in rows
     )
     head = tag("thead", tag("tr", (tag("th", header) for header in headers)))
     return tag("div.scroll", tag("table", head, tag("tbody", body)))
 
 
-def pick(value: str | None) -> dict[str, object]:
+def pickable(value: str | None) -> dict[str, object]:
     """The attributes of something that can be clicked, or reached with the keyboard."""
     return {} if value is None else {"data_pick": value, "tabindex": 0}
