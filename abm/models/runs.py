@@ -27,7 +27,6 @@ class Runs(ABC):
 
     Args:
         settings: As the scenario has them, not yet checked.
-        count: How many runs will be played.
         taken_columns: The sweep's own, which no reporter may be called.
         other_keys: The scenario's own, to suggest for a misspelt one.
     """
@@ -48,11 +47,10 @@ class Runs(ABC):
         self,
         settings: Mapping[str, Any],
         reporters: object = None,
-        count: int = 1,
         taken_columns: Sequence[str] = (),
         other_keys: Sequence[str] = (),
     ) -> None:
-        self._settings, self.count = settings, count
+        self._settings = settings
         self._set_up(other_keys)
         self.reporters = read_reporters(reporters, [*taken_columns, *self.columns])
 

@@ -68,7 +68,7 @@ class Sweep:
         model, reporters = runs_of(scenario.model), scenario.reporters
         swept = [*scenario.listed_keys, *scenario.sweep]
         self._runs = [
-            model(settings, reporters, scenario.tournaments, [*PLACE, *swept], OWN_KEYS)
+            model(settings, reporters, [*PLACE, *swept], OWN_KEYS)
             for _, settings in scenario.points
         ]
         # What each point comes to, as the manifest records it.

@@ -34,7 +34,7 @@ class Seasons:
     def of(cls, kind: object, count: object, seed: object, keys: Mapping[str, Any]) -> "Seasons":
         """By default the kind is the first of the population."""
         number = checked("seasons", count, _SEASONS)
-        runs = SeasonRuns(dict(keys), count=number, other_keys=("seasons", "seed", "workers"))
+        runs = SeasonRuns(dict(keys), other_keys=("seasons", "seed", "workers"))
         named = {runs.roster.labels[own]: own for own in runs.roster.entrants}
         label = next(iter(named)) if kind is None else str(getattr(kind, "__name__", kind))
         if label not in named:
