@@ -20,6 +20,7 @@ from pydantic import Field
 from pokerlab.abm.values.errors import InputError, PokerlabError
 from pokerlab.abm.values.reading import Whole, checked
 from pokerlab.dashboards.guard import OwnPageOnly, read_proxy_url
+from pokerlab.dashboards.sieve import Sieve
 
 HOST, DEFAULT_PORT = "127.0.0.1", 8765
 
@@ -74,10 +75,10 @@ def serve(
         warnings.filterwarnings("ignore", "Cookies with samesite")  # It is about iframes.
         import uvicorn
 
+        scripts = resolve_name("solara.server.settings:assets").proxy_cache_dir
+        app = Sieve(resolve_name("solara.server.starlette:app"), scripts)
         config = uvicorn.Config(
-            OwnPageOnly(resolve_name("solara.server.starlette:app"), url, secret),
-            log_level="error",
-            timeout_graceful_shutdown=1,
+            OwnPageOnly(app, url, secret), log_level="error", timeout_graceful_shutdown=1
         )
         server = uvicorn.Server(config)
 

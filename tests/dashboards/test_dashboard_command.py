@@ -64,6 +64,10 @@ def test_a_class_needs_the_whole_link_and_killing_the_command_leaves_no_server(s
             with pytest.raises(urllib.error.HTTPError, match="403") as refusal:
                 direct.open(f"http://{url.netloc}{path}")
             refusal.value.close()
+        with pytest.raises(urllib.error.HTTPError, match="404") as refusal:
+            direct.open(f"{address}_solara/cdn/../no-such-script.js")
+        assert b"is installed" in refusal.value.read()
+        refusal.value.close()
         server.kill()
         server.wait()
         with pytest.raises(ConnectionRefusedError):
