@@ -73,8 +73,14 @@ def members_of(cls: type) -> dict[str, Any]:
 
 
 def is_built_in(target: object) -> bool:
-    """Whether a function or a class is pokerlab's own."""
-    return str(target.__module__).startswith(("pokerlab.abm.", "pokerlab.agents."))
+    """Whether a function or a class is pokerlab's own.
+
+    `functools.wraps` gives a wrapper the module of what it wraps, so its globals are asked too.
+    """
+    modules: list[object] = [target.__module__]
+    if isinstance(target, types.FunctionType):
+        modules.append(target.__globals__.get("__name__"))
+    return all(str(each).startswith(("pokerlab.abm.", "pokerlab.agents.")) for each in modules)
 
 
 def is_plain_function(value: object) -> bool:

@@ -47,7 +47,9 @@ class Engine:
         rules: Hashable,
     ) -> None:
         self.hands = 0  # that those line-ups have played in this process, on any engine
-        self._game, self.sources = game, [game.play_hand, *(code.function for code in inline)]
+        # Deciders bring the game's `is_legal` with them, which a user's subclass may have changed.
+        inlined_code = (*(code.function for code in inline), game) if inline else ()
+        self._game, self.sources = game, (game.play_hand, *inlined_code)
         self._loop = _loop(game, takes_notes, inline, rules)
         self._compiled: PlayMatches | NotCompiled | None = None
 

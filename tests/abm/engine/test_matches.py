@@ -1,3 +1,4 @@
+import functools
 import hashlib
 import itertools
 import math
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from pokerlab.abm import holdem
+from pokerlab.abm import AgentError, holdem
 from pokerlab.abm.engine import engines
 from pokerlab.abm.engine.interpreter import replay
 from pokerlab.abm.engine.lineup import Lineup
@@ -20,6 +21,8 @@ from pokerlab.abm.rules.match import TILT, Standing
 from pokerlab.abm.rules.record import Ending
 from pokerlab.abm.rules.tilt import heavy_losses
 from pokerlab.abm.rules.version import RULES_VERSION
+from pokerlab.abm.values.errors import InterpretedWarning
+from pokerlab.agents.holdem.rational import rational
 from pokerlab.scenarios import duel
 
 
@@ -266,3 +269,27 @@ def test_tilt_is_possible_exactly_below_the_threshold(stack, percent, offset):
 def test_only_the_agent_random_tilts_its_opponent(agents, settings, tilts):
     result = duel(*agents, matches=500, seed=1, tilt=True, **settings)
     assert (result.tilts > 0, result.opponent_tilts) == (tilts, 0)
+
+
+def test_a_wrapper_of_a_built_in_agent_is_not_taken_for_it():
+    """It has that agent's name and module, under which the cache has the agent's machine code."""
+
+    @functools.wraps(rational)
+    def coward(spot, rng, *parameters, **named):
+        return holdem.FOLD
+
+    with pytest.warns(InterpretedWarning):
+        wrapped = duel(coward, "always_call", matches=3, seed=1, stack=100, workers=1)
+    assert wrapped.wins == 0
+
+
+@pytest.mark.slow
+def test_a_users_game_is_not_given_the_cached_engine_of_its_namesake():
+    class Holdem(holdem.Holdem):
+        @staticmethod
+        def is_legal(spot, action):
+            return action == holdem.FOLD
+
+    Referee(series()[0])
+    with pytest.raises(AgentError):
+        duel("rational", "random", matches=20, seed=1, game=Holdem, workers=1)
