@@ -58,6 +58,7 @@ class Scenario:
         self, values: Mapping[str, Any], folder: str | Path = ".", name: str = "scenario"
     ) -> None:
         self._hold(keys.tidy(values), Path(folder).resolve(), name)
+        self._refuse_lost_parameters(values)
 
     def _hold(self, values: dict[str, Any], folder: Path, name: str) -> None:
         """Takes tidy values, and checks the keys that are not the model's."""
@@ -74,6 +75,14 @@ class Scenario:
         for name in self.sweep:
             if key(name) in map(key, self.listed_keys):
                 raise InputError(f"{name} is both in [sweep] and in the points. Leave one out.")
+
+    def _refuse_lost_parameters(self, given: Mapping[str, Any]) -> None:
+        """A tilt rule's parameter is written into `tilt`, which a point may replace."""
+        for name in map(keys.spelled, given):
+            if name.startswith("tilt.") and "tilt" in (*self.sweep, *self.listed_keys):
+                raise InputError(
+                    f"{name} would be lost, since tilt varies. Sweep it too, over its one value."
+                )
 
     @classmethod
     def load(cls, source: "str | Path | Mapping[str, Any] | Scenario") -> "Scenario":
@@ -120,6 +129,7 @@ class Scenario:
                 del kept["points"]
         scenario = object.__new__(type(self))
         scenario._hold(keys.merged(kept, changes), self.folder, self.name)
+        scenario._refuse_lost_parameters(changes)
         return scenario
 
     @cached_property

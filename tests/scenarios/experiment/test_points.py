@@ -77,6 +77,16 @@ def test_bad_points_are_explained(values, message):
         run(values)
 
 
+@pytest.mark.parametrize(
+    "varied", [{"sweep.tilt": ["a.py:x", "a.py:y"]}, {"points": [{"tilt": "a.py:y"}]}]
+)
+def test_a_rules_parameter_is_not_lost_where_the_rule_varies(varied):
+    values = {"tilt": "a.py:x", **varied}
+    for given, changes in ((values, {"tilt.losses": 2}), (values | {"tilt.losses": 2}, {})):
+        with pytest.raises(InputError, match="would be lost"):
+            run(given, changes)
+
+
 @pytest.mark.slow
 def test_a_swept_tilt_rule_and_its_parameter_resume_from_the_folders_own_copy(tmp_path):
     rule = f"{Path(__file__).parents[3] / 'examples' / 'losing_streak.py'}:losing_streak:losses=9"
