@@ -7,7 +7,7 @@ from typer import Argument
 
 from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.cli import options, output
-from pokerlab.scenarios.files.out_files import check_figure, check_writable, writing
+from pokerlab.scenarios.files.out_files import check_figure, check_writable
 
 if TYPE_CHECKING:
     from pokerlab.scenarios.measures.statistics import Estimate
@@ -56,9 +56,7 @@ def coach(
         result.reply.save(save)
         output.note(f"Saved the best reply as {save}. Name that file wherever an agent goes.")
     if picture:
-        with writing(picture):
-            result.plot().savefig(picture)
-        output.note(f"Saved the figure as {picture}.")
+        output.save_figure(result.plot(), picture)
 
 
 def _as_json(result: "Coaching") -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument
 
 from pokerlab.scenarios.cli import options, output
-from pokerlab.scenarios.files.out_files import check_figure, writing
+from pokerlab.scenarios.files.out_files import check_figure
 
 if TYPE_CHECKING:
     from pokerlab.scenarios.play.leagues import League
@@ -40,9 +40,7 @@ def league(
     else:
         _show(result)
     if file:
-        with writing(file):
-            result.plot().savefig(file)
-        output.note(f"Saved the heat map as {file}.")
+        output.save_figure(result.plot(), file)
 
 
 def _as_json(result: "League") -> dict[str, Any]:

@@ -11,11 +11,17 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
+
+from pokerlab.scenarios.files.out_files import writing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _JSON: list[str] = []  # waits for the end of `json_alone`
 
@@ -33,6 +39,12 @@ def say(text: Any = "", style: str | None = None) -> None:
 
 def note(text: str, style: str = "dim") -> None:
     console(stderr=True).print(text, style=style, soft_wrap=True)
+
+
+def save_figure(figure: "Figure", file: Path) -> None:
+    with writing(file):
+        figure.savefig(file)
+    note(f"Saved the figure as {file}.")
 
 
 def say_stopped(matches: int) -> None:

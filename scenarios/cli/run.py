@@ -31,7 +31,7 @@ def run(
     """Play a scenario's tournaments."""
     from pokerlab.scenarios.experiment.keys import assignments
     from pokerlab.scenarios.experiment.sweeps import Sweep
-    from pokerlab.scenarios.files.out_files import check_figure, writing
+    from pokerlab.scenarios.files.out_files import check_figure
     from pokerlab.scenarios.play.progress import progress_bar
 
     sweep = Sweep.of(scenario, assignments(sets or []), seed)
@@ -54,8 +54,7 @@ def run(
     if out:
         output.note(f"The results are in {out}.")
     if figure:
-        with writing(figure):
-            results.plot().savefig(check_figure(figure))
+        output.save_figure(results.plot(), check_figure(figure))
 
 
 def _as_json(results: "Results") -> dict[str, Any]:

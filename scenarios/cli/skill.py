@@ -2,16 +2,13 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument
 
 from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.cli import options, output, skill_of_agents, skill_of_files, skill_of_sweep
-from pokerlab.scenarios.files.out_files import check_figure, writing
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from pokerlab.scenarios.files.out_files import check_figure
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 
@@ -63,7 +60,7 @@ def skill(
         _refuse(given | columns | {"ratings": ratings}, "agents or files, not for a folder")
         swept = skill_of_sweep.measure(os.path.expanduser(folders[0]), as_json)  # noqa: PTH111
         if file:
-            _save(swept.plot("skill_index"), file)
+            output.save_figure(swept.plot("skill_index"), file)
         return
     if scenario := next(
         (each for each in sources if each.endswith(".toml") and "=" not in each), None
@@ -93,13 +90,7 @@ def skill(
         games, size = [(each.name, each.win_rate) for each in results], results[0].knockout
 
     if file:
-        _save(beside_poker(games, size, seed, workers), file)
-
-
-def _save(figure: "Figure", file: Path) -> None:
-    with writing(file):
-        figure.savefig(file)
-    output.note(f"Saved the figure as {file}.")
+        output.save_figure(beside_poker(games, size, seed, workers), file)
 
 
 def _is_results_folder(source: str) -> bool:

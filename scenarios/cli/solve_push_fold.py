@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from rich.text import Text
 
 from pokerlab.scenarios.cli import options, output
-from pokerlab.scenarios.files.out_files import check_figure, writing
+from pokerlab.scenarios.files.out_files import check_figure
 
 if TYPE_CHECKING:
     from pokerlab.abm.holdem import PushFold
@@ -30,9 +30,7 @@ def push_fold(
     if file:
         from pokerlab.scenarios.figures.holdem import push_fold_charts
 
-        with writing(file):
-            push_fold_charts(solution).savefig(file)
-        output.note(f"Saved the charts as {file}.")
+        output.save_figure(push_fold_charts(solution), file)
 
 
 def _show(solution: "PushFold") -> None:

@@ -42,6 +42,11 @@ def test_run_keeps_its_results_and_a_figure(pokerlab, tmp_path):
     assert "<svg" in (tmp_path / "out" / "figure.svg").read_text("utf-8")
 
 
+def test_run_says_that_it_saved_the_figure(pokerlab):
+    said = pokerlab("run", "skill", *SMALL, "--figure", "a.svg").stderr
+    assert "Saved the figure as a.svg." in said
+
+
 @pytest.mark.parametrize("workers", [1, 2, 3])
 def test_a_duel_gives_one_result_for_any_number_of_workers(pokerlab, workers):
     options = ["--stack", "1e3", "--blinds", "10, 20,50", "--max-raises", "NONE", "--tilt"]
