@@ -15,7 +15,7 @@ from pokerlab.dashboards.state.command_draft import CommandDraft
 from pokerlab.dashboards.state.drafts import Control, Values, put, seed_control
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.match_form import MatchForm, game_in
-from pokerlab.dashboards.state.scenario_draft import MAX_KINDS, check_size
+from pokerlab.dashboards.state.scenario_draft import MAX_KINDS_SHOWN, check_size
 from pokerlab.scenarios.play.duels import MAX_MATCHES
 from pokerlab.scenarios.play.leagues import League, league
 
@@ -68,7 +68,7 @@ class LeagueDraft(CommandDraft[League]):
                     names.append(name)
             except PokerlabError:  # Its switch will say what is wrong.
                 continue
-        values["plays"] = names = names[-MAX_KINDS:]
+        values["plays"] = names = names[-MAX_KINDS_SHOWN:]
         own = {name: {"use": agents[name]} for name in names if agents[name] != name}
         values["agents"] = own | values.get("agents", {})
 

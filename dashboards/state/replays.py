@@ -7,7 +7,7 @@ from pokerlab.abm import Game, Hand, Match
 from pokerlab.abm.rules.histories import hands_text
 from pokerlab.dashboards.state.tournament import Snapshot
 
-MAX_HANDS = 20_000
+MAX_HANDS_SHOWN = 20_000
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Recorded:
     """The hands of any match."""
 
     game: Game
-    hands: list[Hand]  # the first `MAX_HANDS`
+    hands: list[Hand]  # the first `MAX_HANDS_SHOWN`
     total: int  # of all its hands
     names: tuple[str, str]
     transitions: list[Any]  # rows of the data collector's table
@@ -44,11 +44,11 @@ class Replay(Recorded):
     def of(cls, now: Snapshot, round: int, place: int) -> "Replay":
         match, found = now.match(round, place), now.transitions.dropna(subset="place")
         own = found[(found["round"] == round) & (found["place"] == place)]
-        hands = match.replay(MAX_HANDS) if match.hands else []
+        hands = match.replay(MAX_HANDS_SHOWN) if match.hands else []
         record, labels = now.rounds[round - 1][place], now.roster.labels
         into = labels[now.roster.terms.tilt_into] if now.roster.setup.tilt else None
         first, second = (into if labels[kind] != into else None for kind in record["own_kinds"])
-        transitions = list(own[own["hand"] <= MAX_HANDS].itertuples())
+        transitions = list(own[own["hand"] <= MAX_HANDS_SHOWN].itertuples())
         one, other = (f"#{player.unique_id}" for player in match.players)
         game = now.roster.game
         return cls(game, hands, match.hands, (one, other), transitions, (first, second), match)

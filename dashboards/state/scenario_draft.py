@@ -26,7 +26,7 @@ from pokerlab.scenarios.experiment import keys
 from pokerlab.scenarios.experiment.scenario import Scenario, storable
 
 MAX_PLAYERS = 2**16
-MAX_KINDS = 20
+MAX_KINDS_SHOWN = 20
 EDITED = "my own"  # in the list of scenarios, once the settings are none of them
 
 
@@ -178,8 +178,8 @@ def check_size(players: int, kinds: int) -> None:
             f"players = {players}: the dashboard shows at most {MAX_PLAYERS:,}. "
             "`pokerlab run` plays larger fields."
         )
-    if kinds > MAX_KINDS:
-        raise InputError(f"The dashboard shows at most {MAX_KINDS} kinds of player.")
+    if kinds > MAX_KINDS_SHOWN:
+        raise InputError(f"The dashboard shows at most {MAX_KINDS_SHOWN} kinds of player.")
 
 
 def point_values(scenario: Scenario, point: int) -> Values:

@@ -10,7 +10,7 @@ from pokerlab.abm import OutsideMatch
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Whole, checked
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
-from pokerlab.dashboards.state.replays import MAX_HANDS, Recorded
+from pokerlab.dashboards.state.replays import MAX_HANDS_SHOWN, Recorded
 
 PERSON = "Human"
 
@@ -87,7 +87,7 @@ class Sitting:
         match = self.match
         names = PERSON, match.lineup.labels[match.lineup.entrants[1]]
         return _Played(
-            match.game, match.hands[:MAX_HANDS], len(match.hands), names, [], (None, None)
+            match.game, match.hands[:MAX_HANDS_SHOWN], len(match.hands), names, [], (None, None)
         )
 
 

@@ -10,7 +10,7 @@ from pokerlab.abm.values.reading import Whole, checked
 from pokerlab.dashboards.state.code import UserCode
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
 from pokerlab.dashboards.state.jobs import FINISH, Job
-from pokerlab.dashboards.state.replays import MAX_HANDS, Replay
+from pokerlab.dashboards.state.replays import MAX_HANDS_SHOWN, Replay
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.state.tournament import Snapshot
 from pokerlab.dashboards.views import replay_cards as cards
@@ -86,7 +86,7 @@ class ReplayView(View):
         if wanted:
             round = _counted("the round of at.replay", wanted[0], rest.get("round", 0))
             match = _counted("match", wanted[1], 2 ** (tournament.roster.rounds - round))
-            tournament.chosen = round, match - 1, _counted("hand", wanted[2], MAX_HANDS)
+            tournament.chosen = round, match - 1, _counted("hand", wanted[2], MAX_HANDS_SHOWN)
 
     def place(self) -> Values:
         place = self._tournament.place()
@@ -207,7 +207,7 @@ def hand_buttons(shown: Callable[[], int], last: int, go: Callable[[int], object
 
 def _hands(now: Snapshot, round: int, place: int) -> int:
     """That can be chosen. A match without any still has its first page."""
-    return max(1, min(int(now.rounds[round - 1]["hands"][place]), MAX_HANDS))
+    return max(1, min(int(now.rounds[round - 1]["hands"][place]), MAX_HANDS_SHOWN))
 
 
 def _counted(name: str, value: object, most: int) -> int:

@@ -25,7 +25,7 @@ from pokerlab.scenarios.experiment.keys import spelled
 from pokerlab.scenarios.experiment.manifest import cells_of
 from pokerlab.scenarios.experiment.scenario import Scenario, map_files
 from pokerlab.scenarios.experiment.seeds import tournament_seed
-from pokerlab.scenarios.measures.statistics import Estimate, Moments, proportion, within
+from pokerlab.scenarios.measures.statistics import Estimate, Moments, clipped, proportion
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -58,7 +58,7 @@ class PointResult:
         mean = self._moments.get(column, Moments()).mean()
         if column in self._reporters:
             return mean
-        return within(mean, *self._runs.bounds(column, self.settings["players"]))
+        return clipped(mean, *self._runs.bounds(column, self.settings["players"]))
 
     @property
     def transitions(self) -> Estimate:

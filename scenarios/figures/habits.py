@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -51,7 +52,7 @@ def habits_figure(
     return figure
 
 
-def _chart(axes: Any, title: str, chart: Rates) -> None:
+def _chart(axes: Axes, title: str, chart: Rates) -> None:
     """Each cell is shared out among the actions. A hand that never came up is left white."""
     rows, columns = np.divmod(np.arange(169), 13)
     left = columns - 0.47
@@ -68,7 +69,7 @@ def _chart(axes: Any, title: str, chart: Rates) -> None:
     axes.set_title(title.capitalize(), size=11)
 
 
-def _actions(axes: Any, rates: Mapping[str, Rates], colours: Mapping[str, str]) -> None:
+def _actions(axes: Axes, rates: Mapping[str, Rates], colours: Mapping[str, str]) -> None:
     places, groups = _rows(axes, rates, "Its actions")
     left = np.zeros(len(places))
     for number, (action, colour) in enumerate(colours.items(), 1):
@@ -81,7 +82,7 @@ def _actions(axes: Any, rates: Mapping[str, Rates], colours: Mapping[str, str]) 
     axes.xaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _chips(axes: Any, winnings: Mapping[str, Mapping[str, Estimate]]) -> None:
+def _chips(axes: Axes, winnings: Mapping[str, Mapping[str, Estimate]]) -> None:
     places, groups = _rows(axes, winnings, "Chips won and lost in a match")
     value, low, high = np.reshape(groups, (-1, 3)).T
     axes.barh(places, value, 0.8, color=np.where(value > 0, BLUE, VERMILION))
@@ -91,7 +92,7 @@ def _chips(axes: Any, winnings: Mapping[str, Mapping[str, Estimate]]) -> None:
 
 
 def _rows(
-    axes: Any, ways: Mapping[str, Mapping[str, Any]], title: str
+    axes: Axes, ways: Mapping[str, Mapping[str, Any]], title: str
 ) -> tuple[list[int], list[Any]]:
     """Labels a line for each group, with a gap between the ways. Gives the lines and the groups."""
     places, labels, groups = list[int](), [], []

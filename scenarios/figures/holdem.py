@@ -1,13 +1,16 @@
 """A league's heat map, and charts of the 169 starting hands."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from pokerlab.abm.values.arrays import Floats
 from pokerlab.scenarios.figures.style import BLUE, FAINT, GREY, INK, VERMILION, new_figure, plain
 from pokerlab.scenarios.measures.statistics import Estimate
 
@@ -66,7 +69,7 @@ def push_fold_charts(solution: "PushFold") -> Figure:
     return figure
 
 
-def _chart(axes: Any, chart: dict[str, float], title: str) -> None:
+def _chart(axes: Axes, chart: dict[str, float], title: str) -> None:
     colours = LinearSegmentedColormap.from_list("plays", [FAINT, BLUE])
     _cells(axes, np.reshape(list(chart.values()), (13, 13)), colours)
     for place, (name, chance) in enumerate(chart.items()):
@@ -77,7 +80,7 @@ def _chart(axes: Any, chart: dict[str, float], title: str) -> None:
     axes.set_title(title, size=11)
 
 
-def _cells(axes: Any, shares: Any, colours: LinearSegmentedColormap) -> Any:
+def _cells(axes: Axes, shares: Floats, colours: LinearSegmentedColormap) -> QuadMesh:
     """Square cells, read like a table, with a thin gap between them."""
     edges = np.arange(len(shares) + 1) - 0.5
     axes.grid(False)

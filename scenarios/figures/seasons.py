@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
@@ -72,15 +73,15 @@ def spread_curves(takeovers: Mapping[str, Spreading], title: str = "") -> Figure
     return _titled(figure, title)
 
 
-def _band(axes: Any, table: pd.DataFrame, colour: str, label: str) -> None:
+def _band(axes: Axes, table: pd.DataFrame, colour: str, label: str) -> None:
     axes.plot(table["step"], table["share"], color=colour, linewidth=1.3, label=plain(label))
     axes.fill_between(table["step"], table["low"], table["high"], color=colour, alpha=0.25, lw=0)
 
 
-def _mark(axes: Any, x: float, y: float, colour: str, spec: str, offset: tuple[int, int]) -> None:
+def _mark(axes: Axes, x: float, y: float, colour: str, spec: str, offset: tuple[int, int]) -> None:
     axes.plot(x, y, "o", color=colour, markersize=5)
-    style = {"textcoords": "offset points", "color": colour, "fontsize": 9}
-    axes.annotate(format(x, spec), (x, y), offset, ha="left" if offset[0] > 0 else "right", **style)
+    text, side = format(x, spec), "left" if offset[0] > 0 else "right"
+    axes.annotate(text, (x, y), offset, textcoords="offset points", ha=side, color=colour, size=9)
 
 
 def _titled(figure: Figure, title: str) -> Figure:

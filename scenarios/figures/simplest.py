@@ -3,12 +3,15 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import CenteredNorm, LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from pokerlab.abm.simplest import Theory
+from pokerlab.abm.values.arrays import Ints
 from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.figures import style
 from pokerlab.scenarios.figures.style import (
@@ -80,7 +83,7 @@ def cutoff_curves(theory: Theory) -> Figure:
     return figure
 
 
-def betting_set_table(theory: Theory, start: Any = None) -> Figure:
+def betting_set_table(theory: Theory, start: object = None) -> Figure:
     """The paper's table, with the loop of best responses from `start`: by default, the top card.
 
     The players answer in turn. A moves along a row to its highest entry, and B along a column to
@@ -124,7 +127,7 @@ def betting_set_table(theory: Theory, start: Any = None) -> Figure:
     return figure
 
 
-def strategy_by_card(theory: Theory, strategy: Any = None) -> Figure:
+def strategy_by_card(theory: Theory, strategy: object = None) -> Figure:
     """The equilibrium and each card's range over all the equilibria, beside `strategy` if given."""
     equilibrium, cards = theory.equilibrium(), theory.game.cards
     chances, lowest, highest = np.array(equilibrium[:3], float)
@@ -187,7 +190,7 @@ def evolution_run(model: "Evolution") -> Figure:
     return figure
 
 
-def _stack_shares(axes: Any, model: "Evolution") -> None:
+def _stack_shares(axes: Axes, model: "Evolution") -> None:
     table = model.datacollector.get_table_dataframe("shares")
     totals = table.groupby("kind")["players"].sum()
     # Where each strategy has a place in the model's list, it keeps its colour as the run goes on.
@@ -217,19 +220,19 @@ def _best_cutoffs(theory: Theory) -> list[int]:
     return [theory.best_cutoff(set(deck[place:])).cutoff for place in range(len(deck))]
 
 
-def _spread(count: int, most: int) -> Any:
+def _spread(count: int, most: int) -> Ints:
     """At most `most` places, spread evenly from the first to the last."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
 
-def _colour_bar(figure: Figure, axes: Any, colours: Any, label: str) -> Any:
+def _colour_bar(figure: Figure, axes: Axes, colours: ScalarMappable, label: str) -> Axes:
     bar = figure.colorbar(colours, ax=axes, shrink=0.8, label=label).ax
     bar.tick_params(color=GREY, labelsize=9)
     bar.spines[:].set_visible(False)
     return bar
 
 
-def _whole_ticks(*each: Any) -> None:
+def _whole_ticks(*each: Axis) -> None:
     for axis in each:
         axis.set_major_locator(MaxNLocator(12, integer=True, steps=[1, 2, 5, 10]))
 

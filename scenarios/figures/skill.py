@@ -11,10 +11,13 @@ from pokerlab.scenarios.figures.style import BLUE, GREY, INK, SERIES, VERMILION,
 from pokerlab.scenarios.measures.skill_index import curve_of, index_of
 from pokerlab.scenarios.measures.statistics import Estimate
 
-Named = tuple[str, Estimate]  # a label, and the chance that the better kind goes on from a match
+# A label, and the chance that the better kind goes on from a match.
+GameOnScale = tuple[str, Estimate]
 
 
-def skill_curves(games: Sequence[Named], poker: Sequence[Named], players: int, note: str) -> Figure:
+def skill_curves(
+    games: Sequence[GameOnScale], poker: Sequence[GameOnScale], players: int, note: str
+) -> Figure:
     """`poker` is the paper's, without tilt and with it."""
     figure, axes = new_figure(7, 4.9 + 0.2 * len(games))
     colours = cycle(colour for colour in SERIES if colour not in (BLUE, VERMILION))
@@ -33,7 +36,7 @@ def skill_curves(games: Sequence[Named], poker: Sequence[Named], players: int, n
     return figure
 
 
-def _draw(axes: Axes, game: Named, players: int, colour: str, line: str) -> None:
+def _draw(axes: Axes, game: GameOnScale, players: int, colour: str, line: str) -> None:
     name, goes_on = game
     (densities, odds), (_, low), (_, high) = (curve_of(p, players) for p in goes_on)
     index = Estimate(*(index_of(p, players) for p in goes_on))

@@ -1,7 +1,7 @@
 """Draws any sweep: a measure against one swept key, with a line for each setting of the others."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import cycle
 from typing import Any, Protocol
 
@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from pokerlab.abm.values.arrays import Floats
 from pokerlab.abm.values.errors import unknown
 from pokerlab.scenarios.figures.style import GREY, SERIES, kind_colours, new_figure, plain
 from pokerlab.scenarios.measures.statistics import Estimate
@@ -16,7 +17,7 @@ from pokerlab.scenarios.measures.statistics import Estimate
 _MOST_IN_A_LEGEND = 20
 
 Cells = list[dict[str, Any]]  # for each point, the swept keys and their values
-Mark = tuple[dict[str, Any], Estimate]  # those of one point, and what is drawn there
+Plotted = tuple[dict[str, Any], Estimate]  # those of one point, and what is drawn there
 
 
 class Measured(Protocol):
@@ -63,7 +64,7 @@ def draw(
 
 
 def draw_indexes(
-    marks: list[Mark], kind: str, title: str, x: str | None, listed: Sequence[str]
+    marks: list[Plotted], kind: str, title: str, x: str | None, listed: Sequence[str]
 ) -> Figure:
     """The skill index of each curve, against one of the keys in which the curves differ."""
     figure, axes = _titled(title)
@@ -100,7 +101,7 @@ def _main_measure(x: str, kinds: list[str], columns: list[str]) -> str:
     return next((name for name in columns if name.endswith(usual)), columns[-1])
 
 
-def _are_numbers(values: Any) -> bool:
+def _are_numbers(values: Iterable[object]) -> bool:
     return all(type(value) in (int, float) for value in values)
 
 
@@ -108,12 +109,14 @@ def _estimate(point: Measured, y: str) -> Estimate | None:
     return point.champion_rate(y) if y in point.champions else point.means.get(y)
 
 
-def _error_bars(estimates: list[Estimate]) -> tuple[Any, Any]:
+def _error_bars(estimates: list[Estimate]) -> tuple[Floats, Floats]:
     value, low, high = np.transpose(estimates)
     return value, np.nan_to_num([value - low, high - value]).clip(0)
 
 
-def _lines(axes: Axes, marks: list[Mark], x: str, listed: Sequence[str], is_density: bool) -> None:
+def _lines(
+    axes: Axes, marks: list[Plotted], x: str, listed: Sequence[str], is_density: bool
+) -> None:
     cells = [cell for cell, _ in marks]
     scattered = [name for name in listed if name != x and len({c.get(name) for c in cells}) > 1]
     numeric = _are_numbers(cell[x] for cell in cells)

@@ -8,15 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq, minimize_scalar
 
+from pokerlab.abm.values.arrays import Floats
 from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.measures.statistics import Z95, Estimate
 
 _RATES = np.geomspace(1e-6, 1e9, 751)  # To the data, these ends are 0 and infinity.
 
 
-def fitted_curve(rate: float, densities: ArrayLike) -> Any:
+def fitted_curve(rate: float, densities: ArrayLike) -> Floats:
     """1 - exp(-λρ) at each density."""
-    return -np.expm1(-min(rate, _RATES[-1]) * np.asarray(densities, float))
+    return np.asarray(-np.expm1(-min(rate, _RATES[-1]) * np.asarray(densities, float)))
 
 
 def fit_lambda(densities: ArrayLike, successes: ArrayLike, trials: ArrayLike) -> Estimate:
@@ -49,7 +50,7 @@ def fit_lambda(densities: ArrayLike, successes: ArrayLike, trials: ArrayLike) ->
 def least_squares_lambda(densities: ArrayLike, shares: ArrayLike) -> float:
     """The λ whose curve is nearest to these points."""
 
-    def error(rate: Any) -> Any:
+    def error(rate: float | Floats) -> Any:
         curves = -np.expm1(-np.multiply.outer(rate, np.asarray(densities, float)))
         return ((np.asarray(shares) - curves) ** 2).sum(axis=-1)
 
@@ -62,7 +63,9 @@ def least_squares_lambda(densities: ArrayLike, shares: ArrayLike) -> float:
     return float(minimize_scalar(error, bounds=bounds, options={"xatol": 1e-9}).x)
 
 
-def _first_root(f: Callable[[float], float], start: float, steps: Any, otherwise: float) -> float:
+def _first_root(
+    f: Callable[[float], float], start: float, steps: Floats, otherwise: float
+) -> float:
     for step in steps:
         if f(step) > 0:
             return float(brentq(f, start, step)) if f(start) < 0 else start
@@ -70,7 +73,7 @@ def _first_root(f: Callable[[float], float], start: float, steps: Any, otherwise
     return otherwise
 
 
-def _points(densities: ArrayLike, successes: ArrayLike, trials: ArrayLike) -> Any:
+def _points(densities: ArrayLike, successes: ArrayLike, trials: ArrayLike) -> Floats:
     """Those that say something about λ."""
     try:
         given = [np.array(each, float).ravel() for each in (densities, successes, trials)]

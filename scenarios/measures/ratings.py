@@ -6,14 +6,14 @@ from typing import Any
 
 import networkx as nx  # type: ignore[import-untyped]
 import numpy as np
-from numpy.typing import NDArray
 
+from pokerlab.abm.values.arrays import Floats, Ints
 from pokerlab.scenarios.measures.statistics import Z95, Estimate
 
 ELO = 400 / math.log(10)  # A lead of 400 points stands for odds of ten to one.
 
 
-def bradley_terry(wins: NDArray[Any]) -> list[Estimate]:
+def bradley_terry(wins: Ints | Floats) -> list[Estimate]:
     """A rating for each player, with a mean of 0. `wins[i, j]` is how often i beat j.
 
     Every pair counts the same, however many matches it played, and gets half a win more on each
@@ -35,7 +35,7 @@ def bradley_terry(wins: NDArray[Any]) -> list[Estimate]:
     return in_elo(strengths, np.sqrt(np.diag(covariance)))
 
 
-def in_elo(strengths: NDArray[Any], deviations: NDArray[Any]) -> list[Estimate]:
+def in_elo(strengths: Floats, deviations: Floats) -> list[Estimate]:
     """Ratings with their intervals, from log-odds with their standard errors."""
     reaches = Z95 * deviations
     return [
@@ -56,17 +56,17 @@ def shortest_cycles(beats: Iterable[tuple[int, int]]) -> list[tuple[int, ...]]:
     return sorted(cycles, key=lambda cycle: (len(cycle), cycle))
 
 
-def has_open_gap(wins: NDArray[Any]) -> bool:
+def has_open_gap(wins: Ints | Floats) -> bool:
     """Whether some of the players never won a match against the rest."""
     return not nx.is_strongly_connected(nx.DiGraph(wins > 0))
 
 
-def laplacian(weights: NDArray[Any]) -> NDArray[Any]:
-    result: NDArray[Any] = np.diag(weights.sum(axis=1)) - weights
+def laplacian(weights: Floats) -> Floats:
+    result: Floats = np.diag(weights.sum(axis=1)) - weights
     return result
 
 
-def _centred_inverse(matrix: NDArray[Any]) -> NDArray[Any]:
+def _centred_inverse(matrix: Floats) -> Floats:
     """Only differences of ratings matter, so the inverse is taken among those that sum to 0."""
     mean = 1 / len(matrix)
     return np.linalg.inv(matrix + mean) - mean

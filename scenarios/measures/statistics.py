@@ -114,7 +114,7 @@ def mean_of(values: NDArray[Any]) -> Estimate:
     return moments.mean()
 
 
-def within(mean: Estimate, least: float, most: float = math.inf) -> Estimate:
+def clipped(mean: Estimate, least: float, most: float = math.inf) -> Estimate:
     """Student's interval of a few values can reach past all that is possible. The true mean is
     never there, so cutting that part off loses none of the 95%."""
     return Estimate(*np.clip(mean, least, most).tolist())

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pokerlab.abm.values.errors import InputError, unknown
-from pokerlab.scenarios.measures.statistics import mean_of, within
+from pokerlab.scenarios.measures.statistics import clipped, mean_of
 
 _GROUPS = 8
 
@@ -30,8 +30,8 @@ def by_trait(players: pd.DataFrame, trait: str, outcome: str = "round_reached") 
         ):
             mean = mean_of(group[outcome].to_numpy(np.float64))
             if players[outcome].dtype.kind == "b":
-                mean = within(mean, 0, 1)
+                mean = clipped(mean, 0, 1)
             elif outcome == "round_reached":
-                mean = within(mean, 0)
+                mean = clipped(mean, 0)
             rows.append((kind, group[trait].mean(), len(group), *mean))
     return pd.DataFrame(rows, columns=["kind", "trait", "players", "value", "low", "high"])

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pokerlab.abm.engine import (
     Lineup,
@@ -20,7 +19,9 @@ from pokerlab.abm.engine import (
 )
 from pokerlab.abm.kinds import catalogue, files
 from pokerlab.abm.kinds.games import GAMES, game_class
-from pokerlab.abm.rules.marks import mark_of
+from pokerlab.abm.rules.game import Game
+from pokerlab.abm.rules.marks import Agent, mark_of
+from pokerlab.abm.values.arrays import Records
 from pokerlab.abm.values.errors import AgentError, InputError, InterpretedWarning, PokerlabError
 from pokerlab.abm.values.reading import MAX_CHIPS
 
@@ -70,22 +71,22 @@ def check(target: Any) -> list[Check]:
     return list(map(_check, dict.fromkeys(marked)))
 
 
-def _check(target: Any) -> Check:
+def _check(target: Agent) -> Check:
     if mark := mark_of(target):
-        return _check_in(target, mark.game)
+        return _check_in(target, game_class(mark.game) if mark.game else None)
     # A player who names no game passes if it can play one.
     checks = [_check_in(target, game_class(name)) for name in GAMES]
     return min(checks, key=lambda each: (bool(each.problems), -each.hands))
 
 
-def _check_in(target: Any, game: Any) -> Check:
-    result = Check(getattr(target, "__name__", repr(target)), game and game.name())
+def _check_in(target: Agent, game: type[Game] | None) -> Check:
+    result = Check(getattr(target, "__name__", repr(target)), game.name() if game else None)
     problems: dict[str, str] = {}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", InterpretedWarning)
         try:
             for lineup, case in _situations(target, game):
-                is_binding = not case or case not in game.wider_cases or _reads_wider(target, game)
+                is_binding = not game or case not in game.wider_cases or _reads_wider(target, game)
                 try:
                     result.hands += _play(result, lineup)
                 except AgentError as error:  # One example is enough for each line at fault.
@@ -100,11 +101,13 @@ def _check_in(target: Any, game: Any) -> Check:
     return result
 
 
-def _reads_wider(target: Any, game: Any) -> bool:
+def _reads_wider(target: Agent, game: type[Game]) -> bool:
     return is_built_in(target) or bool(game.wider_names & habits_of(target, {}).attributes)
 
 
-def _situations(target: Any, game: Any) -> Iterator[tuple[Lineup, dict[str, object]]]:
+def _situations(
+    target: Agent, game: type[Game] | None
+) -> Iterator[tuple[Lineup, dict[str, object]]]:
     """Each with the values of the game's parameters that it tries."""
     if game is None:
         into = mark_of(target).into  # type: ignore[union-attr]
@@ -123,7 +126,7 @@ def _situations(target: Any, game: Any) -> Iterator[tuple[Lineup, dict[str, obje
                         raise
 
 
-def _rule_lineup(rule: Any, into: Any, **settings: Any) -> Lineup:
+def _rule_lineup(rule: Agent, into: Any, **settings: Any) -> Lineup:
     """In the game of the agent that the rule tilts players into."""
     agents = catalogue.agents_named(into.partition(":")[0]) if isinstance(into, str) else [into]
     mark = mark_of(agents[0]) if agents else None
@@ -157,7 +160,7 @@ def _play(result: Check, lineup: Lineup) -> int:
     return int(many["hands"].sum())
 
 
-def _outcome(referee: Referee, count: int) -> NDArray[Any]:
+def _outcome(referee: Referee, count: int) -> Records:
     first, second = referee.lineup.entrants
     return play_series(referee, Pairing(first, second, _SEED), range(count), _MOST_HANDS)
 

@@ -56,14 +56,14 @@ def _build() -> str:
 
 
 @contextmanager
-def cluster(job: Any, address: str) -> Iterator[Pool]:
+def cluster(job: object, address: str) -> Iterator[Pool]:
     packed, wanted = pack(job), versions()
     client = _connect(address)
 
     def width() -> int:
         return max(1, sum(client.nthreads().values()))
 
-    def submit(task: Any) -> Future[Any]:
+    def submit(task: object) -> Future[Any]:
         names = {"check": _CHECK, "wanted": wanted, "job": sent, "task": pickle.dumps(task)}
         future: Future[Any] = executor.submit(eval, _PLAY, names)
         return future

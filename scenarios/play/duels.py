@@ -70,8 +70,8 @@ class Duel:
 
 
 def duel(
-    first: Any,
-    second: Any,
+    first: object,
+    second: object,
     *,
     matches: int | None = None,
     seed: int | None = None,
@@ -82,8 +82,7 @@ def duel(
     """Plays matches between two agents. A player who remembers starts each match afresh.
 
     `matches` is 100,000 by default, or 1,000 for a `Player` subclass or an interpreted agent.
-    `settings` are a
-    scenario's keys for a match, such as `game`, `stack`, `blinds` and `tilt`.
+    `settings` are a scenario's keys for a match, such as `game`, `stack`, `blinds` and `tilt`.
     """
     lineup = Lineup(MatchSetup(**settings), [first, second])
     return play_duels(lineup, [first_pairing(lineup, seed)], matches, workers, progress)[0]

@@ -17,7 +17,7 @@ from pokerlab.abm.values.arrays import Bools, Floats, Ints
 from pokerlab.abm.values.display import facts_html
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import checked, key
-from pokerlab.scenarios.measures.statistics import Estimate, mean_of, proportion, within
+from pokerlab.scenarios.measures.statistics import Estimate, clipped, mean_of, proportion
 from pokerlab.scenarios.play.duels import play_duels
 from pokerlab.scenarios.play.progress import Progress, reporting
 from pokerlab.scenarios.play.seasons import Seasons
@@ -116,7 +116,7 @@ class TiltCost:
 
 
 def edge(
-    kind: Any = None,
+    kind: object = None,
     *,
     seasons: int = 40,
     seed: int | None = None,
@@ -133,7 +133,7 @@ def edge(
 
 
 def tilt_cost(
-    kind: Any = None,
+    kind: object = None,
     *,
     seasons: int = 40,
     seed: int | None = None,
@@ -179,7 +179,7 @@ def _edge(seasons: Seasons, workers: int | None, progress: Progress | bool | Non
     shares = [proportion(ahead, players) for ahead in np.sum(counts, axis=0).tolist()]
     ahead = pd.DataFrame(shares, columns=["share", "low", "high"])
     ahead.insert(0, "step", np.arange(1, setup.steps + 1))
-    gross = within(mean_of(np.array(prizes)), 0)
+    gross = clipped(mean_of(np.array(prizes)), 0)
     return Edge(
         kind=seasons.kind,
         seed=seasons.seed,

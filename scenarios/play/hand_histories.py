@@ -16,16 +16,16 @@ from pokerlab.scenarios.files.out_files import check_replaceable, writing
 from pokerlab.scenarios.play.duels import Duel, first_pairing, play_duels
 from pokerlab.scenarios.play.progress import Progress, reporting
 
-DEFAULT_MATCHES, MAX_MATCHES = 100, 10_000
+DEFAULT_MATCHES, _MOST_MATCHES = 100, 10_000
 MAX_FILE_HANDS = 2_000_000  # about 900 MB
-_MATCHES = Annotated[Whole, Field(ge=1, le=MAX_MATCHES)]
+_MATCHES = Annotated[Whole, Field(ge=1, le=_MOST_MATCHES)]
 
 
 def write_phh(
     path: str | os.PathLike[str],
     /,
-    first: Any,
-    second: Any,
+    first: object,
+    second: object,
     *,
     matches: int | None = None,
     seed: int | None = None,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pokerlab.abm.kinds import catalogue, files
 from pokerlab.abm.kinds.parameters import REQUIRED, parameters_of
-from pokerlab.abm.rules.marks import mark_of
+from pokerlab.abm.rules.marks import Agent, mark_of
 from pokerlab.abm.values.errors import AgentError
 
 
@@ -39,7 +39,7 @@ def list_agents(user_files: str | Path | Iterable[str | Path] = ()) -> list[List
     return listed
 
 
-def _listed(name: str, agent: Any) -> Listed:
+def _listed(name: str, agent: Agent) -> Listed:
     mark = mark_of(agent)
     return Listed(
         name=name,

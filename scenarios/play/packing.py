@@ -18,7 +18,7 @@ Pool = tuple[Callable[[Any], Future[Any]], Callable[[], int]]  # submit, and how
 
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
-    def reducer_override(self, value: Any) -> Any:
+    def reducer_override(self, value: object) -> object:
         if isinstance(value, types.CodeType):  # cloudpickle would drop the name of its file.
             return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, io.IOBase) and value.closed:  # `with open(...) as file` leaves one.
@@ -31,7 +31,7 @@ def _closed_file() -> io.BytesIO:
         return file
 
 
-def pack(job: Any) -> bytes:
+def pack(job: object) -> bytes:
     buffer = io.BytesIO()
     try:
         _Packer(buffer).dump(job)
@@ -42,7 +42,7 @@ def pack(job: Any) -> bytes:
     return buffer.getvalue()
 
 
-def run_packed(packed: bytes, task: Any) -> Any:
+def run_packed(packed: bytes, task: object) -> object:
     warnings.simplefilter("ignore", InterpretedWarning)  # The process in charge has given it.
     try:
         return _unpack(packed)(task)

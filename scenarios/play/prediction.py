@@ -50,8 +50,8 @@ class Prediction:
 
 
 def predict(
-    first: Any = "rational",
-    second: Any = "random",
+    first: object = "rational",
+    second: object = "random",
     *,
     players: int = 4096,
     matches: int | None = None,
@@ -92,7 +92,7 @@ def sent_on(duel: Duel, lineup: Lineup) -> Counter[str]:
     return Counter({first: duel.wins}) + Counter({second: duel.matches - duel.wins})
 
 
-def skill_index(first: Any = "rational", second: Any = "random", **settings: Any) -> Estimate:
+def skill_index(first: object = "rational", second: object = "random", **settings: Any) -> Estimate:
     """How much a knockout rewards `first` over `second`: 0 is pure luck, and 1 pure skill.
 
     It is negative if `first` is the worse player, and it grows with the size of the field. It

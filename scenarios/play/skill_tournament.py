@@ -20,9 +20,9 @@ class SkillTournament(Tournament):
         players: int = 4096,
         rational_density: float = 0.25,
         stack: int = 10_000,
-        blinds: Any = "rising",
-        tilt: Any = False,
-        rng: Any = None,
+        blinds: object = "rising",
+        tilt: object = False,
+        rng: object = None,
         **kwargs: Any,
     ) -> None:
         for name in {"game", "population"} & set(kwargs):

@@ -10,7 +10,7 @@ from pokerlab.abm.models.season.runs import SeasonRuns
 from pokerlab.abm.values.arrays import Floats
 from pokerlab.abm.values.display import facts_html
 from pokerlab.abm.values.reading import key
-from pokerlab.scenarios.measures.statistics import Estimate, mean_of, proportion, within
+from pokerlab.scenarios.measures.statistics import Estimate, clipped, mean_of, proportion
 from pokerlab.scenarios.play.progress import Progress
 from pokerlab.scenarios.play.seasons import Seasons
 
@@ -68,7 +68,7 @@ class Takeover:
 
 
 def takeover(
-    kind: Any = None,
+    kind: object = None,
     *,
     seasons: int = 20,
     seed: int | None = None,
@@ -94,4 +94,4 @@ def _path(runs: SeasonRuns, own: int, seed: int) -> Floats:
 
 
 def _mean_share(shares: Floats) -> Estimate:
-    return within(mean_of(shares), 0, 1)
+    return clipped(mean_of(shares), 0, 1)

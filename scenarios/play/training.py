@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-MAX_MATCHES = 10**7
-_MATCHES = Annotated[Whole, Field(ge=1, le=MAX_MATCHES)]
+_MOST_MATCHES = 10**7
+_MATCHES = Annotated[Whole, Field(ge=1, le=_MOST_MATCHES)]
 _MATCHES_AT_ONCE = 100
 _STRETCHES = 20  # of the learning curve
 
@@ -66,7 +66,7 @@ class Training:
 
 
 def train(
-    agent: Any,
+    agent: object,
     against: Any = "random",
     *,
     matches: int | None = None,

@@ -82,7 +82,7 @@ def _has_failed(future: Future[Any]) -> bool:
 
 
 @contextmanager
-def _threads(job: Any, count: int) -> Iterator[Pool]:
+def _threads(job: Callable[[Task], Result], count: int) -> Iterator[Pool]:
     stop, executor = threading.Event(), ThreadPoolExecutor(count)
     with cancelled_by(stop):
         context = contextvars.copy_context()
@@ -94,7 +94,7 @@ def _threads(job: Any, count: int) -> Iterator[Pool]:
 
 
 @contextmanager
-def _processes(job: Any, count: int) -> Iterator[Pool]:
+def _processes(job: Callable[[Task], Result], count: int) -> Iterator[Pool]:
     packed = pack(job)
     executor = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),))
     try:

@@ -96,8 +96,8 @@ class Coaching:
 
 
 def coach(
-    agent: Any,
-    against: Any = None,
+    agent: object,
+    against: object = None,
     *,
     matches: int | None = None,
     hands: int | None = None,

@@ -16,7 +16,7 @@ from pokerlab.abm.rules.hand import GameSpot, Hand, Move
 from pokerlab.abm.simplest.rules import bet_by_card
 from pokerlab.abm.simplest.theory.payoffs import card_totals
 
-STREETS = ("before the flop", "on the flop", "on the turn", "on the river")
+_ON_STREET = ("before the flop", "on the flop", "on the turn", "on the river")
 FIRST_TO_ACT, LIMP, RAISE = CHARTS = "first to act", "against a limp", "against a raise"
 
 _DEPTHS = (5, 10, 25, 100)  # The shorter stack, in levels.
@@ -163,7 +163,7 @@ class HoldemLens(Lens):
         return "the opponent folds" if hand.moves[-1].seat else "it folds"
 
     def last_street(self, hand: Hand) -> str:
-        return STREETS[hand.moves[-1].spot.street if hand.moves else 0]
+        return _ON_STREET[hand.moves[-1].spot.street if hand.moves else 0]
 
     def sort(self, hand: Hand, move: Move) -> Sorted:
         spot: holdem.Spot = move.spot
@@ -172,10 +172,10 @@ class HoldemLens(Lens):
         is_all_in = spot.pot + spot.to_call == 2 * spot.effective_stack
         if street := spot.street:
             facing = "against an all-in" if is_all_in else "against a bet"
-            where = f"{STREETS[street]}, {facing if spot.to_call else 'when nobody has bet'}"
+            where = f"{_ON_STREET[street]}, {facing if spot.to_call else 'when nobody has bet'}"
             made = self.game.describe_showdown(spot.cards, spot.board[: 2 + street]) or ""
             wider = "no pair" if made.lower() == "high card" else "a pair or better"
-            return Sorted(action, deed, where, made.lower(), wider, STREETS[street])
+            return Sorted(action, deed, where, made.lower(), wider, _ON_STREET[street])
         chart = RAISE if spot.raises else FIRST_TO_ACT if spot.button else LIMP
         where = "against a re-raise" if spot.raises > 1 else chart
         number = _NUMBERS[spot.cards]
@@ -186,7 +186,7 @@ class HoldemLens(Lens):
             spot="against an all-in" if is_all_in else where,
             cards=_CLASSES[number],
             wider_cards=f"the {half} half of hands",
-            street=STREETS[0],
+            street=_ON_STREET[0],
             chart=chart,
             starting_hand=holdem.HAND_NAMES[number],
         )
@@ -207,7 +207,7 @@ _NUMBERS: dict[tuple[int, ...], int] = {
 _CLASSES = list(map(_class_of, holdem.HAND_NAMES, holdem.EQUITY_VS_RANDOM))
 # Every word that has a natural place among its like.
 _ORDER = [
-    *("button", "big blind", *CHARTS, *STREETS, *holdem.HAND_NAMES),
+    *("button", "big blind", *CHARTS, *_ON_STREET, *holdem.HAND_NAMES),
     *("aces (AA)", "big pairs (KK to TT)", *BANDS.values()),
 ]
 
