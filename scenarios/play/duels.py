@@ -17,7 +17,7 @@ from pokerlab.abm.values.display import facts_html
 from pokerlab.abm.values.reading import Whole, checked
 from pokerlab.scenarios.measures.statistics import Estimate, Moments, proportion
 from pokerlab.scenarios.play.progress import Progress, reporting
-from pokerlab.scenarios.play.workers import run_tasks, seed_or_new
+from pokerlab.scenarios.play.workers import run_tasks, seed_or_new, worker_count
 
 MAX_MATCHES = 10**9
 _MATCHES = Annotated[Whole, Field(ge=1, le=MAX_MATCHES)]
@@ -107,7 +107,9 @@ def play_duels(
     counts = [matches or _usual_count(lineup, *each) for each in zip(pairings, fast, strict=True)]
     for pairing, count in zip(pairings, counts, strict=True):
         check_series(lineup, pairing, count)
-    sizes = [5000 if is_fast else 50 for is_fast in fast]
+    # A larger task wastes less time in Python, but every worker needs several.
+    compiled_size = min(max(sum(counts) // (8 * worker_count(workers)), 5000), 50_000)
+    sizes = [compiled_size if is_fast else 50 for is_fast in fast]
     tasks = (
         (number, range(start, min(start + size, count)))
         for number, (count, size) in enumerate(zip(counts, sizes, strict=True))
