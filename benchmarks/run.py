@@ -1,7 +1,8 @@
 """Every speed figure, in one run: `make bench`, or python benchmarks/run.py [PART]...
 
-The loads of a part take turns, so that a change in the machine's speed hits them alike. A ratio is
-taken within each turn. Figures are medians, with the least and the greatest in brackets.
+The loads of a part take turns. Figures are medians, with the least and the greatest in brackets.
+A shared machine slows some turns down and never speeds one up, so a ratio of the best turns is the
+steadiest, and a table gives that first.
 """
 
 import os
@@ -52,10 +53,10 @@ def ratio(rates: Rates, name: str, against: str, form: str) -> str:
 
 
 def show(title: str, rates: Rates, against: str, form: str = ",.2f") -> None:
-    print(f"\n{title}, and times the rate of: {against}")
+    print(f"\n{title}: the best turn, that over the best of {against}, and the ratio turn by turn")
     for name, values in rates.items():
-        times = ratio(rates, name, against, form)
-        print(f"  {name:<38}{spread(values):>42}  {times:>28}", flush=True)
+        best, times = max(values) / max(rates[against]), ratio(rates, name, against, form)
+        print(f"  {name:<38}{max(values):>14,.0f}{best:>12{form}}{times:>32}", flush=True)
 
 
 def ways_() -> None:

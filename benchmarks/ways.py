@@ -77,10 +77,10 @@ def one_street(folder: str) -> dict[str, Load]:
     player = THE_PEERS_PLAYER
     return {
         "OpenSpiel": lambda: peers.open_spiel(20_000),
-        "a duel of the peers' hand, tailored": after_a_long_run(
-            player, 100_000, player, **THE_PEERS_HAND
+        "the peers' hand, 500,000 matches": after_a_long_run(
+            player, 500_000, player, **THE_PEERS_HAND
         ),
-        "a duel of 500,000 matches": duels("rational", 500_000),
+        "the paper's match, 500,000 matches": duels("rational", 500_000),
         "a sweep": sweep,
         "a duel with tilt": duels("rational", 50_000, tilt=True),
         "three traits, with tilt": duels(varied, 50_000, tilt=True, tilt_threshold="beta(2,2)"),
@@ -99,7 +99,7 @@ def four_streets() -> dict[str, Load]:
     player, hand = THE_PEERS_PLAYER, THE_PEERS_HAND | {"streets": 4}
     return {
         "OpenSpiel": lambda: streets.open_spiel(10_000),
-        "a duel of the peers' hand, tailored": after_a_long_run(player, 100_000, player, **hand),
+        "the peers' hand": after_a_long_run(player, 100_000, player, **hand),
         "rational against random": duels("rational", 50_000, streets=4),
         "equity against rational": duels("equity", 3000, "rational", streets=4),
     }
