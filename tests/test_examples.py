@@ -109,15 +109,16 @@ def test_a_users_game_plays_the_same_in_a_long_run(monkeypatch):
         return duel(*agents, game=f"{KUHN}:Kuhn", matches=2000, seed=1, workers=1)
 
     def compiled(engine):
-        engines.append((len(engine.sources), compile_engine(engine)))
+        engines.append(({source.__name__ for source in engine.sources}, compile_engine(engine)))
         return engines[-1][1]
 
     short, engines, compile_engine = result(), [], Engine.compile
     monkeypatch.setattr("pokerlab.abm.engine.referee.LONG_RUN", 1)
     monkeypatch.setattr(Engine, "compile", compiled)
     long = result()
-    # The game, with the tilt rule and two strategies inlined.
-    assert [(sources, len(engine.signatures)) for sources, engine in engines] == [(4, 1)]
+    ((sources, engine),) = engines
+    assert {"Kuhn", "honest", "equilibrium"} <= sources  # The general engine inlines none of them.
+    assert len(engine.signatures) == 1
     assert (long.wins, long.hands) == (short.wins, short.hands)
 
 
