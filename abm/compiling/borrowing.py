@@ -39,15 +39,15 @@ def table_for_the_game(prepare: Callable[[Any], Any]) -> Callable[[], Floats]:
             raise InputError(f"{prepare.__name__} depends on the game, so call it from a strategy.")
         return np.array(prepare(game), np.float64)
 
-    kind = numba.types.Array(numba.float64, 1, "C", readonly=True)
+    type_ = numba.types.Array(numba.float64, 1, "C", readonly=True)
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return context.make_constant_array(builder, kind, table(present_game()))
+        return context.make_constant_array(builder, type_, table(present_game()))
 
     def of_the_game() -> Floats:
         return table(present_game())
 
-    constant = intrinsic(lambda context: (kind(), build))
+    constant = intrinsic(lambda context: (type_(), build))
     overload(of_the_game, inline="always")(lambda: lambda: constant())
     vars(of_the_game).update(is_jitable=True)
     return of_the_game

@@ -126,8 +126,8 @@ def _numba_type(seen: Any) -> Any:
     return types.BaseTuple.from_types([*map(of, typing.get_type_hints(seen).values())], seen)
 
 
-def _pointer(context: Any, builder: Any, address: Any, kind: Any) -> Any:
-    return builder.inttoptr(address, context.get_value_type(kind).as_pointer())
+def _pointer(context: Any, builder: Any, address: Any, type_: Any) -> Any:
+    return builder.inttoptr(address, context.get_value_type(type_).as_pointer())
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -164,17 +164,17 @@ def values_in(context: Any, block: Any, layout: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         word = context.get_constant(numba.int64, 8)
         cursor, values = builder.add(args[0], word.type(8 * len(HEAD))), []
-        for code, kind in zip(codes, result, strict=True):
-            stored = kind if kind is numba.float64 else numba.int64
+        for code, type_ in zip(codes, result, strict=True):
+            stored = type_ if type_ is numba.float64 else numba.int64
             first = builder.load(_pointer(context, builder, cursor, stored))
             cursor = builder.add(cursor, word)
-            if kind is numba.boolean:
-                values.append(context.get_constant(kind, code == "yes"))
+            if type_ is numba.boolean:
+                values.append(context.get_constant(type_, code == "yes"))
             elif len(code) == 1:
                 values.append(first)
             else:
-                items = _pointer(context, builder, cursor, kind.dtype)
-                values.append(_sequence(context, builder, kind, items, first))
+                items = _pointer(context, builder, cursor, type_.dtype)
+                values.append(_sequence(context, builder, type_, items, first))
                 cursor = builder.add(cursor, builder.mul(first, word))
         return context.make_tuple(builder, result, values)
 
@@ -190,12 +190,12 @@ def _type_for(code: str) -> Any:
     return {"": item, "t": TupleView(item), "a": types.Array(item, 1, "C", readonly=True)}[form]
 
 
-def _sequence(context: Any, builder: Any, kind: Any, items: Any, length: Any) -> Any:
-    if isinstance(kind, TupleView):
-        return emit_view(context, builder, kind, items, length)
-    if isinstance(kind, types.UniTuple):
-        return builder.load(builder.bitcast(items, context.get_value_type(kind).as_pointer()))
-    array, word = context.make_array(kind)(context, builder), length.type(8)
+def _sequence(context: Any, builder: Any, type_: Any, items: Any, length: Any) -> Any:
+    if isinstance(type_, TupleView):
+        return emit_view(context, builder, type_, items, length)
+    if isinstance(type_, types.UniTuple):
+        return builder.load(builder.bitcast(items, context.get_value_type(type_).as_pointer()))
+    array, word = context.make_array(type_)(context, builder), length.type(8)
     context.populate_array(
         array, data=items, shape=[length], strides=[word], itemsize=word, meminfo=None
     )

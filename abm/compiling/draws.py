@@ -12,7 +12,7 @@ from pokerlab.abm.values.distributions import Distribution
 _UNIFORM, _NORMAL, _BETA = range(3)
 
 
-def draw(distribution: Distribution, seeds: Ints, part: int, places: Ints) -> Floats | Ints:
+def draw_each(distribution: Distribution, seeds: Ints, part: int, places: Ints) -> Floats | Ints:
     """One for each seed and place, from that `part` of the seed."""
     family, numbers = distribution.family, distribution.numbers
     forms = {"uniform": _UNIFORM, "normal": _NORMAL, "beta": _BETA}

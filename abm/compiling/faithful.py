@@ -72,31 +72,31 @@ class _CheckedLower(lowering.Lower):  # type: ignore[misc]
             owner.check_write(step.attr, value, place_in_source(step.loc))
         super().lower_inst(step)
 
-    def lower_expr(self, kind: Any, expr: Any) -> Any:
+    def lower_expr(self, type_: Any, expr: Any) -> Any:
         is_sign = expr.op == "unary" and expr.fn is not operator.not_
         if is_sign or expr.op == "arrayexpr":
             self._refuse_small_types(*expr.list_vars())
         if is_sign and self._is_bool(expr.value):
             raise Unfaithful(f"{place_in_source(self.loc)}: to turn a bool round, write `not`")
-        return super().lower_expr(kind, expr)
+        return super().lower_expr(type_, expr)
 
-    def lower_binop(self, kind: Any, expr: Any, op: Any) -> Any:
+    def lower_binop(self, type_: Any, expr: Any, op: Any) -> Any:
         plain = expr.immutable_fn if expr.op == "inplace_binop" else op
         operands = expr.lhs, expr.rhs
-        kinds = [self.typeof(each.name) for each in operands]
-        has_array = any(isinstance(each, types.Array) for each in kinds)
+        given = [self.typeof(each.name) for each in operands]
+        has_array = any(isinstance(each, types.Array) for each in given)
         is_exact = plain in (*_COMPARISONS, operator.contains)
         if "float32" in self._small_types(*operands) or (has_array and not is_exact):
             self._refuse_small_types(*operands)
-        if plain in _COMPARISONS or not all(map(_is_number, kinds)):
-            return super().lower_binop(kind, expr, op)
+        if plain in _COMPARISONS or not all(map(_is_number, given)):
+            return super().lower_binop(type_, expr, op)
         if plain is operator.pow:
-            result = self._power(kind, *operands) or super().lower_binop(kind, expr, op)
+            result = self._power(type_, *operands) or super().lower_binop(type_, expr, op)
         else:
             self._check_whole(plain, *operands)
-            result = super().lower_binop(kind, expr, op)
-        if _is_whole(kinds[0]) and _is_whole(kinds[1]) and plain is not operator.truediv:
-            numbers = [*map(self._float, operands), self._cast(result, kind, numba.float64)]
+            result = super().lower_binop(type_, expr, op)
+        if _is_whole(given[0]) and _is_whole(given[1]) and plain is not operator.truediv:
+            numbers = [*map(self._float, operands), self._cast(result, type_, numba.float64)]
             for name in sorted(self._small_types(*operands)):
                 low, high = np.iinfo(name).min, np.iinfo(name).max
                 why = f"numpy's {name} wraps around here. Turn it into an int() first"
@@ -104,23 +104,23 @@ class _CheckedLower(lowering.Lower):  # type: ignore[misc]
                     self._require(self._is_between(number, low - 1, high + 1), why)
         return result
 
-    def lower_call(self, kind: Any, expr: Any) -> Any:
+    def lower_call(self, type_: Any, expr: Any) -> Any:
         function = function_of(self.typeof(expr.func.name))
         if function is require_set:
             self._require(self.loadvar(expr.args[0].name), "a variable has not been set")
         if function in (sum, abs, divmod, pow):
             self._refuse_small_types(*expr.args)
-        kinds = [self.typeof(each.name) for each in expr.args]
-        if not kinds or not all(map(_is_number, kinds)):
-            return super().lower_call(kind, expr)
-        if function is pow and len(kinds) == 2:
-            return self._power(kind, *expr.args) or super().lower_call(kind, expr)
-        if function in _TO_WHOLE and isinstance(kinds[0], types.Float):
+        given = [self.typeof(each.name) for each in expr.args]
+        if not given or not all(map(_is_number, given)):
+            return super().lower_call(type_, expr)
+        if function is pow and len(given) == 2:
+            return self._power(type_, *expr.args) or super().lower_call(type_, expr)
+        if function in _TO_WHOLE and isinstance(given[0], types.Float):
             self._check_rounding(*expr.args, *(each for _, each in expr.kws))
-        result = super().lower_call(kind, expr)
-        if getattr(function, "__module__", None) == "math" and isinstance(kind, types.Float):
+        result = super().lower_call(type_, expr)
+        if getattr(function, "__module__", None) == "math" and isinstance(type_, types.Float):
             why = f"math.{function.__name__} has no finite answer"
-            self._require(self._is_finite(self._cast(result, kind, numba.float64)), why)
+            self._require(self._is_finite(self._cast(result, type_, numba.float64)), why)
         return result
 
     def _check_whole(self, op: Any, left: Any, right: Any) -> None:
@@ -145,13 +145,13 @@ class _CheckedLower(lowering.Lower):  # type: ignore[misc]
             back = builder.ashr(builder.shl(one, other), other)
             self._require(builder.icmp_signed("==", back, one), _TOO_LARGE)
 
-    def _power(self, kind: Any, base: Any, exponent: Any) -> Any:
+    def _power(self, type_: Any, base: Any, exponent: Any) -> Any:
         """Of floats, by the C library as in Python. Of ints it only checks, and is None."""
         builder, numbers = self.builder, [self._float(base), self._float(exponent)]
         result = self._c("pow", *numbers)
         if not all(_is_whole(self.typeof(each.name)) for each in (base, exponent)):
             self._require(self._is_finite(result), "a power has no finite answer")
-            return self._cast(result, numba.float64, kind)
+            return self._cast(result, numba.float64, type_)
         why = (
             "a whole number to a negative power is a fraction. Write the base as a float, like 2.0"
         )
@@ -170,10 +170,10 @@ class _CheckedLower(lowering.Lower):  # type: ignore[misc]
         return self._require(is_clear, "round() meets a number that is halfway between two")
 
     def _refuse_small_types(self, *variables: Any) -> None:
-        for name in self._small_types(*variables):
+        if names := self._small_types(*variables):
             raise Unfaithful(
-                f"{place_in_source(self.loc)}: numpy computes with {name} in a way of its own. "
-                "Use an array of int64 or float64"
+                f"{place_in_source(self.loc)}: numpy computes with {min(names)} in a way of its "
+                "own. Use an array of int64 or float64"
             )
 
     def _require(self, condition: Any, otherwise: str) -> None:
@@ -205,12 +205,12 @@ class _CheckedLower(lowering.Lower):  # type: ignore[misc]
         return self.context.cast(self.builder, value, old, new)
 
 
-def _is_whole(kind: Any) -> bool:
-    return isinstance(kind, types.Integer | types.Boolean)
+def _is_whole(type_: Any) -> bool:
+    return isinstance(type_, types.Integer | types.Boolean)
 
 
-def _is_number(kind: Any) -> bool:
-    return isinstance(kind, types.Integer | types.Boolean | types.Float)
+def _is_number(type_: Any) -> bool:
+    return isinstance(type_, types.Integer | types.Boolean | types.Float)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

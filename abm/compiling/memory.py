@@ -167,23 +167,23 @@ def memory_type(
     owner: type, layout: Layout, attributes: Mapping[str, type], members: State
 ) -> Memory:
     """`attributes` has the type of each of an object's, and `members` the class's own."""
-    kind = type("Memory", (Memory,), {})
-    register_model(kind)(models.OpaqueModel)
+    type_ = type("Memory", (Memory,), {})
+    register_model(type_)(models.OpaqueModel)
     for constant in layout.constants:
-        _share_attribute(kind, constant.name, _returning(constant.array))
+        _share_attribute(type_, constant.name, _returning(constant.array))
     for name, member in members.items():
         if name in attributes:
             continue
         if isinstance(member, python_types.FunctionType):
-            share_method(kind, name, by_position(member), CHECKED)
+            share_method(type_, name, by_position(member), CHECKED)
         elif isinstance(member, staticmethod):
-            share_method(kind, name, _without_self(member.__func__), CHECKED)
+            share_method(type_, name, _without_self(member.__func__), CHECKED)
         elif isinstance(member, property) and member.fget:
-            _share_attribute(kind, name, member.fget)
+            _share_attribute(type_, name, member.fget)
         elif isinstance(member, np.ndarray | tuple | str | enum.Enum):
-            _share_attribute(kind, name, _returning(member))
+            _share_attribute(type_, name, _returning(member))
     others = {name: type(member) for name, member in members.items()} | dict(attributes)
-    result: Memory = kind(owner, layout, others)
+    result: Memory = type_(owner, layout, others)
     return result
 
 
@@ -195,8 +195,8 @@ def _without_self(function: Any) -> Any:
     return lambda self, *arguments: function(*arguments)
 
 
-def _share_attribute(kind: type, name: str, getter: Any) -> None:
-    overload_attribute(kind, name, strict=False, jit_options=CHECKED)(lambda self: getter)
+def _share_attribute(type_: type, name: str, getter: Any) -> None:
+    overload_attribute(type_, name, strict=False, jit_options=CHECKED)(lambda self: getter)
 
 
 @infer_getattr
@@ -229,27 +229,27 @@ def _address(context: Any, builder: Any, memory: Memory, record: Any, name: str)
 
 @lower_getattr_generic(Memory)  # type: ignore[untyped-decorator]
 def _read(context: Any, builder: Any, memory: Memory, record: Any, name: str) -> Any:
-    kind, field = memory.type_of(name), memory.layout.dtype[name]
+    type_, field = memory.type_of(name), memory.layout.dtype[name]
     address = _address(context, builder, memory, record, name)
-    if isinstance(kind, TupleView):
-        return emit_view(context, builder, kind, address, cgutils.intp_t(field.shape[0]))
-    if not isinstance(kind, types.Array):
-        return context.unpack_value(builder, kind, address)
+    if isinstance(type_, TupleView):
+        return emit_view(context, builder, type_, address, cgutils.intp_t(field.shape[0]))
+    if not isinstance(type_, types.Array):
+        return context.unpack_value(builder, type_, address)
     example = np.empty(field.shape, field.base)
     shape, strides = ([*map(cgutils.intp_t, each)] for each in (example.shape, example.strides))
-    array = context.make_array(kind)(context, builder)
+    array = context.make_array(type_)(context, builder)
     populate_array(array, address, shape, strides, example.itemsize, meminfo=None)
     return array._getvalue()
 
 
 @lower_setattr_generic(Memory)  # type: ignore[untyped-decorator]
 def _write(context: Any, builder: Any, signature: Any, args: Any, name: str) -> Any:
-    (memory, kind), (record, value) = signature.args, args
-    if not isinstance(kind, types.Array):
+    (memory, type_), (record, value) = signature.args, args
+    if not isinstance(type_, types.Array):
         address = _address(context, builder, memory, record, name)
-        return context.pack_value(builder, kind, value, address)
+        return context.pack_value(builder, type_, value, address)
     field = _read(context, builder, memory, record, name)
-    return context.compile_internal(builder, _copy, numba.void(kind, kind), [field, value])
+    return context.compile_internal(builder, _copy, numba.void(type_, type_), [field, value])
 
 
 def _copy(field: Any, value: Any) -> None:

@@ -38,23 +38,23 @@ def origins(blocks: Any, typemap: Any, has_plain_arguments: bool) -> dict[str, O
     return found
 
 
-def function_of(kind: Any) -> Any:
+def function_of(type_: Any) -> Any:
     """The Python function that a value of this type is, if it is one."""
-    return kind.typing_key if isinstance(kind, types.Function) else None
+    return type_.typing_key if isinstance(type_, types.Function) else None
 
 
 def _origin(
-    value: Any, kind: Any, found: dict[str, Origin], typemap: Any, has_plain_arguments: bool
+    value: Any, type_: Any, found: dict[str, Origin], typemap: Any, has_plain_arguments: bool
 ) -> Origin:
-    item = getattr(kind, "dtype", kind) if isinstance(kind, types.Array | types.UniTuple) else kind
+    item = type_.dtype if isinstance(type_, types.Array | types.UniTuple) else type_
     is_small = isinstance(item, types.Integer | types.Float) and item.bitwidth < 64
     is_small |= item == types.uint64
-    origin = Origin(isinstance(kind, types.Array) or is_small, frozenset([str(item)] * is_small))
+    origin = Origin(isinstance(type_, types.Array) or is_small, frozenset([str(item)] * is_small))
     if isinstance(value, ir.Var):
         return origin | found[value.name]
     if isinstance(value, ir.Arg):
         is_plain = has_plain_arguments or isinstance(
-            kind, types.BaseNamedTuple | types.Record | TupleView
+            type_, types.BaseNamedTuple | types.Record | TupleView
         )
         return origin | Origin(not is_plain)
     if not isinstance(value, ir.Expr):
@@ -77,5 +77,5 @@ def _origin(
         origin |= Origin(home != "builtins" and not isinstance(callee, types.BoundFunction))
     for source in sources:
         origin |= found[source.name]
-    is_new_number = value.op in ("binop", "inplace_binop") and not isinstance(kind, types.Integer)
+    is_new_number = value.op in ("binop", "inplace_binop") and not isinstance(type_, types.Integer)
     return Origin(origin.is_numpys) if is_new_number and not is_small else origin

@@ -26,18 +26,17 @@ class Shared(NamedTuple):
             return id(value)
 
 
-class Habits(NamedTuple):
+class Survey(NamedTuple):
     """What a function's or a class's code does besides playing."""
 
-    shared: list[
-        Shared
-    ]  # that it reads. What it only writes to, such as a log, cannot change play.
+    # What it only writes to, such as a log, cannot change play.
+    shared: list[Shared]  # that it reads
     keeps_a_log: bool
     is_interactive: bool  # it may wait for somebody at the terminal
     attributes: frozenset[str]  # that it reads, of any object
 
 
-def habits_of(target: Any, given: Mapping[str, object]) -> Habits:
+def survey_of(target: Any, given: Mapping[str, object]) -> Survey:
     """`given` are the objects that it gets as parameters."""
     functions = [each for each in functions_of(target) if not is_built_in(each)]
     uses = [use for function in functions for use in _uses(function.__code__)]
@@ -50,7 +49,7 @@ def habits_of(target: Any, given: Mapping[str, object]) -> Habits:
         is_kept = name in attributes | written or not isinstance(target, type)
         if is_kept and not isinstance(value, Hashable):
             found[0, name] = Shared(f"its parameter {name}", partial(given.get, name))
-    return Habits(
+    return Survey(
         shared=[each for (_, name), each in found.items() if name in read],
         keeps_a_log=any(name in written for _, name in found),
         is_interactive=bool(_DEBUGGING & read),

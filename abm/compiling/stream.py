@@ -59,6 +59,12 @@ for _name in ("random", "uniform", "integers", "randint", "choice"):
     share_method(numba.types.Record, _name, getattr(Stream, _name))
 
 
+def as_record(rng: Stream) -> np.record:
+    """A copy for compiled code."""
+    record: np.record = np.array([(rng.state0, rng.state1)], STREAM)[0]
+    return record
+
+
 def new_seed() -> int:
     """A seed for a run that was given none, short enough to type again."""
     return secrets.randbelow(10**9)

@@ -49,8 +49,8 @@ make_attribute_wrapper(TupleView, "items", "_items")
 make_attribute_wrapper(TupleView, "length", "_length")
 
 
-def emit_view(context: Any, builder: Any, kind: TupleView, items: Any, length: Any) -> Any:
-    view = context.make_helper(builder, kind)
+def emit_view(context: Any, builder: Any, type_: TupleView, items: Any, length: Any) -> Any:
+    view = context.make_helper(builder, type_)
     view.items, view.length = builder.bitcast(items, view.items.type), length
     return view._getvalue()
 
@@ -58,13 +58,13 @@ def emit_view(context: Any, builder: Any, kind: TupleView, items: Any, length: A
 @intrinsic  # type: ignore[untyped-decorator]
 def view_of(context: Any, array: Any, length: Any) -> Any:
     """In compiled code: the first items of an array, as a tuple."""
-    kind = TupleView(array.dtype)
+    type_ = TupleView(array.dtype)
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         items = context.make_array(array)(context, builder, args[0]).data
-        return emit_view(context, builder, kind, items, args[1])
+        return emit_view(context, builder, type_, items, args[1])
 
-    return kind(array, numba.int64), build
+    return type_(array, numba.int64), build
 
 
 def _length(view: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from pokerlab.abm.compiling.borrowing import by_spot, table_for_the_game
 from pokerlab.abm.compiling.inspection import is_built_in
-from pokerlab.abm.compiling.sharing import habits_of
+from pokerlab.abm.compiling.sharing import survey_of
 from pokerlab.abm.compiling.stream import derive, new_seed
 from pokerlab.abm.engine.career import Career
 from pokerlab.abm.engine.interrupt import Cancelled, cancelled_by, checkpoint
@@ -30,11 +30,11 @@ __all__ = [
     "check_series",
     "checkpoint",
     "derive",
-    "habits_of",
     "hands_in_series",
     "is_built_in",
     "new_seed",
     "play_series",
     "review_match",
+    "survey_of",
     "table_for_the_game",
 ]

@@ -1,7 +1,7 @@
 """Makes `Player` objects, and says which of their attributes are their memory."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, cast
 
@@ -67,6 +67,12 @@ def memory_of(player: "Player") -> dict[str, Any]:
     base = sys.modules["pokerlab.abm.rules.player"].Player
     apart = ("model", "pos", "unique_id")
     return {k: v for k, v in vars(player).items() if k not in apart and not hasattr(base, k)}
+
+
+def replace_memory(player: "Player", memory: Mapping[str, object]) -> None:
+    for name in memory_of(player):
+        del vars(player)[name]
+    vars(player).update(memory)
 
 
 def state_of(player: "Player") -> dict[str, Any]:

@@ -11,7 +11,7 @@ import numpy as np
 from pokerlab.abm.compiling import calls
 from pokerlab.abm.compiling.functions import NotCompiled
 from pokerlab.abm.compiling.memory import Misfit
-from pokerlab.abm.compiling.sharing import habits_of
+from pokerlab.abm.compiling.sharing import survey_of
 from pokerlab.abm.engine.births import prototype_of
 from pokerlab.abm.engine.deciders import Code
 from pokerlab.abm.engine.minds import Minds, Traits
@@ -81,7 +81,7 @@ class Blocks:
         """Whether `__init__` draws, or looks at who the player is. If not, it runs only once."""
         player = prototype_of(self.kind.example)
         has_drawn = any(vars(player).get(name) for name in ("_random", "_rng"))
-        return has_drawn or "unique_id" in habits_of(self.kind.agent, {}).attributes
+        return has_drawn or "unique_id" in survey_of(self.kind.agent, {}).attributes
 
     @cached_property
     def _places(self) -> dict[str, Ints] | None:

@@ -53,7 +53,7 @@ def compile_decider(kind: Kind) -> Code | NotCompiled:
             others: Any = tuple((name, type(value)) for name, value in state.items())
             return _class(kind.agent, layout, others, kind.is_frozen, kind.game_class, frozen)
         codes = {name: calls.type_code(value) for name, value in example.arguments.items()}
-        for name in [name for name, code in codes.items() if code is None]:
+        if name := next((name for name, code in codes.items() if code is None), None):
             value = reprlib.repr(example.arguments[name])
             return NotCompiled(
                 f"{place_of(kind.function)}: its parameter {name} is {value}, "
@@ -67,13 +67,13 @@ def compile_decider(kind: Kind) -> Code | NotCompiled:
 def legality(game: type[Game] | None) -> Callable[[GameSpot, int], bool]:
     """The test of a strategy's action, or of a tilt rule's answer."""
     if game is None:
-        return _is_verdict
+        return _is_rules_answer
     return game.is_legal or _one_of(tuple(game.actions))
 
 
 @inlined
-def _is_verdict(standing: Standing, verdict: int) -> bool:
-    return RECOVER <= verdict <= STAY
+def _is_rules_answer(standing: Standing, answer: int) -> bool:
+    return RECOVER <= answer <= STAY
 
 
 def _one_of(actions: tuple[int, ...]) -> Callable[[GameSpot, int], bool]:

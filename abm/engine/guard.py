@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from pokerlab.abm.compiling.inspection import is_built_in
-from pokerlab.abm.compiling.sharing import Shared, habits_of
+from pokerlab.abm.compiling.sharing import Shared, survey_of
 from pokerlab.abm.engine.interpreter import Interpreter, reopened
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
@@ -23,13 +23,13 @@ class Guard:
         self._lineup = lineup
         sources = [(k.label, k.function, k.parameters) for k in (lineup.rule, *lineup.kinds)]
         sources.append((f"The game {lineup.game.name()}", lineup.game.play_hand, {}))
-        habits = [
-            (name, habits_of(code, given)) for name, code, given in sources if not is_built_in(code)
+        surveys = [
+            (name, survey_of(code, given)) for name, code, given in sources if not is_built_in(code)
         ]
-        self.has_users_code = bool(habits)
-        self.is_interactive = any(each.is_interactive for _, each in habits)
-        self.keeps_a_log = any(each.keeps_a_log for _, each in habits)
-        self._shared = [(name, shared) for name, each in habits for shared in each.shared]
+        self.has_users_code = bool(surveys)
+        self.is_interactive = any(each.is_interactive for _, each in surveys)
+        self.keeps_a_log = any(each.keeps_a_log for _, each in surveys)
+        self._shared = [(name, shared) for name, each in surveys for shared in each.shared]
 
     def play(self, matches: Records, chosen: Ints, minds: Minds, until: int) -> None:
         """Plays each on to its end, its next transition or `until`."""
@@ -78,7 +78,8 @@ class Guard:
         if not any(kind.remembers for kind in self._lineup.kinds):
             is_same &= np.array_equal(outcomes[0][from_the_start], matches["trail"][from_the_start])
         restless = [each for each, old, new in zip(changed, *states, strict=True) if old != new]
-        for owner, shared in restless or ([] if is_same else changed):
+        if restless or not is_same:
+            owner, shared = (restless or changed)[0]
             raise Refusal(
                 f"{owner} changes {shared.name}, which all its players share, so a result would "
                 "depend on the order of the matches and on the number of workers. To remember "

@@ -10,19 +10,21 @@ import numpy as np
 from pokerlab.abm.compiling.borrowing import playing
 from pokerlab.abm.compiling.inspection import describe_failure, returning_line
 from pokerlab.abm.compiling.stream import Stream, derive
-from pokerlab.abm.engine.births import memory_of
+from pokerlab.abm.engine.births import memory_of, replace_memory
 from pokerlab.abm.engine.deciders import legality
+from pokerlab.abm.engine.hand_log import HandLog
 from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.watchdog import Watch
 from pokerlab.abm.kinds.kind import Kind
-from pokerlab.abm.rules.hand import NOT_DEALT, GameSpot, Hand, Move, SeenMatch
+from pokerlab.abm.rules.hand import GameSpot, Hand, Move, SeenMatch
 from pokerlab.abm.rules.match import MAX_HANDS, Standing, open_match, play_match
 from pokerlab.abm.rules.record import MATCH, NOBODY, MatchRecord
 from pokerlab.abm.rules.table import Table
 from pokerlab.abm.values.arrays import Records
 from pokerlab.abm.values.errors import AgentError, PokerlabError
+from pokerlab.abm.values.reading import is_integer
 
 _FIELDS = [name for name in MATCH.names or () if name != "rng"]
 _HANDS_BETWEEN_CHECKPOINTS = 1000
@@ -60,7 +62,7 @@ def ask(kind: Kind, act: Callable[[GameSpot, Stream], int], seen: GameSpot, rng:
     except Exception as error:
         failure = describe_failure(error, kind.function)
         raise AgentError(f"{kind.label} failed. {failure}\n{_situation(kind, seen)}") from error
-    is_whole = isinstance(answer, int | np.integer) and type(answer) is not bool
+    is_whole = is_integer(answer)
     if is_whole and legality(kind.game_class)(seen, int(answer)):
         return int(answer)
 
@@ -79,13 +81,8 @@ def _situation(kind: Kind, seen: GameSpot) -> str:
     return f"Legal: {legal}.\nThe situation: {seen}"
 
 
-class Interpreter:
+class Interpreter(HandLog):
     """One match, on a copy of its record in Python's own numbers. It is the table's log too."""
-
-    _cards: tuple[tuple[int, ...], tuple[int, ...]]
-    _board: tuple[int, ...]
-    _is_shown: bool
-    _moves: list[Move]
 
     def __init__(
         self,
@@ -97,6 +94,7 @@ class Interpreter:
         players: Sequence[int] = (),
     ) -> None:
         """`players` are their numbers in `minds`, if those are not the record's."""
+        super().__init__()
         self._lineup, self._hands, self.watch = lineup, hands, watch or Watch()
         self._game_name = f"The game {lineup.game.name()}"
         values = {name: record[name].tolist() for name in _FIELDS}
@@ -123,7 +121,6 @@ class Interpreter:
             if self._kinds[place].is_frozen
         }
         self._is_new = self.match.hands == 0
-        self._new_hand()
 
     def play(self, until: int) -> None:
         """Plays on until a transition, the end of the match or `until`, or for a short while."""
@@ -152,48 +149,30 @@ class Interpreter:
             record[name] = getattr(self.match, name)
         record["rng"] = self.match.rng.state0, self.match.rng.state1
 
-    def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
-        self._cards = first, second
-
-    def turned_up(self, board: tuple[int, ...]) -> None:
-        self._board = tuple([card for card in board if card != NOT_DEALT])
-
-    def showdown(self, board: tuple[int, ...] = ()) -> None:
-        self._board, self._is_shown = board or self._board, True
+    @property
+    def labels(self) -> tuple[str, str]:
+        """The kinds that the two players are now."""
+        kinds, (first, second) = self._lineup.kinds, self.match.kinds
+        return kinds[first].label, kinds[second].label
 
     def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
         if self._players or self._hands is not None:
-            kinds, cards = self._lineup.kinds, self._cards
-            hand = Hand(
-                number=table.hand,
-                level=table.level,
-                button=button,
-                kinds=(kinds[self.match.kinds[0]].label, kinds[self.match.kinds[1]].label),
-                stacks=(chips, 2 * table.starting_stack - chips),
-                cards=(cards[button], cards[1 - button]),
-                moves=tuple(self._moves),
-                showdown=self._is_shown,
-                board=self._board,
-                won=(won, -won),
-            )
+            hand = self.hand(table, button, chips, won, self.labels)
             if self._hands is not None:
                 self._hands.append(hand)
             self._tell("after_hand", hand.seen_from)
-        self._new_hand()
+        self.new_hand()
 
     def _play_hands(self, until: int) -> None:
         match, play_hand, terms = self.match, self._lineup.game.play_hand, self._lineup.terms
         strategies, rules = ((self._act, 0), (self._act, 1)), ((self._judge, 0), (self._judge, 1))
         play_match(play_hand, match, match.rng, strategies, rules, terms, until, self)
 
-    def _new_hand(self) -> None:
-        self._cards, self._board, self._is_shown, self._moves = ((), ()), (), False, []
-
     def _act(self, spot: GameSpot, rng: Stream, seat: int) -> int:
         place = seat, self.match.kinds[seat]
         kind, player = self._kinds[place], self._players.get(place)
         action = self._ask(kind, kind.strategy if player is None else player.act, spot, rng)
-        self._moves.append(Move(seat, spot, action))
+        self.moves.append(Move(seat, spot, action))
         return action
 
     def _judge(self, standing: Standing, rng: Stream, seat: int) -> int:
@@ -210,9 +189,7 @@ class Interpreter:
     def _tell(self, method: str, news_for: Callable[[int], object]) -> None:
         for place, player in self._players.items():
             if place in self._frozen:
-                for name in memory_of(player):
-                    del vars(player)[name]
-                vars(player).update(deepcopy(self._frozen[place]))
+                replace_memory(player, deepcopy(self._frozen[place]))
                 continue
             news, label = news_for(place[0]), self._kinds[place].label
             self.watch.turn = [label]

@@ -16,7 +16,7 @@ from pokerlab.abm.engine.engines import PlayMatches, engine_for
 from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.engine.notes import new_paper
+from pokerlab.abm.engine.notes import SeatBlocks, new_paper
 from pokerlab.abm.rules.marks import Agent
 from pokerlab.abm.rules.match import MAX_HANDS
 from pokerlab.abm.values.arrays import Ints, Records
@@ -28,7 +28,9 @@ Reasons = dict[Agent, str]  # why each of some strategies, rules or games runs a
 
 T = TypeVar("T")
 
-_NOBODYS = np.empty((0, 2, 3), np.int64)
+_STRATEGY, _WAITING, _RULE = _ROLES = range(len(SeatBlocks._fields))
+_NOBODYS = np.empty((0, 2, len(_ROLES)), np.int64)
+_NO_KIND = -2  # The tilt rule's place among the kinds is -1.
 
 
 class Machine:
@@ -112,9 +114,9 @@ class Machine:
             self._run(played, chosen, personal, MAX_HANDS, done)
         except Exception:
             return False
-        for kind, players, _, rows in held:
+        for blocks, players, _, rows in held:
             first = np.flatnonzero(players == matches["players"][0, 0])[:1]
-            kind.keep(players[first], rows[first], minds)
+            blocks.keep(players[first], rows[first], minds)
         matches[:] = played
         return True
 
@@ -136,8 +138,8 @@ class Machine:
         finally:
             if before is not None and done[0] < len(chosen):
                 matches[chosen[done[0]]] = before[done[0]]
-            for kind, players, places, rows in held:
-                kind.keep(players[places < done[0]], rows[places < done[0]], minds)
+            for blocks, players, places, rows in held:
+                blocks.keep(players[places < done[0]], rows[places < done[0]], minds)
 
     def _run(self, matches: Records, chosen: Ints, personal: Ints, until: int, done: Ints) -> None:
         arguments = matches, chosen, self._shared, personal, new_paper(), self._terms, until, done
@@ -157,19 +159,19 @@ class Machine:
         players, terms = minds.players_in(matches, chosen), self._terms
         own, now = matches["own_kinds"][chosen], matches["kinds"][chosen]
         can_tilt = np.asarray(terms.can_tilt)[own]
-        waiting = np.where(now != own, own, np.where(can_tilt, terms.tilt_into, -2))
-        addresses = np.zeros((len(chosen), 2, 3), np.int64)
-        addresses[..., 0], addresses[..., 2] = self._shared[1 + now], self._shared[0]
+        waiting = np.where(now != own, own, np.where(can_tilt, terms.tilt_into, _NO_KIND))
+        addresses = np.zeros((len(chosen), 2, len(_ROLES)), np.int64)
+        addresses[..., _STRATEGY], addresses[..., _RULE] = self._shared[1 + now], self._shared[0]
         held: list[tuple[Blocks, Ints, Ints, Ints]] = []
         for index, blocks in self._personal:
             if blocks.kind.game is None:
                 places, seats = np.nonzero(can_tilt)
-                roles = np.full(len(places), 2)
+                roles = np.full(len(places), _RULE)
             else:
                 places, seats = np.nonzero(
                     (now == index) | (waiting == index) & blocks.kind.remembers
                 )
-                roles = (now[places, seats] != index).astype(np.int64)
+                roles = np.where(now[places, seats] == index, _STRATEGY, _WAITING)
             if len(places):
                 rows = np.ascontiguousarray(blocks.of(players[places, seats], minds))
                 offsets = rows[0].nbytes * np.arange(len(rows))

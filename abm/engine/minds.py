@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from pokerlab.abm.compiling.draws import draw
+from pokerlab.abm.compiling.draws import draw_each
 from pokerlab.abm.compiling.memory import Layout
 from pokerlab.abm.compiling.stream import derive
-from pokerlab.abm.engine.births import memory_of, new_player
+from pokerlab.abm.engine.births import memory_of, new_player, replace_memory
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.kinds.parameters import parameters_of
@@ -83,7 +83,7 @@ class Minds:
         seeds, found = self._seeds[tournaments], {}
         for name, trait in kind.traits.items():
             part = _FIRST_TRAIT + 2 * zlib.crc32(name.encode()) + (kind.game is None)
-            values = found[name] = draw(trait, seeds, part, places)
+            values = found[name] = draw_each(trait, seeds, part, places)
             if not trait.is_checked and len(values):
                 title, annotation = (
                     f"{kind.label.partition(':')[0]}: {name}" if kind.game else name,
@@ -103,7 +103,7 @@ class Minds:
         self._given.setdefault(kind.label, {})[player] = dict(traits)
         self._unshelve(player, kind.label)
         if made := self._players.get(kind.label, {}).get(player):
-            _overwrite(made, memory_of(self._born(player, kind, in_model=False)))
+            replace_memory(made, memory_of(self._born(player, kind, in_model=False)))
 
     def check_traits(self, lineup: Lineup, own: int, players: Ints) -> None:
         """Refuses a draw that its parameter cannot take, before any of these players plays."""
@@ -136,7 +136,7 @@ class Minds:
             if self._ancestors:
                 ancestor = self._ancestors.of(player, kind)
                 same = {id(self.model): self.model, id(ancestor): made[player]}
-                _overwrite(made[player], deepcopy(memory_of(ancestor), same))
+                replace_memory(made[player], deepcopy(memory_of(ancestor), same))
             if shelf := self._shelves.get(kind.label):
                 places = shelf.find(np.array([player]))[1]
                 shelf.layout.unpack(shelf.records[places], [made[player]] * len(places))
@@ -206,9 +206,3 @@ class Minds:
         found = list(map(made.get, players.tolist()))
         is_made = np.array([each is not None for each in found], bool)
         return is_made, [each for each in found if each is not None]
-
-
-def _overwrite(player: "Player", memory: Mapping[str, object]) -> None:
-    for name in memory_of(player):
-        del vars(player)[name]
-    vars(player).update(memory)

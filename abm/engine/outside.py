@@ -19,10 +19,10 @@ from pokerlab.abm.engine.opening import Pairing, open_series
 from pokerlab.abm.engine.setup import MatchSetup
 from pokerlab.abm.engine.watchdog import watched
 from pokerlab.abm.rules.hand import GameSpot, Hand, Move, Told
-from pokerlab.abm.rules.match import MAX_HANDS, level_of
+from pokerlab.abm.rules.match import MAX_HANDS, button_of, level_of
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.values.errors import InputError
-from pokerlab.abm.values.reading import Seed, checked
+from pokerlab.abm.values.reading import Seed, checked, is_integer
 
 OUTSIDE = 0  # the seat
 
@@ -105,8 +105,7 @@ class OutsideMatch:
         if spot is None:
             why = "an error has stopped it" if self.won is None else "it is over"
             raise InputError(f"The match takes no more actions: {why}.")
-        is_whole = isinstance(action, int | np.integer) and type(action) is not bool
-        if not (is_whole and self._is_legal(spot, int(action))):
+        if not (is_integer(action) and self._is_legal(spot, int(action))):
             legal = self.game.describe_legal(spot)
             raise InputError(f"{action!r} is not a legal action here. Legal: {legal}.")
         self._player.answer(Move(OUTSIDE, spot, int(action)))
@@ -140,16 +139,16 @@ class _Patient(Interpreter):
     def play_on(self) -> None:
         match, rng = self.match, self.match.rng
         self.waiting, (rng.state0, rng.state1) = None, self._at_the_deal
-        self._new_hand()
+        self.new_hand()
         while match.winner == NOBODY and self.waiting is None:
             self.play(MAX_HANDS)
 
     def so_far(self) -> SoFar:
         game, match = self._lineup.game, self.match
-        button = (match.first_button + match.hands) % 2
-        public = self._moves if game.first_seat_name else []  # Or else both act at once.
+        button = button_of(match.first_button, match.hands)
+        public = self.moves if game.first_seat_name else []  # Or else both act at once.
         level, actions = level_of(self._lineup.terms, match.hands), tuple(map(game.told, public))
-        return SoFar(match.hands + 1, button, self._cards[button], self._board, level, actions)
+        return SoFar(match.hands + 1, button, self.cards[button], self.board, level, actions)
 
     def _play_hands(self, until: int) -> None:
         """One at a time, so that the record stands at the deal of the hand that is dropped."""
@@ -162,13 +161,13 @@ class _Patient(Interpreter):
             pass
 
     def _act(self, spot: GameSpot, rng: Stream, seat: int) -> int:
-        if len(self._moves) < len(self._script):
-            move, rng.state0, rng.state1 = self._script[len(self._moves)]
-            self._moves.append(move)
+        if len(self.moves) < len(self._script):
+            move, rng.state0, rng.state1 = self._script[len(self.moves)]
+            self.moves.append(move)
             return move.action
         if seat == OUTSIDE:
             self.waiting = spot
             raise _Asked
         action = super()._act(spot, rng, seat)
-        self.answer(self._moves[-1])
+        self.answer(self.moves[-1])
         return action

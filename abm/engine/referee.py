@@ -55,7 +55,7 @@ class Referee:
     """Compiles what `lineup` needs. Threads may share one.
 
     `matches` is how many will be played, if that is known. It and `compile` change the speed,
-    and never a result. `verdicts` is what `distrusted` found, if it has been asked.
+    and never a result. `sampled` is what `distrusted` has found, if it has been asked.
     """
 
     def __init__(
@@ -63,15 +63,15 @@ class Referee:
         lineup: Lineup,
         matches: int = 0,
         compile: bool = True,
-        verdicts: Reasons | None = None,
+        sampled: Reasons | None = None,
     ) -> None:
         if not compile:
-            verdicts = {kind.function: "" for kind in (lineup.rule, *lineup.kinds)}
-        elif verdicts is None:
-            verdicts = distrusted([lineup], matches >= LONG_RUN)
-        self.lineup, self._made_with = lineup, (lineup, matches, compile, verdicts)
+            sampled = {kind.function: "" for kind in (lineup.rule, *lineup.kinds)}
+        elif sampled is None:
+            sampled = distrusted([lineup], matches >= LONG_RUN)
+        self.lineup, self._made_with = lineup, (lineup, matches, compile, sampled)
         is_worth_tailoring = matches >= LONG_RUN or _compiled_in(lineup) == _the_papers()
-        self._machine, self._guard = Machine(lineup, is_worth_tailoring, verdicts), Guard(lineup)
+        self._machine, self._guard = Machine(lineup, is_worth_tailoring, sampled), Guard(lineup)
         self.runs_compiled = self._machine.serves  # for each kind that a player may start as
         self.reasons = self._machine.reasons  # why each part that is not compiled is not
         for source, reason in self.reasons.items() if compile else ():

@@ -8,12 +8,13 @@ import numpy as np
 
 from pokerlab.abm.compiling.stream import Stream, copy_state
 from pokerlab.abm.engine.births import memory_of
+from pokerlab.abm.engine.hand_log import HandLog
 from pokerlab.abm.engine.interpreter import Interpreter
 from pokerlab.abm.engine.lineup import Lineup
 from pokerlab.abm.engine.minds import Minds
 from pokerlab.abm.engine.opening import Pairing, open_series
-from pokerlab.abm.rules.hand import NOT_DEALT, GameSpot, Hand, Move
-from pokerlab.abm.rules.match import Standing, level_of
+from pokerlab.abm.rules.hand import GameSpot, Hand, Move
+from pokerlab.abm.rules.match import Standing, button_of, level_of
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.rules.table import Seat, Table
 
@@ -59,24 +60,23 @@ class _Reviewer(Interpreter):
         self._streams = [_copied(self.match.rng)]
 
     def _judge(self, standing: Standing, rng: Stream, seat: int) -> int:
-        verdict = super()._judge(standing, rng, seat)
+        answer = super()._judge(standing, rng, seat)
         self._streams = [_copied(rng)]
-        return verdict
+        return answer
 
     def _act(self, spot: GameSpot, rng: Stream, seat: int) -> int:
         action = super()._act(spot, rng, seat)
         self._streams.append(_copied(rng))
         if seat == 0:
             tried = {other: self._play_with(other) for other in self._others(spot, action)}
-            self._tried[len(self._moves) - 1] = tried
+            self._tried[len(self.moves) - 1] = tried
         return action
 
     def _play_with(self, action: int) -> Hand:
         """This hand from its deal, with this action for the last move, apart from the match."""
-        match, terms, log = self.match, self._lineup.terms, _Shown()
-        script = [*(move.action for move in self._moves[:-1]), action]
-        moves: list[Move] = []
-        doubles: dict[int, Player] = {}
+        match, terms, log = self.match, self._lineup.terms, HandLog()
+        script = [*(move.action for move in self.moves[:-1]), action]
+        moves, doubles = log.moves, dict[int, "Player"]()
 
         def act(spot: GameSpot, rng: Stream, seat: int) -> int:
             if len(moves) < len(script):
@@ -91,46 +91,13 @@ class _Reviewer(Interpreter):
             moves.append(Move(seat, spot, answer))
             return answer
 
-        level, button = (
-            level_of(terms, self._number - 1),
-            (match.first_button + self._number - 1) % 2,
-        )
+        level = level_of(terms, self._number - 1)
+        button = button_of(match.first_button, self._number - 1)
         stacks = self._chips, 2 * terms.stack - self._chips
         first, second = (Seat(stacks[seat], (act, seat)) for seat in (button, 1 - button))
         table = Table(level, self._number, terms.stack, terms.rules, log)
         gain = self._lineup.game.play_hand(first, second, table, _copied(self._streams[0]))
-        return Hand(
-            number=self._number,
-            level=level,
-            button=button,
-            kinds=(self._kinds[0, match.kinds[0]].label, self._kinds[1, match.kinds[1]].label),
-            stacks=stacks,
-            cards=(log.cards[button], log.cards[1 - button]),
-            moves=tuple(moves),
-            showdown=log.is_shown,
-            board=log.board,
-            won=(-gain, gain) if button else (gain, -gain),
-        )
-
-
-class _Shown:
-    """The log of a hand that is only tried."""
-
-    cards: tuple[tuple[int, ...], tuple[int, ...]] = (), ()
-    board: tuple[int, ...] = ()
-    is_shown = False
-
-    def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
-        self.cards = first, second
-
-    def turned_up(self, board: tuple[int, ...]) -> None:
-        self.board = tuple([card for card in board if card != NOT_DEALT])
-
-    def showdown(self, board: tuple[int, ...] = ()) -> None:
-        self.board, self.is_shown = board or self.board, True
-
-    def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
-        pass
+        return log.hand(table, button, self._chips, -gain if button else gain, self.labels)
 
 
 def _copied(rng: Stream) -> Stream:

@@ -121,8 +121,8 @@ class MatchSetup(Settings):
 def _refuse_keys_of_other_games(keys: set[str], game: type[Game]) -> None:
     strangers = keys - set(game.model_fields)
     for other in GAMES if strangers else ():
-        for name in strangers & set(game_class(other).model_fields):
+        if names := strangers & set(game_class(other).model_fields):
             raise InputError(
-                f"{name} is a parameter of the game {other}, but the game is {game.name()}. "
+                f"{min(names)} is a parameter of the game {other}, but the game is {game.name()}. "
                 f"Leave it out, or set the game to {other}."
             )

@@ -18,7 +18,7 @@ from pokerlab.abm.compiling.functions import frozen_values
 from pokerlab.abm.compiling.inspection import is_built_in, place_of, returning_line
 from pokerlab.abm.compiling.memory import Misfit
 from pokerlab.abm.compiling.stopping import Unsure
-from pokerlab.abm.compiling.stream import STREAM, Stream
+from pokerlab.abm.compiling.stream import Stream, as_record
 from pokerlab.abm.engine.guard import Guard
 from pokerlab.abm.engine.interpreter import Interpreter, reopened
 from pokerlab.abm.engine.lineup import Lineup
@@ -36,7 +36,7 @@ _HANDS, _HANDS_A_MATCH, _MOST_LINEUPS = 4000, 150, 16
 _SECONDS = 0.25  # Slow code gets a smaller sample.
 _SEED, _ONE = 1, np.zeros(1, np.int64)
 _ONE_AT_A_TIME = threading.RLock()  # A sample hides what is printed, in all threads.
-_VERDICTS: dict[Hashable, Reasons] = {}  # so that a thousand models of one set-up need one sample
+_SAMPLED: dict[Hashable, Reasons] = {}  # so that a thousand models of one set-up need one sample
 
 
 def distrusted(lineups: Sequence[Lineup], is_long: bool = False) -> Reasons:
@@ -52,11 +52,11 @@ def distrusted(lineups: Sequence[Lineup], is_long: bool = False) -> Reasons:
         sources = [(source, frozen_values(source)) for source in _sources(lineup)]
         key = (*kinds, *sources, repr(lineup.terms), *lineup.entrants, len(chosen))
         with _ONE_AT_A_TIME:
-            if key not in _VERDICTS:
-                if len(_VERDICTS) > 256:
-                    _VERDICTS.clear()
-                _VERDICTS[key] = _try(lineup, is_long, 1 / len(chosen))
-            found |= _VERDICTS[key]
+            if key not in _SAMPLED:
+                if len(_SAMPLED) > 256:
+                    _SAMPLED.clear()
+                _SAMPLED[key] = _try(lineup, is_long, 1 / len(chosen))
+            found |= _SAMPLED[key]
     return found
 
 
@@ -194,7 +194,7 @@ class _Shadow(Interpreter):
     def _ask(
         self, kind: Kind, act: Callable[[GameSpot, Stream], int], seen: GameSpot, rng: Stream
     ) -> int:
-        before, stream = copy(rng), np.array([(rng.state0, rng.state1)], STREAM)
+        before, stream = copy(rng), as_record(rng)
         answer = super()._ask(kind, act, seen, rng)
         if kind.remembers or is_built_in(kind.function) or self.found:
             return answer
@@ -202,7 +202,7 @@ class _Shadow(Interpreter):
         words = calls.words_of(list(kind.arguments.values()))
         block = np.concatenate([blocks.shared[: len(calls.HEAD)], words])
         try:
-            other = blocks.code.dispatchers[0](seen, stream[0], block.ctypes.data)
+            other = blocks.code.dispatchers[0](seen, stream, block.ctypes.data)
         except Exception as error:
             reason = why_not_compiled(error)
             is_placed = isinstance(error, Unsure)
@@ -210,7 +210,7 @@ class _Shadow(Interpreter):
                 reason if is_placed else f"{returning_line(act, seen, before)}: {reason}"
             )
         else:
-            if (other, *stream[0].tolist()) != (answer, rng.state0, rng.state1):
+            if (other, *stream.tolist()) != (answer, rng.state0, rng.state1):
                 self.found[kind.function] = (
                     f"{returning_line(act, seen, before)}: Python returns {answer} here, and "
                     f"compiled code {other if other != answer else 'draws other numbers'}"

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from pokerlab.abm.compiling.borrowing import playing
 from pokerlab.abm.compiling.calls import Decider
 from pokerlab.abm.compiling.functions import NotCompiled
-from pokerlab.abm.compiling.sharing import habits_of
+from pokerlab.abm.compiling.sharing import survey_of
 from pokerlab.abm.compiling.stopping import stoppably
-from pokerlab.abm.compiling.stream import STREAM, Stream
+from pokerlab.abm.compiling.stream import Stream, as_record
 from pokerlab.abm.engine.blocks import Blocks
 from pokerlab.abm.engine.deciders import compile_decider
 from pokerlab.abm.engine.interpreter import ask
@@ -34,7 +32,7 @@ class Witness:
 
     def reads(self, field: str) -> bool:
         """Whether a user's code looks at an attribute of this name."""
-        return field in habits_of(self._kind.function, {}).attributes
+        return field in survey_of(self._kind.function, {}).attributes
 
     def question(
         self,
@@ -49,8 +47,8 @@ class Witness:
         checkpoint()
         kind, rng = self._kind, Stream(seed)
         if self._blocks:
-            block, stream = self._blocks.shared.copy(), np.array([(rng.state0, rng.state1)], STREAM)
-            if stoppably(lambda: _succeeds(compiled, block.ctypes.data, stream[0]), checkpoint):
+            block, stream = self._blocks.shared.copy(), as_record(rng)
+            if stoppably(lambda: _succeeds(compiled, block.ctypes.data, stream), checkpoint):
                 return
         act = Minds(seed).of(0, kind).act if kind.remembers else kind.strategy
         with playing(kind.game), watched() as watch:

@@ -28,6 +28,9 @@ def _fixed(table: NDArray[T]) -> NDArray[T]:
 with (files(__package__) / "equities.npz").open("rb") as _file, np.load(_file) as _counts:
     DEALS, WINS = _fixed(_counts["deals"]), _fixed(_counts["wins"])
 
+# [hand]: the chance to be dealt it
+HOLDS = _fixed(DEALS.sum(axis=1) / DEALS.sum())
+
 # Each showdown gives out two half pots. Whole numbers keep the sums below exact.
 _HALVES, _ALL_HALVES = DEALS * BOARDS + WINS - WINS.T, 2 * DEALS * BOARDS
 

@@ -73,7 +73,9 @@ def play_hand(button: Seat, big_blind: Seat, table: Table, rng: Stream) -> int:
         betting, action = _play_street(button, big_blind, cards, betting, table, rng)
     else:  # The shorter stack is no more than the blind, so at most the button has a choice.
         betting = Betting(0, button=True, put_in=small, bet=all_in, raises=0, last_raise=0)
-        action = _ask(button, big_blind, cards, betting, table, rng) if small < all_in else CALL
+        action = (
+            ask_in_turn(button, big_blind, cards, betting, table, rng) if small < all_in else CALL
+        )
 
     for street in range(1, table.rules.streets):
         if action == FOLD or betting.bet == all_in:
@@ -95,13 +97,13 @@ def _play_street(
     button: Seat, big_blind: Seat, cards: Cards, betting: Betting, table: Table, rng: Stream
 ) -> tuple[Betting, int]:
     """One round of betting. Returns its last action, FOLD or CALL, and where that was taken."""
-    action = _ask(button, big_blind, cards, betting, table, rng)
+    action = ask_in_turn(button, big_blind, cards, betting, table, rng)
     if action == CALL:  # The other player may still raise.
         betting = _after_call(betting)
-        action = _ask(button, big_blind, cards, betting, table, rng)
+        action = ask_in_turn(button, big_blind, cards, betting, table, rng)
     while action != FOLD and action != CALL:
         betting = _after_raise(betting, action)
-        action = _ask(button, big_blind, cards, betting, table, rng)
+        action = ask_in_turn(button, big_blind, cards, betting, table, rng)
     return betting, action
 
 
@@ -118,7 +120,7 @@ def _after_raise(betting: Betting, total: int) -> Betting:
 
 
 @inlined
-def _ask(
+def ask_in_turn(
     button: Seat, big_blind: Seat, cards: Cards, betting: Betting, table: Table, rng: Stream
 ) -> int:
     """The action of the player whose turn it is."""

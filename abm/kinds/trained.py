@@ -85,10 +85,10 @@ class Trained:
     def as_given(self, layers: Sequence[Mapping[str, Any]]) -> tuple[Self, Layers]:
         """With what a user wrote after its name, and its agent's parameters."""
         given = {key(name): value for layer in layers for name, value in layer.items()}
-        for name in set(given) - {"frozen"}:
+        if others := set(given) - {"frozen"}:
             raise InputError(
                 f"{self.name} keeps the parameters that it was trained with, so it takes no "
-                f"{name}. It takes only frozen."
+                f"{min(others)}. It takes only frozen."
             )
         frozen = checked("frozen", given.get("frozen", self.frozen), Word[bool])
         if not frozen and not isinstance(self.agent, type):
@@ -248,9 +248,9 @@ def _address(agent: Agent, file: Path) -> str:
 
 def _literals(values: Mapping[str, object]) -> dict[str, str]:
     texts = {name: _literal(value) for name, value in values.items()}
-    for name in [name for name, text in texts.items() if not text]:
+    if unfit := [name for name, text in texts.items() if not text]:
         raise InputError(
-            f"{name} cannot be saved. A trained agent's file holds numpy arrays, and finite "
+            f"{unfit[0]} cannot be saved. A trained agent's file holds numpy arrays, and finite "
             "numbers, texts, tuples, lists, sets and dictionaries of them."
         )
     return texts

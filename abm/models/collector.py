@@ -36,8 +36,8 @@ class Collector(mesa.DataCollector):
                     f"{name} = {value!r}: it should be a dictionary, as for Mesa's DataCollector. "
                     "For batch_run, which sweeps a dictionary, put it in a list."
                 )
-        for name in set(given.get("tables") or ()) & set(makers):
-            raise InputError(f"There is already a table {name!r}. Give yours another name.")
+        if taken := set(given.get("tables") or ()) & set(makers):
+            raise InputError(f"There is already a table {min(taken)!r}. Give yours another name.")
         collector = cls.around(mesa.DataCollector(dict(columns), **given), makers)
         collector._validated = True  # Mesa would call each reporter twice, and wrap its errors.
         return collector

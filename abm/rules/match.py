@@ -55,6 +55,12 @@ def open_match(match: MatchRecord, seed: int, stack: int) -> None:
 
 
 @inlined
+def button_of(first_button: int, hands: int) -> int:
+    """The seat that has the button in the next hand, once `hands` have been played."""
+    return (first_button + hands) % 2
+
+
+@inlined
 def level_of(terms: Terms, hands: int) -> int:
     """The level of the next hand, once `hands` have been played."""
     return _level_after(terms, hands // terms.hands_per_level)
@@ -89,7 +95,7 @@ def play_match(
         is_last_level = steps >= len(terms.blinds)
         level_ends = until if is_last_level else min(until, steps * terms.hands_per_level)
         while hands < level_ends:
-            button = (first_button + hands) % 2
+            button = button_of(first_button, hands)
             hands += 1
             table = Table(level, hands, terms.stack, terms.rules, log)
             seat0, seat1 = Seat(chips, strategies[0]), Seat(all_chips - chips, strategies[1])

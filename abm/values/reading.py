@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeGuard, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
@@ -47,6 +47,11 @@ def whole(value: object) -> int:
     if number is None or number.denominator != 1 or is_ambiguous:
         raise ValueError("should be a whole number, written like 2000")
     return number.numerator
+
+
+def is_integer(value: object) -> TypeGuard[int]:
+    """Python's or numpy's, but not a bool."""
+    return isinstance(value, int | numbers.Integral) and not isinstance(value, bool)
 
 
 def real(value: object) -> float:

@@ -10,7 +10,7 @@ from pokerlab.abm import Player, SeenHand, SeenMatch, Stream, holdem
 from pokerlab.abm.holdem.spot import strength_against
 
 # The opponent's habits: to raise, and to fold to a small or a large raise.
-RAISES, SMALL, LARGE = range(3)
+RAISING, SMALL, LARGE = range(3)
 NO_RAISE = -1
 
 
@@ -35,7 +35,7 @@ class adaptive(Player):
         self.forget()
 
     def forget(self) -> None:
-        self.times[RAISES], self.times[SMALL:] = self.patience / 2, self.patience / 10
+        self.times[RAISING], self.times[SMALL:] = self.patience / 2, self.patience / 10
         self.chances[:] = self.patience
         self.tried = NO_RAISE  # the size of this hand's last raise
 
@@ -49,7 +49,7 @@ class adaptive(Player):
     def act(self, spot: holdem.Spot, rng: Stream) -> int:
         bet = (spot.pot + spot.to_call) // 2
         # An opponent who does something a third of the time is taken to hold the best third.
-        holds = self.rate(RAISES) ** spot.raises
+        holds = self.rate(RAISING) ** spot.raises
         action, most = holdem.CALL, self.showdown(spot, bet, holds)
         if spot.to_call > 0 and spot.to_call - bet > most:
             action, most = holdem.FOLD, spot.to_call - bet
@@ -76,7 +76,7 @@ class adaptive(Player):
         theirs = hand.opponent_actions
         # Only the hands in which the opponent could be the first to raise tell of that habit.
         if theirs and not (hand.button and hand.actions[0] > 0):
-            self.see(RAISES, theirs[0] > 0)
+            self.see(RAISING, theirs[0] > 0)
         if self.tried != NO_RAISE:
             self.see(self.tried, hand.opponent_folded)
         self.tried = NO_RAISE

@@ -6,8 +6,7 @@ from pydantic import Field
 
 from pokerlab.abm import Stream, holdem
 from pokerlab.abm.holdem.spot import strength_against
-
-Share = Annotated[float, Field(ge=0, le=1)]
+from pokerlab.abm.values.reading import Share
 
 
 @holdem.strategy

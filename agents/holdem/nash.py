@@ -6,7 +6,14 @@ from importlib.resources import files
 import numpy as np
 
 from pokerlab.abm import Stream, holdem
-from pokerlab.abm.holdem.theory.nash_charts import CALLS, CERTAIN, CROWDING, DEEPEST, DEPTHS, SIZES
+from pokerlab.abm.holdem.theory.nash_charts import (
+    ALWAYS,
+    CROWDING,
+    DEEPEST,
+    FIRST_CALL_ROW,
+    NASH_DEPTHS,
+    NASH_SIZES,
+)
 from pokerlab.agents.holdem.equity import equity
 
 # By depth, seat, row and starting hand. `pokerlab solve holdem --make FILE` works them out anew.
@@ -28,22 +35,20 @@ def nash(spot: holdem.Spot, rng: Stream) -> int:
         is_worth_it = spot.strength * (spot.pot + spot.to_call) >= spot.to_call
         return holdem.CALL if is_worth_it else holdem.FOLD
     depth = min(spot.effective_stack / spot.level, DEEPEST)
-    place = (DEPTHS - 1) * (math.log(depth) / math.log(DEEPEST)) ** (1 / CROWDING)
-    chart = CHARTS[min(int(place + rng.random()), DEPTHS - 1), 0 if spot.button else 1]
+    place = (NASH_DEPTHS - 1) * (math.log(depth) / math.log(DEEPEST)) ** (1 / CROWDING)
+    chart = CHARTS[min(int(place + rng.random()), NASH_DEPTHS - 1), 0 if spot.button else 1]
     least, most = min(2.0, depth) * spot.level, depth * spot.level
 
     if spot.raises > 0:
         total = min((spot.pot + spot.to_call) / 2, most)
         size = math.log(total / least) / math.log(most / least) if total > least else 0.0
-        row = CALLS + min(int((SIZES - 1) * size + rng.random()), SIZES - 1)
-        return (
-            holdem.CALL if rng.integers(CERTAIN) < chart[row, spot.starting_hand] else holdem.FOLD
-        )
+        row = FIRST_CALL_ROW + min(int((NASH_SIZES - 1) * size + rng.random()), NASH_SIZES - 1)
+        return holdem.CALL if rng.integers(ALWAYS) < chart[row, spot.starting_hand] else holdem.FOLD
 
-    draw, row, hand = rng.integers(CERTAIN), 0, spot.starting_hand
+    draw, row, hand = rng.integers(ALWAYS), 0, spot.starting_hand
     while draw >= chart[row, hand]:
         row += 1
     if row < 2:
         return holdem.FOLD if row == 0 and spot.to_call > 0 else holdem.CALL
-    total = least * (most / least) ** ((row - 2) / (SIZES - 1))
+    total = least * (most / least) ** ((row - 2) / (NASH_SIZES - 1))
     return min(max(int(total + 0.5), spot.min_raise), spot.max_raise)

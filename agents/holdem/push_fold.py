@@ -11,15 +11,15 @@ from pokerlab.abm.holdem.theory.push_fold import charts_by_depth
 
 # It has charts for depths from 1/2 to 1,024 big blinds, and goes by the nearest.
 SHALLOWEST, STEPS_TO_DOUBLE, DEPTHS = 0.5, 6, 67
-PUSH, CALL = 0, 1
+PUSHING, CALLING = 0, 1
 
-Charts = NDArray[np.float64]  # flat: by PUSH or CALL, then by depth, then by starting hand
+Charts = NDArray[np.float64]  # flat: by PUSHING or CALLING, then by depth, then by starting hand
 
 
 def act(spot: holdem.Spot, rng: Stream, charts: Charts) -> int:
     if spot.can_raise:
         # Against an opponent who has put chips in, it shoves the hands that would call a shove.
-        chart = PUSH if spot.button and spot.raises == 0 else CALL
+        chart = PUSHING if spot.button and spot.raises == 0 else CALLING
         if rng.random() < chance(charts, chart, spot.effective_stack / spot.level, spot):
             return spot.max_raise
     if spot.to_call == 0:
@@ -28,7 +28,7 @@ def act(spot: holdem.Spot, rng: Stream, charts: Charts) -> int:
         return holdem.FOLD
     # No betting follows a call, so a smaller bet has the price of a shove by a stack of its size.
     bet = (spot.pot + spot.to_call) // 2
-    plays = chance(charts, CALL if spot.raises else PUSH, bet / spot.level, spot)
+    plays = chance(charts, CALLING if spot.raises else PUSHING, bet / spot.level, spot)
     return holdem.CALL if rng.random() < plays else holdem.FOLD
 
 

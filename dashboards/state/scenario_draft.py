@@ -25,7 +25,7 @@ from pokerlab.dashboards.state.match_form import MatchDraft, MatchForm
 from pokerlab.scenarios.experiment import keys
 from pokerlab.scenarios.experiment.scenario import Scenario, storable
 
-MAX_PLAYERS = 2**16
+MOST_PLAYERS_SHOWN = 2**16
 MAX_KINDS_SHOWN = 20
 EDITED = "my own"  # in the list of scenarios, once the settings are none of them
 
@@ -173,9 +173,9 @@ def runs_for(model: str, settings: Values, reporters: Any) -> Runs:
 
 
 def check_size(players: int, kinds: int) -> None:
-    if players > MAX_PLAYERS:
+    if players > MOST_PLAYERS_SHOWN:
         raise InputError(
-            f"players = {players}: the dashboard shows at most {MAX_PLAYERS:,}. "
+            f"players = {players}: the dashboard shows at most {MOST_PLAYERS_SHOWN:,}. "
             "`pokerlab run` plays larger fields."
         )
     if kinds > MAX_KINDS_SHOWN:

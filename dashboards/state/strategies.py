@@ -27,7 +27,7 @@ from pokerlab.dashboards.state.drafts import (
 )
 from pokerlab.dashboards.state.library import Library
 
-MAX_CARDS, MAX_SET_CARDS = 200, 4
+MOST_CARDS_SHOWN, MAX_SET_CARDS = 200, 4
 SEATS = ("A", "B")
 
 
@@ -53,9 +53,9 @@ class PairDraft(Draft[Pair]):
 
     def check(self, values: Values) -> Pair:
         game = Simplest(**{name: each for name, each in values.items() if name != "agents"})
-        if game.cards > MAX_CARDS:
+        if game.cards > MOST_CARDS_SHOWN:
             raise InputError(
-                f"cards = {game.cards}: the page draws at most {MAX_CARDS}. "
+                f"cards = {game.cards}: the page draws at most {MOST_CARDS_SHOWN}. "
                 "`pokerlab solve simplest` takes larger decks."
             )
         kinds = [kind_of(seat, game, values["agents"]) for seat in SEATS]

@@ -25,7 +25,7 @@ from pokerlab.scenarios.experiment.keys import typed, typed_list
 from pokerlab.scenarios.experiment.scenario import ExperimentSetup, Scenario
 from pokerlab.scenarios.experiment.sweeps import Sweep
 
-MAX_POINTS, MAX_TOURNAMENTS = 1000, 1_000_000
+MOST_POINTS_SHOWN, MOST_RUNS_SHOWN = 1000, 1_000_000
 
 _DENSITIES = (0.005, 0.02, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8)
 _ITEM = re.compile(r'(?:"[^"]*"|\[[^]]*]|\([^)]*\)|[^,])+')
@@ -57,10 +57,10 @@ class SweepDraft(ScenarioDraft):
         checked("seed", values["seed"], Seed)
         scenario = Scenario(values)
         points = len(scenario.points)
-        if points > MAX_POINTS or points * scenario.tournaments > MAX_TOURNAMENTS:
+        if points > MOST_POINTS_SHOWN or points * scenario.tournaments > MOST_RUNS_SHOWN:
             raise InputError(
                 f"{points:,} points of {scenario.tournaments:,} runs are too many for the page, "
-                f"which takes {MAX_POINTS:,} points and {MAX_TOURNAMENTS:,} runs in all. "
+                f"which takes {MOST_POINTS_SHOWN:,} points and {MOST_RUNS_SHOWN:,} runs in all. "
                 "`pokerlab run --out` plays more, and keeps them."
             )
         Sweep(scenario)

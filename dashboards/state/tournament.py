@@ -22,7 +22,7 @@ from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import FINISH, PLAY
 from pokerlab.scenarios.measures.traits import by_trait
 
-LEVEL, ROUND, TILT = "level", "round", "tilt"
+NEXT_LEVEL, NEXT_ROUND, NEXT_TILT = "level", "round", "tilt"
 
 
 class Column(NamedTuple):
@@ -174,8 +174,8 @@ class LiveTournament:
     def advance(self, order: str) -> bool:
         model = self._model
         transitions = model.transitions
-        _step(model, by_level=order not in (ROUND, FINISH))
-        if order != TILT:
+        _step(model, by_level=order not in (NEXT_ROUND, FINISH))
+        if order != NEXT_TILT:
             return order not in (PLAY, FINISH)
         self._sought_tilt_in_vain = self.is_over and model.transitions == transitions
         return model.transitions > transitions

@@ -201,9 +201,11 @@ class TournamentView(LiveView[Snapshot]):
         by_level = not live.goes_by_round(self.now.roster if self.now else self.roster)
         hint = "Play one level" if by_level else "A player has a step(), so this goes by round"
         steps = (
-            self.step_button("Level", live.LEVEL, "step-forward", hint, by_level),
-            self.step_button("Round", live.ROUND, "skip-next", "Play to the end of the round"),
-            self.step_button("Next tilt", live.TILT, "flash", "Play until one tilts", has_tilt),
+            self.step_button("Level", live.NEXT_LEVEL, "step-forward", hint, by_level),
+            self.step_button("Round", live.NEXT_ROUND, "skip-next", "Play to the end of the round"),
+            self.step_button(
+                "Next tilt", live.NEXT_TILT, "flash", "Play until one tilts", has_tilt
+            ),
         )
         modes = widgets.choice(self.page, (_BRACKET, _SIDE_BY_SIDE), mode, self._set_mode)
         return self.toolbar(steps, modes)

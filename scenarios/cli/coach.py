@@ -24,7 +24,7 @@ def coach(
     against: Annotated[Any, options.value("AGENT", "Its opponent (nash).")] = None,
     matches: Annotated[Any, options.value("N", "For a win rate: 100000, or fewer if slow.")] = None,
     hands: Annotated[Any, options.value("N", "To study one by one (100000).")] = None,
-    seed: options.Seed = None,
+    seed: options.SeedText = None,
     workers: options.Workers = None,
     figure: Annotated[Any, options.value("FILE", "Draw its habits: .png, .svg or .pdf.")] = None,
     save: Annotated[Any, options.value("FILE.npz", "Save the best reply as an agent.")] = None,

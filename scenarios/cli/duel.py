@@ -18,7 +18,7 @@ def duel(
     matches: Annotated[
         Any, options.value("N", "100000, or 1000 for a Player or if interpreted.")
     ] = None,
-    seed: options.Seed = None,
+    seed: options.SeedText = None,
     workers: options.Workers = None,
     phh: Annotated[
         Any, options.value("FILE", "Write the hands as PHH. Then 100 matches, and at most 10000.")

@@ -22,7 +22,7 @@ def league(
     matches: Annotated[
         Any, options.value("N", "For each pair: 100000, or 1000 for a Player or if interpreted.")
     ] = None,
-    seed: options.Seed = None,
+    seed: options.SeedText = None,
     workers: options.Workers = None,
     figure: Annotated[Any, options.value("FILE", "Save the heat map: .png, .svg or .pdf.")] = None,
     as_json: options.Json = False,

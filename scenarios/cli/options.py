@@ -23,9 +23,11 @@ def _keep_output_for_json(context: Context, as_json: bool) -> bool:
 Json = Annotated[
     bool, Option("--json", help="Print the result as JSON.", callback=_keep_output_for_json)
 ]
-Seed = Annotated[Any, Option(parser=str, metavar="N", help="By default one is drawn and shown.")]
+SeedText = Annotated[
+    Any, Option(parser=str, metavar="N", help="By default one is drawn and shown.")
+]
 Workers = Annotated[Any, Option(parser=str, metavar="N", help="By default, one for each core.")]
-Sets = Annotated[
+Assignments = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Set any key of a scenario. May be repeated."),
 ]
@@ -49,7 +51,7 @@ _keyword = partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY, defau
 _OF_A_MATCH = [
     *(_keyword(name, annotation=Annotated[Any, option]) for name, option in _KEYS.items()),
     _keyword("tilt", annotation=_TILT, default=False),
-    _keyword("sets", annotation=Sets),
+    _keyword("sets", annotation=Assignments),
 ]
 
 MatchSettings = Callable[..., dict[str, Any]]
@@ -88,8 +90,8 @@ def match_settings(sets: list[str] | None, **flags: Any) -> dict[str, Any]:
         if name in settings:
             raise InputError(f"{name} is given twice: by --{name.replace('_', '-')} and by --set.")
         settings[name] = flag
-    for name in {"first", "second", "progress"} & set(settings):
-        raise InputError(f"Unknown key {name!r}.")
+    if strangers := {"first", "second", "progress"} & set(settings):
+        raise InputError(f"Unknown key {min(strangers)!r}.")
     note_idle_tilt([settings])
     return settings
 

@@ -25,7 +25,7 @@ def reproduce(
     full: Annotated[bool, Option("--full", help=_FULL)] = False,
     only: Annotated[list[str] | None, Option(metavar="FIGURE", help=_ONLY)] = None,
     sets: Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help=_SET)] = None,
-    seed: options.Seed = None,
+    seed: options.SeedText = None,
     out: Annotated[Any, options.value("DIR", "The folder to write in (report).")] = "report",
     workers: options.Workers = None,
     as_json: options.Json = False,

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 def run(
     scenario: Annotated[str, Argument(metavar="SCENARIO", help="A built-in name or a TOML file.")],
-    sets: options.Sets = None,
-    seed: options.Seed = None,
+    sets: options.Assignments = None,
+    seed: options.SeedText = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Keep the results here. Run again to resume.")
     ] = None,

@@ -40,7 +40,7 @@ def skill(
     matches: Annotated[
         Any, options.value("N", "100000, or 1000 for a Player or if interpreted.")
     ] = None,
-    seed: options.Seed = None,
+    seed: options.SeedText = None,
     workers: options.Workers = None,
     phh: Annotated[Any, options.value("FILE", "Write the hands as PHH, as duel does.")] = None,
     as_json: options.Json = False,

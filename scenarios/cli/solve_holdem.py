@@ -12,7 +12,7 @@ def holdem(
     """Work out the charts of hold'em's nash anew."""
     import numpy as np
 
-    from pokerlab.abm.holdem.theory.nash_charts import DEPTHS, FORMAT, solve_charts
+    from pokerlab.abm.holdem.theory.nash_charts import FORMAT, NASH_DEPTHS, solve_charts
     from pokerlab.scenarios.play.progress import progress_bar
 
     file = check_replaceable(make, ".npz")
@@ -20,4 +20,4 @@ def holdem(
         charts = solve_charts(progress)
     with writing(file), file.open("wb") as out:
         np.savez_compressed(out, format=FORMAT, charts=charts)
-    output.say(f"Wrote the charts for {DEPTHS} depths to {file}.")
+    output.say(f"Wrote the charts for {NASH_DEPTHS} depths to {file}.")

@@ -9,7 +9,7 @@ from pokerlab.abm.values.reading import real, word
 from pokerlab.scenarios.measures.skill_index import measured_index
 from pokerlab.scenarios.measures.statistics import Estimate
 
-Cell = dict[str, Any]  # swept keys, and their values
+Swept = dict[str, Any]  # swept keys, and their values
 
 _NEEDS = "To measure the skill index, a sweep of tournaments needs"
 
@@ -25,7 +25,7 @@ class SweptPoint(Protocol):
 class MeasuredCurve(NamedTuple):
     """The points that differ only in the density of `kind`."""
 
-    cell: Cell  # without the density
+    cell: Swept  # without the density
     kind: str
     densities: int  # the different head counts that were played
     tournaments: int
@@ -33,7 +33,7 @@ class MeasuredCurve(NamedTuple):
     grid_error: float
 
 
-def measured_curves(points: Sequence[SweptPoint], cells: Sequence[Cell]) -> list[MeasuredCurve]:
+def measured_curves(points: Sequence[SweptPoint], cells: Sequence[Swept]) -> list[MeasuredCurve]:
     densities = [name for name in cells[0] if name.startswith("population.")]
     if len(densities) != 1 or not points[0].champions:
         raise InputError(
@@ -52,7 +52,7 @@ def measured_curves(points: Sequence[SweptPoint], cells: Sequence[Cell]) -> list
     ]
 
 
-def _measured(cell: Cell, points: list[SweptPoint]) -> MeasuredCurve:
+def _measured(cell: Swept, points: list[SweptPoint]) -> MeasuredCurve:
     """The points are in the order of their densities."""
     fields: list[Mapping[str, int]] = [dict(point.settings["head_counts"]) for point in points]
     where = f" where {', '.join(f'{k} = {v}' for k, v in cell.items())}" if cell else ""

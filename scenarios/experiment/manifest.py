@@ -71,8 +71,8 @@ def difference(stored: Mapping[str, Any], wanted: Wanted) -> str | None:
             continue
         old, new = (json.dumps(side[name]) if name in side else "absent" for side in (there, here))
         return f"{name.rpartition('|')[2]} is {old} there, and {new} here"
-    for file in wanted.copies.unshared():
-        return f"only one of them uses the file {shown(file)}"
+    if unshared := wanted.copies.unshared():
+        return f"only one of them uses the file {shown(unshared[0])}"
     return None
 
 

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 _POINTS_SHOWN = 30
 _INDEX = "skill_index"
-PLACE = ("point", "tournament", "seed")  # the columns that say which run a row is
+RUN_COLUMNS = ("point", "tournament", "seed")  # the columns that say which run a row is
 
 
 @dataclass
@@ -81,7 +81,7 @@ class PointResult:
             if name == "champion_kind" and self.champions:
                 for kind, count in column.value_counts().items():
                     new.champions[str(kind)] += int(count)
-            elif name not in PLACE and name not in self.parameters:
+            elif name not in RUN_COLUMNS and name not in self.parameters:
                 if column.dtype == object:  # bools with gaps
                     column = column.map(lambda x: np.nan if isinstance(x, str) else x).astype(float)
                 if column.dtype.kind in "biuf":
@@ -189,7 +189,7 @@ class Results:
     def plot(self, y: str | None = None, x: str | None = None) -> "Figure":
         """A kind's chance of the title, the mean of a column, or the `skill_index`, against the
         swept key `x`."""
-        from pokerlab.scenarios.figures.sweep import draw, draw_indexes
+        from pokerlab.scenarios.figures.sweep import draw_indexes, draw_sweep
 
         if not self.tournaments:
             raise InputError("There is nothing to draw: no tournament has finished.")
@@ -200,7 +200,7 @@ class Results:
             curves = measured_curves(self.points, self.cells)
             marks = [(curve.cell, curve.skill_index) for curve in curves if curve.tournaments]
             return draw_indexes(marks, curves[0].kind, title, x, listed)
-        return draw(self.points, self.cells, title, y, x, listed)
+        return draw_sweep(self.points, self.cells, title, y, x, listed)
 
     def reopen(self, point: int = 0, tournament: int = 0, **settings: Any) -> Any:
         """The Mesa model of one row, at its start. It runs the scenario's own Python files."""
@@ -238,7 +238,7 @@ class Results:
             for place, value in enumerate(rows[name].tolist()):
                 sorts.update([] if pd.isna(value) else [isinstance(value, str)])
                 if len(sorts) > 1:
-                    point, number, seed = (rows[each].iloc[place] for each in PLACE)
+                    point, number, seed = (rows[each].iloc[place] for each in RUN_COLUMNS)
                     other = "numbers" if isinstance(value, str) else "text"
                     error = AgentError(
                         f"The reporter {name} returned {value!r} in {self.runs.noun} {number} of "

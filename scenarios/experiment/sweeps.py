@@ -23,7 +23,7 @@ from pokerlab.scenarios.experiment.copies import Read
 from pokerlab.scenarios.experiment.folder import Folder
 from pokerlab.scenarios.experiment.keys import flattened
 from pokerlab.scenarios.experiment.replays import Witnesses
-from pokerlab.scenarios.experiment.results import PLACE, Results
+from pokerlab.scenarios.experiment.results import RUN_COLUMNS, Results
 from pokerlab.scenarios.experiment.scenario import OWN_KEYS, Point, Scenario
 from pokerlab.scenarios.experiment.seeds import tournament_seed
 from pokerlab.scenarios.play.progress import Progress, reporting
@@ -68,7 +68,7 @@ class Sweep:
         model, reporters = runs_of(scenario.model), scenario.reporters
         swept = [*scenario.listed_keys, *scenario.sweep]
         self._runs = [
-            model(settings, reporters, [*PLACE, *swept], OWN_KEYS)
+            model(settings, reporters, [*RUN_COLUMNS, *swept], OWN_KEYS)
             for _, settings in scenario.points
         ]
         # What each point comes to, as the manifest records it.

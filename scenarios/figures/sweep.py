@@ -32,7 +32,7 @@ class Measured(Protocol):
     def champion_rate(self, kind: str) -> Estimate: ...
 
 
-def draw(
+def draw_sweep(
     points: Sequence[Measured],
     cells: Cells,
     title: str,

@@ -13,9 +13,9 @@ from pokerlab.abm.engine import (
     MatchSetup,
     Pairing,
     Referee,
-    habits_of,
     is_built_in,
     play_series,
+    survey_of,
 )
 from pokerlab.abm.kinds import catalogue, files
 from pokerlab.abm.kinds.games import GAMES, game_class
@@ -102,7 +102,7 @@ def _check_in(target: Agent, game: type[Game] | None) -> Check:
 
 
 def _reads_wider(target: Agent, game: type[Game]) -> bool:
-    return is_built_in(target) or bool(game.wider_names & habits_of(target, {}).attributes)
+    return is_built_in(target) or bool(game.wider_names & survey_of(target, {}).attributes)
 
 
 def _situations(
@@ -137,7 +137,7 @@ def _rule_lineup(rule: Agent, into: Any, **settings: Any) -> Lineup:
 
 def _play(result: Check, lineup: Lineup) -> int:
     """Plays a few matches as plain Python, and many compiled if they can be. All must agree."""
-    slow, fast = Referee(lineup, compile=False), Referee(lineup, verdicts={})
+    slow, fast = Referee(lineup, compile=False), Referee(lineup, sampled={})
     kind = lineup.kinds[0] if result.game else lineup.rule
     result.why_interpreted = result.why_interpreted or fast.reasons.get(kind.function)
     result.compiles = result.why_interpreted is None

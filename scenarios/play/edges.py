@@ -157,15 +157,16 @@ def tilt_cost(
 
 def _fixed_field(kind: object, count: object, seed: object, keys: Mapping[str, Any]) -> Seasons:
     given = {key(name): value for name, value in keys.items()}
-    for name in sorted(_OF_A_CHANGING_FIELD & set(given)):
+    if changing := _OF_A_CHANGING_FIELD & set(given):
         raise InputError(
-            f"{name} cannot be set: an edge is measured in a field that stays as it began, where "
-            "nobody goes broke or revises. For a field that changes, use takeover, or run a Season."
+            f"{min(changing)} cannot be set: an edge is measured in a field that stays as it "
+            "began, where nobody goes broke or revises. For a field that changes, use takeover, or "
+            "run a Season."
         )
+    fields = SeasonSetup.model_fields
     steps, buy_in = (
-        checked(name, given.get(name, each.default), each.rebuild_annotation())
+        checked(name, given.get(name, fields[name].default), fields[name].rebuild_annotation())
         for name in ("steps", "buy_in")
-        for each in [SeasonSetup.model_fields[name]]
     )
     seasons = Seasons.of(kind, count, seed, {**keys, "bankroll": (steps + 1) * buy_in})
     if not seasons.runs.roster.counts[seasons.own]:

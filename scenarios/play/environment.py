@@ -10,7 +10,7 @@ from pokerlab.abm import Stream
 from pokerlab.abm.engine import OutsideMatch
 from pokerlab.abm.rules.hand import GameSpot
 from pokerlab.abm.values.errors import InputError
-from pokerlab.abm.values.reading import MAX_SEED, Seed, Word, checked
+from pokerlab.abm.values.reading import MAX_SEED, Seed, Word, checked, is_integer
 
 try:
     import gymnasium
@@ -148,8 +148,7 @@ def _mask_of(actions: list[int | None]) -> Mask:
 def _action_of(choice: Any, actions: list[int | None], names: tuple[str, ...]) -> int:
     """The game's action for one of the environment's."""
     number = choice.item() if isinstance(choice, np.ndarray) and choice.ndim == 0 else choice
-    is_whole = isinstance(number, int | np.integer) and type(number) is not bool
-    is_known = is_whole and 0 <= number < len(actions)
+    is_known = is_integer(number) and 0 <= number < len(actions)
     action = actions[int(number)] if is_known else None
     if action is None:
         legal = [f"{n} ({names[n]})" for n, each in enumerate(actions) if each is not None]

@@ -106,8 +106,9 @@ def obstacle(lineup: Lineup) -> str | None:
     entrants, terms = lineup.entrants, lineup.terms
     if len(entrants) != 2:
         return f"this one has {len(entrants)}"
-    for own in filter(lineup.traits_of, entrants):  # Each round would leave the better ones.
-        return f"the players of {lineup.labels[own]} differ"
+    # Each round would leave the better ones.
+    if varied := list(filter(lineup.traits_of, entrants)):
+        return f"the players of {lineup.labels[varied[0]]} differ"
     if not lineup.setup.tilt or lineup.setup.tilt_lasts == "match":
         return None
     if lineup.has_own_rule:

@@ -25,8 +25,10 @@ class SkillTournament(Tournament):
         rng: object = None,
         **kwargs: Any,
     ) -> None:
-        for name in {"game", "population"} & set(kwargs):
-            raise InputError(f"SkillTournament has a fixed {name}. Use pokerlab.abm.Tournament.")
+        if fixed := {"game", "population"} & set(kwargs):
+            raise InputError(
+                f"SkillTournament has a fixed {min(fixed)}. Use pokerlab.abm.Tournament."
+            )
         self.rational_density: float = checked("rational_density", rational_density, Share)
         super().__init__(
             population={"rational": self.rational_density, "random": "rest"},

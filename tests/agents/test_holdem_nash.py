@@ -7,7 +7,13 @@ from pokerlab import agents
 from pokerlab.abm import holdem
 from pokerlab.abm.engine import Lineup, MatchSetup, Referee
 from pokerlab.abm.holdem.theory import nash_charts
-from pokerlab.abm.holdem.theory.nash_charts import CALLS, CERTAIN, DEPTHS, sizes_at, solve_chart
+from pokerlab.abm.holdem.theory.nash_charts import (
+    ALWAYS,
+    FIRST_CALL_ROW,
+    NASH_DEPTHS,
+    sizes_at,
+    solve_chart,
+)
 from pokerlab.abm.holdem.theory.one_raise import OneRaise, exploitability
 from pokerlab.abm.holdem.theory.whole_match import solve_reply
 from pokerlab.agents.holdem.nash import CHARTS
@@ -15,13 +21,15 @@ from pokerlab.scenarios import duel
 
 
 def play_of(chart):
-    button, big_blind = chart / CERTAIN
-    opens, answers = (np.diff(seat[:CALLS], axis=0, prepend=0) for seat in (button, big_blind))
-    return OneRaise(opens, answers[1:], big_blind[CALLS:], button[CALLS:])
+    button, big_blind = chart / ALWAYS
+    opens, answers = (
+        np.diff(seat[:FIRST_CALL_ROW], axis=0, prepend=0) for seat in (button, big_blind)
+    )
+    return OneRaise(opens, answers[1:], big_blind[FIRST_CALL_ROW:], button[FIRST_CALL_ROW:])
 
 
 def test_no_chart_gives_away_more_than_a_trifle():
-    for chart in range(DEPTHS):
+    for chart in range(NASH_DEPTHS):
         sizes = sizes_at(chart)
         most = 0.001 if sizes[-1] <= 200 else 0.005  # big blinds a hand
         assert -1e-12 < exploitability(play_of(CHARTS[chart]), sizes) < most
@@ -36,7 +44,7 @@ def test_the_command_makes_the_charts_that_ship(pokerlab, monkeypatch):
     """One depth is solved. Another machine's arithmetic may end at another equilibrium."""
     solved = solve_chart(20)
     assert exploitability(play_of(solved), sizes_at(20)) < 0.001
-    assert np.abs(solved - CHARTS[20].astype(float)).mean() < 0.02 * CERTAIN
+    assert np.abs(solved - CHARTS[20].astype(float)).mean() < 0.02 * ALWAYS
     monkeypatch.setattr(nash_charts, "solve_chart", CHARTS.__getitem__)
     pokerlab.text("solve", "holdem", "--make", "charts.npz")
     assert np.array_equal(np.load("charts.npz")["charts"], CHARTS)

@@ -15,7 +15,13 @@ from pokerlab.dashboards.state.jobs import FINISH
 from pokerlab.dashboards.state.library import Library
 from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
 from pokerlab.dashboards.state.session import Session
-from pokerlab.dashboards.state.tournament import LEVEL, ROUND, TILT, Change, LiveTournament
+from pokerlab.dashboards.state.tournament import (
+    NEXT_LEVEL,
+    NEXT_ROUND,
+    NEXT_TILT,
+    Change,
+    LiveTournament,
+)
 from pokerlab.dashboards.views.evolution import _shares
 from pokerlab.dashboards.widgets.bracket import bracket_grid, place_at
 from pokerlab.dashboards.widgets.charts import Axis, Chart
@@ -40,7 +46,7 @@ def test_the_forecasts_band_holds_most_tournaments_of_three_kinds():
     for seed in range(40):
         tournament = LiveTournament(settings | {"rng": seed})
         for _ in range(3):
-            tournament.advance(ROUND)
+            tournament.advance(NEXT_ROUND)
         shares = tournament.snapshot().shares[1:]
         inside.append((band.low[1:4] <= shares) & (shares <= band.high[1:4]))
     assert np.mean(inside) > 0.88
@@ -49,11 +55,11 @@ def test_the_forecasts_band_holds_most_tournaments_of_three_kinds():
 
 def test_a_snapshot_stays_as_it_was_taken_and_its_running_matches_replay():
     tournament = LiveTournament({"players": 8, "tilt": True, "rng": 1})
-    tournament.advance(LEVEL)
+    tournament.advance(NEXT_LEVEL)
     early = tournament.snapshot()
     before = early.table("matches")
     while not tournament.is_over:
-        tournament.advance(ROUND)
+        tournament.advance(NEXT_ROUND)
     assert early.table("matches").equals(before)
     assert len(early.match(1, 0).replay()) == 10
 
@@ -70,7 +76,7 @@ def test_every_moment_is_found_again_from_its_round_and_hand_and_the_twin_is_the
     arguments = {"players": 11, "tilt": True, "stack": 300, "rng": 4}
     tournament = LiveTournament(arguments, has_twin=True)
     while not tournament.is_over:
-        tournament.advance(LEVEL)
+        tournament.advance(NEXT_LEVEL)
         now = tournament.snapshot()
         again = LiveTournament(arguments, now.round, now.hand).snapshot()
         assert again.table("matches").equals(now.table("matches"))
@@ -114,7 +120,7 @@ def test_a_field_whose_players_have_a_step_plays_alike_at_any_pace():
     arguments = {"players": 4, "stack": 100, "population": {Restless: 1}, "rng": 1}
     tournament = LiveTournament(arguments)
     while not tournament.is_over:
-        tournament.advance(LEVEL)
+        tournament.advance(NEXT_LEVEL)
     assert tournament.snapshot().hands == played(**arguments).hands
 
 
@@ -132,7 +138,7 @@ def test_the_chart_of_a_trait_has_the_mean_of_the_rounds_that_its_players_won():
 def test_a_search_for_the_next_tilt_says_when_it_found_none():
     tournament = LiveTournament({"players": 4, "tilt": True, "tilt_threshold": 0, "rng": 1})
     while not tournament.is_over:
-        assert not tournament.advance(TILT)
+        assert not tournament.advance(NEXT_TILT)
     assert tournament.snapshot().sought_tilt_in_vain
 
 

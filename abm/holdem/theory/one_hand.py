@@ -3,7 +3,7 @@ how it can end, and the play that ends it best."""
 
 import numpy as np
 
-from pokerlab.abm.holdem.equities import BOARDS, DEALS, WINS
+from pokerlab.abm.holdem.equities import BOARDS, DEALS, HOLDS, WINS
 from pokerlab.abm.holdem.theory.products import times
 from pokerlab.abm.holdem.theory.sampling import (
     BIG_BLIND,
@@ -18,7 +18,6 @@ from pokerlab.abm.holdem.theory.sampling import (
 )
 from pokerlab.abm.values.arrays import Floats, Ints
 
-_HOLDS = DEALS.sum(axis=1) / DEALS.sum()
 # [other hand, hand]: given the hand, the chance of the other, of beating it, and of losing to it
 _MEETS = np.array([DEALS, WINS.T / BOARDS, WINS / BOARDS], order="C") / DEALS.sum(axis=1)
 _HAPPENS, _WINS, _LOSES = range(3)
@@ -39,7 +38,7 @@ class Encounter:
     def __init__(self, stretch: Stretch, grid: Ints, opponent: Play) -> None:
         chips, self._points = grid[1:-1], len(grid)
         all_in = np.minimum(chips, grid[-1] - chips)
-        self._can_raise = (stretch.level < all_in) & (stretch.max_raises > 0)
+        self._can_raise = (stretch.level < all_in) & (stretch.rules.max_raises > 0)
         blinds = np.minimum([0, stretch.small_blind, stretch.level], all_in[:, None])
         self._acts = blinds[:, _SMALL:] < all_in[:, None]
         stakes = np.hstack([blinds, totals_at(stretch, chips)])
@@ -86,9 +85,9 @@ class Encounter:
 
     def steps(self, play: Play) -> Floats:
         """The matrix that takes a flattened worth after this hand to the worth before it."""
-        first = play.first * _HOLDS
+        first = play.first * HOLDS
         waits = first[:, :, CALLS].copy()  # for the opponent's first action
-        waits[:, BIG_BLIND] = _HOLDS
+        waits[:, BIG_BLIND] = HOLDS
         calls = play.calls * waits[:, :, None]
         raises, raised = first[:, :, RAISES:], self._first[:, :, :, RAISES:]
 

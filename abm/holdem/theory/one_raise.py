@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokerlab.abm.holdem.equities import DEALS, EQUITY
+from pokerlab.abm.holdem.equities import DEALS, EQUITY, HOLDS
 from pokerlab.abm.holdem.theory.products import times
 from pokerlab.abm.values.arrays import Floats
 
@@ -16,7 +16,6 @@ SMALL_BLIND = 0.5
 
 _GIVEN = DEALS / DEALS.sum(axis=1, keepdims=True)  # [hand, other]: the other's chance, given it
 _EDGE = _GIVEN * (2 * EQUITY - 1)  # what the row's hand gains at showdown for each chip it stakes
-_HOLDS = DEALS.sum(axis=1) / DEALS.sum()
 
 # Each raise is made this often by mistake, so that one which nobody makes has a sensible answer.
 _TREMBLE = 1e-5
@@ -62,7 +61,7 @@ def exploitability(play: OneRaise, sizes: Floats) -> float:
     after_limp = np.vstack([_EDGE @ limped, _raising(play.button_calls, stakes, limped)])
     big_blind = SMALL_BLIND * _GIVEN @ folded + after_limp.max(axis=0)
     big_blind += _fold_or_call(play.opens[2:], stakes).max(axis=0).sum(axis=0)
-    return float(_HOLDS @ (button.clip(min=-SMALL_BLIND) + big_blind)) / 2
+    return float(HOLDS @ (button.clip(min=-SMALL_BLIND) + big_blind)) / 2
 
 
 def _fold_or_call(raises: Floats, stakes: Floats) -> Floats:

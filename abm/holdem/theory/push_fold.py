@@ -20,7 +20,7 @@ _CHANCE = DEALS / DEALS.sum()  # of each pair of starting hands
 _HOLDS = _CHANCE.sum(axis=1)  # the chance of each starting hand
 _EDGE = _CHANCE * (2 * EQUITY - 1)  # what the row's hand gains at showdown for each chip it stakes
 
-Chart = NDArray[np.float64]  # a probability for each starting hand
+Chances = NDArray[np.float64]  # a probability for each starting hand
 
 
 @dataclass(frozen=True)
@@ -67,13 +67,13 @@ def solve_push_fold(depth: float, small_blind: float = 0.5) -> PushFold:
     )
 
 
-def exploitability(push: Chart, call: Chart, depth: float, small_blind: float) -> float:
+def exploitability(push: Chances, call: Chances, depth: float, small_blind: float) -> float:
     """What a best response to these two charts gains a hand, taking each seat in turn."""
     seats = (push, _push_gains(call, depth, small_blind)), (call, _call_gains(push, depth))
     return sum(float((gains.clip(0) - chart * gains).sum()) for chart, gains in seats) / 2
 
 
-def charts_by_depth(depths: Sequence[float], small_blind: float) -> tuple[Chart, Chart]:
+def charts_by_depth(depths: Sequence[float], small_blind: float) -> tuple[Chances, Chances]:
     """The shoving and the calling charts for many depths at once, a row for each.
 
     A linear program for each depth would take seconds in all. Here both seats play each other
@@ -95,7 +95,7 @@ class _Learner:
         self._regrets = np.zeros((2, depths, 169))  # for not playing, and for not folding
         self._total, self._weight = np.zeros((depths, 169)), 0
 
-    def learn(self, gains: Chart, weight: int) -> None:
+    def learn(self, gains: Chances, weight: int) -> None:
         latest = np.stack([gains * (1 - self.chart), -gains * self.chart])
         self._regrets = np.maximum(self._regrets + latest, 0)
         play, fold = np.maximum(self._regrets + latest, 0)  # It expects the latest once more.
@@ -103,18 +103,18 @@ class _Learner:
         self._total += float(weight) * self.chart
         self._weight += weight
 
-    def average(self) -> Chart:
+    def average(self) -> Chances:
         """Rounded, so that the last bits of a machine's arithmetic do not change a match."""
         return (self._total / self._weight).round(2)
 
 
-def _push_gains(call: Chart, depth: Chart | float, small_blind: float) -> Chart:
+def _push_gains(call: Chances, depth: Chances | float, small_blind: float) -> Chances:
     """What shoving rather than folding adds to the button's value, for each of its hands."""
     showdown = depth * (call @ _EDGE.T)
     stolen = np.minimum(1, depth) * ((1 - call) @ _CHANCE)
     return np.asarray(showdown + stolen + np.minimum(small_blind, depth) * _HOLDS)
 
 
-def _call_gains(push: Chart, depth: Chart | float) -> Chart:
+def _call_gains(push: Chances, depth: Chances | float) -> Chances:
     """What calling rather than folding adds to the big blind's value, for each of its hands."""
     return np.asarray(depth * (push @ _EDGE.T) + np.minimum(1, depth) * (push @ _CHANCE))

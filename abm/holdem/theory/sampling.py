@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokerlab.abm.compiling.calls import Decider, decide, one_of
+from pokerlab.abm.compiling.calls import Decider, one_of
 from pokerlab.abm.compiling.jit import compiled, inlined
 from pokerlab.abm.compiling.stream import Stream
+from pokerlab.abm.engine.notes import NoNotes
 from pokerlab.abm.engine.witness import Witness
 from pokerlab.abm.holdem.cards import NO_BOARD
-from pokerlab.abm.holdem.rules import CALL, FOLD, Spot
+from pokerlab.abm.holdem.rules import CALL, FOLD, Betting, Rules, ask_in_turn
 from pokerlab.abm.holdem.starting_hands import STARTING_HANDS
+from pokerlab.abm.rules.table import Seat, Table
 from pokerlab.abm.values.arrays import Floats, Ints
 
 SIZES = 16  # of a raise, from the least to all-in
@@ -33,7 +35,7 @@ class Stretch(NamedTuple):
     level: int
     small_blind: int
     stack: int  # that the match began with
-    max_raises: int
+    rules: Rules
 
 
 class Play(NamedTuple):
@@ -110,7 +112,7 @@ def _sample(
         blind = min(stretch.level, all_in)
         for seat in range(2):
             put_in = stretch.small_blind if seat == BUTTON else blind
-            turn = _Turn(own, seat == BUTTON, put_in, blind, 0)
+            turn = _Turn(own, Betting(0, seat == BUTTON, put_in, blind, raises=0, last_raise=0))
             acts = (stretch.small_blind if seat == BUTTON else stretch.level) < all_in
             for hand in range(169):
                 chances = first[point, seat, :, hand]
@@ -119,9 +121,10 @@ def _sample(
                 if acts:
                     _first_action(agent, rng, stretch, turn, hand, samples, sizes, chances)
             for size in range(SIZES):
-                turn = _Turn(own, seat == BUTTON, blind, int(sizes[size]), 1)
+                total = int(sizes[size])
+                turn = _Turn(own, Betting(0, seat == BUTTON, blind, total, 1, total - blind))
                 for hand in range(169):
-                    if blind == all_in or stretch.max_raises == 0:
+                    if blind == all_in or stretch.rules.max_raises == 0:
                         stays = 1.0
                     elif size and sizes[size] == sizes[size - 1]:
                         stays = calls[point, seat, size - 1, hand]
@@ -131,11 +134,8 @@ def _sample(
 
 
 class _Turn(NamedTuple):
-    chips: int
-    button: bool
-    put_in: int
-    bet: int
-    raises: int
+    chips: int  # of the player who is asked
+    betting: Betting
 
 
 @inlined
@@ -183,27 +183,13 @@ def _answer(
     agent: Decider, rng: Stream, stretch: Stretch, turn: _Turn, hand: int
 ) -> tuple[int, bool]:
     """Its action with some two cards of this hand, and whether it drew a number for that."""
-    others = 2 * stretch.stack - turn.chips
-    all_in = min(turn.chips, others)
     # The last stretch runs to the hand limit, and few matches get far into it.
     later, way = divmod(rng.integers(24 * min(stretch.hands, 100)), 24)
-    cards = _CARDS[hand, way // 2]
-    spot = Spot(
-        cards=(int(cards[way % 2]), int(cards[1 - way % 2])),
-        button=turn.button,
-        stack=turn.chips,
-        opponent_stack=others,
-        starting_stack=stretch.stack,
-        level=stretch.level,
-        hand=stretch.first + later,
-        pot=turn.put_in + turn.bet,
-        to_call=turn.bet - turn.put_in,
-        raises=turn.raises,
-        can_raise=turn.bet < all_in and turn.raises < stretch.max_raises,
-        min_raise=min(all_in, turn.bet + max(stretch.level, turn.bet - stretch.level)),
-        street=0,
-        board=NO_BOARD,
-    )
+    held = _CARDS[hand, way // 2]
+    hole = int(held[way % 2]), int(held[1 - way % 2])
+    own, other = Seat(turn.chips, agent), Seat(2 * stretch.stack - turn.chips, agent)
+    button, big_blind = (own, other) if turn.betting.button else (other, own)
+    table = Table(stretch.level, stretch.first + later, stretch.stack, stretch.rules, NoNotes(0))
     before = rng.state0
-    action = decide(agent, spot, rng)
+    action = ask_in_turn(button, big_blind, ((hole, hole), NO_BOARD), turn.betting, table, rng)
     return action, rng.state0 != before

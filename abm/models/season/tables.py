@@ -31,9 +31,9 @@ def check_names(lineup: Lineup) -> None:
     """Refuses what would hide a column of the players' table, or a player's money."""
     for kind in (lineup.rule, *lineup.kinds):
         own = {"bankroll"} & set(members_of(kind.agent)) if isinstance(kind.agent, type) else set()
-        for name in own | (set(kind.traits) & set(_OF_ACCOUNTS)):
+        if taken := own | (set(kind.traits) & set(_OF_ACCOUNTS)):
             raise InputError(
-                f"{kind.label} has a {name} of its own, but in a season each player has one "
+                f"{kind.label} has a {min(taken)} of its own, but in a season each player has one "
                 "already. Give yours another name."
             )
 

@@ -45,7 +45,7 @@ class TournamentRuns(Runs):
 
     setup: TournamentSetup
     setup_class: ClassVar[type[TournamentSetup]] = TournamentSetup
-    _verdicts: Reasons | None = None  # of a sample of hands that the whole sweep shares
+    _sampled: Reasons | None = None  # of a sample of hands that the whole sweep shares
 
     def _set_up(self, other_keys: Sequence[str]) -> None:
         _refuse_unknown_keys(self._settings, self.setup_class, other_keys)
@@ -56,13 +56,13 @@ class TournamentRuns(Runs):
     @classmethod
     def join(cls, points: Sequence[Self]) -> None:
         """One sample of hands serves them all."""
-        verdicts = distrusted([runs.roster for runs in points])
+        sampled = distrusted([runs.roster for runs in points])
         for runs in points:
-            runs._verdicts = verdicts
+            runs._sampled = sampled
 
     @cached_property
     def _referee(self) -> Referee:
-        return Referee(self.roster, verdicts=self._verdicts)
+        return Referee(self.roster, sampled=self._sampled)
 
     @cached_property
     def needs_mesa(self) -> bool:
@@ -162,7 +162,8 @@ def _refuse_unknown_keys(
     if not strangers:
         return
     for agent in ("rational", "random"):
-        for name in set(strangers) & set(parameters_of(catalogue.agents_named(agent)[0])):
+        if meant := set(strangers) & set(parameters_of(catalogue.agents_named(agent)[0])):
+            name = min(meant)
             raise InputError(f"Unknown key {name!r}. Did you mean 'agents.{agent}.{name}'?")
     # The set-up has its own message for the key of another game.
     of_games = [name for other in GAMES for name in game_class(other).model_fields]

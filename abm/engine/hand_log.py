@@ -1,0 +1,44 @@
+"""Writes down one hand as Python plays it."""
+
+from pokerlab.abm.rules.hand import NOT_DEALT, Hand, Move
+from pokerlab.abm.rules.table import Table
+
+
+class HandLog:
+    """A table's `Log`. Whoever asks the players adds their `moves`."""
+
+    def __init__(self) -> None:
+        self.new_hand()
+
+    def new_hand(self) -> None:
+        self.cards: tuple[tuple[int, ...], tuple[int, ...]] = (), ()  # the button's come first
+        self.board: tuple[int, ...] = ()
+        self.moves: list[Move] = []
+        self._is_shown = False
+
+    def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
+        self.cards = first, second
+
+    def turned_up(self, board: tuple[int, ...]) -> None:
+        self.board = tuple([card for card in board if card != NOT_DEALT])
+
+    def showdown(self, board: tuple[int, ...] = ()) -> None:
+        self.board, self._is_shown = board or self.board, True
+
+    def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
+        self.new_hand()
+
+    def hand(self, table: Table, button: int, chips: int, won: int, kinds: tuple[str, str]) -> Hand:
+        """Seat 0 began it with `chips`, and gained `won`."""
+        return Hand(
+            number=table.hand,
+            level=table.level,
+            button=button,
+            kinds=kinds,
+            stacks=(chips, 2 * table.starting_stack - chips),
+            cards=(self.cards[button], self.cards[1 - button]),
+            moves=tuple(self.moves),
+            showdown=self._is_shown,
+            board=self.board,
+            won=(won, -won),
+        )
