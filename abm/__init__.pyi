@@ -1,6 +1,6 @@
 from . import holdem, simplest
 from .compiling.stream import Stream
-from .engine.outside import OutsideMatch
+from .engine.interpreted.outside import OutsideMatch
 from .models.evolution.model import Evolution
 from .models.season.model import Season
 from .models.tournament.model import Tournament

@@ -9,11 +9,11 @@ import numpy as np
 
 from pokerlab.abm import Stream, holdem
 from pokerlab.abm.compiling.stream import STREAM, start
-from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.opening import Pairing
+from pokerlab.abm.engine.entrants.lineup import Lineup
+from pokerlab.abm.engine.entrants.pairing import Pairing
+from pokerlab.abm.engine.entrants.setup import MatchSetup
 from pokerlab.abm.engine.referee import LONG_RUN, Referee
 from pokerlab.abm.engine.series import play_series
-from pokerlab.abm.engine.setup import MatchSetup
 from pokerlab.abm.holdem.cards import card_name, shuffle
 from pokerlab.abm.holdem.evaluator import rank, showdown
 

@@ -17,7 +17,7 @@ from random import Random
 
 from pokerkit import HandHistory, parse_action
 
-from pokerlab.scenarios.play.hand_histories import write_phh
+from pokerlab.scenarios.contests.hand_histories import write_phh
 
 AGENTS = (
     *("random", "rational", "always_call", "always_shove", "equity", "push_fold", "adaptive"),

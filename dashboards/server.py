@@ -19,8 +19,8 @@ from pydantic import Field
 
 from pokerlab.abm.values.errors import InputError, PokerlabError
 from pokerlab.abm.values.reading import Whole, checked
-from pokerlab.dashboards.guard import OwnPageOnly, read_proxy_url
-from pokerlab.dashboards.sieve import Sieve
+from pokerlab.dashboards.access import OwnPageOnly, read_proxy_url
+from pokerlab.dashboards.message_filter import MessageFilter
 
 HOST, DEFAULT_PORT = "127.0.0.1", 8765
 
@@ -76,7 +76,7 @@ def serve(
         import uvicorn
 
         scripts = resolve_name("solara.server.settings:assets").proxy_cache_dir
-        app = Sieve(resolve_name("solara.server.starlette:app"), scripts)
+        app = MessageFilter(resolve_name("solara.server.starlette:app"), scripts)
         config = uvicorn.Config(
             OwnPageOnly(app, url, secret), log_level="error", timeout_graceful_shutdown=1
         )

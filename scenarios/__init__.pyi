@@ -1,21 +1,21 @@
+from .contests.checks import check
+from .contests.duels import Duel, duel
+from .contests.hand_histories import write_phh
+from .contests.leagues import League, league
+from .contests.listing import list_agents
+from .envs.environment import PokerEnv
 from .experiment.results import Results, load, load_table
 from .experiment.scenario import Scenario
 from .experiment.sweeps import run
+from .learning.coaching.coach import Coaching, coach
+from .learning.training import Training, train
 from .measures.statistics import Estimate
-from .play.checks import check
-from .play.coaching.coach import Coaching, coach
-from .play.duels import Duel, duel
-from .play.edges import Edge, TiltCost, edge, tilt_cost
-from .play.environment import PokerEnv
-from .play.hand_histories import write_phh
-from .play.leagues import League, league
-from .play.listing import list_agents
-from .play.prediction import skill_index
-from .play.skill_tournament import SkillTournament
-from .play.skills import Skill, skill
-from .play.takeovers import Takeover, takeover
-from .play.training import Training, train
 from .report.reproduction import reproduce
+from .skill_or_luck.edges import Edge, TiltCost, edge, tilt_cost
+from .skill_or_luck.prediction import skill_index
+from .skill_or_luck.skill_tournament import SkillTournament
+from .skill_or_luck.skills import Skill, skill
+from .skill_or_luck.takeovers import Takeover, takeover
 
 __all__ = [
     "Coaching",

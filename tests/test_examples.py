@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from pokerlab.abm import Tournament
-from pokerlab.abm.engine.engines import Engine
+from pokerlab.abm.engine.compiled.loops import Engine
 from pokerlab.scenarios import SkillTournament, check, duel, run
 
 EXAMPLES = Path(__file__).parents[1] / "examples"

@@ -22,7 +22,7 @@ from numba.extending import intrinsic
 
 from pokerlab.abm.compiling.jit import inlined, share_property
 from pokerlab.abm.compiling.stream import STREAM_TYPE, Stream, local_stream
-from pokerlab.abm.compiling.views import TupleView, emit_view
+from pokerlab.abm.compiling.tuple_views import TupleView, emit_view
 from pokerlab.abm.values.arrays import Ints
 from pokerlab.abm.values.errors import AgentError
 

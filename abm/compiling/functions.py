@@ -15,9 +15,9 @@ import numba
 import numpy as np
 from numba.core.registry import cpu_target
 
-from pokerlab.abm.compiling.borrowing import present_game
+from pokerlab.abm.compiling.arithmetic_checks import CheckedPipeline, NeedsPython
+from pokerlab.abm.compiling.by_game import present_game
 from pokerlab.abm.compiling.cache import cached
-from pokerlab.abm.compiling.faithful import Faithful, Unfaithful
 from pokerlab.abm.compiling.inspection import (
     functions_of,
     is_built_in,
@@ -32,7 +32,10 @@ IS_DISABLED = bool(numba.config.DISABLE_JIT)
 ONE_AT_A_TIME = threading.RLock()  # So that two threads never compile one thing twice.
 
 _BOUNDED = {"boundscheck": True, "forceinline": True, "_nrt": True, "error_model": "python"}
-CHECKED = {**_BOUNDED, "pipeline_class": Faithful}  # how numba is to compile a user's function
+CHECKED = {
+    **_BOUNDED,
+    "pipeline_class": CheckedPipeline,
+}  # how numba is to compile a user's function
 
 _JITABLE: dict[Any, Hashable] = {}  # each function that numba knows, with its frozen values
 
@@ -63,7 +66,7 @@ def compile_function(
             return numba.njit(signature, nogil=True, **INLINE)(outer)
     except passing:  # type: ignore[misc]
         raise
-    except Unfaithful as error:
+    except NeedsPython as error:
         return NotCompiled(str(error))
     except Exception as error:  # numba raises many kinds for code that it cannot take
         return NotCompiled(_first_complaint(error, sources[0]))

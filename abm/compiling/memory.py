@@ -19,10 +19,10 @@ from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, models, overload_attribute, register_model
 from numba.np.arrayobj import populate_array
 
-from pokerlab.abm.compiling.faithful import Unfaithful
+from pokerlab.abm.compiling.arithmetic_checks import NeedsPython
 from pokerlab.abm.compiling.functions import CHECKED, by_position
 from pokerlab.abm.compiling.jit import share_method
-from pokerlab.abm.compiling.views import TupleView, emit_view
+from pokerlab.abm.compiling.tuple_views import TupleView, emit_view
 from pokerlab.abm.values.arrays import Records
 
 _MOST_BYTES = 2**20  # in one array
@@ -151,12 +151,12 @@ class Memory(types.Type):  # type: ignore[misc]
         if isinstance(field, types.Boolean) and isinstance(value, types.Integer):
             raise Widen(name, np.int64)
         if name in self.layout.tuples:
-            raise Unfaithful(f"{place}: self.{name} is a tuple that changes. Use a numpy array")
+            raise NeedsPython(f"{place}: self.{name} is a tuple that changes. Use a numpy array")
         is_number = isinstance(value, types.Boolean | types.Number | types.IntEnumMember)
         if not (
             is_number if isinstance(field, types.Boolean | types.Number) else _fits(value, field)
         ):
-            raise Unfaithful(f"{place}: self.{name} gets a value of another type")
+            raise NeedsPython(f"{place}: self.{name} gets a value of another type")
 
 
 def _fits(value: Any, field: Any) -> bool:

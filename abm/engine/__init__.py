@@ -1,23 +1,22 @@
 """Plays matches, compiled or interpreted, from one source. Code outside `abm` enters here."""
 
-from pokerlab.abm.compiling.borrowing import by_spot, table_for_the_game
+from pokerlab.abm.compiling.by_game import by_spot, table_for_the_game
 from pokerlab.abm.compiling.inspection import is_built_in
-from pokerlab.abm.compiling.sharing import survey_of
+from pokerlab.abm.compiling.shared_state import survey_of
 from pokerlab.abm.compiling.stream import derive, new_seed
-from pokerlab.abm.engine.career import Career
-from pokerlab.abm.engine.interrupt import Cancelled, cancelled_by, checkpoint
-from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.opening import Pairing
-from pokerlab.abm.engine.outside import OutsideMatch, SoFar
+from pokerlab.abm.engine.entrants.lineup import Lineup
+from pokerlab.abm.engine.entrants.pairing import Pairing
+from pokerlab.abm.engine.entrants.setup import BLINDS, MatchSetup
+from pokerlab.abm.engine.interpreted.outside import OutsideMatch, SoFar
+from pokerlab.abm.engine.interpreted.review import Reviewed, review_match
 from pokerlab.abm.engine.referee import Referee
-from pokerlab.abm.engine.review import Reviewed, review_match
 from pokerlab.abm.engine.series import check_series, hands_in_series, play_series
-from pokerlab.abm.engine.setup import BLINDS, MatchSetup
+from pokerlab.abm.engine.training_run import TrainingRun
+from pokerlab.abm.engine.user_code.cancelling import Cancelled, cancelled_by, checkpoint
 
 __all__ = [
     "BLINDS",
     "Cancelled",
-    "Career",
     "Lineup",
     "MatchSetup",
     "OutsideMatch",
@@ -25,6 +24,7 @@ __all__ = [
     "Referee",
     "Reviewed",
     "SoFar",
+    "TrainingRun",
     "by_spot",
     "cancelled_by",
     "check_series",

@@ -7,13 +7,13 @@ from functools import cache, lru_cache
 import numpy as np
 
 from pokerlab.abm.compiling.functions import IS_DISABLED
-from pokerlab.abm.engine.engines import constant_rules
-from pokerlab.abm.engine.guard import Guard
-from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.machine import Machine, Reasons
-from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.engine.setup import MatchSetup
-from pokerlab.abm.engine.trial import distrusted, why_not_compiled
+from pokerlab.abm.engine.comparison import interpreted_code, why_not_compiled
+from pokerlab.abm.engine.compiled.loops import constant_rules
+from pokerlab.abm.engine.compiled.matches import CompiledMatches, Reasons
+from pokerlab.abm.engine.entrants.lineup import Lineup
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
+from pokerlab.abm.engine.entrants.setup import MatchSetup
+from pokerlab.abm.engine.interpreted.matches import InterpretedMatches
 from pokerlab.abm.rules.match import MAX_HANDS
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.values.arrays import Ints, Records
@@ -55,7 +55,7 @@ class Referee:
     """Compiles what `lineup` needs. Threads may share one.
 
     `matches` is how many will be played, if that is known. It and `compile` change the speed,
-    and never a result. `sampled` is what `distrusted` has found, if it has been asked.
+    and never a result. `sampled` is what `interpreted_code` has found, if it has been asked.
     """
 
     def __init__(
@@ -68,12 +68,15 @@ class Referee:
         if not compile:
             sampled = {kind.function: "" for kind in (lineup.rule, *lineup.kinds)}
         elif sampled is None:
-            sampled = distrusted([lineup], matches >= LONG_RUN)
+            sampled = interpreted_code([lineup], matches >= LONG_RUN)
         self.lineup, self._made_with = lineup, (lineup, matches, compile, sampled)
         is_worth_tailoring = matches >= LONG_RUN or _compiled_in(lineup) == _the_papers()
-        self._machine, self._guard = Machine(lineup, is_worth_tailoring, sampled), Guard(lineup)
-        self.runs_compiled = self._machine.serves  # for each kind that a player may start as
-        self.reasons = self._machine.reasons  # why each part that is not compiled is not
+        self._compiled, self._interpreted = (
+            CompiledMatches(lineup, is_worth_tailoring, sampled),
+            InterpretedMatches(lineup),
+        )
+        self.runs_compiled = self._compiled.serves  # for each kind that a player may start as
+        self.reasons = self._compiled.reasons  # why each part that is not compiled is not
         for source, reason in self.reasons.items() if compile else ():
             _notify(
                 source, f"{source.__name__} runs interpreted, hundreds of times slower. {reason}"
@@ -91,21 +94,21 @@ class Referee:
     @property
     def is_interactive(self) -> bool:
         """Whether some code waits at the terminal, as a debugger does. No worker has one."""
-        return self._guard.is_interactive or IS_DISABLED
+        return self._interpreted.is_interactive or IS_DISABLED
 
     @property
     def players_at_once(self) -> int:
         """How many players' memories it is wise to hold."""
-        return _BYTES_AT_ONCE // max(self._machine.bytes_a_player, 1)
+        return _BYTES_AT_ONCE // max(self._compiled.bytes_a_player, 1)
 
-    def play(self, matches: Records, minds: Minds, until: int = MAX_HANDS) -> Records:
+    def play(self, matches: Records, states: PlayerStates, until: int = MAX_HANDS) -> Records:
         """Plays each match to its end or to hand `until`. Returns the transitions, in order."""
         until = min(until, MAX_HANDS)
         pending = np.flatnonzero(matches["winner"] == NOBODY)
         found = [np.empty(0, TRANSITION)]
         while len(pending):
             before = matches["kinds"][pending] if self.lineup.setup.tilt else None
-            self._play_until_transition(matches, pending, minds, until)
+            self._play_until_transition(matches, pending, states, until)
             if before is None:
                 break
             changed = matches["kinds"][pending] != before
@@ -115,24 +118,24 @@ class Referee:
         transitions = np.concatenate(found)
         return transitions[np.argsort(transitions["hand"], kind="stable")]
 
-    def play_in_turn(self, matches: Records, minds: Minds) -> None:
+    def play_in_turn(self, matches: Records, states: PlayerStates) -> None:
         """Plays each to its end before the next begins, for a player who is in seat 0 of all."""
         is_plain = self.is_compiled and not self.lineup.setup.tilt
-        if not (is_plain and self._machine.play_in_turn(matches, minds)):
+        if not (is_plain and self._compiled.play_in_turn(matches, states)):
             for place in range(len(matches)):
-                self.play(matches[place : place + 1], minds)
+                self.play(matches[place : place + 1], states)
 
     def _play_until_transition(
-        self, matches: Records, chosen: Ints, minds: Minds, until: int
+        self, matches: Records, chosen: Ints, states: PlayerStates, until: int
     ) -> None:
         if not self.is_compiled:
             fast = self.runs_compiled[matches["own_kinds"][chosen]].all(axis=1)
             if not fast.all():
-                self._guard.play(matches, chosen[~fast], minds, until)
+                self._interpreted.play(matches, chosen[~fast], states, until)
             chosen = chosen[fast]
         # Python decides where compiled code could not. If it fails too, it knows the line.
-        for failed, error in self._machine.play(matches, chosen, minds, until):
-            self._guard.play(matches, failed, minds, until)
+        for failed, error in self._compiled.play(matches, chosen, states, until):
+            self._interpreted.play(matches, failed, states, until)
             _notify(self.lineup, f"Some matches run interpreted. {why_not_compiled(error)}")
 
     def _transitions(

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pokerlab.abm.engine.interpreter import replay
-from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.engine.opening import Pairing, open_series
+from pokerlab.abm.engine.entrants.lineup import Lineup
+from pokerlab.abm.engine.entrants.pairing import Pairing, open_series
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
+from pokerlab.abm.engine.interpreted.interpreter import replay
 from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.rules.hand import Hand
 from pokerlab.abm.rules.match import MAX_HANDS
@@ -23,7 +23,7 @@ def play_series(
     matches = open_series(referee.lineup, pairing, numbers)
     size = max(referee.players_at_once // 2, 1)
     for start in range(0, len(matches), size):
-        referee.play(matches[start : start + size], Minds(pairing.seed), until)
+        referee.play(matches[start : start + size], PlayerStates(pairing.seed), until)
     return matches
 
 
@@ -32,10 +32,10 @@ def check_series(lineup: Lineup, pairing: Pairing, count: int) -> None:
     for seat, own in enumerate(pairing[:2]):
         for start in range(0, count, _AT_ONCE) if lineup.traits_of(own) else ():
             players = 2 * np.arange(start, min(start + _AT_ONCE, count)) + seat
-            Minds(pairing.seed).check_traits(lineup, own, players)
+            PlayerStates(pairing.seed).check_traits(lineup, own, players)
 
 
 def hands_in_series(lineup: Lineup, pairing: Pairing, number: int) -> Iterator[Hand]:
     """Of the match with this number."""
     (record,) = open_series(lineup, pairing, range(number, number + 1))
-    return replay(lineup, record, Minds(pairing.seed))
+    return replay(lineup, record, PlayerStates(pairing.seed))

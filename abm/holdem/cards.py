@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from numbers import Integral
 
 from pokerlab.abm.compiling.jit import compiled, inlined
-from pokerlab.abm.compiling.lanes import next_eight, opaque
 from pokerlab.abm.compiling.stream import Stream, fair_word, pick
+from pokerlab.abm.compiling.vector_deal import next_eight, opaque
 from pokerlab.abm.rules.hand import NOT_DEALT
 from pokerlab.abm.values.errors import InputError
 

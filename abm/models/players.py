@@ -1,6 +1,6 @@
 """A Mesa model whose agents are `Player`s: making them, stepping them and changing them.
 
-It knows no bracket. A player's number is its `unique_id` less one, as in `Minds` and the records.
+It knows no bracket. A player's number is its `unique_id` less one, as in the records.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -13,8 +13,8 @@ import numpy as np
 
 from pokerlab.abm.compiling.garbage import no_collecting
 from pokerlab.abm.compiling.stream import Stream, derive
-from pokerlab.abm.engine.births import new_player
-from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.entrants.player_objects import new_player
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.models.reporters import call_in
 from pokerlab.abm.models.seeded import SeededModel
@@ -39,7 +39,7 @@ class PlayerModel(SeededModel):
     def __init__(self, rng: object, settings: dict[str, Any]) -> None:
         super().__init__(rng, settings)
         self._players: dict[int, Player] = {}  # by number, with those who were removed
-        self._minds = Minds(self.seed, self)
+        self._states = PlayerStates(self.seed, self)
         self._is_playing = False
 
     @property
@@ -74,14 +74,14 @@ class PlayerModel(SeededModel):
         # That halves the time. A large field needs the room that earlier models have left.
         with self._playing(), no_collecting() if len(kinds) <= 2**13 else nullcontext():
             self._players |= {
-                number: self._minds.of(number, kind, in_model=True)
+                number: self._states.of(number, kind, in_model=True)
                 if kind.remembers
                 else new_player(
                     Player,
                     self,
                     kind,
                     derive(streams, number),
-                    strategy_of(self._minds, number, kind),
+                    strategy_of(self._states, number, kind),
                 )
                 for number, kind in enumerate(kinds, self._last_id - len(kinds))
             }
@@ -90,7 +90,7 @@ class PlayerModel(SeededModel):
         """Those of its own kind, and of what it can tilt by and into."""
         number = player.unique_id - 1
         kinds = self._lineup.traits_of(self._own_kind(number))
-        return {n: self._minds.kind_of(number, k).parameters[n] for k in kinds for n in k.traits}
+        return {n: self._states.kind_of(number, k).parameters[n] for k in kinds for n in k.traits}
 
     @contextmanager
     def _playing(self) -> Iterator[None]:
@@ -132,10 +132,12 @@ class PlayerModel(SeededModel):
         number = self._player_behind(player).unique_id - 1
         self._refuse_if_over()
         lineup, kind = self._lineup.including(self._named(agent))
-        self._minds.check_traits(lineup, kind, np.array([number]))
+        self._states.check_traits(lineup, kind, np.array([number]))
         if lineup.kinds[kind].remembers:
             with self._playing():
-                self._minds.of(number, lineup.kinds[kind])  # If it cannot be made, nothing changes.
+                self._states.of(
+                    number, lineup.kinds[kind]
+                )  # If it cannot be made, nothing changes.
         if lineup is not self._lineup:
             self._make_room(lineup)
         self._change_kind(number, lineup, kind)
@@ -159,24 +161,24 @@ class PlayerModel(SeededModel):
         return agent
 
 
-def show_kind(player: Player, kind: Kind, minds: Minds) -> None:
+def show_kind(player: Player, kind: Kind, states: PlayerStates) -> None:
     """Brings a player's attributes up to date after a transition."""
-    keep(player, kind=kind.label, strategy=strategy_of(minds, player.unique_id - 1, kind))
+    keep(player, kind=kind.label, strategy=strategy_of(states, player.unique_id - 1, kind))
 
 
-def strategy_of(minds: Minds, number: int, kind: Kind) -> Callable[[GameSpot, Stream], int]:
+def strategy_of(states: PlayerStates, number: int, kind: Kind) -> Callable[[GameSpot, Stream], int]:
     if kind.remembers:
-        return minds.of(number, kind).act
-    return _OwnStrategy(minds, number, kind) if kind.traits else kind.strategy
+        return states.of(number, kind).act
+    return _OwnStrategy(states, number, kind) if kind.traits else kind.strategy
 
 
 @dataclass(frozen=True)
 class _OwnStrategy:
     """With one player's traits, which are looked up only if somebody calls it."""
 
-    minds: Minds
+    states: PlayerStates
     number: int
     kind: Kind
 
     def __call__(self, spot: GameSpot, rng: Stream) -> int:
-        return self.minds.kind_of(self.number, self.kind).strategy(spot, rng)
+        return self.states.kind_of(self.number, self.kind).strategy(spot, rng)

@@ -157,7 +157,7 @@ class SeededModel(mesa.Model):
         )
 
     def _is_harmless(self, name: str, value: object) -> bool:
-        """Whether a subclass is only noting its argument, or has its own use for the name."""
+        """Whether a subclass is only with_logging its argument, or has its own use for the name."""
         if name in vars(self):
             return bool(vars(self)[name] is value or vars(self)[name] == value)
         try:

@@ -14,7 +14,7 @@ from pokerlab.dashboards.state.command_draft import CommandDraft
 from pokerlab.dashboards.state.drafts import Control, Values, put, seed_control
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.match_form import MatchForm, choose, game_in
-from pokerlab.scenarios.play.coaching.coach import MAX_HANDS_STUDIED, Coaching, coach
+from pokerlab.scenarios.learning.coaching.coach import MAX_HANDS_STUDIED, Coaching, coach
 
 _HANDS = Annotated[Whole, pydantic.Field(ge=1, le=MAX_HANDS_STUDIED)]
 _ROLES = ("agent", "against")

@@ -15,7 +15,7 @@ from pokerlab.scenarios.experiment.indexes import MeasuredCurve, measured_curves
 from pokerlab.scenarios.experiment.results import PointResult, Results
 from pokerlab.scenarios.measures.fitting import fit_lambda
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.play.prediction import predict
+from pokerlab.scenarios.skill_or_luck.prediction import predict
 
 SkillIndex = Estimate | MeasuredCurve | str  # predicted, or measured, or why there is none
 Predicted = list[Estimate | None]  # None where a duel says too little of the field

@@ -11,7 +11,7 @@ from functools import lru_cache, partial
 
 from pokerlab.abm.models.tournament.setup import Roster
 from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
-from pokerlab.scenarios.play.forecast import Forecast, forecast
+from pokerlab.scenarios.skill_or_luck.forecast import Forecast, forecast
 
 
 @dataclass

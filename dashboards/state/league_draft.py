@@ -16,8 +16,8 @@ from pokerlab.dashboards.state.drafts import Control, Values, put, seed_control
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.match_form import MatchForm, game_in
 from pokerlab.dashboards.state.scenario_draft import MAX_KINDS_SHOWN, check_size
-from pokerlab.scenarios.play.duels import MAX_MATCHES
-from pokerlab.scenarios.play.leagues import League, league
+from pokerlab.scenarios.contests.duels import MAX_MATCHES
+from pokerlab.scenarios.contests.leagues import League, league
 
 _MATCHES = Annotated[Whole, pydantic.Field(ge=1, le=MAX_MATCHES)]
 

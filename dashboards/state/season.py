@@ -81,19 +81,19 @@ class LiveSeason(Stepper[Season]):
         self._web = _web(places, tuple(sorted(links)))
 
     def snapshot(self) -> Standings:
-        club, holders = self._model._club, list(self._holders)
-        history = copy(club.history)
+        state, holders = self._model._state, list(self._holders)
+        history = copy(state.history)
         history.tournaments = list(history.tournaments)
-        return Standings(*self._steps(), club.roster, history, self._web, holders, self.is_over)
+        return Standings(*self._steps(), state.roster, history, self._web, holders, self.is_over)
 
     def _note(self) -> None:
-        club = self._model._club
-        numbers = club.numbers[:MOST_PLACES]
+        state = self._model._state
+        numbers = state.numbers[:MOST_PLACES]
         holders = np.empty(len(numbers), _HOLDER)
-        holders["player"], holders["kind"] = numbers + 1, club.kinds[numbers]
-        holders["is_tilted"] = club.kinds[numbers] != club.own_kinds[numbers]
-        holders["can_pay"] = club.can_pay[:MOST_PLACES]
-        holders["bankroll"] = club.accounts["bankroll"][numbers]
+        holders["player"], holders["kind"] = numbers + 1, state.kinds[numbers]
+        holders["is_tilted"] = state.kinds[numbers] != state.own_kinds[numbers]
+        holders["can_pay"] = state.can_pay[:MOST_PLACES]
+        holders["bankroll"] = state.accounts["bankroll"][numbers]
         self._holders.append(holders)
 
 

@@ -11,20 +11,20 @@ from collections import OrderedDict
 
 from pokerlab.abm.values.reading import MAX_SEED
 from pokerlab.dashboards.state.code import UserCode
+from pokerlab.dashboards.state.person_match import PersonMatch
 from pokerlab.dashboards.state.play_draft import PlayDraft, match_of
-from pokerlab.dashboards.state.sitting import Sitting
 
 _MOST_KEPT = 1000
 
-_KEPT: OrderedDict[tuple[str, str], tuple[Sitting, UserCode]] = OrderedDict()
+_KEPT: OrderedDict[tuple[str, str], tuple[PersonMatch, UserCode]] = OrderedDict()
 _LOCK = threading.Lock()
 
 
-def secret_match(browser: str, draft: PlayDraft, is_new: bool) -> tuple[Sitting, UserCode]:
+def secret_match(browser: str, draft: PlayDraft, is_new: bool) -> tuple[PersonMatch, UserCode]:
     """The one that this browser has going, unless it `is_new`, and the code that it began with."""
     key = browser, json.dumps(draft.values, sort_keys=True)
     # A short seed could be found by trying them all against one's own cards.
-    fresh = Sitting(match_of(draft.values, secrets.randbelow(MAX_SEED)), []), draft.code
+    fresh = PersonMatch(match_of(draft.values, secrets.randbelow(MAX_SEED)), []), draft.code
     with _LOCK:
         found = _KEPT[key] = fresh if is_new else _KEPT.get(key, fresh)
         _KEPT.move_to_end(key)

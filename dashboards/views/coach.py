@@ -8,7 +8,7 @@ from pokerlab.dashboards.views.run_view import RunView
 from pokerlab.dashboards.widgets.controls import Element, Files, box, html
 from pokerlab.dashboards.widgets.markup import headline
 from pokerlab.scenarios.files.csv_files import csv_text
-from pokerlab.scenarios.play.coaching.coach import Coaching
+from pokerlab.scenarios.learning.coaching.coach import Coaching
 
 
 class CoachView(RunView[Coaching]):

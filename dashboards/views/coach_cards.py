@@ -17,8 +17,8 @@ from pokerlab.dashboards.widgets.markup import (
     tag,
 )
 from pokerlab.scenarios.figures.style import ACTION_COLOURS, INK
+from pokerlab.scenarios.learning.coaching.coach import Coaching
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.play.coaching.coach import Coaching
 
 _CELL = 28
 

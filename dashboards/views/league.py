@@ -16,9 +16,9 @@ from pokerlab.dashboards.widgets.markup import (
     table,
     tag,
 )
+from pokerlab.scenarios.contests.leagues import League
 from pokerlab.scenarios.figures.style import INK
 from pokerlab.scenarios.files.csv_files import csv_text
-from pokerlab.scenarios.play.leagues import League
 
 _MOST_CYCLES = 5
 

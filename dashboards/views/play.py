@@ -8,10 +8,10 @@ from pydantic import Field
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Settings, Whole, checked
 from pokerlab.dashboards.state.drafts import Values, fresh_seed
+from pokerlab.dashboards.state.person_match import PersonMatch
 from pokerlab.dashboards.state.play_draft import PlayDraft, match_of
 from pokerlab.dashboards.state.secret_matches import secret_match
 from pokerlab.dashboards.state.session import Session
-from pokerlab.dashboards.state.sitting import Sitting
 from pokerlab.dashboards.views import play_cards, replay_cards
 from pokerlab.dashboards.views.replay import hand_buttons
 from pokerlab.dashboards.views.view import Tabs, View
@@ -35,7 +35,7 @@ class _Seated(View):
     """A view of a person's match. Its place is that person's actions, if it has a seed."""
 
     draft: PlayDraft
-    sitting: Sitting
+    played: PersonMatch
 
     def __init__(self, page: Session, tabs: Tabs) -> None:
         super().__init__(page, tabs)
@@ -44,11 +44,11 @@ class _Seated(View):
     def begin(self, place: Values) -> None:
         actions = _Progress(**place).actions
         if not self.is_secret:
-            self.sitting = Sitting(match_of(self.values, self.values["seed"]), actions)
+            self.played = PersonMatch(match_of(self.values, self.values["seed"]), actions)
         elif actions:
             raise InputError("at.actions needs the seed of the match that they were taken in.")
         else:
-            self.sitting, self.draft.code = secret_match(self.page.browser, self.draft, False)
+            self.played, self.draft.code = secret_match(self.page.browser, self.draft, False)
 
     def edited(self) -> None:
         if self.is_secret:
@@ -60,21 +60,21 @@ class _Seated(View):
         return "seed" not in self.values
 
     def place(self) -> Values:
-        actions = [] if self.is_secret else list(self.sitting.actions)
+        actions = [] if self.is_secret else list(self.played.actions)
         return {"actions": actions} if actions else {}
 
     def files(self) -> Files:
-        match = self.sitting.match
+        match = self.played.match
         if match.won is None or not match.game.has_hand_history:
             return {}
-        return {"Hand history (PHH)": ("my-match.phhs", self.sitting.record.phh)}
+        return {"Hand history (PHH)": ("my-match.phhs", self.played.record.phh)}
 
     def visit(self, values: Values, place: Values) -> None:
         self.draft.open(values)
         self.begin(place)
 
     def colours(self) -> dict[str, str]:
-        lineup = self.sitting.match.lineup
+        lineup = self.played.match.lineup
         return self.page.colours(lineup.game, lineup.labels)
 
 
@@ -86,13 +86,13 @@ class PlayView(_Seated):
         return [self.form(), html("", words), self.downloads()]
 
     def main(self) -> list[Element]:
-        page, sitting, colours = self.page, self.sitting, self.colours()
-        match, now = sitting.match, sitting.match.so_far
+        page, played, colours = self.page, self.played, self.colours()
+        match, now = played.match, played.match.so_far
         again = Button("New match", self._new_match, "refresh")
-        parts = [html("top", play_cards.story(sitting))]
+        parts = [html("top", play_cards.story(played))]
         if now:
             parts += [
-                html("card hand", play_cards.table(sitting, now, colours)),
+                html("card hand", play_cards.table(played, now, colours)),
                 *self._turn(again),
             ]
         elif match.won is None:
@@ -101,17 +101,17 @@ class PlayView(_Seated):
         else:
             replay = Button("Open in Replay", self._replay, "history", primary=True)
             parts += [box("toolbar", buttons(page, [replay, again]))]
-            parts += [html("card lesson", play_cards.lesson(sitting))]
+            parts += [html("card lesson", play_cards.lesson(played))]
         if match.hands:
-            record = sitting.record
+            record = played.record
             chart = replay_cards.stack_chart(record, None, colours, max(page.room // 2, 400))
-            recent = html("card recent", play_cards.recent_hands(sitting, colours))
+            recent = html("card recent", play_cards.recent_hands(played, colours))
             parts += [box("pair", recent, html("card", chart))]
         return parts
 
     def _turn(self, again: Button) -> list[Element]:
-        page, sitting, amount = self.page, self.sitting, self.sitting.amount
-        options, form, own = sitting.options(), None, None
+        page, played, amount = self.page, self.played, self.played.amount
+        options, form, own = played.options(), None, None
         row = [
             Button(
                 f"{each.label} ({each.keys[0].upper()})", self._taking(each.action), hint=each.hint
@@ -122,7 +122,7 @@ class PlayView(_Seated):
             form = widgets.form(page, "Amount", amount, page.refresh, classes="inline")
         if amount.checked:
             own = buttons(
-                page, [Button(sitting.order(amount.checked), self._taking(amount.checked))]
+                page, [Button(played.order(amount.checked), self._taking(amount.checked))]
             )
         return [
             box(
@@ -132,7 +132,7 @@ class PlayView(_Seated):
         ]
 
     def _taking(self, action: int) -> Action:
-        return partial(self.sitting.answer, len(self.sitting.actions), action)
+        return partial(self.played.answer, len(self.played.actions), action)
 
     def _new_match(self) -> None:
         seed = {} if self.is_secret else {"seed": fresh_seed()}
@@ -141,8 +141,8 @@ class PlayView(_Seated):
 
     def _replay(self) -> None:
         view = PlayedView(self.page, self.tabs)
-        view.draft.replace(self.values | {"seed": self.sitting.match.seed})
-        view.draft.code, view.sitting = self.draft.code, self.sitting
+        view.draft.replace(self.values | {"seed": self.played.match.seed})
+        view.draft.code, view.played = self.draft.code, self.played
         self.tabs.begun["played"], self.tabs.shown = view, "played"
 
 
@@ -157,37 +157,37 @@ class PlayedView(_Seated):
         place = dict(place)
         number = place.pop("hand", 1)
         super().begin(place)
-        if place and self.sitting.match.won is None:
+        if place and self.played.match.won is None:
             raise InputError("A match opens in Replay only when it is over.")
-        last = max(len(self.sitting.record.hands), 1)
+        last = max(len(self.played.record.hands), 1)
         self._number = checked("at.hand", number, Annotated[Whole, Field(ge=1, le=last)])
 
     def place(self) -> Values:
         return super().place() | {"hand": self._number}
 
     def sidebar(self) -> list[Element]:
-        if self.sitting.match.won is None:
+        if self.played.match.won is None:
             return []
-        hands = replay_cards.hand_list(self.sitting.record, self._number, self.colours())
+        hands = replay_cards.hand_list(self.played.record, self._number, self.colours())
         return [widgets.clickable(self.page, self._pick, "hands", hands), self.downloads()]
 
     def main(self) -> list[Element]:
-        page, record, colours = self.page, self.sitting.record, self.colours()
+        page, record, colours = self.page, self.played.record, self.colours()
         back = Button("Back to Play", partial(self.tabs.show, "play"), "arrow-left")
-        if self.sitting.match.won is None:
+        if self.played.match.won is None:
             words = "Play a match to its end, and it opens here."
             return [box("toolbar", buttons(page, [back])), widgets.waiting(None, words, False)]
         row = hand_buttons(lambda: self._number, len(record.hands), self._go)
         chart = replay_cards.stack_chart(record, self._number, colours, page.room)
         return [
-            html("top", play_cards.story(self.sitting)),
+            html("top", play_cards.story(self.played)),
             box("toolbar", buttons(page, [*row, back])),
             html("card hand", replay_cards.hand(record, self._number, colours)),
             widgets.clickable(page, self._pick, "card", chart),
         ]
 
     def _go(self, hand: int) -> None:
-        self._number = min(max(hand, 1), len(self.sitting.record.hands))
+        self._number = min(max(hand, 1), len(self.played.record.hands))
 
     def _pick(self, words: list[str], x: float, y: float) -> None:
-        self._go(int(words[1]) if words[0] == "hand" else round(x * len(self.sitting.record.hands)))
+        self._go(int(words[1]) if words[0] == "hand" else round(x * len(self.played.record.hands)))

@@ -6,8 +6,8 @@ from markupsafe import Markup
 
 from pokerlab.abm import Game, Hand
 from pokerlab.abm.engine import SoFar
-from pokerlab.dashboards.state.sitting import Sitting
-from pokerlab.dashboards.views import felt
+from pokerlab.dashboards.state.person_match import PersonMatch
+from pokerlab.dashboards.views import hand_markup
 from pokerlab.dashboards.widgets.markup import (
     Colours,
     count,
@@ -25,9 +25,9 @@ _MOST_RECENT = 3
 _GOOD_PLAYER = 0.6  # the win rate in the example of what one match can tell
 
 
-def story(sitting: Sitting) -> Markup:
-    match, opponent = sitting.match, sitting.record.names[1]
-    chips = dict(zip(("Your chips", "Its chips"), sitting.stacks, strict=True))
+def story(played: PersonMatch) -> Markup:
+    match, opponent = played.match, played.record.names[1]
+    chips = dict(zip(("Your chips", "Its chips"), played.stacks, strict=True))
     title = headline(
         f"You against {opponent}", "Win all its chips. Click an action, or press its key."
     )
@@ -37,13 +37,13 @@ def story(sitting: Sitting) -> Markup:
     return join(title, figures({name: f"{each:,}" for name, each in chips.items()}))
 
 
-def table(sitting: Sitting, now: SoFar, colours: Colours) -> Markup:
-    match, names = sitting.match, _names(sitting, colours)
+def table(played: PersonMatch, now: SoFar, colours: Colours) -> Markup:
+    match, names = played.match, _names(played, colours)
     game, pot = match.game, match.game.pot_in(match.spot)
     about = game.describe_showdown(now.cards, now.board) or game.describe_private_cards(now.cards)
     hands = (
-        (felt.faces(game, now.cards), about),
-        (felt.backs(len(now.cards)), about and "Face down"),
+        (hand_markup.faces(game, now.cards), about),
+        (hand_markup.backs(len(now.cards)), about and "Face down"),
     )
     mine, theirs = (
         tag(
@@ -51,7 +51,7 @@ def table(sitting: Sitting, now: SoFar, colours: Colours) -> Markup:
             tag("h3", names[seat]),
             cards,
             tag("p.group", words),
-            tag("p.chips", f"{sitting.stacks[seat]:,} chips at the deal"),
+            tag("p.chips", f"{played.stacks[seat]:,} chips at the deal"),
             now.button == seat and bool(game.first_seat_name) and _button(game),
         )
         for seat, (cards, words) in enumerate(hands)
@@ -59,10 +59,12 @@ def table(sitting: Sitting, now: SoFar, colours: Colours) -> Markup:
     middle = tag(
         "div.middle",
         pot is not None and tag("div.pot", "Pot ", tag("b", f"{pot:,}")),
-        felt.board(game, now.board) if now.board else tag("div.no-board", "\N{NO-BREAK SPACE}"),
+        hand_markup.board(game, now.board)
+        if now.board
+        else tag("div.no-board", "\N{NO-BREAK SPACE}"),
     )
     turn = "Your turn." if game.first_seat_name else "Both choose at once."
-    moves = felt.betting(game, names, now.actions, now.board), tag("li.result", turn)
+    moves = hand_markup.betting(game, names, now.actions, now.board), tag("li.result", turn)
     return join(
         heading(f"Hand {now.number:,}", f"{game.level_name} {now.level:,}"),
         tag(
@@ -73,17 +75,17 @@ def table(sitting: Sitting, now: SoFar, colours: Colours) -> Markup:
     )
 
 
-def recent_hands(sitting: Sitting, colours: Colours) -> Markup:
+def recent_hands(played: PersonMatch, colours: Colours) -> Markup:
     """Those that ended with the person's last action or after it, or else the last that did."""
-    hands, names = sitting.match.hands, _names(sitting, colours)
-    recent = hands[min(sitting.seen, len(hands) - 1) :]
+    hands, names = played.match.hands, _names(played, colours)
+    recent = hands[min(played.seen, len(hands) - 1) :]
     shown = [recent[0], *recent[1:][1 - _MOST_RECENT :]]
     title = "The last hand" if len(shown) == 1 else "Since your last action"
-    return join(heading(title), (_ended(sitting.match.game, names, each) for each in shown))
+    return join(heading(title), (_ended(played.match.game, names, each) for each in shown))
 
 
-def lesson(sitting: Sitting) -> Markup:
-    rate = proportion(int(bool(sitting.match.won)), 1)
+def lesson(played: PersonMatch) -> Markup:
+    rate = proportion(int(bool(played.match.won)), 1)
     # The usual size of a sample: a two-sided test at 5%, that finds the lead four times in five.
     reach = 1.96 * 0.5 + 0.84 * math.sqrt(_GOOD_PLAYER * (1 - _GOOD_PLAYER))
     needed = round((reach / (_GOOD_PLAYER - 0.5)) ** 2, -1)
@@ -101,13 +103,13 @@ def lesson(sitting: Sitting) -> Markup:
 def _ended(game: Game, names: list[Markup], played: Hand) -> Markup:
     theirs = played.cards[1]
     hands = (
-        felt.faces(game, played.cards[0]),
-        felt.faces(game, theirs) if played.showdown else felt.backs(len(theirs)),
+        hand_markup.faces(game, played.cards[0]),
+        hand_markup.faces(game, theirs) if played.showdown else hand_markup.backs(len(theirs)),
     )
     return tag(
         "div.ended",
         tag("div.shown", tag("b", f"Hand {played.number:,}"), zip(names, hands, strict=True)),
-        tag("ol.moves", felt.whole_hand(game, names, played)),
+        tag("ol.moves", hand_markup.whole_hand(game, names, played)),
     )
 
 
@@ -115,7 +117,7 @@ def _button(game: Game) -> Markup:
     return tag("span.button", game.first_seat_name)
 
 
-def _names(sitting: Sitting, colours: Colours) -> list[Markup]:
-    lineup = sitting.match.lineup
+def _names(played: PersonMatch, colours: Colours) -> list[Markup]:
+    lineup = played.match.lineup
     labels = [lineup.labels[each] for each in lineup.entrants]
-    return [kind(a, colours, b) for a, b in zip(labels, sitting.record.names, strict=True)]
+    return [kind(a, colours, b) for a, b in zip(labels, played.record.names, strict=True)]

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from pokerlab.abm import Hand
 from pokerlab.dashboards.state.replays import Recorded, Replay
 from pokerlab.dashboards.state.tournament import Snapshot
-from pokerlab.dashboards.views import felt
+from pokerlab.dashboards.views import hand_markup
 from pokerlab.dashboards.widgets.bracket import BOLT, round_name
 from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key
 from pokerlab.dashboards.widgets.markup import (
@@ -64,7 +64,7 @@ def hand(replay: Recorded, number: int, colours: Colours) -> Markup:
     middle = tag(
         "div.middle",
         pot is not None and tag("div.pot", "Pot ", tag("b", f"{pot:,}")),
-        felt.board(replay.game, played.board)
+        hand_markup.board(replay.game, played.board)
         if played.board
         else tag("div.no-board", "Showdown" if played.showdown else "No showdown"),
     )
@@ -146,7 +146,7 @@ def _seat(replay: Recorded, played: Hand, seat: int, colours: Colours) -> Markup
     return tag(
         "div.seat." + "won" * (won > 0),
         tag("h3", kind(label, colours, replay.title(seat, label)), BOLT * has_tilted),
-        felt.faces(replay.game, played.cards[seat]),
+        hand_markup.faces(replay.game, played.cards[seat]),
         tag("p.group", replay.game.describe_private_cards(played.cards[seat])),
         tag("p.chips", f"{played.stacks[seat]:,} chips ", tag("b", f"{won:+,}")),
         played.button == seat and bool(replay.game.first_seat_name) and button,
@@ -157,7 +157,7 @@ def _moves(replay: Recorded, played: Hand, colours: Colours) -> Iterable[Markup]
     names = [
         kind(label, colours, name) for label, name in zip(played.kinds, replay.names, strict=True)
     ]
-    yield from felt.whole_hand(replay.game, names, played)
+    yield from hand_markup.whole_hand(replay.game, names, played)
     for each in replay.transitions:
         if each.hand == played.number:
             words = f" #{each.player} turns {each.new_kind}, with {each.chips:,} chips"

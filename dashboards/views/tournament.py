@@ -24,7 +24,7 @@ from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.bracket import TILTED, BracketPicture, place_at
 from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, html
 from pokerlab.dashboards.widgets.markup import heading, headline, join, problem, tag
-from pokerlab.scenarios.play.forecast import Forecast
+from pokerlab.scenarios.skill_or_luck.forecast import Forecast
 
 _BRACKET, _SIDE_BY_SIDE = "Bracket", "With and without tilt"
 

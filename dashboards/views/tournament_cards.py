@@ -29,7 +29,7 @@ from pokerlab.dashboards.widgets.markup import (
     tag,
 )
 from pokerlab.scenarios.figures.style import GREY, INK
-from pokerlab.scenarios.play.forecast import Forecast
+from pokerlab.scenarios.skill_or_luck.forecast import Forecast
 
 _MOST_TABLES, _MOST_TRANSITIONS = 7, 40
 

@@ -14,7 +14,7 @@ def agents(
     as_json: options.Json = False,
 ) -> None:
     """List the agents, with their games and parameters."""
-    from pokerlab.scenarios.play.listing import list_agents
+    from pokerlab.scenarios.contests.listing import list_agents
 
     listed = list_agents(files or [])
     if as_json:

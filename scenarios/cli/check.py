@@ -14,7 +14,7 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Try your agents in many situations, and report faults."""
-    from pokerlab.scenarios.play import checks
+    from pokerlab.scenarios.contests import checks
 
     results = checks.check(file)
     if as_json:

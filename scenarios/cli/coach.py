@@ -10,8 +10,8 @@ from pokerlab.scenarios.cli import options, output
 from pokerlab.scenarios.files.out_files import check_figure, check_writable
 
 if TYPE_CHECKING:
+    from pokerlab.scenarios.learning.coaching.coach import Coaching
     from pokerlab.scenarios.measures.statistics import Estimate
-    from pokerlab.scenarios.play.coaching.coach import Coaching
 
 _STYLES = {"fold": "dim", "call": "blue", "raise": "yellow"}
 _MOSTLY = 0.8
@@ -32,9 +32,9 @@ def coach(
 ) -> None:
     """How an agent plays, where it loses, and what can beat it."""
     from pokerlab.abm.kinds.games import game_class
-    from pokerlab.scenarios.play.coaching import coach as coaching
-    from pokerlab.scenarios.play.coaching.replies import NO_REPLY, has_reply
-    from pokerlab.scenarios.play.progress import progress_bar
+    from pokerlab.scenarios.learning.coaching import coach as coaching
+    from pokerlab.scenarios.learning.coaching.replies import NO_REPLY, has_reply
+    from pokerlab.scenarios.parallel.progress import progress_bar
 
     settings = match(against=against, matches=matches, hands=hands, seed=seed, workers=workers)
     if "agent" in settings:

@@ -7,7 +7,7 @@ from typer import Argument
 from pokerlab.scenarios.cli import options, output
 
 if TYPE_CHECKING:
-    from pokerlab.scenarios.play.duels import Duel
+    from pokerlab.scenarios.contests.duels import Duel
 
 
 @options.of_a_match
@@ -26,9 +26,9 @@ def duel(
     as_json: options.Json = False,
 ) -> None:
     """Play matches between two agents."""
-    from pokerlab.scenarios.play import duels
-    from pokerlab.scenarios.play.hand_histories import holds_one_hand, write_phh
-    from pokerlab.scenarios.play.progress import progress_bar
+    from pokerlab.scenarios.contests import duels
+    from pokerlab.scenarios.contests.hand_histories import holds_one_hand, write_phh
+    from pokerlab.scenarios.parallel.progress import progress_bar
 
     settings = match(matches=matches, seed=seed, workers=workers)
     with progress_bar("Matches") as progress:

@@ -51,7 +51,7 @@ def _make(path: str, as_json: bool) -> None:
     import numpy as np
 
     from pokerlab.abm.holdem.theory.showdowns import count_showdowns
-    from pokerlab.scenarios.play.progress import progress_bar
+    from pokerlab.scenarios.parallel.progress import progress_bar
 
     file = check_replaceable(path, ".npz")
     with progress_bar("Boards") as progress:

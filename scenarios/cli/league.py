@@ -8,7 +8,7 @@ from pokerlab.scenarios.cli import options, output
 from pokerlab.scenarios.files.out_files import check_figure
 
 if TYPE_CHECKING:
-    from pokerlab.scenarios.play.leagues import League
+    from pokerlab.scenarios.contests.leagues import League
 
 _CYCLES_SHOWN = 10
 
@@ -28,8 +28,8 @@ def league(
     as_json: options.Json = False,
 ) -> None:
     """Play everyone against everyone, and rate them."""
-    from pokerlab.scenarios.play import leagues
-    from pokerlab.scenarios.play.progress import progress_bar
+    from pokerlab.scenarios.contests import leagues
+    from pokerlab.scenarios.parallel.progress import progress_bar
 
     file = None if figure is None else check_figure(figure)
     settings = match(matches=matches, seed=seed, workers=workers)

@@ -32,7 +32,7 @@ def reproduce(
 ) -> None:
     """Say whether poker is skill or luck, test both papers, and write a report."""
     from pokerlab.scenarios.experiment.keys import assignments
-    from pokerlab.scenarios.play.progress import progress_bar
+    from pokerlab.scenarios.parallel.progress import progress_bar
     from pokerlab.scenarios.report import reproduction
 
     values = assignments(sets or [])

@@ -32,7 +32,7 @@ def run(
     from pokerlab.scenarios.experiment.keys import assignments
     from pokerlab.scenarios.experiment.sweeps import Sweep
     from pokerlab.scenarios.files.out_files import check_figure
-    from pokerlab.scenarios.play.progress import progress_bar
+    from pokerlab.scenarios.parallel.progress import progress_bar
 
     sweep = Sweep.of(scenario, assignments(sets or []), seed)
     options.note_idle_tilt([point.settings for point in sweep.scenario.points])

@@ -46,8 +46,8 @@ def skill(
     as_json: options.Json = False,
 ) -> None:
     """Measure how much skill a file of results, a duel or a sweep shows."""
-    from pokerlab.scenarios.play.skill_scale import beside_poker
-    from pokerlab.scenarios.play.workers import seed_or_new, worker_count
+    from pokerlab.scenarios.parallel.workers import seed_or_new, worker_count
+    from pokerlab.scenarios.skill_or_luck.skill_scale import beside_poker
 
     file = None if figure is None else check_figure(figure)
     columns = {"winner": winner, "loser": loser, "first": first, "second": second, "result": result}

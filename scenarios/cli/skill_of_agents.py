@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 from pokerlab.scenarios.cli import output
 
 if TYPE_CHECKING:
-    from pokerlab.scenarios.play.prediction import Prediction
+    from pokerlab.scenarios.skill_or_luck.prediction import Prediction
 
 
 def measure(agents: list[str], settings: dict[str, Any], as_json: bool) -> "Prediction":
-    from pokerlab.scenarios.play.prediction import predict
-    from pokerlab.scenarios.play.progress import progress_bar
+    from pokerlab.scenarios.parallel.progress import progress_bar
+    from pokerlab.scenarios.skill_or_luck.prediction import predict
 
     with progress_bar("Matches") as progress:
         result = predict(*agents, progress=progress, **settings)

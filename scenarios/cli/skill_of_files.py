@@ -8,7 +8,7 @@ from pokerlab.scenarios.cli import output
 from pokerlab.scenarios.files.out_files import check_replaceable, writing
 
 if TYPE_CHECKING:
-    from pokerlab.scenarios.play.skills import Skill
+    from pokerlab.scenarios.skill_or_luck.skills import Skill
 
 _BEST, _WORST = 15, 5  # ratings shown
 
@@ -16,8 +16,8 @@ _BEST, _WORST = 15, 5  # ratings shown
 def measure(
     files: list[str], settings: dict[str, Any], ratings: str | None, as_json: bool
 ) -> "list[Skill]":
-    from pokerlab.scenarios.play.progress import progress_bar
-    from pokerlab.scenarios.play.skills import skill
+    from pokerlab.scenarios.parallel.progress import progress_bar
+    from pokerlab.scenarios.skill_or_luck.skills import skill
 
     out = None if ratings is None else _check_ratings(ratings, files)
     names = [Path(file).name for file in files]
@@ -81,8 +81,8 @@ def _as_json(result: "Skill") -> dict[str, Any]:
 
 def _show(result: "Skill", is_first: bool) -> None:
     from pokerlab.scenarios.measures.statistics import Estimate
-    from pokerlab.scenarios.play.skill_words import left_out_text
-    from pokerlab.scenarios.play.skills import facts_of, title_of
+    from pokerlab.scenarios.skill_or_luck.skill_words import left_out_text
+    from pokerlab.scenarios.skill_or_luck.skills import facts_of, title_of
 
     output.say(("" if is_first else "\n") + title_of(result), "bold")
     output.table(["", "[95% interval]"], facts_of(result).items())

@@ -13,7 +13,7 @@ def holdem(
     import numpy as np
 
     from pokerlab.abm.holdem.theory.nash_charts import FORMAT, NASH_DEPTHS, solve_charts
-    from pokerlab.scenarios.play.progress import progress_bar
+    from pokerlab.scenarios.parallel.progress import progress_bar
 
     file = check_replaceable(make, ".npz")
     with progress_bar("Depths") as progress:

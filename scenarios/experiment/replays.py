@@ -13,7 +13,7 @@ from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.experiment.parts import Part, disagreement
 
 
-class Witnesses:
+class ReplaySample:
     """Stored rows to play again: the ends of each doubtful part, and one row for each point."""
 
     def __init__(self) -> None:

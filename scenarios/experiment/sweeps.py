@@ -22,12 +22,12 @@ from pokerlab.scenarios.experiment import manifest
 from pokerlab.scenarios.experiment.copies import Read
 from pokerlab.scenarios.experiment.folder import Folder
 from pokerlab.scenarios.experiment.keys import flattened
-from pokerlab.scenarios.experiment.replays import Witnesses
+from pokerlab.scenarios.experiment.replays import ReplaySample
 from pokerlab.scenarios.experiment.results import RUN_COLUMNS, Results
 from pokerlab.scenarios.experiment.scenario import OWN_KEYS, Point, Scenario
 from pokerlab.scenarios.experiment.seeds import tournament_seed
-from pokerlab.scenarios.play.progress import Progress, reporting
-from pokerlab.scenarios.play.workers import run_tasks, seed_or_new, worker_count
+from pokerlab.scenarios.parallel.progress import Progress, reporting
+from pokerlab.scenarios.parallel.workers import run_tasks, seed_or_new, worker_count
 
 ScenarioSource = str | Path | Mapping[str, Any] | Scenario
 Changes = Mapping[str, Any] | pd.DataFrame | None
@@ -168,16 +168,16 @@ class Sweep:
         play: Callable[[Iterable[Batch]], AbstractContextManager[Iterable["_PlayedBatch"]]],
     ) -> None:
         """Counts the stored rows, and refuses them if they are not what would be played now."""
-        witnesses = Witnesses()
+        sample = ReplaySample()
         for part in folder.parts(resuming=True):
-            witnesses.add(part, is_doubtful=not part.is_marked and "unmarked_parts" not in stored)
+            sample.add(part, is_doubtful=not part.is_marked and "unmarked_parts" not in stored)
             self.results.add(part.rows)
         has_own_code = bool(stored["files"]) or any(map(_has_plug_in, self._points, self.defaults))
-        again = witnesses.tournaments(has_own_code and not self.results.is_done.all())
+        again = sample.tournaments(has_own_code and not self.results.is_done.all())
         if again:
             with play(starmap(Batch, again.items())) as batches:
                 played = pd.concat(batch.rows for batch in batches)
-            witnesses.refuse_if_unlike(played, folder.path, has_own_code)
+            sample.refuse_if_unlike(played, folder.path, has_own_code)
 
     def _tasks(self, workers: int) -> Iterator[Batch]:
         """A batch from each point in turn, so curves fill in evenly and the time left is true."""

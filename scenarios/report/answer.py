@@ -8,9 +8,9 @@ import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
 from pokerlab.abm.models.tournament.odds import head_count
+from pokerlab.scenarios.contests.duels import Duel
 from pokerlab.scenarios.figures.style import BLUE, INK, VERMILION, new_figure
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.play.duels import Duel
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.exhibit import Exhibit, columns, errors, legend_on_top
 from pokerlab.scenarios.report.experiments import ANSWER_DENSITIES, HOME

@@ -12,7 +12,7 @@ from scipy.special import bdtr, bdtrc, ndtri
 from pokerlab.abm.models.tournament.odds import head_count
 from pokerlab.scenarios.measures.fitting import fit_lambda, least_squares_lambda
 from pokerlab.scenarios.measures.statistics import Z95, Estimate, proportion
-from pokerlab.scenarios.play.prediction import Prediction
+from pokerlab.scenarios.skill_or_luck.prediction import Prediction
 
 # The simulation is the check on the prediction. With fewer tournaments it would check nothing,
 # and with a looser limit one of the paper's 278 points would often fail by chance alone.

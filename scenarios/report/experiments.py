@@ -9,15 +9,15 @@ from typing import Any
 
 from pokerlab.abm.engine import Pairing, Referee, derive, play_series
 from pokerlab.abm.values.reading import MAX_SEED
+from pokerlab.scenarios.contests.duels import MAX_MATCHES, Duel, duel
 from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.experiment.sweeps import run
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.play.duels import MAX_MATCHES, Duel, duel
-from pokerlab.scenarios.play.prediction import Prediction, predict
-from pokerlab.scenarios.play.progress import Progress
+from pokerlab.scenarios.parallel.progress import Progress
 from pokerlab.scenarios.report.evidence import Cell, Sample, simulated_run
 from pokerlab.scenarios.report.outcomes import Outcomes, duel_from, stored_duel
 from pokerlab.scenarios.report.plan import FIGURES, PAIR, Plan, lineup_of, settings_of
+from pokerlab.scenarios.skill_or_luck.prediction import Prediction, predict
 
 DENSITY = "population.rational"
 HOME = Cell("rising", 10_000)  # where an experiment needs only one cell

@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any
 
 from pokerlab.abm.values.errors import InputError
+from pokerlab.scenarios.contests.duels import Duel
 from pokerlab.scenarios.experiment.copies import digest
 from pokerlab.scenarios.files.out_files import writing
 from pokerlab.scenarios.measures.statistics import Moments
-from pokerlab.scenarios.play.duels import Duel
 
 FORMAT = 1
 _COUNTS = (

@@ -12,10 +12,10 @@ from pokerlab.abm.holdem.game import Holdem
 from pokerlab.abm.models.tournament.setup import TournamentSetup
 from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import Players, Whole, checked, items, key
+from pokerlab.scenarios.contests.duels import MAX_MATCHES
 from pokerlab.scenarios.experiment import keys
 from pokerlab.scenarios.experiment.scenario import Scenario
-from pokerlab.scenarios.play.duels import MAX_MATCHES
-from pokerlab.scenarios.play.prediction import obstacle
+from pokerlab.scenarios.skill_or_luck.prediction import obstacle
 
 FIGURES = ("figure1a", "figure1b", "figure2", "figure3", "figure4", "figure5")
 _OUR_OWN = ("sensitivity", "skill", "agents", "streets", "seasons")

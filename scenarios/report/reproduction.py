@@ -11,8 +11,8 @@ from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import key
 from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.files.out_files import check_writable
-from pokerlab.scenarios.play.progress import Progress, reporting
-from pokerlab.scenarios.play.workers import seed_or_new, worker_count
+from pokerlab.scenarios.parallel.progress import Progress, reporting
+from pokerlab.scenarios.parallel.workers import seed_or_new, worker_count
 from pokerlab.scenarios.report import answer, figures, page
 from pokerlab.scenarios.report.claims import in_doubt, judge
 from pokerlab.scenarios.report.evidence import Cell, Curve, Evidence, Sample

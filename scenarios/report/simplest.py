@@ -188,7 +188,7 @@ def _no_safe_set() -> Claim:
         source=SOURCE,
         claim="Every betting set loses to another, with three cards or more.",
         quote="the cycling of betting sets continues for every deck of three or more cards",
-        quoted_from="Final Notes",
+        quoted_from="Final CompiledLog",
         scope="The authors offer it as “a well-supported conjecture rather than a theorem”.",
         paper="every deck, unproven",
         rule=f"For each deck up to {_DECKS_OF_SETS[-1]} cards, some set earns more than 0 against "

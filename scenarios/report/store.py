@@ -15,7 +15,7 @@ from typing import Any
 from pokerlab.abm.rules.version import RULES_VERSION
 from pokerlab.scenarios.experiment.copies import Copies, digest
 from pokerlab.scenarios.experiment.sweeps import Sweep
-from pokerlab.scenarios.play.workers import seed_or_new
+from pokerlab.scenarios.parallel.workers import seed_or_new
 from pokerlab.scenarios.report.experiments import DENSITY, HOME
 from pokerlab.scenarios.report.plan import Plan
 

@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 
 from pokerlab.abm import SeenHand, SeenMatch
-from pokerlab.abm.engine.births import new_player
+from pokerlab.abm.engine.entrants.player_objects import new_player
 from pokerlab.abm.kinds.kind import kind_of
 from pokerlab.abm.simplest import BET, FOLD, Simplest, Spot, Theory
-from pokerlab.scenarios.play.duels import duel
+from pokerlab.scenarios.contests.duels import duel
 
 HANDS = 6000
 

@@ -5,7 +5,7 @@ import pytest
 from pokerlab.abm import AgentError, InputError
 from pokerlab.abm.kinds.kind import kind_of
 from pokerlab.abm.simplest import Simplest, Theory
-from pokerlab.scenarios.play.duels import duel
+from pokerlab.scenarios.contests.duels import duel
 
 MINE = """
     import random

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from pokerlab.abm import SeenHand, SeenMatch, Stream, holdem
-from pokerlab.abm.engine.interpreter import replay
-from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.engine.opening import Pairing, open_series
+from pokerlab.abm.engine.entrants.lineup import Lineup
+from pokerlab.abm.engine.entrants.pairing import Pairing, open_series
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
+from pokerlab.abm.engine.entrants.setup import MatchSetup
+from pokerlab.abm.engine.interpreted.interpreter import replay
 from pokerlab.abm.engine.series import hands_in_series
-from pokerlab.abm.engine.setup import MatchSetup
 from pokerlab.abm.holdem import CALL, FOLD
 from pokerlab.abm.holdem.starting_hands import STARTING_HANDS
 from pokerlab.abm.kinds.kind import kind_of
@@ -117,7 +117,7 @@ def gain_from_early_to_late(agent):
     lineup = Lineup(MatchSetup(blinds="constant"), [agent, "rational:call_groups=4"])
     gains = []
     for match in open_series(lineup, Pairing(0, 1, 1), range(400)):
-        won = [hand.won[0] for hand in replay(lineup, match, Minds(1), until=50)]
+        won = [hand.won[0] for hand in replay(lineup, match, PlayerStates(1), until=50)]
         gains.append(sum(won[30:]) / 20 - sum(won[:10]) / 10)
     return np.mean(gains), np.std(gains, ddof=1) / len(gains) ** 0.5
 
@@ -142,7 +142,7 @@ def shown(player, seen, reply):
 
 @pytest.fixture
 def adaptive():
-    return Minds(1).of(0, kind_of("adaptive", holdem.Holdem()))
+    return PlayerStates(1).of(0, kind_of("adaptive", holdem.Holdem()))
 
 
 def test_adaptive_bluffs_a_player_who_folds_and_forgets_that_after_the_match(adaptive):

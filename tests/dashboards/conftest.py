@@ -23,7 +23,7 @@ USERS_FILES = {
 from pathlib import Path
 
 from pokerlab.abm import Player, holdem
-from pokerlab.abm.engine.interrupt import checkpoint
+from pokerlab.abm.engine.user_code.cancelling import checkpoint
 
 
 @holdem.strategy

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from pokerlab.dashboards.guard import OwnPageOnly, read_proxy_url
+from pokerlab.dashboards.access import OwnPageOnly, read_proxy_url
 
 pytestmark = pytest.mark.slow
 

@@ -20,7 +20,7 @@ from pokerlab.dashboards.state.strategies import PairDraft
 from pokerlab.dashboards.state.sweep_draft import SweepDraft
 from pokerlab.dashboards.views.simplest_cards import cards_in_words
 from pokerlab.scenarios import run, train
-from pokerlab.scenarios.play.leagues import league
+from pokerlab.scenarios.contests.leagues import league
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 DRAFTS = {

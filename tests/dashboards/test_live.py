@@ -25,8 +25,8 @@ from pokerlab.dashboards.state.tournament import (
 from pokerlab.dashboards.views.evolution import _shares
 from pokerlab.dashboards.widgets.bracket import bracket_grid, place_at
 from pokerlab.dashboards.widgets.charts import Axis, Chart
-from pokerlab.scenarios.play.forecast import forecast
-from pokerlab.scenarios.play.prediction import predict
+from pokerlab.scenarios.skill_or_luck.forecast import forecast
+from pokerlab.scenarios.skill_or_luck.prediction import predict
 
 
 @pytest.mark.slow

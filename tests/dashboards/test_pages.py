@@ -17,10 +17,10 @@ from playwright.sync_api import expect
 
 from pokerlab.abm import Evolution, Tournament
 from pokerlab.scenarios import load, run
+from pokerlab.scenarios.contests.leagues import league
 from pokerlab.scenarios.figures.style import BLUE
 from pokerlab.scenarios.measures.fitting import fit_lambda
-from pokerlab.scenarios.play.leagues import league
-from pokerlab.scenarios.play.prediction import skill_index
+from pokerlab.scenarios.skill_or_luck.prediction import skill_index
 
 pytestmark = pytest.mark.slow
 

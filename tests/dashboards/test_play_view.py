@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 
 from pokerlab.abm import InputError, OutsideMatch, holdem
 from pokerlab.dashboards.state.library import Library
+from pokerlab.dashboards.state.person_match import PersonMatch
 from pokerlab.dashboards.state.play_draft import PlayDraft, match_of
 from pokerlab.dashboards.state.session import Session
-from pokerlab.dashboards.state.sitting import Sitting
 from pokerlab.dashboards.views.play import PlayedView, PlayView
 from pokerlab.dashboards.views.view import Tabs
 
@@ -18,17 +18,17 @@ CARD = re.compile(r'data-card=\\*"(\w\w)')
 
 
 def test_each_legal_action_is_offered_once_with_its_keys():
-    sitting = Sitting(OutsideMatch("always_call", seed=1, streets=4, stack=25), [holdem.CALL])
-    assert [(each.label, "".join(each.keys)) for each in sitting.options()] == [
+    seated = PersonMatch(OutsideMatch("always_call", seed=1, streets=4, stack=25), [holdem.CALL])
+    assert [(each.label, "".join(each.keys)) for each in seated.options()] == [
         ("Fold", "f1"),
         ("Check", "c2"),
         ("Bet 10", "r3h4"),
         ("All-in: bet 15", "p5a6"),
     ]
-    assert not sitting.amount.edit("total", "26")
-    assert "from 20 to 25" in sitting.amount.refused["total"]
-    assert sitting.amount.edit("total", "22")
-    assert sitting.order(sitting.amount.checked) == "Bet 12"
+    assert not seated.amount.edit("total", "26")
+    assert "from 20 to 25" in seated.amount.refused["total"]
+    assert seated.amount.edit("total", "22")
+    assert seated.order(seated.amount.checked) == "Bet 12"
 
 
 def test_the_form_offers_every_agent_of_either_game():
@@ -37,7 +37,7 @@ def test_the_form_offers_every_agent_of_either_game():
         assert draft.edit("game", game)
         for name in set(draft.controls["opponent"].choices) - {"push_fold"}:  # It is slow to solve.
             assert draft.edit("opponent", name), draft.refused
-            assert Sitting(match_of(draft.values, 1), []).options()
+            assert PersonMatch(match_of(draft.values, 1), []).options()
 
 
 def test_a_match_that_is_not_over_does_not_open_in_replay():
@@ -55,28 +55,28 @@ def seated(browser, **values):
 
 def test_without_a_seed_each_browser_has_its_own_deals_and_cannot_take_an_action_back():
     first, second_tab, other = seated("a"), seated("a"), seated("b")
-    seed, late_click = first.sitting.match.seed, second_tab._taking(holdem.FOLD)
-    assert other.sitting.match.seed != seed
+    seed, late_click = first.seated.match.seed, second_tab._taking(holdem.FOLD)
+    assert other.seated.match.seed != seed
     first._taking(holdem.CALL)()
     late_click()
-    assert (seated("a").sitting.actions, other.sitting.actions) == ([holdem.CALL], [])
+    assert (seated("a").seated.actions, other.seated.actions) == ([holdem.CALL], [])
     assert (first.place(), "seed" in first.values) == ({}, False)
     with pytest.raises(InputError, match="needs the seed"):
         first.begin({"actions": [holdem.CALL]})
 
     first._new_match()
-    assert seated("a").sitting.match.seed == first.sitting.match.seed != seed
-    while first.sitting.match.spot:
-        first.sitting.act(first.sitting.options()[-1].action)
+    assert seated("a").seated.match.seed == first.seated.match.seed != seed
+    while first.seated.match.spot:
+        first.seated.act(first.seated.options()[-1].action)
     first._replay()
     played = first.tabs.begun["played"]
-    again = Sitting(match_of(played.values, played.values["seed"]), played.place()["actions"])
-    assert again.match.hands == first.sitting.match.hands
+    again = PersonMatch(match_of(played.values, played.values["seed"]), played.place()["actions"])
+    assert again.match.hands == first.seated.match.hands
 
 
 def test_with_a_seed_every_browser_has_the_same_deals_until_it_is_cleared():
     first, other = seated("a", seed=5), seated("b", seed=5)
-    assert first.sitting.match.spot == other.sitting.match.spot
+    assert first.seated.match.spot == other.seated.match.spot
     assert first.draft.edit("seed", "")
     assert first.is_secret
 

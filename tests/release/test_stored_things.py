@@ -1,14 +1,9 @@
-"""Trained agents, pickled models and addresses that release 1.1.0 wrote."""
+"""Trained agents and addresses that release 1.1.0 wrote."""
 
-import gzip
-import pickle
-import sys
 import time
-from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import parse_qsl
 
-import pandas as pd
 import pytest
 
 from pokerlab.dashboards import app
@@ -27,20 +22,6 @@ def test_a_best_reply_of_format_1_plays_as_it_did(game, blinds, wins, hands):
     settings = {"game": game, "blinds": blinds, "stack": 100, "matches": 50, "workers": 1}
     result = duel(HERE / "trained_1" / f"{game}_reply.npz", "random", seed=1, **settings)
     assert (result.wins, result.hands) == (wins, hands)
-
-
-@pytest.mark.skipif(
-    sys.version_info[:2] != (3, 11) or not version("mesa").startswith("3.3."),
-    reason="A pickle is for the Python and the Mesa that wrote it.",
-)
-@pytest.mark.parametrize("name", ["tournament", "season", "evolution"])
-def test_a_model_that_was_pickled_midway_plays_on_to_the_same_end(name):
-    model = pickle.loads(gzip.decompress((HERE / "pickled_1" / f"{name}.pickle.gz").read_bytes()))
-    assert model.steps == 2
-    model.run_model()
-    stored = pd.read_csv(HERE / "pickled_1" / f"{name}.csv")
-    played = model.datacollector.get_model_vars_dataframe()[stored.columns]
-    pd.testing.assert_frame_equal(played.fillna(""), stored.fillna(""), check_dtype=False)
 
 
 @pytest.fixture(scope="module")

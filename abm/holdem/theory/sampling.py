@@ -8,8 +8,8 @@ import numpy as np
 from pokerlab.abm.compiling.calls import Decider, one_of
 from pokerlab.abm.compiling.jit import compiled, inlined
 from pokerlab.abm.compiling.stream import Stream
-from pokerlab.abm.engine.notes import NoNotes
-from pokerlab.abm.engine.witness import Witness
+from pokerlab.abm.engine.compiled.log import NoLog
+from pokerlab.abm.engine.probe import Probe
 from pokerlab.abm.holdem.cards import NO_BOARD
 from pokerlab.abm.holdem.rules import CALL, FOLD, Betting, Rules, ask_in_turn
 from pokerlab.abm.holdem.starting_hands import STARTING_HANDS
@@ -68,12 +68,12 @@ def totals_at(stretch: Stretch, chips: Ints) -> Ints:
     return np.array([[raise_total(k, min(least, e), e) for k in range(SIZES)] for e in depths])
 
 
-def sample_play(witness: Witness, stretch: Stretch, chips: Ints, samples: int, seed: int) -> Play:
+def sample_play(probe: Probe, stretch: Stretch, chips: Ints, samples: int, seed: int) -> Play:
     """Asks `samples` times in each spot, or twice where the answer draws no random number."""
     count = len(chips)
     play = Play(np.empty((count, 2, RAISES + SIZES, 169)), np.empty((count, 2, SIZES, 169)))
     given = stretch, chips, totals_at(stretch, chips), samples, *play
-    witness.question(
+    probe.question(
         lambda block, rng: _sample_compiled(block, rng, *given),
         lambda decider, rng: _sample(decider, rng, *given),
         seed,
@@ -189,7 +189,7 @@ def _answer(
     hole = int(held[way % 2]), int(held[1 - way % 2])
     own, other = Seat(turn.chips, agent), Seat(2 * stretch.stack - turn.chips, agent)
     button, big_blind = (own, other) if turn.betting.button else (other, own)
-    table = Table(stretch.level, stretch.first + later, stretch.stack, stretch.rules, NoNotes(0))
+    table = Table(stretch.level, stretch.first + later, stretch.stack, stretch.rules, NoLog(0))
     before = rng.state0
     action = ask_in_turn(button, big_blind, ((hole, hole), NO_BOARD), turn.betting, table, rng)
     return action, rng.state0 != before

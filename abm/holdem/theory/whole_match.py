@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from pokerlab.abm.compiling.stream import derive
+from pokerlab.abm.engine.probe import Probe
 from pokerlab.abm.engine.referee import Referee
-from pokerlab.abm.engine.witness import Witness
 from pokerlab.abm.holdem.rules import Rules, small_blind
 from pokerlab.abm.holdem.theory.charts import best_reply, chart_of
 from pokerlab.abm.holdem.theory.one_hand import Encounter
@@ -27,12 +27,12 @@ def solve_reply(
     referee: Referee, opponent: int, seed: int, progress: Callable[[int, int], object]
 ) -> Trained:
     """The play that wins most matches against the line-up's kind `opponent`."""
-    witness, terms = Witness(referee, opponent), referee.lineup.terms
+    probe, terms = Probe(referee, opponent), referee.lineup.terms
     # Python answers hundreds of times slower, so it is asked less.
-    points, samples = (32, 32) if witness.is_compiled else (10, 2)
-    grid, stretches = _grid(terms.stack, points), _stretches(terms, witness.reads("hand"))
+    points, samples = (32, 32) if probe.is_compiled else (10, 2)
+    grid, stretches = _grid(terms.stack, points), _stretches(terms, probe.reads("hand"))
     worth, charts = _at_the_hand_limit(grid), []
-    for stretch, play in _backward(witness, stretches, grid, samples, seed):
+    for stretch, play in _backward(probe, stretches, grid, samples, seed):
         own, worth = _best_for_stretch(Encounter(stretch, grid, play), stretch, grid, worth)
         charts.append(chart_of(own))
         progress(len(charts), len(stretches))
@@ -52,7 +52,7 @@ def worked_out_win_rate(
     grid, stretches = _grid(terms.stack, points), _stretches(terms, by_hand=False)
     worth = _at_the_hand_limit(grid)
     sides = [
-        _backward(Witness(referee, kind), stretches, grid, samples, derive(seed, seat))
+        _backward(Probe(referee, kind), stretches, grid, samples, derive(seed, seat))
         for seat, kind in enumerate(kinds)
     ]
     for (stretch, own), (_, theirs) in zip(*sides, strict=True):
@@ -88,11 +88,11 @@ def _before(steps: Floats, hands: int, worth: Floats) -> Floats:
 
 
 def _backward(
-    witness: Witness, stretches: list[Stretch], grid: Ints, samples: int, seed: int
+    probe: Probe, stretches: list[Stretch], grid: Ints, samples: int, seed: int
 ) -> Iterator[tuple[Stretch, Play]]:
     for stretch in stretches[::-1]:
         part = derive(seed, stretch.first)
-        yield stretch, sample_play(witness, stretch, grid[1:-1], samples, part)
+        yield stretch, sample_play(probe, stretch, grid[1:-1], samples, part)
 
 
 def _at_the_hand_limit(grid: Ints) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pokerlab.abm.engine.interrupt import checkpoint
+from pokerlab.abm.engine.user_code.cancelling import checkpoint
 from pokerlab.abm.models import imitation
 from pokerlab.abm.models.evolution import paths
 from pokerlab.abm.models.evolution.history import History, Switches

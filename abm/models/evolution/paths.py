@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pokerlab.abm.engine.interrupt import checkpoint
+from pokerlab.abm.engine.user_code.cancelling import checkpoint
 from pokerlab.abm.models.evolution.setup import EvolutionSetup
 from pokerlab.abm.models.evolution.spaces import BettingRows, Space
 from pokerlab.abm.simplest.theory.payoffs import card_totals, prospects_of_counts

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pokerlab.abm.engine.lineup import Lineup
+from pokerlab.abm.engine.entrants.lineup import Lineup
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.models.tournament.tables import match_table
 from pokerlab.abm.rules.record import MATCH, NOBODY

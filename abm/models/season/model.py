@@ -7,15 +7,15 @@ from typing import Annotated, Any, ClassVar, Self
 import numpy as np
 from pydantic import Field
 
-from pokerlab.abm.engine.interrupt import checkpoint
 from pokerlab.abm.engine.referee import Referee
+from pokerlab.abm.engine.user_code.cancelling import checkpoint
 from pokerlab.abm.models.players import PlayerModel, show_kind
-from pokerlab.abm.models.season.club import Club, luck_of, opening_kinds
 from pokerlab.abm.models.season.history import Cause
 from pokerlab.abm.models.season.networks import Links, graph_of
 from pokerlab.abm.models.season.reopening import SeasonTournament
 from pokerlab.abm.models.season.revision import revise
 from pokerlab.abm.models.season.setup import MAX_MONEY, SeasonSetup
+from pokerlab.abm.models.season.state import SeasonState, luck_of, opening_kinds
 from pokerlab.abm.models.season.tables import COLUMNS, TABLES, check_names, gini
 from pokerlab.abm.models.tournament.model import Tournament
 from pokerlab.abm.models.tournament.setup import Roster
@@ -82,13 +82,13 @@ class Season(PlayerModel):
             self.network = graph_of(setup.network, setup.players, self.seed)
             self._links = Links(self.network)
         self._nodes = list(self.network or range(setup.players))
-        self._club = club = Club(setup, roster, referee, self._minds)
+        self._state = state = SeasonState(setup, roster, referee, self._states)
         self._welcome(np.arange(setup.players), opening_kinds(roster, self.seed))
 
         columns: dict[str, object] = {"step": "steps_played"} | {name: name for name in COLUMNS[1:]}
         columns |= {f"{kind}_share": partial(Season.share, kind=kind) for kind in self.kinds}
         columns |= {f"{kind}_wealth": partial(Season.wealth, kind=kind) for kind in self.kinds}
-        tables = {name: partial(make, club, self._players) for name, make in TABLES.items()}
+        tables = {name: partial(make, state, self._players) for name, make in TABLES.items()}
         self._open(columns, reporters, tables)
 
     def step(self) -> None:
@@ -100,9 +100,9 @@ class Season(PlayerModel):
             raise InputError("The season has had all its steps, so it cannot be set running again.")
         checkpoint()
         self._notice_removals()
-        club = self._club
-        self._step_players(club.numbers[club.can_pay].tolist())
-        rng = luck_of(self.seed, club.step + 1)
+        state = self._state
+        self._step_players(state.numbers[state.can_pay].tolist())
+        rng = luck_of(self.seed, state.step + 1)
         with self._playing():
             if self.alive < 2:  # Only a user's removals, or writes, can bring that about here.
                 self._replace_the_broke(rng)
@@ -120,121 +120,121 @@ class Season(PlayerModel):
                 f"There is no tournament {step}: {self.steps_played} have been played, and they "
                 "count from 1."
             )
-        return SeasonTournament(self._club, self.seed, step)
+        return SeasonTournament(self._state, self.seed, step)
 
     @property
     def steps_played(self) -> int:
-        return self._club.step
+        return self._state.step
 
     @property
     def alive(self) -> int:
         """How many players can pay the next buy-in."""
-        return int(self._club.can_pay.sum())
+        return int(self._state.can_pay.sum())
 
     @property
     def broke(self) -> int:
         """How many times so far a player has gone broke, whether or not it was replaced."""
-        return self._club.gone_broke
+        return self._state.gone_broke
 
     @property
     def tilted(self) -> int:
         """How many of the players who can pay are tilted now."""
-        numbers = self._club.numbers[self._club.can_pay]
-        return int(np.sum(self._club.kinds[numbers] != self._club.own_kinds[numbers]))
+        numbers = self._state.numbers[self._state.can_pay]
+        return int(np.sum(self._state.kinds[numbers] != self._state.own_kinds[numbers]))
 
     @property
     def house(self) -> float:
         """The rake so far."""
-        return self._club.house
+        return self._state.house
 
     @property
     def money_in(self) -> float:
         """All that players have brought. It is `wealth() + house + money_out`."""
-        return self._club.money_in
+        return self._state.money_in
 
     @property
     def money_out(self) -> float:
         """What players took with them when they left."""
-        return self._club.money_out
+        return self._state.money_out
 
     @property
     def gini(self) -> float:
         """The inequality of the bankrolls: 0 if all are equal, and near 1 if one has it all."""
-        return gini(self._club.bankrolls)
+        return gini(self._state.bankrolls)
 
     @property
     def hands(self) -> int:
         """Played so far, in all tournaments."""
-        return self._club.hands
+        return self._state.hands
 
     @property
     def transitions(self) -> int:
         """How many times so far a player has changed its kind or its traits."""
-        return self._club.history.transitions
+        return self._state.history.transitions
 
     @property
     def champion_kind(self) -> str | None:
         """Of the latest tournament, at its end."""
         if not self.steps_played:
             return None
-        final = self._club.history.tournaments[-1].results[-1]
+        final = self._state.history.tournaments[-1].results[-1]
         return self.kinds[int(final["kinds"][final["winner"]])]
 
     def share(self, kind: str) -> float:
         """The share of the players who can pay that are now of this kind. NaN if none can."""
-        chosen = self._are(kind)[self._club.can_pay]
+        chosen = self._are(kind)[self._state.can_pay]
         return float(chosen.mean()) if len(chosen) else math.nan
 
     def wealth(self, kind: str | None = None) -> float:
         """The sum of the bankrolls of the players who are now of this kind, or of all."""
-        bankrolls = self._club.bankrolls
-        chosen = bankrolls if kind is None else bankrolls[self._are(kind)[self._club.is_held]]
+        bankrolls = self._state.bankrolls
+        chosen = bankrolls if kind is None else bankrolls[self._are(kind)[self._state.is_held]]
         return float(chosen.sum())
 
     def _are(self, kind: str) -> Bools:
         """For each place."""
         if kind not in self.kinds:
             raise unknown("kind", getattr(kind, "__name__", kind), self.kinds)
-        return np.asarray(self._club.kinds[self._club.numbers] == self.kinds.index(kind))
+        return np.asarray(self._state.kinds[self._state.numbers] == self.kinds.index(kind))
 
     def _play(self, rng: np.random.Generator) -> None:
-        club = self._club
-        numbers, kinds = club.numbers, club.kinds[club.numbers]
-        entries = club.play(rng)
+        state = self._state
+        numbers, kinds = state.numbers, state.kinds[state.numbers]
+        entries = state.play(rng)
         rounds = (len(entries) - 1).bit_length()
         reached = np.minimum(rounds + 1 - entries["finish"], rounds)
         for number, round in zip(entries["player"].tolist(), reached.tolist(), strict=True):
             self._players[number].__dict__["round_reached"] = round
-        for number in club.numbers[club.is_held & ~club.can_pay].tolist():
+        for number in state.numbers[state.is_held & ~state.can_pay].tolist():
             keep(self._players[number], alive=False)
-        club.recover(rng)
+        state.recover(rng)
         self._show_kinds(numbers, kinds)
         self._replace_the_broke(rng)
-        numbers, kinds = club.numbers, club.kinds[club.numbers]
-        revise(club, self._links, rng)
+        numbers, kinds = state.numbers, state.kinds[state.numbers]
+        revise(state, self._links, rng)
         self._show_kinds(numbers, kinds)
 
     def _show_kinds(self, numbers: Ints, before: Ints) -> None:
-        club = self._club
-        for number in numbers[club.kinds[numbers] != before].tolist():
-            show_kind(self._players[number], club.roster.kinds[club.kinds[number]], self._minds)
+        state = self._state
+        for number in numbers[state.kinds[numbers] != before].tolist():
+            show_kind(self._players[number], state.roster.kinds[state.kinds[number]], self._states)
 
     def _replace_the_broke(self, rng: np.random.Generator) -> None:
-        club = self._club
-        if not self.setup.newcomers or not len(places := np.flatnonzero(~club.can_pay)):
+        state = self._state
+        if not self.setup.newcomers or not len(places := np.flatnonzero(~state.can_pay)):
             return
-        for number in club.numbers[places[club.is_held[places]]].tolist():
-            club.let_go(number)
+        for number in state.numbers[places[state.is_held[places]]].tolist():
+            state.let_go(number)
             self._players[number].remove()
-            self._minds.forget(number)
-        counts = np.array(club.roster.counts)
+            self._states.forget(number)
+        counts = np.array(state.roster.counts)
         self._welcome(places, rng.choice(len(counts), len(places), p=counts / counts.sum()))
 
     def _welcome(self, places: Ints, kinds: Ints) -> None:
-        roster, numbers = self._club.roster, self._last_id + np.arange(len(places))
+        roster, numbers = self._state.roster, self._last_id + np.arange(len(places))
         for own in np.unique(kinds).tolist():
-            self._minds.check_traits(roster, own, numbers[kinds == own])
-        self._club.admit(places, numbers, kinds)
+            self._states.check_traits(roster, own, numbers[kinds == own])
+        self._state.admit(places, numbers, kinds)
         self._make_players([roster.kinds[own] for own in kinds.tolist()])
         for number, place in zip(numbers.tolist(), places.tolist(), strict=True):
             keep(self._players[number], pos=self._nodes[place])
@@ -243,14 +243,14 @@ class Season(PlayerModel):
 
     @property
     def _lineup(self) -> Roster:
-        return self._club.roster
+        return self._state.roster
 
     @property
     def _is_over(self) -> bool:
         return self.steps_played >= self.setup.steps
 
     def _own_kind(self, number: int) -> int:
-        return int(self._club.own_kinds[number])
+        return int(self._state.own_kinds[number])
 
     def _assign(self, player: Player, agent: object) -> None:
         self._number_of_member(player)
@@ -263,26 +263,30 @@ class Season(PlayerModel):
         self._collector.add_column(
             f"{kind}_wealth", partial(Season.wealth, kind=kind), lambda step: 0.0
         )
-        self._club.roster, self._club.referee = lineup, Referee(lineup)
+        self._state.roster, self._state.referee = lineup, Referee(lineup)
 
     def _change_kind(self, number: int, lineup: Roster, kind: int) -> None:
-        club, old = self._club, self._club.kinds[number]
+        state, old = self._state, self._state.kinds[number]
         if old != kind:
-            club.history.note(
-                club.step, np.array([number]), old_kind=old, new_kind=kind, cause=Cause.INTERVENTION
+            state.history.note(
+                state.step,
+                np.array([number]),
+                old_kind=old,
+                new_kind=kind,
+                cause=Cause.INTERVENTION,
             )
-        club.own_kinds[number] = club.kinds[number] = kind
-        show_kind(self._players[number], lineup.kinds[kind], self._minds)
+        state.own_kinds[number] = state.kinds[number] = kind
+        show_kind(self._players[number], lineup.kinds[kind], self._states)
 
     def _let_go(self, player: Player) -> Player:
-        if not self._club.has_left(player.unique_id - 1):
+        if not self._state.has_left(player.unique_id - 1):
             player = self._player_behind(player)
-            self._club.let_go(player.unique_id - 1)
+            self._state.let_go(player.unique_id - 1)
             keep(player, alive=False)
         return self._players[player.unique_id - 1]
 
     def _bankroll_of(self, player: Player) -> float:
-        return float(self._club.accounts["bankroll"][player.unique_id - 1])
+        return float(self._state.accounts["bankroll"][player.unique_id - 1])
 
     def _set_bankroll(self, player: Player, value: object) -> None:
         if not self._may_change(player):
@@ -290,13 +294,13 @@ class Season(PlayerModel):
                 "In a season, bankroll is the player's money, and can be written between steps or "
                 "in a step(). If a class has its own use for the name, choose another."
             )
-        club, number = self._club, self._number_of_member(player)
-        club.set_bankroll(number, checked("bankroll", value, _MONEY))
-        keep(self._players[number], alive=bool(club.can_pay[club.accounts["place"][number]]))
+        state, number = self._state, self._number_of_member(player)
+        state.set_bankroll(number, checked("bankroll", value, _MONEY))
+        keep(self._players[number], alive=bool(state.can_pay[state.accounts["place"][number]]))
 
     def _number_of_member(self, player: Player) -> int:
         number = self._player_behind(player).unique_id - 1
-        if self._club.has_left(number):
+        if self._state.has_left(number):
             raise InputError(f"Player {number + 1} has left the season, and nobody comes back.")
         return number
 
@@ -308,7 +312,7 @@ class Season(PlayerModel):
     def _facts(self) -> dict[str, object]:
         facts: dict[str, object] = {"game": self.game.name(), "rake": f"{self.setup.rake:.1%}"}
         for kind in self.kinds:
-            count = int(self._are(kind)[self._club.can_pay].sum())
+            count = int(self._are(kind)[self._state.can_pay].sum())
             facts[f"{kind} players"] = f"{count:,} in, with {self.wealth(kind):,.2f}"
         facts |= {"gone broke": f"{self.broke:,}", "house": f"{self.house:,.2f}"}
         return facts | {"gini": f"{self.gini:.3f}", "transitions": f"{self.transitions:,}"}

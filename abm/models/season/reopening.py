@@ -8,10 +8,10 @@ from typing import NoReturn
 
 import numpy as np
 
-from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.models.players import PlayerModel, show_kind
-from pokerlab.abm.models.season.club import Club
 from pokerlab.abm.models.season.history import Played, checksum
+from pokerlab.abm.models.season.state import SeasonState
 from pokerlab.abm.models.tournament.bracket import Bracket
 from pokerlab.abm.models.tournament.model import Tournament
 from pokerlab.abm.models.tournament.setup import Roster
@@ -22,12 +22,12 @@ from pokerlab.abm.values.errors import AgentError, InputError
 class SeasonTournament(Tournament):
     """Its players have the ids, kinds, traits and memories that they had in the season then."""
 
-    def __init__(self, club: Club, seed: int, step: int) -> None:
-        played = club.history.tournaments[step - 1]
+    def __init__(self, state: SeasonState, seed: int, step: int) -> None:
+        played = state.history.tournaments[step - 1]
         PlayerModel.__init__(self, played.seed, {})
-        self._minds = self._minds_before(club, seed, step).heirs()
+        self._states = self._minds_before(state, seed, step).inheriting()
 
-        roster, entries = copy(club.roster), np.sort(played.entries, order="player")
+        roster, entries = copy(state.roster), np.sort(played.entries, order="player")
         roster.counts = np.bincount(entries["own_kind"], minlength=len(roster.kinds)).tolist()
         roster.setup = roster.setup.model_copy(update={"players": len(entries)})
         roster.rounds = len(played.prizes) - 1
@@ -35,7 +35,7 @@ class SeasonTournament(Tournament):
         for number, own, now in entries[["player", "own_kind", "kind"]].tolist():
             self._last_id = number
             self._make_players([roster.kinds[own]])
-            show_kind(self._players[number], roster.kinds[now], self._minds)
+            show_kind(self._players[number], roster.kinds[now], self._states)
         self._begin(bracket, "round", None)
 
         self.run_model()
@@ -46,18 +46,21 @@ class SeasonTournament(Tournament):
                 "what it was told, its bankroll and its random stream."
             )
 
-    def _minds_before(self, club: Club, seed: int, step: int) -> Minds:
+    def _minds_before(self, state: SeasonState, seed: int, step: int) -> PlayerStates:
         """No memory is stored, so players who have one play the earlier tournaments again."""
-        minds, remembers = Minds(seed, self), any(kind.remembers for kind in club.roster.kinds)
-        gifts = {at: list(some) for at, some in groupby(club.history.gifts, attrgetter("step"))}
+        states, remembers = (
+            PlayerStates(seed, self),
+            any(kind.remembers for kind in state.roster.kinds),
+        )
+        gifts = {at: list(some) for at, some in groupby(state.history.gifts, attrgetter("step"))}
         with self._playing():
-            for past, played in enumerate(club.history.tournaments[: step - 1], 1):
+            for past, played in enumerate(state.history.tournaments[: step - 1], 1):
                 if remembers:
-                    for _ in self._seat(club.roster, played).round_by_round(club.referee, minds):
+                    for _ in self._seat(state.roster, played).round_by_round(state.referee, states):
                         pass
                 for _, player, kind, traits in gifts.get(past, ()):
-                    minds.give(player, kind, traits)
-        return minds
+                    states.give(player, kind, traits)
+        return states
 
     def _seat(self, roster: Roster, played: Played) -> Bracket:
         numbers = played.entries["player"]

@@ -6,9 +6,9 @@ import numpy as np
 
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.models import imitation
-from pokerlab.abm.models.season.club import Club
 from pokerlab.abm.models.season.history import Cause, Gift
 from pokerlab.abm.models.season.networks import Links
+from pokerlab.abm.models.season.state import SeasonState
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.values.arrays import Bools, Floats, Ints
 
@@ -22,39 +22,39 @@ class _Revisions(NamedTuple):
     sources: Ints  # the numbers whose traits they take
 
 
-def revise(club: Club, links: Links | None, rng: np.random.Generator) -> None:
+def revise(state: SeasonState, links: Links | None, rng: np.random.Generator) -> None:
     """Among those who can pay and have played. All choose from the same snapshot.
 
     A player copies what it can see: the kind that the other plays now, even if that is its tilt.
     """
-    present = club.can_pay & (club.accounts["tournaments"][club.numbers] > 0)
-    if not club.setup.revision or not present.any():
+    present = state.can_pay & (state.accounts["tournaments"][state.numbers] > 0)
+    if not state.setup.revision or not present.any():
         return
-    players, kinds, sources = choices = _choose(club, present, links, rng)
-    gifts = _new_traits(club, choices)
-    changes = (club.kinds[players] != kinds) | (club.own_kinds[players] != kinds)
+    players, kinds, sources = choices = _choose(state, present, links, rng)
+    gifts = _new_traits(state, choices)
+    changes = (state.kinds[players] != kinds) | (state.own_kinds[players] != kinds)
     changes |= np.isin(players, [gift.player for gift in gifts])
     players, kinds, sources = players[changes], kinds[changes], sources[changes]
 
     mutated = sources >= _FIRST_STRANGER
-    club.history.note(
-        club.step,
+    state.history.note(
+        state.step,
         players,
-        old_kind=club.kinds[players],
+        old_kind=state.kinds[players],
         new_kind=kinds,
         other=np.where(mutated, NOBODY, sources),
         cause=np.where(mutated, Cause.MUTATION, Cause.IMITATION),
     )
-    club.own_kinds[players] = club.kinds[players] = kinds
-    club.history.gifts += gifts
+    state.own_kinds[players] = state.kinds[players] = kinds
+    state.history.gifts += gifts
     for _, player, kind, traits in gifts:
-        club.minds.give(player, kind, traits)
+        state.states.give(player, kind, traits)
 
 
 def _choose(
-    club: Club, present: Bools, links: Links | None, rng: np.random.Generator
+    state: SeasonState, present: Bools, links: Links | None, rng: np.random.Generator
 ) -> _Revisions:
-    setup, places = club.setup, np.flatnonzero(present)
+    setup, places = state.setup, np.flatnonzero(present)
     revises, mutates = imitation.revising(len(places), setup.revision, setup.mutation, rng)
     looking = np.flatnonzero(revises & ~mutates)
     lookers: Ints = places[looking]
@@ -63,32 +63,34 @@ def _choose(
         others = links.one_of_each(lookers, present, rng)
     elif len(places) > 1:
         others = places[imitation.anyone_else(looking, len(places), rng)]
-    leads = _winnings(club, others) - _winnings(club, lookers)
+    leads = _winnings(state, others) - _winnings(state, lookers)
     copies = imitation.copies(leads, setup.selection, rng) & (others != lookers)
 
-    copied, mutants = club.numbers[others[copies]], places[mutates]
+    copied, mutants = state.numbers[others[copies]], places[mutates]
     return _Revisions(
-        club.numbers[np.concatenate([lookers[copies], mutants])],
-        np.concatenate([club.kinds[copied], rng.choice(club.roster.entrants, len(mutants))]),
-        np.concatenate([copied, _FIRST_STRANGER + club.step * setup.players + mutants]),
+        state.numbers[np.concatenate([lookers[copies], mutants])],
+        np.concatenate([state.kinds[copied], rng.choice(state.roster.entrants, len(mutants))]),
+        np.concatenate([copied, _FIRST_STRANGER + state.step * setup.players + mutants]),
     )
 
 
-def _winnings(club: Club, places: Ints) -> Floats:
+def _winnings(state: SeasonState, places: Ints) -> Floats:
     """In buy-ins for each tournament played, over the steps that players remember."""
-    form = club.form[places, : club.step]
+    form = state.form[places, : state.step]
     return np.asarray(np.nansum(form, axis=1) / np.maximum(np.isfinite(form).sum(axis=1), 1))
 
 
-def _new_traits(club: Club, choices: _Revisions) -> list[Gift]:
+def _new_traits(state: SeasonState, choices: _Revisions) -> list[Gift]:
     def traits(kind: Kind, players: Ints) -> list[dict[str, float]]:
-        columns = {name: each.tolist() for name, each in club.minds.traits(kind, players).items()}
+        columns = {name: each.tolist() for name, each in state.states.traits(kind, players).items()}
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     gifts = []
     for own in np.unique(choices.kinds).tolist():
         players, _, sources = (each[choices.kinds == own] for each in choices)
-        for kind in club.roster.traits_of(own):
+        for kind in state.roster.traits_of(own):
             rows = zip(players.tolist(), traits(kind, players), traits(kind, sources), strict=True)
-            gifts += [Gift(club.step, player, kind, new) for player, old, new in rows if old != new]
+            gifts += [
+                Gift(state.step, player, kind, new) for player, old, new in rows if old != new
+            ]
     return gifts

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.models.runs import Columns, Row, Runs, last_row
-from pokerlab.abm.models.season.club import luck_of, opening_kinds
 from pokerlab.abm.models.season.networks import as_lists
 from pokerlab.abm.models.season.setup import SeasonSetup
+from pokerlab.abm.models.season.state import luck_of, opening_kinds
 from pokerlab.abm.models.season.tables import COLUMNS, check_names
 from pokerlab.abm.models.tournament.bracket import Bracket
 from pokerlab.abm.models.tournament.runs import TournamentRuns
@@ -71,9 +71,9 @@ class SeasonRuns(TournamentRuns):
         """Of the first players. Newcomers and mutants are checked when they draw."""
         if self._has_doubtful_traits:
             for seed in seeds:
-                kinds, minds = opening_kinds(self.roster, seed), Minds(seed)
+                kinds, states = opening_kinds(self.roster, seed), PlayerStates(seed)
                 for own in self.roster.entrants:
-                    minds.check_traits(self.roster, own, np.flatnonzero(kinds == own))
+                    states.check_traits(self.roster, own, np.flatnonzero(kinds == own))
 
     def __call__(self, seeds: Sequence[int]) -> Columns:
         """Always through the Mesa model."""
@@ -94,7 +94,7 @@ class SeasonRuns(TournamentRuns):
         player who starts as `own`."""
         if self.is_fresh:
             return self._finishes_at_once(own, seed)
-        entries = [each.entries for each in self.played(seed)._club.history.tournaments]
+        entries = [each.entries for each in self.played(seed)._state.history.tournaments]
         if min(map(len, entries)) < self.setup.players or len(entries) < self.setup.steps:
             raise InputError("A player left the field or lost its money, but all must play on.")
         by_player = np.array([each["finish"][np.argsort(each["player"])] for each in entries])
@@ -107,7 +107,9 @@ class SeasonRuns(TournamentRuns):
         for first in range(0, len(seeds), size):
             bracket = Bracket(self.roster, some := seeds[first : first + size])
             finishes = np.zeros(bracket.own_kinds.shape, np.int8)
-            for _ in bracket.round_by_round(self._referee, Minds(some, players=self.setup.players)):
+            for _ in bracket.round_by_round(
+                self._referee, PlayerStates(some, players=self.setup.players)
+            ):
                 np.put_along_axis(
                     finishes, bracket.survivors, bracket.rounds + 1 - bracket.round, 1
                 )

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pokerlab.abm.compiling.inspection import members_of
-from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.models.season.club import Club
+from pokerlab.abm.engine.entrants.lineup import Lineup
+from pokerlab.abm.models.season.state import SeasonState
 from pokerlab.abm.rules.player import Player
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.values.arrays import Floats
@@ -38,26 +38,26 @@ def check_names(lineup: Lineup) -> None:
             )
 
 
-def _players(club: Club, players: Mapping[int, Player]) -> pd.DataFrame:
+def _players(state: SeasonState, players: Mapping[int, Player]) -> pd.DataFrame:
     """With those who have left."""
     numbers = np.array(list(players))
-    accounts = club.accounts[numbers]
+    accounts = state.accounts[numbers]
     return pd.DataFrame(
         {
             "player": numbers + 1,
             "starting_kind": [player.starting_kind for player in players.values()],
-            "kind": np.array(club.roster.labels)[club.kinds[numbers]],
+            "kind": np.array(state.roster.labels)[state.kinds[numbers]],
             "alive": [player.alive for player in players.values()],
             **{name: accounts[name] for name in _OF_ACCOUNTS},
             "left": pd.arrays.IntegerArray(accounts["left"].copy(), accounts["left"] == NOBODY),
-            **club.minds.trait_columns(club.roster, numbers, club.own_kinds[numbers]),
+            **state.states.trait_columns(state.roster, numbers, state.own_kinds[numbers]),
         }
     )
 
 
-TABLES: dict[str, Callable[[Club, Mapping[int, Player]], pd.DataFrame]] = {
+TABLES: dict[str, Callable[[SeasonState, Mapping[int, Player]], pd.DataFrame]] = {
     "players": _players,
-    "entries": lambda club, _: club.history.entry_table(club.roster),
-    "matches": lambda club, _: club.history.match_table(club.roster),
-    "transitions": lambda club, _: club.history.transition_table(club.roster),
+    "entries": lambda state, _: state.history.entry_table(state.roster),
+    "matches": lambda state, _: state.history.match_table(state.roster),
+    "transitions": lambda state, _: state.history.transition_table(state.roster),
 }

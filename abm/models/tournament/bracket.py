@@ -11,7 +11,7 @@ import numpy as np
 
 from pokerlab.abm.compiling.jit import compiled
 from pokerlab.abm.compiling.stream import STREAM, below, derive, start
-from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.models.tournament.setup import Roster
 from pokerlab.abm.rules.match import MAX_HANDS, open_match
@@ -62,23 +62,23 @@ class Bracket:
     def champion_kinds(self) -> Ints:
         return np.take_along_axis(self.kinds, self.survivors, axis=1)[:, 0]
 
-    def check_traits(self, minds: Minds) -> None:
+    def check_traits(self, states: PlayerStates) -> None:
         """Refuses a draw that its parameter cannot take."""
         for own in range(len(self.roster.kinds)):
             if self.roster.traits_of(own):
-                minds.check_traits(self.roster, own, np.flatnonzero(self.own_kinds == own))
+                states.check_traits(self.roster, own, np.flatnonzero(self.own_kinds == own))
 
     def run(self, referee: Referee) -> None:
         """Plays every round, with no Mesa model."""
-        minds = Minds(self._seeds.tolist(), players=self.roster.setup.players)
-        for _ in self.round_by_round(referee, minds):
+        states = PlayerStates(self._seeds.tolist(), players=self.roster.setup.players)
+        for _ in self.round_by_round(referee, states):
             pass
 
-    def round_by_round(self, referee: Referee, minds: Minds) -> Iterator[Records]:
+    def round_by_round(self, referee: Referee, states: PlayerStates) -> Iterator[Records]:
         """Plays to the end. It gives each round's transitions, while `matches` are that round's."""
         while not self.is_over:
             self.pair()
-            yield self.play(referee, minds)
+            yield self.play(referee, states)
             self.advance()
 
     def pair(self) -> None:
@@ -90,9 +90,9 @@ class Bracket:
         coins = np.array([self.roster.is_coin(own) for own in range(len(self.roster.kinds))])
         _pair(self.matches, *players, coins, self._seeds, self.round, self.roster.terms.stack)
 
-    def play(self, referee: Referee, minds: Minds, until: int = MAX_HANDS) -> Records:
+    def play(self, referee: Referee, states: PlayerStates, until: int = MAX_HANDS) -> Records:
         """Plays this round's matches to their end or to hand `until`. Returns the transitions."""
-        transitions = referee.play(self.matches.reshape(-1), minds, until)
+        transitions = referee.play(self.matches.reshape(-1), states, until)
         tournaments = transitions["match"] // self.matches.shape[1]
         self.transitions += np.bincount(tournaments, minlength=len(self._seeds))
         if len(transitions) or self.roster.setup.tilt_lasts == "match":

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pokerlab.abm.compiling.inspection import describe_failure
-from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.entrants.lineup import Lineup
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.rules.hand import SeenMatch
 from pokerlab.abm.values.errors import AgentError
 
@@ -39,13 +39,13 @@ def change_kind(record: np.void, seat: int, kind: int) -> None:
     record["own_kinds"][seat] = record["kinds"][seat] = kind
 
 
-def tell_of_forfeit(lineup: Lineup, record: np.void, winner: int, minds: Minds) -> None:
+def tell_of_forfeit(lineup: Lineup, record: np.void, winner: int, states: PlayerStates) -> None:
     """The engine never sees this match end, so it calls nobody's `after_match`."""
     for seat, player in enumerate(record["players"].tolist()):
         news = SeenMatch(seat == winner, int(record["hands"]))
         for index in sorted(lineup.kinds_of(int(record["own_kinds"][seat]))):
             if (kind := lineup.kinds[index]).remembers:
-                after_match = minds.of(player, kind).after_match
+                after_match = states.of(player, kind).after_match
                 try:
                     after_match(news)
                 except Exception as error:

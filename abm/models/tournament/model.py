@@ -64,7 +64,7 @@ class Tournament(PlayerModel):
     def _drawn(self, roster: Roster) -> Bracket:
         """Seats the field, and makes its players."""
         bracket = Bracket(roster, [self.seed])
-        bracket.check_traits(self._minds)
+        bracket.check_traits(self._states)
         self._make_players([roster.kinds[own] for own in bracket.own_kinds[0].tolist()])
         return bracket
 
@@ -76,7 +76,7 @@ class Tournament(PlayerModel):
         columns: dict[str, Any] = {name: name for name in _COLUMNS}
         columns |= {f"{kind}_share": partial(Tournament.share, kind=kind) for kind in self.kinds}
 
-        self.scheduler = Scheduler(self._players, bracket, self._minds)
+        self.scheduler = Scheduler(self._players, bracket, self._states)
         tables = {name: partial(make, self.scheduler) for name, make in TABLES.items()}
         self._open(columns, reporters, tables)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pokerlab.abm.engine.interpreter import reopened, resume
-from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
+from pokerlab.abm.engine.interpreted.interpreter import reopened, resume
 from pokerlab.abm.models.tournament.interventions import Intervention, change_kind, tell_of_forfeit
 from pokerlab.abm.models.tournament.scheduler import Scheduler
 from pokerlab.abm.rules.hand import Hand
@@ -35,8 +35,8 @@ class Match:
     def replay(self, limit: int | None = None) -> list[Hand]:
         """The hands, or the first `limit` of them, played again from the match's seed."""
         shown = self.hands if limit is None else min(limit, self.hands)
-        minds = self._scheduler.minds.afresh()
-        return _Rerun(self._scheduler, minds).play(self.round, self.place, shown)
+        states = self._scheduler.states.afresh()
+        return _Rerun(self._scheduler, states).play(self.round, self.place, shown)
 
 
 def match_at(scheduler: Scheduler, round: int, place: int) -> Match:
@@ -71,8 +71,8 @@ def all_matches(scheduler: Scheduler) -> list[Match]:
 class _Rerun:
     """Plays matches again with fresh players, and with the changes that a user made to them."""
 
-    def __init__(self, scheduler: Scheduler, minds: Minds) -> None:
-        self._scheduler, self._lineup, self._minds = scheduler, scheduler.bracket.roster, minds
+    def __init__(self, scheduler: Scheduler, states: PlayerStates) -> None:
+        self._scheduler, self._lineup, self._states = scheduler, scheduler.bracket.roster, states
         self._interventions: dict[int, list[tuple[int, Intervention]]] = defaultdict(list)
         for order, each in enumerate(scheduler.interventions):
             self._interventions[each.player].append((order, each))
@@ -107,13 +107,13 @@ class _Rerun:
                 "since, or depends on something other than what it was told and its random stream."
             )
         if played["ending"] == Ending.FORFEIT:
-            tell_of_forfeit(self._lineup, records[0], int(played["winner"]), self._minds)
+            tell_of_forfeit(self._lineup, records[0], int(played["winner"]), self._states)
         return hands
 
     def _play_on(self, records: Records, until: int, shown: int) -> list[Hand]:
-        hands = list(resume(self._lineup, records[0], self._minds, min(until, shown)))
+        hands = list(resume(self._lineup, records[0], self._states, min(until, shown)))
         if records[0]["hands"] < until:
-            self._scheduler.referee.play(records, self._minds, until)
+            self._scheduler.referee.play(records, self._states, until)
         return hands
 
     def _ever_remembers(self, player: int) -> bool:

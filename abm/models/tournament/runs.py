@@ -12,11 +12,11 @@ import numpy as np
 
 from pokerlab.abm.compiling.functions import NotCompiled
 from pokerlab.abm.compiling.inspection import is_built_in, members_of
-from pokerlab.abm.engine.deciders import compile_decider
-from pokerlab.abm.engine.machine import Reasons
-from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.comparison import interpreted_code
+from pokerlab.abm.engine.compiled.deciders import compile_decider
+from pokerlab.abm.engine.compiled.matches import Reasons
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.referee import Referee
-from pokerlab.abm.engine.trial import distrusted
 from pokerlab.abm.kinds import catalogue
 from pokerlab.abm.kinds.games import GAMES, game_class
 from pokerlab.abm.kinds.kind import Kind
@@ -56,7 +56,7 @@ class TournamentRuns(Runs):
     @classmethod
     def join(cls, points: Sequence[Self]) -> None:
         """One sample of hands serves them all."""
-        sampled = distrusted([runs.roster for runs in points])
+        sampled = interpreted_code([runs.roster for runs in points])
         for runs in points:
             runs._sampled = sampled
 
@@ -94,7 +94,9 @@ class TournamentRuns(Runs):
         if self._has_doubtful_traits:
             waiting = iter(seeds)
             while some := list(islice(waiting, self.batch)):
-                Bracket(self.roster, some).check_traits(Minds(some, players=self.setup.players))
+                Bracket(self.roster, some).check_traits(
+                    PlayerStates(some, players=self.setup.players)
+                )
 
     def __call__(self, seeds: Sequence[int]) -> Columns:
         if self.needs_mesa:

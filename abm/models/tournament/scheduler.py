@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.models.players import show_kind
 from pokerlab.abm.models.tournament.bracket import Bracket
@@ -30,9 +30,11 @@ class Scheduler:
     so the size of the steps never changes the outcome.
     """
 
-    def __init__(self, players: Mapping[int, Player], bracket: Bracket, minds: Minds) -> None:
+    def __init__(
+        self, players: Mapping[int, Player], bracket: Bracket, states: PlayerStates
+    ) -> None:
         self.numbered, self.players = players, list(players.values())
-        self.bracket, self.referee, self.minds = bracket, Referee(bracket.roster), minds
+        self.bracket, self.referee, self.states = bracket, Referee(bracket.roster), states
         self.starting_kinds = bracket.own_kinds[0].copy()
         self.rounds: list[Records] = []  # each round's match records
         self.transitions: list[Records] = []  # each round's, by the tilt rule
@@ -72,7 +74,7 @@ class Scheduler:
         self.interventions.append(Intervention(bracket.round, player, old_own, old, kind, moment))
         bracket.own_kinds[0, player] = bracket.kinds[0, player] = kind
         bracket.transitions[0] += old != kind
-        show_kind(self.numbered[player], roster.kinds[kind], self.minds)
+        show_kind(self.numbered[player], roster.kinds[kind], self.states)
 
     def forfeit(self, player: int) -> None:
         """It loses the match that it is in, or else its next."""
@@ -83,7 +85,7 @@ class Scheduler:
             )
         if moment := self._moment(player):
             record, winner = self.rounds[-1][moment.place], 1 - moment.seat
-            tell_of_forfeit(self.bracket.roster, record, winner, self.minds)
+            tell_of_forfeit(self.bracket.roster, record, winner, self.states)
             record["winner"], record["ending"] = winner, Ending.FORFEIT
         self.alive[player] = False
         keep(self.numbered[player], alive=False)
@@ -126,7 +128,7 @@ class Scheduler:
         bracket, matches = self.bracket, self.rounds[-1]
         bracket.matches = matches[np.newaxis]  # In a copy of the model they are two arrays.
         kinds_before = bracket.kinds[0].copy()
-        found = bracket.play(self.referee, self.minds, until)
+        found = bracket.play(self.referee, self.states, until)
         if len(self.transitions) == len(self.rounds):
             found = np.concatenate([self.transitions.pop(), found])
         self.transitions.append(found[np.lexsort((found["seat"], found["match"], found["hand"]))])
@@ -135,7 +137,9 @@ class Scheduler:
         for seat, kind in self._waiting.items():  # The bracket went by their finished matches.
             bracket.kinds[0, seat] = kind
         for seat in np.flatnonzero(bracket.kinds[0] != kinds_before).tolist():
-            show_kind(self.numbered[seat], bracket.roster.kinds[bracket.kinds[0, seat]], self.minds)
+            show_kind(
+                self.numbered[seat], bracket.roster.kinds[bracket.kinds[0, seat]], self.states
+            )
         decided = np.flatnonzero((matches["winner"] != NOBODY) & (matches["ending"] != Ending.BYE))
         losers = matches["players"][decided, 1 - matches["winner"][decided]]
         for seat in losers[self.alive[losers]].tolist():

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field
 
-from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.setup import MatchSetup
+from pokerlab.abm.engine.entrants.lineup import Lineup
+from pokerlab.abm.engine.entrants.setup import MatchSetup
 from pokerlab.abm.models.population import head_counts, read_population, shares_of
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Players, Word

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike
 
-from pokerlab.abm.engine.lineup import Lineup
+from pokerlab.abm.engine.entrants.lineup import Lineup
 from pokerlab.abm.engine.referee import TRANSITION
 from pokerlab.abm.models.tournament.scheduler import Scheduler
 from pokerlab.abm.rules.match import level_of
@@ -26,7 +26,9 @@ def players(scheduler: Scheduler) -> pd.DataFrame:
             "kind": labels[bracket.kinds[0, numbers]],
             "round_reached": [player.round_reached for player in scheduler.players],
             "alive": scheduler.alive[numbers],
-            **scheduler.minds.trait_columns(bracket.roster, numbers, bracket.own_kinds[0, numbers]),
+            **scheduler.states.trait_columns(
+                bracket.roster, numbers, bracket.own_kinds[0, numbers]
+            ),
         }
     )
 

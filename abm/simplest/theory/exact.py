@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from pokerlab.abm.engine.interrupt import checkpoint
+from pokerlab.abm.engine.user_code.cancelling import checkpoint
 from pokerlab.abm.simplest.game import Simplest
 from pokerlab.abm.simplest.theory import equilibria, payoffs, responses
 from pokerlab.abm.simplest.theory.equilibria import Equilibrium

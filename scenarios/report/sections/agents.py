@@ -11,7 +11,7 @@ from pokerlab.abm.holdem.game import Holdem
 from pokerlab.abm.kinds import catalogue
 from pokerlab.scenarios.figures.style import GREY, new_figure, plain
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.play.progress import Progress
+from pokerlab.scenarios.parallel.progress import Progress
 from pokerlab.scenarios.report.claims import PAPER_WIN_RATES
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.exhibit import (

@@ -2,15 +2,15 @@
 
 from typing import Any, NamedTuple
 
+from pokerlab.scenarios.learning.coaching.replies import holdem_reply
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.play.coaching.replies import holdem_reply
-from pokerlab.scenarios.play.prediction import Prediction
-from pokerlab.scenarios.play.progress import Progress
+from pokerlab.scenarios.parallel.progress import Progress
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.experiments import HOME, LESSER, Lab
 from pokerlab.scenarios.report.outcomes import duel_from, stored_duel
 from pokerlab.scenarios.report.plan import PAIR, lineup_of
 from pokerlab.scenarios.report.sections.agents import entrant
+from pokerlab.scenarios.skill_or_luck.prediction import Prediction
 
 _SHOWN = (PAIR[0], "equity", "nash")
 

@@ -10,13 +10,13 @@ import pandas as pd
 
 from pokerlab.scenarios.figures.seasons import edge_curves, spread_curves
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.play.edges import CERTAINTY, Edge, TiltCost, tilt_cost
-from pokerlab.scenarios.play.progress import Progress
-from pokerlab.scenarios.play.takeovers import Takeover, takeover
+from pokerlab.scenarios.parallel.progress import Progress
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.exhibit import Exhibit
 from pokerlab.scenarios.report.experiments import HOME, Lab
 from pokerlab.scenarios.report.plan import settings_of
+from pokerlab.scenarios.skill_or_luck.edges import CERTAINTY, Edge, TiltCost, tilt_cost
+from pokerlab.scenarios.skill_or_luck.takeovers import Takeover, takeover
 
 _PLAYERS, _RAKE, _REVISION = 256, 0.05, 0.2
 _EDGE_STEPS, _TAKEOVER_STEPS = 300, 100

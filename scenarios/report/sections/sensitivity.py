@@ -8,17 +8,17 @@ from itertools import product
 from typing import Any
 
 from pokerlab.abm.engine import Pairing
+from pokerlab.scenarios.contests.duels import play_duels
 from pokerlab.scenarios.experiment.copies import digest
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.play.duels import play_duels
-from pokerlab.scenarios.play.prediction import obstacle
-from pokerlab.scenarios.play.progress import Progress
-from pokerlab.scenarios.play.workers import run_tasks
+from pokerlab.scenarios.parallel.progress import Progress
+from pokerlab.scenarios.parallel.workers import run_tasks
 from pokerlab.scenarios.report.claims import PAPER_WIN_RATES, judge
 from pokerlab.scenarios.report.evidence import Curve, Evidence
 from pokerlab.scenarios.report.experiments import HOME, Lab
 from pokerlab.scenarios.report.plan import PAIR, lineup_of
 from pokerlab.scenarios.report.verdicts import Claim
+from pokerlab.scenarios.skill_or_luck.prediction import obstacle
 
 # The default comes first.
 READINGS: dict[str, tuple[Any, ...]] = {

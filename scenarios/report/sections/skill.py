@@ -8,8 +8,7 @@ import pandas as pd
 
 from pokerlab.scenarios.figures.style import GREY, new_figure
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.play.prediction import Prediction
-from pokerlab.scenarios.play.progress import Progress
+from pokerlab.scenarios.parallel.progress import Progress
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.exhibit import (
     SETTINGS,
@@ -20,6 +19,7 @@ from pokerlab.scenarios.report.exhibit import (
     log_axis,
 )
 from pokerlab.scenarios.report.experiments import HOME, LESSER, Lab
+from pokerlab.scenarios.skill_or_luck.prediction import Prediction
 
 _HANDS_PER_LEVEL = (1, 2, 5, 10, 20, 50, 100)
 _FIELDS = (2, 8, 64, 512, 4096)

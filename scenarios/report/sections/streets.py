@@ -8,7 +8,7 @@ import pandas as pd
 
 from pokerlab.scenarios.figures.style import GREY, new_figure
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.play.progress import Progress
+from pokerlab.scenarios.parallel.progress import Progress
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.exhibit import SETTINGS, Exhibit, columns, draw_points, legend_on_top
 from pokerlab.scenarios.report.experiments import HOME, Lab

@@ -10,13 +10,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from pokerlab.abm import AgentError, holdem
-from pokerlab.abm.engine import engines
-from pokerlab.abm.engine.interpreter import replay
-from pokerlab.abm.engine.lineup import Lineup
-from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.engine.opening import Pairing, open_series
+from pokerlab.abm.engine.compiled import loops
+from pokerlab.abm.engine.entrants.lineup import Lineup
+from pokerlab.abm.engine.entrants.pairing import Pairing, open_series
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
+from pokerlab.abm.engine.entrants.setup import MatchSetup
+from pokerlab.abm.engine.interpreted.interpreter import replay
 from pokerlab.abm.engine.referee import LONG_RUN, Referee
-from pokerlab.abm.engine.setup import MatchSetup
 from pokerlab.abm.rules.match import TILT, Standing
 from pokerlab.abm.rules.record import Ending
 from pokerlab.abm.rules.tilt import heavy_losses
@@ -29,9 +29,9 @@ from pokerlab.scenarios import duel
 @pytest.fixture
 def nothing_tailored(monkeypatch):
     """As on a new machine, and with no favour for the paper's players."""
-    monkeypatch.setattr(engines.Engine, "is_at_hand", False)
+    monkeypatch.setattr(loops.Engine, "is_at_hand", False)
     monkeypatch.setattr("pokerlab.abm.engine.referee._the_papers", lambda: None)
-    engines._engine.cache_clear()
+    loops._engine.cache_clear()
 
 
 def is_tailored(referee):
@@ -45,7 +45,7 @@ def series(first="rational", second="random", count=1, seed=1, **settings):
 
 def hands_of(*agents, **settings):
     lineup, matches = series(*agents, **settings)
-    return list(replay(lineup, matches[0], Minds(1)))
+    return list(replay(lineup, matches[0], PlayerStates(1)))
 
 
 @holdem.strategy
@@ -98,7 +98,7 @@ def test_every_engine_plays_the_same_matches(agents, settings, nothing_tailored)
         referee = Referee(lineup, **options)
         assert referee.is_compiled == options.get("compile", True)
         assert options.get("compile") is False or is_tailored(referee) == ("matches" in options)
-        outcomes.append((referee.play(matches, Minds(1)), matches))
+        outcomes.append((referee.play(matches, PlayerStates(1)), matches))
     assert len(outcomes[0][0]) > 20
     for transitions, matches in outcomes[1:]:
         assert np.array_equal(transitions, outcomes[0][0])
@@ -106,7 +106,7 @@ def test_every_engine_plays_the_same_matches(agents, settings, nothing_tailored)
 
 
 def test_the_papers_players_have_a_tailored_engine_from_the_start(monkeypatch):
-    monkeypatch.setattr(engines.Engine, "is_at_hand", False)
+    monkeypatch.setattr(loops.Engine, "is_at_hand", False)
     for agents in (["rational", "random"], ["random", "rational:call_groups=3"]):
         assert is_tailored(Referee(Lineup(MatchSetup(stack=500, tilt=True), agents)))
     assert not is_tailored(Referee(Lineup(MatchSetup(), ["always_call", "random"])))
@@ -116,7 +116,7 @@ def test_the_papers_players_have_a_tailored_engine_from_the_start(monkeypatch):
 def test_a_short_run_takes_a_tailored_engine_that_is_on_disk():
     lineup = Lineup(MatchSetup(max_raises=2, small_blind=1), ["rational", "random"])
     Referee(lineup, LONG_RUN)
-    engines._engine.cache_clear()  # as in a new process
+    loops._engine.cache_clear()  # as in a new process
     assert is_tailored(Referee(lineup))
     other_rules = Lineup(MatchSetup(max_raises=7, small_blind=1), ["rational", "random"])
     assert not is_tailored(Referee(other_rules))
@@ -141,13 +141,15 @@ def test_short_runs_that_add_up_to_a_long_one_change_engines_and_no_result(
     monkeypatch, nothing_tailored
 ):
     lineup, expected = series(count=200, tilt=True)
-    Referee(lineup, compile=False).play(expected, Minds(1))
-    monkeypatch.setattr("pokerlab.abm.engine.machine.LONG_RUN_HANDS", expected["hands"][:100].sum())
+    Referee(lineup, compile=False).play(expected, PlayerStates(1))
+    monkeypatch.setattr(
+        "pokerlab.abm.engine.compiled.matches.LONG_RUN_HANDS", expected["hands"][:100].sum()
+    )
 
     matches, tailored = series(count=200, tilt=True)[1], []
     for batch in np.split(matches, [99, 150]):
         referee = Referee(lineup)
-        referee.play(batch, Minds(1))
+        referee.play(batch, PlayerStates(1))
         tailored.append(is_tailored(referee))
     assert (tailored[0], tailored[2]) == (False, True)
     assert np.array_equal(matches, expected)
@@ -165,7 +167,7 @@ def test_seeds_give_the_matches_that_they_always_gave_under_these_rules():
         ],
     ):
         lineup, matches = series(*agents, count=3000, **settings)
-        Referee(lineup).play(matches, Minds(1))
+        Referee(lineup).play(matches, PlayerStates(1))
         for field in ("hands", "chips", "kinds", "changed_at", "streak"):
             digest.update(matches[field].astype("<i8").tobytes())
     assert (RULES_VERSION, digest.hexdigest()[:16]) == (1, "8b4c3e246a18b942")
@@ -186,7 +188,7 @@ def test_the_level_rises_every_few_hands_and_the_last_lasts_for_ever():
 @pytest.mark.slow
 def test_after_a_million_hands_a_coin_decides_between_equal_stacks():
     lineup, matches = series(always_fold, always_fold, count=24, blinds="constant")
-    Referee(lineup).play(matches, Minds(1))
+    Referee(lineup).play(matches, PlayerStates(1))
     assert set(matches["hands"]) == {1_000_000}
     assert set(matches["ending"]) == {Ending.HAND_LIMIT}
     assert set(matches["winner"]) == {0, 1}
@@ -219,7 +221,7 @@ def test_the_largest_stack_and_blinds_do_not_overflow():
     for compile in (True, False):
         limits = {"stack": 10**12, "blinds": [10**11, 10**12], "max_raises": None}
         lineup, matches = series("rational:raise_size=1e6", "random", count=50, **limits)
-        Referee(lineup, compile=compile).play(matches, Minds(1))
+        Referee(lineup, compile=compile).play(matches, PlayerStates(1))
         outcomes.append(matches)
     assert np.array_equal(*outcomes)
     assert set(outcomes[0]["chips"]) == {0, 2 * 10**12}
@@ -230,7 +232,7 @@ def test_tilt_strikes_with_the_papers_probability():
     lineup, matches = series(count=600, stack=500, tilt=True)
     chances, tilts = [], 0
     for record in matches:
-        hands = list(replay(lineup, record, Minds(1)))
+        hands = list(replay(lineup, record, PlayerStates(1)))
         for before, after in itertools.pairwise(hands):
             tilted = before.kinds != after.kinds
             if before.kinds[0] == "rational" and after.stacks[0] < 250:

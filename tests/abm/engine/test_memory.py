@@ -9,8 +9,8 @@ import pytest
 
 from pokerlab.abm import Player, Tournament, holdem
 from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, Referee, play_series
-from pokerlab.abm.engine.minds import Minds
-from pokerlab.abm.engine.opening import open_series
+from pokerlab.abm.engine.entrants.pairing import open_series
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.holdem import CALL, FOLD
 from pokerlab.abm.values.errors import InterpretedWarning
 from pokerlab.scenarios import duel, run
@@ -81,12 +81,12 @@ def both_ways(agents, count=25, **settings):
     """The records, and the first match's first player."""
     lineup, found = Lineup(MatchSetup(**{"stack": 1000} | settings), agents), []
     for compile in (False, True):
-        referee, minds = Referee(lineup, compile=compile), Minds(3)
+        referee, states = Referee(lineup, compile=compile), PlayerStates(3)
         assert referee.is_compiled == compile
         matches = open_series(lineup, Pairing(*lineup.entrants, 3), range(count))
         for until in (7, 10**6):
-            referee.play(matches, minds, until)
-        found.append((matches, minds.of(0, next(k for k in lineup.kinds if k.remembers))))
+            referee.play(matches, states, until)
+        found.append((matches, states.of(0, next(k for k in lineup.kinds if k.remembers))))
     assert np.array_equal(found[0][0], found[1][0])
     return found[0][1], found[1][1]
 

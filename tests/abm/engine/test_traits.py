@@ -10,7 +10,7 @@ from scipy import stats
 
 from pokerlab.abm import STAY, TILT, InputError, Player, Tournament, holdem, tilt_rule
 from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, Referee, play_series
-from pokerlab.abm.engine.minds import Minds
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.agents import rational
 from pokerlab.scenarios import Scenario, duel, load, run, skill_index
 from pokerlab.scenarios.figures import trait_effect
@@ -27,7 +27,7 @@ def anything(spot, rng, x=None, y=None):
 
 def drawn(value, count=20_000, seed=1, other=0):
     lineup = Lineup(MatchSetup(), [partial(anything, x=value, y=other)])
-    return Minds(seed).traits(lineup.kinds[0], np.arange(count))
+    return PlayerStates(seed).traits(lineup.kinds[0], np.arange(count))
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from pokerlab.abm import InputError, champion_odds
 from pokerlab.abm.models.tournament.odds import bracket_odds
 from pokerlab.scenarios import run, skill_index
 from pokerlab.scenarios.measures.skill_index import index_of
-from pokerlab.scenarios.play.prediction import predict
+from pokerlab.scenarios.skill_or_luck.prediction import predict
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from pokerlab.scenarios.contests.duels import Duel
 from pokerlab.scenarios.measures.statistics import proportion
-from pokerlab.scenarios.play.duels import Duel
 from pokerlab.scenarios.report.answer import Knockout, answer_from
 
 

@@ -7,9 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from pokerlab.scenarios.contests.duels import Duel
 from pokerlab.scenarios.measures.statistics import Estimate, proportion
-from pokerlab.scenarios.play.duels import Duel
-from pokerlab.scenarios.play.prediction import Prediction
 from pokerlab.scenarios.report import simplest
 from pokerlab.scenarios.report.claims import judge
 from pokerlab.scenarios.report.evidence import (
@@ -24,6 +23,7 @@ from pokerlab.scenarios.report.experiments import grid_of
 from pokerlab.scenarios.report.plan import FIGURES
 from pokerlab.scenarios.report.reproduction import settle
 from pokerlab.scenarios.report.verdicts import Case, Claim, span, within
+from pokerlab.scenarios.skill_or_luck.prediction import Prediction
 
 GRID = grid_of(*FIGURES)
 STACKS = [500, 1000, 2000, 5000, 10_000, 20_000]

@@ -1,0 +1,1 @@
+"""Plays as machine code: the loops, the deciders that they call, their blocks and the log."""

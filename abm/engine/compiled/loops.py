@@ -1,0 +1,167 @@
+"""Compiles the loop that plays a game's matches.
+
+A game's *general* engine calls any strategy by its address. A *tailored* one has some strategies
+and a tilt rule inlined, and the game's rules as constants. It gives the same results, is about half
+as fast again, and takes some seconds to compile.
+"""
+
+import hashlib
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numba
+
+from pokerlab.abm.compiling import calls
+from pokerlab.abm.compiling.functions import (
+    ONE_AT_A_TIME,
+    NotCompiled,
+    compile_function,
+    frozen_values,
+    is_on_disk,
+)
+from pokerlab.abm.compiling.jit import inlined
+from pokerlab.abm.compiling.stream import copy_state, local_stream
+from pokerlab.abm.engine.compiled.deciders import Code
+from pokerlab.abm.engine.compiled.log import (
+    SeatBlocks,
+    open_compiled_log,
+    open_no_log,
+    with_logging,
+    without_logging,
+)
+from pokerlab.abm.rules.game import Game
+from pokerlab.abm.rules.hand import SeenHand
+from pokerlab.abm.rules.match import Terms, play_match
+from pokerlab.abm.rules.record import MATCH, NOBODY, MatchRecord
+from pokerlab.abm.values.arrays import Ints, Records
+
+PlayMatches = Callable[[Records, Ints, Ints, Ints, Ints, Terms, int, Ints], int]
+
+_HANDS_A_CALL = 2**19  # Python can notice a Ctrl-C only between two calls.
+
+
+class Engine:
+    """It is compiled when first needed. All the line-ups that it can serve share one."""
+
+    def __init__(
+        self,
+        game: type[Game],
+        terms_type: Any,
+        keeps_log: bool,
+        inline: tuple[Code, ...],
+        rules: Hashable,
+    ) -> None:
+        self.hands = 0  # that those line-ups have played in this process, on any engine
+        # Deciders bring the game's `is_legal` with them, which a user's subclass may have changed.
+        inlined_code = (*(code.function for code in inline), game) if inline else ()
+        self._game, self.sources = game, (game.play_hand, *inlined_code)
+        self._loop = _loop(game, keeps_log, inline, rules)
+        self._compiled: PlayMatches | NotCompiled | None = None
+
+        records, number, array = numba.from_dtype(MATCH)[::1], numba.int64, numba.int64[::1]
+        tables = numba.int64[:, :, ::1], numba.int64[:, ::1]
+        self._signature = number(records, array, array, *tables, terms_type, number, array)
+
+        names = [game.name(), "noted" if keeps_log else "matches", *(c.name for c in inline)]
+        self._name = "_".join(names)
+        if inline:  # A file's name can be only so long.
+            digest = hashlib.sha256(repr((self._name, rules)).encode()).hexdigest()
+            self._name = self._name[:60] + digest[:12]
+
+    @property
+    def is_at_hand(self) -> bool:
+        """Whether it can be had without compiling."""
+        if self._compiled is None:
+            return is_on_disk(self._loop, self._name, self.sources)
+        return not isinstance(self._compiled, NotCompiled)
+
+    def compile(self) -> PlayMatches | NotCompiled:
+        if self._compiled is None:
+            with ONE_AT_A_TIME:
+                for seen in (self._game.spot, SeenHand):
+                    calls.signature_for(seen)  # Shares their properties with compiled code.
+                self._compiled = self._compiled or compile_function(
+                    self._loop, self._signature, self._name, self.sources
+                )
+        return self._compiled
+
+
+def engine_for(
+    game: type[Game], terms: Terms, keeps_log: bool, inline: Sequence[Code] = ()
+) -> Engine:
+    """The general engine, or one tailored to `inline`: a tilt rule and then strategies.
+
+    Players who remember need notes.
+    """
+    rules, frozen = constant_rules(terms) if inline else None, frozen_values(game.play_hand)
+    return _engine(frozen, game, numba.typeof(terms), keeps_log, tuple(inline), rules)
+
+
+def constant_rules(terms: Terms) -> Hashable:
+    """The game's rules if they can be compiled in, which plain numbers can. Otherwise None."""
+    values = terms.rules if isinstance(terms.rules, tuple) else [terms.rules]
+    return terms.rules if all(type(value) in (bool, int, float) for value in values) else None
+
+
+@lru_cache(maxsize=256)
+def _engine(frozen: Hashable, *parts: Any) -> Engine:
+    return Engine(*parts)
+
+
+def _loop(
+    game: type[Game], keeps_log: bool, inline: tuple[Code, ...], rules: Hashable
+) -> PlayMatches:
+    play_hand = game.play_hand
+    rules_of = inlined((lambda terms: terms.rules) if rules is None else (lambda terms: rules))
+    call_rule = calls.one_of([code.decide for code in inline[:1]])
+    call_strategy = calls.one_of([code.decide for code in inline[1:]])
+    open_log, ask = (
+        (open_compiled_log, with_logging(call_strategy))
+        if keeps_log
+        else (open_no_log, without_logging(call_strategy))
+    )
+
+    def play_matches(
+        matches: Records,
+        chosen: Ints,
+        shared: Ints,
+        personal: Ints,
+        buffer: Ints,
+        terms: Terms,
+        until: int,
+        at: Ints,
+    ) -> int:
+        """Plays the `chosen` matches from `at[0]` on, counts them there, and returns the hands.
+
+        `shared` has the address of the tilt rule's block, and then of each kind's. If players have
+        blocks of their own, `personal` has a `SeatBlocks` for each chosen match and seat.
+        """
+        terms, rng = Terms(*terms[:-1], rules_of(terms)), local_stream()
+        hands = 0
+        while at[0] < len(chosen) and hands < _HANDS_A_CALL:
+            match = matches[chosen[at[0]]]
+            hands -= match.hands
+            first = _blocks(match, 0, shared, personal, at[0])
+            second = _blocks(match, 1, shared, personal, at[0])
+            log = open_log(buffer, first, second)
+            seated = (ask, (first.strategy, 0, log)), (ask, (second.strategy, 1, log))
+            tilt_rules = (call_rule, first.rule), (call_rule, second.rule)
+            copy_state(match.rng, rng)
+            play_match(play_hand, match, rng, seated, tilt_rules, terms, until, log)
+            if match.winner != NOBODY:
+                log.match_ended(match.winner, match.hands)
+            copy_state(rng, match.rng)
+            hands += match.hands
+            at[0] += 1
+        return hands
+
+    return play_matches
+
+
+@inlined
+def _blocks(match: MatchRecord, seat: int, shared: Ints, personal: Ints, place: int) -> SeatBlocks:
+    if len(personal):
+        own = personal[place, seat]
+        return SeatBlocks(own[0], own[1], own[2])
+    return SeatBlocks(shared[1 + match.kinds[seat]], 0, shared[0])

@@ -1,0 +1,1 @@
+"""Who plays: the set-up, the line-up, and each player's traits, memory and mood."""

@@ -1,0 +1,1 @@
+"""Plays as Python: replays, errors with their lines, and a seat that is played from outside."""

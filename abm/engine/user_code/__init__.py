@@ -1,0 +1,1 @@
+"""Checks what users' code answers, and stops it when it must."""

@@ -1,0 +1,58 @@
+"""Asks a strategy or a tilt rule, and says where and why its answer is not legal."""
+
+from collections.abc import Callable
+from functools import cache
+
+from pokerlab.abm.compiling.inspection import describe_failure, returning_line
+from pokerlab.abm.compiling.jit import inlined
+from pokerlab.abm.compiling.stream import Stream
+from pokerlab.abm.kinds.kind import Kind
+from pokerlab.abm.rules.game import Game
+from pokerlab.abm.rules.hand import GameSpot
+from pokerlab.abm.rules.match import RECOVER, STAY, Standing
+from pokerlab.abm.values.errors import AgentError
+from pokerlab.abm.values.reading import is_integer
+
+
+def ask(kind: Kind, act: Callable[[GameSpot, Stream], int], seen: GameSpot, rng: Stream) -> int:
+    """The answer of a strategy or a tilt rule, or an error that says where and why it failed."""
+    before = rng.state0, rng.state1
+    try:
+        answer = act(seen, rng)
+    except Exception as error:
+        failure = describe_failure(error, kind.function)
+        raise AgentError(f"{kind.label} failed. {failure}\n{_situation(kind, seen)}") from error
+    is_whole = is_integer(answer)
+    if is_whole and legality(kind.game_class)(seen, int(answer)):
+        return int(answer)
+
+    rng.state0, rng.state1 = before
+    problem = "is not legal here" if is_whole else f"is a {type(answer).__name__}, not an int"
+    if answer is None:
+        problem = "means that a return is missing"
+    raise AgentError(
+        f"{kind.label} returned {answer!r}, which {problem}. {returning_line(act, seen, rng)}\n"
+        + _situation(kind, seen)
+    )
+
+
+def _situation(kind: Kind, seen: GameSpot) -> str:
+    legal = kind.game.describe_legal(seen) if kind.game else "STAY, TILT or RECOVER"
+    return f"Legal: {legal}.\nThe situation: {seen}"
+
+
+@cache
+def legality(game: type[Game] | None) -> Callable[[GameSpot, int], bool]:
+    """The test of a strategy's action, or of a tilt rule's answer."""
+    if game is None:
+        return _is_rules_answer
+    return game.is_legal or _one_of(tuple(game.actions))
+
+
+@inlined
+def _is_rules_answer(standing: Standing, answer: int) -> bool:
+    return RECOVER <= answer <= STAY
+
+
+def _one_of(actions: tuple[int, ...]) -> Callable[[GameSpot, int], bool]:
+    return inlined(lambda spot, action: action in actions)

@@ -1,0 +1,1 @@
+"""Sets agents against each other outside a sweep: duels, leagues and checks."""

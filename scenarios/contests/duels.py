@@ -1,0 +1,183 @@
+"""Many matches between two kinds."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, Referee, check_series, play_series
+from pokerlab.abm.rules.record import Ending
+from pokerlab.abm.values.display import facts_html
+from pokerlab.abm.values.reading import Whole, checked
+from pokerlab.scenarios.measures.statistics import Estimate, Moments, proportion
+from pokerlab.scenarios.parallel.progress import Progress, reporting
+from pokerlab.scenarios.parallel.workers import run_tasks, seed_or_new, worker_count
+
+MAX_MATCHES = 10**9
+_MATCHES = Annotated[Whole, Field(ge=1, le=MAX_MATCHES)]
+
+
+@dataclass
+class Duel:
+    """The outcome of a duel. The rates are the first kind's, as shares of all the matches."""
+
+    kinds: tuple[str, str]
+    seed: int
+    matches: int = 0
+    wins: int = 0
+    wins_without_tilt: int = 0
+    tilts: int = 0  # matches in which the first kind tilted
+    opponent_tilts: int = 0
+    hand_limit_matches: int = 0
+    winners: Counter[str] = field(default_factory=Counter)  # by their kind at the end of the match
+    seconds: float = field(default=0.0, compare=False)  # of play, without start-up
+    _hands: Moments = field(default_factory=Moments, repr=False)
+
+    def _repr_html_(self) -> str:
+        first, second = self.kinds
+        facts = {f"{first} wins": f"{self.win_rate:.2%}"}
+        if self.tilts:
+            facts[f"{first} tilts"] = f"{self.tilt_rate:.2%}"
+        facts["hands a match"] = f"{self.hands_per_match:,.1f}"
+        title = f"{first} against {second}: {self.matches:,} matches, seed {self.seed}"
+        return facts_html(f"{title}, 95% intervals", facts)
+
+    @property
+    def hands(self) -> int:
+        return int(self._hands.total)
+
+    @property
+    def hands_per_match(self) -> Estimate:
+        return self._hands.mean()
+
+    @property
+    def win_rate(self) -> Estimate:
+        return proportion(self.wins, self.matches)
+
+    @property
+    def win_without_tilt_rate(self) -> Estimate:
+        return proportion(self.wins_without_tilt, self.matches)
+
+    @property
+    def tilt_rate(self) -> Estimate:
+        return proportion(self.tilts, self.matches)
+
+
+def duel(
+    first: object,
+    second: object,
+    *,
+    matches: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: Progress | bool | None = None,
+    **settings: Any,
+) -> Duel:
+    """Plays matches between two agents. A player who remembers starts each match afresh.
+
+    `matches` is 100,000 by default, or 1,000 for a `Player` subclass or an interpreted agent.
+    `settings` are a scenario's keys for a match, such as `game`, `stack`, `blinds` and `tilt`.
+    """
+    lineup = Lineup(MatchSetup(**settings), [first, second])
+    return play_duels(lineup, [first_pairing(lineup, seed)], matches, workers, progress)[0]
+
+
+def first_pairing(lineup: Lineup, seed: int | None) -> Pairing:
+    return Pairing(lineup.entrants[0], lineup.entrants[1], seed_or_new(seed))
+
+
+def play_duels(
+    lineup: Lineup,
+    pairings: Sequence[Pairing],
+    matches: int | None = None,
+    workers: int | None = None,
+    progress: Progress | bool | None = None,
+) -> list[Duel]:
+    """Several duels that share the workers."""
+    if matches is not None:
+        matches = checked("matches", matches, _MATCHES)
+    job = _Job(Referee(lineup, matches or 0), pairings)
+    fast = [bool(job.referee.runs_compiled[[first, second]].all()) for first, second, _ in pairings]
+    counts = [matches or _usual_count(lineup, *each) for each in zip(pairings, fast, strict=True)]
+    for pairing, count in zip(pairings, counts, strict=True):
+        check_series(lineup, pairing, count)
+    # A larger task wastes less time in Python, but every worker needs several.
+    compiled_size = min(max(sum(counts) // (8 * worker_count(workers)), 5000), 50_000)
+    sizes = [compiled_size if is_fast else 50 for is_fast in fast]
+    tasks = (
+        (number, range(start, min(start + size, count)))
+        for number, (count, size) in enumerate(zip(counts, sizes, strict=True))
+        for start in range(0, count, size)
+    )
+
+    duels = [Duel((lineup.labels[a], lineup.labels[b]), seed) for a, b, seed in pairings]
+    began: dict[int, float] = {}
+    if job.referee.is_interactive:  # A debugger needs this process, and the terminal to itself.
+        workers, progress = 1, None
+    batches = run_tasks(job, tasks, workers, compiled=all(fast))
+    with reporting(progress, "Matches") as report, closing(batches):
+        for batch in batches:
+            result = duels[batch.number]
+            _add(result, batch, lineup.labels)
+            began[batch.number] = min(began.get(batch.number, batch.began), batch.began)
+            result.seconds = max(result.seconds, batch.ended - began[batch.number])
+            report(sum(each.matches for each in duels), sum(counts))
+    return duels
+
+
+def _usual_count(lineup: Lineup, pairing: Pairing, is_compiled: bool) -> int:
+    """A `Player` subclass gets few even if it is compiled, since a seed must keep its result."""
+    kinds = [lineup.kinds[kind] for own in pairing[:2] for kind in lineup.kinds_of(own)]
+    return 100_000 if is_compiled and all(k.start or not k.remembers for k in kinds) else 1000
+
+
+class _Batch(NamedTuple):
+    """Some matches of the duel with this number. Each array has an item for each match."""
+
+    number: int
+    won: NDArray[np.bool_]
+    tilted: NDArray[np.bool_]  # with a column for each seat
+    winner_kinds: NDArray[np.int16]
+    hands: NDArray[np.int32]
+    at_hand_limit: NDArray[np.bool_]
+    began: float
+    ended: float
+
+
+def _add(result: Duel, batch: _Batch, labels: list[str]) -> None:
+    result.matches += len(batch.won)
+    result.wins += int(batch.won.sum())
+    result.wins_without_tilt += int((batch.won & ~batch.tilted[:, 0]).sum())
+    result.tilts += int(batch.tilted[:, 0].sum())
+    result.opponent_tilts += int(batch.tilted[:, 1].sum())
+    result.hand_limit_matches += int(batch.at_hand_limit.sum())
+    result.winners += dict(zip(labels, np.bincount(batch.winner_kinds).tolist(), strict=False))
+    result._hands.add(batch.hands)
+
+
+@dataclass
+class _Job:
+    referee: Referee
+    pairings: Sequence[Pairing]
+
+    def __call__(self, task: tuple[int, range]) -> _Batch:
+        number, numbers = task
+        began = time.time()
+        matches = play_series(self.referee, self.pairings[number], numbers)
+        won, kinds = matches["winner"] == 0, matches["kinds"]
+        return _Batch(
+            number=number,
+            won=won,
+            tilted=matches["changed_at"] > 0,
+            winner_kinds=np.where(won, kinds[:, 0], kinds[:, 1]),
+            hands=matches["hands"].copy(),
+            at_hand_limit=matches["ending"] == Ending.HAND_LIMIT,
+            began=began,
+            ended=time.time(),
+        )

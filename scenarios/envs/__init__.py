@@ -1,0 +1,1 @@
+"""Seats a learning program, as a Gymnasium environment."""

@@ -1,0 +1,1 @@
+"""Makes a player better: training and the coach."""

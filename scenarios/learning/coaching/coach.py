@@ -1,0 +1,154 @@
+"""The one call that coaches an agent, and what it gives."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Any
+
+import pandas as pd
+from pydantic import Field
+
+from pokerlab.abm.engine import Lineup, MatchSetup
+from pokerlab.abm.values.display import facts_html
+from pokerlab.abm.values.reading import Whole, checked
+from pokerlab.scenarios.contests.duels import Duel, first_pairing
+from pokerlab.scenarios.learning.coaching import replies
+from pokerlab.scenarios.learning.coaching.categories import (
+    HoldemCategories,
+    SimplestCategories,
+    categories_for,
+)
+from pokerlab.scenarios.learning.coaching.habits import BY_STARTING_HAND, chips_table, habits_table
+from pokerlab.scenarios.learning.coaching.leaks import Leak, find_leaks
+from pokerlab.scenarios.learning.coaching.replies import Reply
+from pokerlab.scenarios.learning.coaching.study import study
+from pokerlab.scenarios.measures.statistics import Estimate
+from pokerlab.scenarios.parallel.progress import Progress, reporting
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+HANDS, MAX_HANDS_STUDIED = 100_000, 2_000_000
+_FEWEST_CELLS = 30  # of a chart that is worth showing
+_HANDS = Annotated[Whole, Field(ge=1, le=MAX_HANDS_STUDIED)]
+
+
+@dataclass(frozen=True, eq=False)
+class Coaching:
+    """`duel` is the agent's against its opponent. The habits, chips and leaks are from the first
+    `matches` of it, which had `hands` hands."""
+
+    duel: Duel
+    matches: int
+    hands: int
+    habits: pd.DataFrame = field(repr=False)  # by, group, decisions, action, rate, low, high
+    chips: pd.DataFrame = field(repr=False)  # by, group, hands, chips (a match), low, high
+    leaks: tuple[Leak, ...]
+    reply: Reply | None  # None in a game of your own
+    notes: tuple[str, ...]  # on what is missing, and why
+
+    @property
+    def title(self) -> str:
+        return "{} against {}, seed {}".format(*self.duel.kinds, self.duel.seed)
+
+    def rates(self, by: str) -> dict[str, dict[str, Estimate]]:
+        """A part of `habits`, by group and action."""
+        found: dict[str, dict[str, Estimate]] = {}
+        rows = self.habits.loc[self.habits["by"] == by, ["group", "action", "rate", "low", "high"]]
+        for group, action, *rate in rows.to_numpy().tolist():
+            found.setdefault(group, {})[action] = Estimate(*rate)
+        return found
+
+    def winnings(self, by: str) -> dict[str, Estimate]:
+        """A part of `chips`, by group."""
+        rows = self.chips.loc[self.chips["by"] == by, ["group", "chips", "low", "high"]]
+        return {group: Estimate(*chips) for group, *chips in rows.to_numpy().tolist()}
+
+    @property
+    def charts(self) -> dict[str, dict[str, dict[str, Estimate]]]:
+        """In hold'em, the `rates` of the starting hands in each kind of spot that is not rare."""
+        ways = [by for by in self.habits["by"].unique() if by.startswith(BY_STARTING_HAND)]
+        charts = {by.removeprefix(BY_STARTING_HAND): self.rates(by) for by in ways}
+        return {title: chart for title, chart in charts.items() if len(chart) >= _FEWEST_CELLS}
+
+    def plot(self) -> "Figure":
+        """Its charts of starting hands, its actions, and where its chips come from."""
+        from pokerlab.scenarios.figures.habits import habits_figure
+
+        rates = {by: self.rates(by) for by in self.ways(self.habits)}
+        winnings = {by: self.winnings(by) for by in self.ways(self.chips)}
+        return habits_figure(f"{self.title}: {self.hands:,} hands", self.charts, rates, winnings)
+
+    @staticmethod
+    def ways(table: pd.DataFrame) -> list[str]:
+        """The values of `by` that are worth a look: with more than one group, but not too many."""
+        sizes = table.groupby("by", sort=False)["group"].nunique()
+        return [
+            str(by)
+            for by, size in sizes.items()
+            if by == "all" or (1 < size <= 20 and not str(by).startswith(BY_STARTING_HAND))
+        ]
+
+    def _repr_html_(self) -> str:
+        facts = {f"{self.duel.kinds[0]} wins": f"{self.duel.win_rate:.1%}"}
+        for rates in self.rates("all").values():
+            facts |= {action: f"{rate:.1%} of its decisions" for action, rate in rates.items()}
+        for number, leak in enumerate(self.leaks, 1):
+            facts[f"leak {number}"] = f"{leak.text} {leak.price}"
+        if self.reply:
+            facts[f"{self.reply.agent.name} wins"] = f"{self.reply.win_rate:.1%}. {self.reply.note}"
+        facts |= {"note": " ".join(self.notes)} if self.notes else {}
+        return facts_html(f"{self.title}, 95% intervals", facts)
+
+
+def coach(
+    agent: object,
+    against: object = None,
+    *,
+    matches: int | None = None,
+    hands: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: Progress | bool | None = None,
+    **settings: Any,
+) -> Coaching:
+    """How an agent plays, where it loses, and how often the best reply that is found beats it.
+
+    `against` is its opponent for the habits and leaks: by default `nash`, or in a game of your own
+    the agent itself. `matches` is the size of each duel, and `hands` about how many are studied
+    one by one (100,000). `settings` are as for `duel`.
+    """
+    setup = MatchSetup(**settings)
+    hands = HANDS if hands is None else checked("hands", hands, _HANDS)
+    if against is None:
+        against = "nash" if replies.has_reply(type(setup.game)) else agent
+    lineup = Lineup(setup, [agent, against])
+    pairing, categories = first_pairing(lineup, seed), categories_for(lineup)
+
+    with reporting(progress, "Coaching") as report:
+
+        def stage(start: int, end: int) -> Progress:
+            report(start, 100)
+            return lambda done, total: report(start + (end - start) * done // total, 100)
+
+        report(0, 100)
+        duel = replies.sized_duel(lineup, pairing, matches, workers)
+        seen = study(lineup, pairing, categories, duel, hands, workers, stage(5, 60))
+        habits, chips = habits_table(seen, categories), chips_table(seen)
+        leaks, reply = find_leaks(seen, categories, lineup, pairing), None
+        if isinstance(categories, HoldemCategories):
+            reply = replies.holdem_reply(lineup, pairing.seed, matches, workers, stage(65, 100))
+        elif isinstance(categories, SimplestCategories):
+            reply = replies.simplest_reply(lineup, seen, pairing.seed, matches, workers)
+        report(100, 100)
+
+    can_try = bool(categories.actions)
+    notes = {
+        f"Long matches were studied up to hand {seen.until or 0:,}.": seen.until,
+        "It never had to act: the forced bets took all the chips.": seen.decisions.empty,
+        "No leak stands out from the luck in these hands. More hands may show smaller ones.": (
+            can_try and not leaks and not seen.decisions.empty
+        ),
+        "The coach can seek leaks only in a game that lists its actions.": not can_try,
+        replies.NO_REPLY: reply is None,
+    }
+    said = tuple(note for note, applies in notes.items() if applies)
+    return Coaching(duel, seen.matches, len(seen.hands), habits, chips, leaks, reply, said)

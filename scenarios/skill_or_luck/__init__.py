@@ -1,0 +1,1 @@
+"""Measures skill: forecasts, the skill index, real results, and questions about seasons."""

@@ -1,0 +1,33 @@
+"""Sets any game beside the paper's poker."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pokerlab.scenarios.measures.statistics import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_STACK = 500  # as in Javarone's Figure 5
+
+
+def beside_poker(
+    games: Sequence[tuple[str, Estimate]],
+    players: int,
+    seed: int | None = None,
+    workers: int | None = None,
+) -> "Figure":
+    """A game is a label, and the chance that its better kind goes on from a match.
+
+    Poker's two curves come from duels, which are played now, by default with the seed 1.
+    """
+    from pokerlab.scenarios.figures.skill import skill_curves
+    from pokerlab.scenarios.skill_or_luck.prediction import predict
+
+    calm, tilted = (
+        predict(stack=_STACK, tilt=tilt, seed=1 if seed is None else seed, workers=workers)
+        for tilt in (False, True)
+    )
+    poker = [("poker without tilt", calm.goes_on), ("poker with tilt", tilted.goes_on)]
+    note = f"95% bands. Poker is rational against random, stack {_STACK}, seed {calm.duel.seed}"
+    return skill_curves(games, poker, players, note)

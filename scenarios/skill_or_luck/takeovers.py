@@ -1,0 +1,97 @@
+"""Whether a kind takes over when players copy the winners."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pokerlab.abm.models.season.runs import SeasonRuns
+from pokerlab.abm.values.arrays import Floats
+from pokerlab.abm.values.display import facts_html
+from pokerlab.abm.values.reading import key
+from pokerlab.scenarios.measures.statistics import Estimate, clipped, mean_of, proportion
+from pokerlab.scenarios.parallel.progress import Progress
+from pokerlab.scenarios.skill_or_luck.seasons import Seasons
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+NEARLY_ALL = 0.95
+
+
+@dataclass(frozen=True, repr=False)
+class Takeover:
+    """One kind's share of the players who can pay. A season that ends early keeps its last."""
+
+    kind: str
+    seed: int
+    paths: Floats = field(compare=False)  # a row for each season, and a column for each step from 0
+
+    @property
+    def shares(self) -> pd.DataFrame:
+        """The mean over the seasons at each step."""
+        table = pd.DataFrame(map(_mean_share, self.paths.T), columns=["share", "low", "high"])
+        return table.rename_axis("step").reset_index()
+
+    @property
+    def final_share(self) -> Estimate:
+        return _mean_share(self.paths[:, -1])
+
+    @property
+    def took_over(self) -> Estimate:
+        """The share of the seasons that end with 95% or more of this kind."""
+        return proportion(int(np.sum(self.paths[:, -1] >= NEARLY_ALL)), len(self.paths))
+
+    def facts(self) -> dict[str, str]:
+        """The answers in words."""
+        return {
+            "share at the start": f"{self.paths[0, 0]:.1%}",
+            f"share after {self.paths.shape[1] - 1:,} tournaments": f"{self.final_share:.1%}",
+            f"seasons that end at {NEARLY_ALL:.0%} or more": f"{self.took_over:.0%}",
+        }
+
+    def plot(self) -> "Figure":
+        from pokerlab.scenarios.figures.seasons import spread_curves
+
+        return spread_curves({"mean": self}, self._title)
+
+    @property
+    def _title(self) -> str:
+        return f"{self.kind}: {len(self.paths):,} seasons, seed {self.seed}, 95% intervals"
+
+    def __repr__(self) -> str:
+        return "\n  ".join([self._title, *(f"{k}: {v}" for k, v in self.facts().items())])
+
+    def _repr_html_(self) -> str:
+        return facts_html(self._title, self.facts())
+
+
+def takeover(
+    kind: object = None,
+    *,
+    seasons: int = 20,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: Progress | bool | None = None,
+    **keys: Any,
+) -> Takeover:
+    """How this kind spreads, or fails to, when players copy those who win more.
+
+    `keys` are a `Season`'s, but `revision` is 0.1 unless it is given. The kind is by default the
+    first of the population.
+    """
+    usual = {} if "revision" in map(key, keys) else {"revision": 0.1}
+    plan = Seasons.of(kind, seasons, seed, usual | keys)
+    return Takeover(plan.kind, plan.seed, np.array(plan.play(_path, workers, progress)))
+
+
+def _path(runs: SeasonRuns, own: int, seed: int) -> Floats:
+    model = runs.played(seed)
+    column = model.datacollector.model_vars[f"{runs.roster.labels[own]}_share"]
+    shares = pd.Series([runs.roster.counts[own] / runs.setup.players, *column])
+    return shares.reindex(range(runs.setup.steps + 1)).ffill().to_numpy()
+
+
+def _mean_share(shares: Floats) -> Estimate:
+    return clipped(mean_of(shares), 0, 1)
