@@ -22,8 +22,8 @@ from pokerlab.abm.engine import (
     Referee,
     cancelled_by,
     play_series,
-    watchdog,
 )
+from pokerlab.abm.engine.user_code import watchdog
 from pokerlab.abm.values.errors import InterpretedWarning
 from pokerlab.scenarios import duel
 
