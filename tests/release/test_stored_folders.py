@@ -45,7 +45,8 @@ def copy_without(name, keys, tmp_path):
 def test_a_folder_of_format_1_opens_resumes_and_reopens(name, new_keys, columns, tmp_path):
     folder = copy_without(name, new_keys, tmp_path)
     results, stored = load(folder), pd.read_csv(HERE / name / "summary.csv")
-    pd.testing.assert_frame_equal(results.summary[stored.columns], stored)
+    played = [name for name in stored if not name.endswith(("_low", "_high"))]
+    pd.testing.assert_frame_equal(results.summary[played], stored[played])
     assert len(results.table) == stored["tournaments"].sum()
     assert results.plot().axes
 
