@@ -4,7 +4,7 @@ from pokerlab.abm.compiling.by_game import by_spot, table_for_the_game
 from pokerlab.abm.compiling.inspection import is_built_in
 from pokerlab.abm.compiling.shared_state import survey_of
 from pokerlab.abm.compiling.stream import derive, new_seed
-from pokerlab.abm.engine.entrants.lineup import Lineup
+from pokerlab.abm.engine.entrants.lineup import IdleTiltError, Lineup, idle_tilts
 from pokerlab.abm.engine.entrants.pairing import Pairing
 from pokerlab.abm.engine.entrants.setup import BLINDS, MatchSetup
 from pokerlab.abm.engine.interpreted.outside import OutsideMatch, SoFar
@@ -17,6 +17,7 @@ from pokerlab.abm.engine.user_code.cancelling import Cancelled, cancelled_by, ch
 __all__ = [
     "BLINDS",
     "Cancelled",
+    "IdleTiltError",
     "Lineup",
     "MatchSetup",
     "OutsideMatch",
@@ -31,6 +32,7 @@ __all__ = [
     "checkpoint",
     "derive",
     "hands_in_series",
+    "idle_tilts",
     "is_built_in",
     "new_seed",
     "play_series",

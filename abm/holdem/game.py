@@ -1,11 +1,11 @@
 """Hold'em as a `Game`: its parameters, and its cards and actions in words."""
 
 import sys
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from pokerlab.abm.holdem.cards import RANKS, STREETS, card_name
 from pokerlab.abm.holdem.choices import CHOICE_NAMES, choices_in, observation_of
@@ -36,7 +36,8 @@ class Holdem(Game):
     """Heads-up hold'em with one betting round or with up to all four."""
 
     max_raises: Annotated[int | None, BeforeValidator(_raise_limit)] = Field(
-        default=1, description="Raises allowed on a street, or none for no limit"
+        default=1,
+        description="Raises allowed on a street, or none: the default with more than one street",
     )
     small_blind: Share = Field(default=0.5, description="The small blind, as a share of the level")
     streets: Whole = Field(
@@ -54,6 +55,13 @@ class Holdem(Game):
     skilled_agent, level_name, first_seat_name = "rational", "big blind", "button"
     street_names: ClassVar = {size: name for name, size in STREETS.items()}
     observation_range = (0.0, 1.0)
+
+    @model_validator(mode="after")
+    def _unlimited_on_later_streets(self) -> Self:
+        """A street's first bet counts as a raise, so the paper's limit would let nobody raise."""
+        if self.streets > 1 and self.max_raises == 1 and "max_raises" not in self.model_fields_set:
+            vars(self)["max_raises"] = None  # The settings are frozen.
+        return self
 
     def rules(self) -> Rules:
         limit = sys.maxsize if self.max_raises is None else min(self.max_raises, sys.maxsize)

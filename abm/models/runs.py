@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 Row = dict[str, object]
 Columns = dict[str, NDArray[np.generic]]
 
+# A model that has `kinds` gives these: the champion's kind at the end, and as it entered.
+CHAMPION_COLUMNS = ("champion_kind", "champion_starting_kind")
+
 
 class Runs(ABC):
     """One point of a sweep, checked and ready to play: a row of results for each seed.

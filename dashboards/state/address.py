@@ -13,7 +13,7 @@ from pokerlab.dashboards.state.code import refuse_files
 from pokerlab.dashboards.state.library import Library
 from pokerlab.scenarios.experiment.keys import SECTIONS, read_float
 
-FORMAT = 1
+FORMAT = 2  # In format 1, several streets have one raise each unless `max_raises` is given.
 MAX_LENGTH = 30_000
 
 
@@ -25,7 +25,8 @@ class Address(NamedTuple):
 
 def write_address(address: Address, library: Library) -> str:
     """Users' code goes by the name that the library has for it, so no path leaves the server."""
-    pairs: dict[str, Any] = {"v": FORMAT, "view": address.view}
+    version = FORMAT if _leaves_raises_open(address.values) else 1  # the oldest that can say it
+    pairs: dict[str, Any] = {"v": version, "view": address.view}
     for name, value in library.by_name(address.values).items():
         if name == "agents":
             for label, entry in value.items():
@@ -57,12 +58,23 @@ def read_address(query: str, library: Library) -> Address:
             raise InputError(f"It gives {name} twice.")
         table[last] = _read(text)
     refuse_files(values)
-    if (version := values.pop("v", FORMAT)) != FORMAT:
-        raise InputError(f"It has format {version}, and this pokerlab reads format {FORMAT}.")
+    if (version := values.pop("v", FORMAT)) not in (1, FORMAT):
+        raise InputError(f"It has format {version}, and this pokerlab reads up to {FORMAT}.")
+    if version == 1 and _leaves_raises_open(values):
+        values["max_raises"] = 1
     view, place = values.pop("view", ""), values.pop("at", {})
     if not isinstance(place, dict):
         raise InputError("The place in a run is written as in at.round=3.")
     return Address(str(view), library.by_file(values), place)
+
+
+def _leaves_raises_open(values: dict[str, Any]) -> bool:
+    """Whether it may have several streets, and gives no limit on raises for all of its points."""
+    sweep, points = values.get("sweep"), values.get("points")
+    swept = sweep if isinstance(sweep, dict) else {}
+    tables = [values, swept, *(points if isinstance(points, list) else [])]
+    has_streets = any(isinstance(each, dict) and each.get("streets", 1) != 1 for each in tables)
+    return has_streets and "max_raises" not in values and "max_raises" not in swept
 
 
 def _path(name: str) -> list[str]:

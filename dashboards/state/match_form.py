@@ -1,11 +1,13 @@
 """The controls of a match, which every form with a line-up shares."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from copy import deepcopy
 from functools import partial
 from typing import Any
 
 from pokerlab.abm import Game
-from pokerlab.abm.engine import BLINDS, Lineup, MatchSetup
+from pokerlab.abm.engine import BLINDS, IdleTiltError, Lineup, MatchSetup
 from pokerlab.abm.kinds.files import FILE_NAME
 from pokerlab.abm.kinds.games import game_class
 from pokerlab.abm.kinds.kind import Kind, as_table
@@ -153,9 +155,35 @@ class MatchDraft(Draft[T]):
     def game_keys(self) -> list[str]:
         return list(type(self._match.lineup.game).model_fields) if self._match else []
 
+    def open(self, given: Values) -> None:
+        """An address or a row of a sweep may have a tilt that can do nothing. It plays as ever."""
+        try:
+            super().open(given)
+        except IdleTiltError:
+            for values in _playing_alike(self.completed(given)):
+                with suppress(IdleTiltError):
+                    self.replace(values)
+                    self.notice = "These settings have a tilt that changes nobody in this field."
+                    return
+            raise
+
     def match_form(self, lineup: Lineup, specs: list[str]) -> MatchForm:
         self._match = MatchForm(self.library, lineup, specs, self.values, self._match)
         return self._match
+
+
+def _playing_alike(values: Values) -> Iterator[Values]:
+    """Settings that play as these do, whose tilt can do nothing, and that are not refused."""
+    field = values.get("population")
+    if field and "random" not in field and not {"model", "sweep", "points"} & set(values):
+        # Tilt stays on, since the address may go on to make a player random.
+        yield values | {"population": field | {"random": 0}}
+    off = deepcopy(values) | {"tilt": False}
+    if "tilt" in off.get("sweep", {}):
+        off["sweep"]["tilt"] = [False] * len(off["sweep"]["tilt"])
+    for point in off.get("points", []):
+        point["tilt"] = False
+    yield off
 
 
 def game_in(address: Values) -> type[Game]:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from pokerlab.abm import Game
+from pokerlab.abm.engine import idle_tilts
 from pokerlab.abm.models.runs import Runs
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Seed, checked, fraction, refuse_unclear_commas, word
@@ -63,8 +64,9 @@ class SweepDraft(ScenarioDraft):
                 f"which takes {MOST_POINTS_SHOWN:,} points and {MOST_RUNS_SHOWN:,} runs in all. "
                 "`pokerlab run --out` plays more, and keeps them."
             )
-        Sweep(scenario)
-        return runs_for(scenario.model, scenario.points[0].settings, None)
+        Sweep(scenario).refuse_idle_tilt()
+        with idle_tilts():
+            return runs_for(scenario.model, scenario.points[0].settings, None)
 
     def make_controls(self) -> Iterator[Control]:
         first, *controls = super().make_controls()

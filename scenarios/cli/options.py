@@ -43,7 +43,7 @@ _KEYS = {
     "cards": value("N", "The size of the deck in simplest (3)."),
     "stack": value("N", "Each player's chips at the start of a match (10000)."),
     "blinds": value("BLINDS", "rising (the default), constant, or a list: 10,20,50."),
-    "max_raises": value("N|none", "Raises allowed on a street of hold'em (1)."),
+    "max_raises": value("N|none", "Raises allowed on a street (1, or none with several streets)."),
     "streets": value("N", "Rounds of betting in hold'em, from 1 (the default) to 4."),
 }
 _TILT = Annotated[bool, Option("--tilt", help="Let players tilt by the paper's rule.")]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from pokerlab.abm.engine import idle_tilts
 from pokerlab.abm.models.registry import runs_of
 from pokerlab.abm.models.runs import Runs
 from pokerlab.abm.rules.version import RULES_VERSION
@@ -202,6 +203,7 @@ class Results:
             return draw_indexes(marks, curves[0].kind, title, x, listed)
         return draw_sweep(self.points, self.cells, title, y, x, listed)
 
+    @idle_tilts()
     def reopen(self, point: int = 0, tournament: int = 0, **settings: Any) -> Any:
         """The Mesa model of one row, at its start. It runs the scenario's own Python files."""
         if not (0 <= point < len(self.points) and 0 <= tournament < self.scenario.tournaments):
@@ -273,9 +275,8 @@ def load(folder: str | Path) -> Results:
     """The results in a folder, finished or not. It runs none of the code that is stored there."""
     stored = Folder(Path(folder))
     manifest = stored.manifest()
-    values = manifest["scenario"] | {name: manifest[name] for name in ("seed", "tournaments")}
-    scenario = Scenario(_as_it_was_read(values), stored.path, manifest["name"])
-    results = Results(scenario, manifest["seed"], manifest["points"])
+    scenario = stored_scenario(manifest, stored.path)
+    results = Results(with_stored_limit(scenario, manifest), manifest["seed"], manifest["points"])
     results.folder = stored
     for rows in stored.rows():
         results.add(rows)
@@ -285,6 +286,24 @@ def load(folder: str | Path) -> Results:
 def load_table(folder: str | Path) -> pd.DataFrame:
     """A results folder as a tidy table: a row for each tournament."""
     return load(folder).table
+
+
+def stored_scenario(manifest: dict[str, Any], folder: Path) -> Scenario:
+    """The scenario of a folder, as it was written."""
+    values = manifest["scenario"] | {name: manifest[name] for name in ("seed", "tournaments")}
+    return Scenario(_as_it_was_read(values), folder, manifest["name"])
+
+
+def with_stored_limit(scenario: Scenario, manifest: dict[str, Any]) -> Scenario:
+    """Before 2.0.0 several streets had one raise each by default. A folder of then keeps that."""
+    stored = [point["settings"] for point in manifest["points"]]
+    limited = [n for n, s in enumerate(stored) if s.get("streets", 1) > 1 == s.get("max_raises")]
+    if not limited or "max_raises" in scenario.values:
+        return scenario
+    written = stored_scenario(manifest, scenario.folder).points
+    if all("max_raises" in written[number].settings for number in limited):
+        return scenario
+    return Scenario(scenario.values | {"max_raises": 1}, scenario.folder, scenario.name)
 
 
 def _as_it_was_read(value: Any) -> Any:

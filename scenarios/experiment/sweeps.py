@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pokerlab.abm.engine import idle_tilts
 from pokerlab.abm.kinds.data_files import Reads
 from pokerlab.abm.models.registry import runs_of
 from pokerlab.abm.models.runs import Runs
@@ -23,7 +24,7 @@ from pokerlab.scenarios.experiment.copies import Read
 from pokerlab.scenarios.experiment.folder import Folder
 from pokerlab.scenarios.experiment.keys import flattened
 from pokerlab.scenarios.experiment.replays import ReplaySample
-from pokerlab.scenarios.experiment.results import RUN_COLUMNS, Results
+from pokerlab.scenarios.experiment.results import RUN_COLUMNS, Results, with_stored_limit
 from pokerlab.scenarios.experiment.scenario import OWN_KEYS, Point, Scenario
 from pokerlab.scenarios.experiment.seeds import tournament_seed
 from pokerlab.scenarios.parallel.progress import Progress, reporting
@@ -64,13 +65,17 @@ class Sweep:
     """Checks every point when it is made. `results` fill in while it runs."""
 
     def __init__(self, scenario: Scenario) -> None:
+        self._set_up(scenario)
+
+    def _set_up(self, scenario: Scenario) -> None:
         self.scenario = scenario
         model, reporters = runs_of(scenario.model), scenario.reporters
         swept = [*scenario.listed_keys, *scenario.sweep]
-        self._runs = [
-            model(settings, reporters, [*RUN_COLUMNS, *swept], OWN_KEYS)
-            for _, settings in scenario.points
-        ]
+        with idle_tilts() as self._idle_tilts:
+            self._runs = [
+                model(settings, reporters, [*RUN_COLUMNS, *swept], OWN_KEYS)
+                for _, settings in scenario.points
+            ]
         # What each point comes to, as the manifest records it.
         self._points = [
             manifest.as_json(
@@ -97,6 +102,12 @@ class Sweep:
         """For each point: the value that each setting has if nobody sets it."""
         return [manifest.as_json(runs.defaults()) for runs in self._runs]
 
+    def refuse_idle_tilt(self) -> None:
+        """Refuses a tilt that can do nothing at any point."""
+        tilted = sum(bool(point["settings"].get("tilt")) for point in self._points)
+        if self._idle_tilts and len(self._idle_tilts) >= tilted:
+            raise self._idle_tilts[0]
+
     def run(
         self,
         *,
@@ -107,12 +118,17 @@ class Sweep:
         keep_rows: bool = True,
     ) -> Results:
         """Without `out` and `keep_rows`, the results have sums but no `table`."""
-        workers, results = worker_count(workers), self.results
         folder = None if out is None else Folder(Path(out))
-        wanted = None
+        stored = folder.stored() if folder else None
+        if not stored:
+            self.refuse_idle_tilt()
+        elif (as_played := with_stored_limit(self.scenario, stored)) is not self.scenario:
+            logging.getLogger("pokerlab").warning(f"{out} goes on with its max_raises = 1.")
+            self._set_up(as_played)
+        workers, results, wanted = worker_count(workers), self.results, None
         if folder:
             wanted = manifest.wanted_by(
-                self.scenario, results.seed, self._points, self.defaults, folder.stored()
+                self.scenario, results.seed, self._points, self.defaults, stored
             )
             folder.refuse_another(wanted)
         compiled = self._is_compiled
@@ -230,6 +246,7 @@ class _BatchPlayer:
         seeds = [tournament_seed(self.seed, task.point, number) for number in task.tournaments]
         swept = self.cells[task.point]
         columns = {"point": task.point, **swept, "tournament": task.tournaments, "seed": seeds}
-        outcome = self.runs[task.point](seeds)
+        with idle_tilts():
+            outcome = self.runs[task.point](seeds)
         rows = pd.DataFrame(columns | outcome | columns)
         return _PlayedBatch(rows, time.perf_counter() - began, [each.files for each in self.reads])

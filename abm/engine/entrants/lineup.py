@@ -1,6 +1,8 @@
 """A set-up with its names looked up: the kinds who may play, the tilt rule and the terms."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -18,6 +20,26 @@ from pokerlab.abm.values.reading import key
 
 MAX_KINDS = 1000
 _NO_TRAITS = ("player", "starting_kind", "kind", "round_reached", "alive")  # the table's columns
+
+
+class IdleTiltError(InputError):
+    """Tilt is on, but it could change nobody in this line-up."""
+
+
+_idle_tilts: ContextVar[list[IdleTiltError] | None] = ContextVar("idle_tilts", default=None)
+
+
+@contextmanager
+def idle_tilts() -> Iterator[list[IdleTiltError]]:
+    """Within this, a line-up whose tilt can do nothing is listed, and not refused.
+
+    One point of a sweep may fairly have such a tilt, and a stored run has to play as it did.
+    """
+    token = _idle_tilts.set(found := list[IdleTiltError]())
+    try:
+        yield found
+    finally:
+        _idle_tilts.reset(token)
 
 
 class Lineup:
@@ -44,6 +66,8 @@ class Lineup:
 
         self.terms = self._terms(tilt_into)
         self._refuse_clashing_traits()
+        if setup.tilt is True:
+            self._refuse_idle_tilt()
 
     def including(self, spec: object) -> tuple[Self, int]:
         """A line-up that has this agent, and its place there. Every other kind keeps its place.
@@ -86,6 +110,26 @@ class Lineup:
                         f"{self.labels[own]} would have two things called {name}, and a trait goes "
                         "by its name. Rename the parameter, or give one of them a fixed value."
                     )
+
+    def _refuse_idle_tilt(self) -> None:
+        """An entrant counts even with a share of 0, so that a density can run from 0 to 1."""
+        names = ", ".join(dict.fromkeys(self.labels[own] for own in self.entrants))
+        if not any(self.kinds[own].is_random for own in self.entrants):
+            cause = (
+                "by the paper's rule a player tilts only against random, which is not among the "
+                f"players ({names}). Add random, give a tilt rule of your own"
+            )
+        elif not any(self.terms.can_tilt[own] for own in self.entrants):
+            cause = (
+                f"none of the players ({names}) can tilt. Random never does, nor the kind in "
+                "tilt_into, nor one that tilt_kinds leaves out. Add one that can"
+            )
+        else:
+            return
+        error = IdleTiltError(f"Tilt would do nothing: {cause}, or turn tilt off.")
+        if (found := _idle_tilts.get()) is None:
+            raise error
+        found.append(error)
 
     def _terms(self, tilt_into: int) -> Terms:
         setup, may_tilt = self.setup, self._who_may_tilt()

@@ -114,7 +114,8 @@ class MatchSetup(Settings):
         _refuse_keys_of_other_games(set(map(key, values)) - set(type(self).model_fields), game)
         values = known_keys(values, [*type(self).model_fields, *game.model_fields])
         own = {name: values.pop(name) for name in game.model_fields if name in values}
-        values["game"] = game(**(dict(spec) if isinstance(spec, Game) else {}) | own)
+        given = spec.model_fields_set if isinstance(spec, Game) else ()
+        values["game"] = game(**{name: getattr(spec, name) for name in given} | own)
         super().__init__(**values)
 
 

@@ -152,6 +152,14 @@ class Tournament(PlayerModel):
         return self.kinds[int(self.scheduler.bracket.champion_kinds[0])]
 
     @property
+    def champion_starting_kind(self) -> str | None:
+        """The kind that the champion entered as, whatever it has become since."""
+        champion = self.champion
+        if champion is None:
+            return None
+        return self.kinds[int(self.scheduler.starting_kinds[champion.unique_id - 1])]
+
+    @property
     def matches(self) -> list[Match]:
         """Every match so far, round by round, without the byes."""
         return all_matches(self.scheduler)
@@ -213,5 +221,5 @@ class Tournament(PlayerModel):
 _PACE = Word[Literal["round", "level"]]
 _COLUMNS = (
     *("seed", "round", "level", "alive", "hands"),
-    *("transitions", "hand_limit_matches", "champion_kind"),
+    *("transitions", "hand_limit_matches", "champion_kind", "champion_starting_kind"),
 )

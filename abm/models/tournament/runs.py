@@ -21,9 +21,10 @@ from pokerlab.abm.kinds import catalogue
 from pokerlab.abm.kinds.games import GAMES, game_class
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.kinds.parameters import parameters_of
-from pokerlab.abm.models.runs import Columns, Row, Runs, defaults_of
+from pokerlab.abm.models.runs import CHAMPION_COLUMNS, Columns, Row, Runs, defaults_of
 from pokerlab.abm.models.tournament.bracket import TALLY, Bracket
 from pokerlab.abm.models.tournament.setup import Roster, TournamentSetup
+from pokerlab.abm.values.arrays import Ints
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import key, known_keys
 
@@ -41,7 +42,7 @@ class TournamentRuns(Runs):
     population = TournamentSetup.model_fields["population"].default
     sweep_defaults: ClassVar = {"mirror": "coin"}
     tallies: ClassVar[Sequence[str]] = TALLY.names or ()
-    columns: ClassVar[Sequence[str]] = ("champion_kind", "transitions", *tallies)
+    columns: ClassVar[Sequence[str]] = (*CHAMPION_COLUMNS, "transitions", *tallies)
 
     setup: TournamentSetup
     setup_class: ClassVar[type[TournamentSetup]] = TournamentSetup
@@ -103,7 +104,7 @@ class TournamentRuns(Runs):
             return super().__call__(seeds)
         bracket = Bracket(self.roster, seeds)
         bracket.run(self._referee)
-        return self._outcome(bracket)
+        return self._outcome(bracket, bracket.own_kinds)
 
     def notices(self) -> list[str]:
         roster = self.roster
@@ -141,12 +142,17 @@ class TournamentRuns(Runs):
     def _play_model(self, seed: int) -> tuple["SeededModel", Row]:
         model = resolve_name(self.model)._of(self.roster, seed)
         model.run_model()
-        outcome = self._outcome(model.scheduler.bracket)
+        outcome = self._outcome(model.scheduler.bracket, model.scheduler.starting_kinds[None])
         return model, {name: column[0] for name, column in outcome.items()}
 
-    def _outcome(self, bracket: Bracket) -> Columns:
-        champions = np.array(self.kinds)[bracket.champion_kinds]
-        columns = {"champion_kind": champions, "transitions": bracket.transitions}
+    def _outcome(self, bracket: Bracket, starting_kinds: Ints) -> Columns:
+        labels = np.array(self.kinds)
+        entered_as = np.take_along_axis(starting_kinds, bracket.survivors, axis=1)[:, 0]
+        columns = {
+            "champion_kind": labels[bracket.champion_kinds],
+            "champion_starting_kind": labels[entered_as],
+            "transitions": bracket.transitions,
+        }
         return columns | {name: bracket.tally[name] for name in self.tallies}
 
 
