@@ -29,7 +29,7 @@ def next_eight(context: Any, word: Any, top: Any, deck: Any) -> Any:
         word, top, _ = args
         places = _places(builder, word, deck.literal_value)
         cards = _cards(builder, places, builder.trunc(top, ir.IntType(8)))
-        return builder.bitcast(_lanes(builder, cards, range(len(_DEPTHS))), word.type)
+        return builder.bitcast(lanes(builder, cards, range(len(_DEPTHS))), word.type)
 
     return numba.int64(numba.int64, numba.int64, deck), build
 
@@ -47,45 +47,45 @@ def opaque(context: Any, word: Any) -> Any:
 
 def _places(builder: Any, word: Any, deck: int) -> Any:
     """`pick` in each lane, from what the earlier picks leave of the word."""
-    used = _vector(64, (math.perm(deck, depth) for depth in _DEPTHS))
-    rests = builder.mul(_in_every_lane(builder, word, len(_DEPTHS)), used)
-    counts = _vector(64, (deck - depth for depth in _DEPTHS))
+    used = vector_of(64, (math.perm(deck, depth) for depth in _DEPTHS))
+    rests = builder.mul(in_every_lane(builder, word, len(_DEPTHS)), used)
+    counts = vector_of(64, (deck - depth for depth in _DEPTHS))
 
     # A vector has no 128-bit product, so the two halves of each rest are multiplied apart.
-    half, low_half = _vector(64, [32] * len(_DEPTHS)), _vector(64, [2**32 - 1] * len(_DEPTHS))
+    half, low_half = vector_of(64, [32] * len(_DEPTHS)), vector_of(64, [2**32 - 1] * len(_DEPTHS))
     high = builder.mul(builder.lshr(rests, half), counts)
     low = builder.mul(builder.and_(rests, low_half), counts)
     places = builder.lshr(builder.add(high, builder.lshr(low, half)), half)
 
     places = builder.trunc(places, ir.VectorType(ir.IntType(8), len(_DEPTHS)))
-    return builder.shuffle_vector(places, places, _vector(32, range(_BYTES)))
+    return builder.shuffle_vector(places, places, vector_of(32, range(_BYTES)))
 
 
 def _cards(builder: Any, places: Any, top: Any) -> Any:
     """Vectors compare by > alone, and a lane with no step to take gets a zero. So the cards are
     counted from -64, which keeps them below zero, and the earlier places from one less."""
-    cards = builder.sub(places, _vector(8, [64] * _BYTES))
-    earlier = builder.sub(places, _vector(8, [65] * _BYTES))
-    steps = [_in_every_lane(builder, builder.sub(top, top.type(65)), _BYTES)]
+    cards = builder.sub(places, vector_of(8, [64] * _BYTES))
+    earlier = builder.sub(places, vector_of(8, [65] * _BYTES))
+    steps = [in_every_lane(builder, builder.sub(top, top.type(65)), _BYTES)]
     for lane in range(len(_DEPTHS) - 1):
         sources = (lane if lane < later < len(_DEPTHS) else _BYTES for later in range(_BYTES))
-        steps.append(_lanes(builder, earlier, sources))
+        steps.append(lanes(builder, earlier, sources))
 
     for step in reversed(steps):
         cards = builder.add(cards, builder.zext(builder.icmp_signed(">", cards, step), cards.type))
-    return builder.add(cards, _vector(8, [64] * _BYTES))
+    return builder.add(cards, vector_of(8, [64] * _BYTES))
 
 
-def _vector(bits: int, values: Iterable[int]) -> Any:
+def vector_of(bits: int, values: Iterable[int]) -> Any:
     items = list(values)
     return ir.VectorType(ir.IntType(bits), len(items))(items)
 
 
-def _lanes(builder: Any, vector: Any, sources: Iterable[int]) -> Any:
+def lanes(builder: Any, vector: Any, sources: Iterable[int]) -> Any:
     """A vector of these lanes of `vector`. The lane after its last is a zero."""
-    return builder.shuffle_vector(vector, vector.type(None), _vector(32, sources))
+    return builder.shuffle_vector(vector, vector.type(None), vector_of(32, sources))
 
 
-def _in_every_lane(builder: Any, value: Any, count: int) -> Any:
+def in_every_lane(builder: Any, value: Any, count: int) -> Any:
     first = builder.insert_element(ir.VectorType(value.type, count)(None), value, ir.IntType(32)(0))
-    return _lanes(builder, first, [0] * count)
+    return lanes(builder, first, [0] * count)

@@ -6,7 +6,7 @@ small enough for the processor's cache.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pokerlab.abm.compiling.jit import compiled, compiled_apart, inlined
+from pokerlab.abm.compiling.jit import compiled, inlined
 from pokerlab.abm.holdem.cards import (
     Board,
     Deck,
@@ -24,10 +24,9 @@ from pokerlab.abm.holdem.cards import (
     read_cards,
     second_look,
 )
-from pokerlab.abm.rules.hand import NOT_DEALT
 from pokerlab.abm.values.errors import InputError
 
-WORST_RANK = 7462
+WORST_RANK, WORST_FLUSH, WORST_FULL_HOUSE, WORST_STRAIGHT_FLUSH = 7462, 1599, 322, 10
 
 
 class Category(IntEnum):
@@ -44,13 +43,15 @@ class Category(IntEnum):
     STRAIGHT_FLUSH = 8
 
 
-_WORST_OF = (6185, 3325, 2467, 1609, 1599, 322, 166, 10)  # each category, from a pair up
+# The worst rank of each category, from a pair up.
+_WORST_OF = (6185, 3325, 2467, 1609, WORST_FLUSH, WORST_FULL_HOUSE, 166, WORST_STRAIGHT_FLUSH)
 
 # A key's fields: 17 bits count the ranks 2 to 8, 15 bits the ranks 9 to ace, and 4 bits each suit.
 _LOW_RANKS, _HIGH_SHIFT, _SUIT_SHIFT = 7, 17, 32
 _LOW_MASK, _HIGH_MASK = 2**17 - 1, 2**15 - 1
 _RANK_KEYS = [5**r if r < _LOW_RANKS else 5 ** (r - _LOW_RANKS) << _HIGH_SHIFT for r in range(13)]
-_KEYS = np.array([_RANK_KEYS[c // 4] + (1 << _SUIT_SHIFT + 4 * (c % 4)) for c in range(52)])
+_KEYS = np.zeros(64, np.int64)  # A card that is not dealt, -1, finds the last: no key.
+_KEYS[:52] = [_RANK_KEYS[c // 4] + (1 << _SUIT_SHIFT + 4 * (c % 4)) for c in range(52)]
 # Suit counts start at 3, so a fifth card sets the top one of its four bits.
 _NO_CARDS, _FLUSH_BITS = 0x3333 << _SUIT_SHIFT, 0x8888 << _SUIT_SHIFT
 
@@ -101,66 +102,25 @@ def evaluate(cards: str | Iterable[str | int]) -> Evaluation:
     return Evaluation(found, Category(category_of(found)))
 
 
-@compiled_apart
-def strength_on(hole: Hole, board: Board) -> float:
-    """The share of all the opponent's possible cards that these beat now, with a tie as half.
-
-    Suits matter only in a flush, so the unseen cards of one rank are tried as one. The holdings
-    that do make a flush are then put right one by one.
-    """
-    mine, shared = rank_so_far(hole, board), _with_dealt(_NO_CARDS, board)
-    unseen, left = 2**52 - 1, 0x4444444444444  # a bit for each card, and a count for each rank
-    count = 52
-    for card in hole + board:
-        if card != NOT_DEALT:
-            unseen, left, count = unseen - (1 << card), left - (1 << (card & ~3)), count - 1
-
-    lead = 0  # wins less losses
-    for high in range(0, 52, 4):
-        highs, with_high = left >> high & 15, _with_cards(shared, (high,))
-        if highs == 0:
-            continue
-        for low in range(0, high, 4):
-            lows = left >> low & 15
-            if lows > 0:
-                lead += highs * lows * _better(mine, _plain_rank(_with_cards(with_high, (low,))))
-        if highs > 1:
-            pairs = highs * (highs - 1) // 2
-            lead += pairs * _better(mine, _plain_rank(_with_cards(with_high, (high,))))
-
-    for suit in range(4):
-        if (shared >> _SUIT_SHIFT + 4 * suit & 15) - 3 >= 3:
-            lead += _lost_to_flushes(mine, board, shared, unseen, suit)
-    holdings = count * (count - 1) // 2
-    return (holdings + lead) / (2 * holdings)
+@inlined
+def board_number(board: Board) -> int:
+    """A small number for the ranks on a board, whatever their suits and their order."""
+    key = _with_dealt(0, board)
+    low, high = np.uint64(key & _LOW_MASK), np.uint64(key >> _HIGH_SHIFT & _HIGH_MASK)
+    return int(np.int64(_BOARD_STARTS[high] + _PLACES[low]))
 
 
 @inlined
-def _lost_to_flushes(mine: int, board: Board, shared: int, unseen: int, suit: int) -> int:
-    """How the lead changes when the holdings that make a flush of this suit count as one."""
-    on_board, ranks, change = 0, 0, 0
-    for card in board:
-        if card != NOT_DEALT and card & 3 == suit:
-            on_board, ranks = on_board + 1, ranks | 1 << (card >> 2)
-    # A flush takes two cards of the suit, or one, or none.
-    for first in range(52) if on_board == 5 else range(suit, 52, 4):
-        if not unseen >> first & 1:
-            continue
-        with_first = ranks | (first & 3 == suit) << (first >> 2)
-        for second in range(suit, first, 4) if on_board == 3 else range(52):
-            is_suited = second & 3 == suit
-            is_met_twice = second >= first and (on_board == 5 or is_suited)
-            if unseen >> second & 1 and not is_met_twice:
-                flush = _FLUSH_RANKS[np.uint64(with_first | is_suited << (second >> 2))]
-                plain = _plain_rank(_with_cards(shared, (first, second)))
-                change += _better(mine, flush) - _better(mine, plain)
-    return change
+def flush_suit(board: Board) -> int:
+    """The suit of which the board has three cards or more, or -1."""
+    found = (_with_dealt(0, board) >> _SUIT_SHIFT) + 0x5555 & 0x8888
+    return (found > 0xF) + (found > 0xFF) + (found > 0xFFF) if found else -1
 
 
 @compiled
 def compare(first: Hole, second: Hole, board: Board) -> int:
     """1 if the first hand wins the showdown, -1 if the second does, and 0 for a split."""
-    return _better(rank(board + first), rank(board + second))
+    return better(rank(board + first), rank(board + second))
 
 
 @compiled
@@ -172,11 +132,12 @@ def showdown(deck: Deck) -> int:
     if (key_first | key_second) & _FLUSH_BITS:
         deck = second_look(deck)
         return compare(*hole_cards(deck), board_cards(deck))
-    return _better(_plain_rank(key_first), _plain_rank(key_second))
+    return better(_plain_rank(key_first), _plain_rank(key_second))
 
 
 @inlined
-def _better(rank_first: int, rank_second: int) -> int:
+def better(rank_first: int, rank_second: int) -> int:
+    """1 if the first rank wins, -1 if the second does, and 0 for a tie."""
     return (rank_first < rank_second) - (rank_first > rank_second)
 
 
@@ -190,7 +151,7 @@ def _with_cards(key: int, cards: tuple[int, ...]) -> int:
 @inlined
 def _with_dealt(key: int, board: Board) -> int:
     for card in board:
-        key += 0 if card == NOT_DEALT else _KEYS[np.uint64(card)]
+        key += _KEYS[np.uint64(card & 63)]
     return key
 
 
@@ -207,10 +168,29 @@ def _flush_rank(cards: tuple[int, ...], key: int) -> int:
     for card in cards:
         in_flush = key >> _SUIT_SHIFT + 4 * (card & 3) + 3 & 1
         ranks |= in_flush << (card >> 2 & 15)
-    return int(_FLUSH_RANKS[ranks & 2**13 - 1])  # A card that is not dealt falls above the ace.
+    return int(FLUSH_RANKS[ranks & 2**13 - 1])  # A card that is not dealt falls above the ace.
 
 
-def _strength(ranks: tuple[int, ...], flush: bool) -> tuple[object, ...]:
+def ranks_without_a_flush(holdings: Sequence[tuple[int, ...]]) -> NDArray[np.uint16]:
+    """A row for each `board_number`, with the rank that each holding of card ranks makes there.
+
+    Five cards of one rank are no hand, and their value means nothing.
+    """
+    sizes = np.diff(_BOARD_STARTS, append=_BOARDS)
+    highs = np.repeat(np.arange(len(sizes)), sizes)
+    lows = np.argsort(_cards_in(_LOW_RANKS), kind="stable")[
+        np.arange(_BOARDS) - _BOARD_STARTS[highs]
+    ]
+    held = np.array(_RANK_KEYS)[np.array(holdings)].sum(axis=1)
+    return _PLAIN_RANKS.take(_index_of((highs << _HIGH_SHIFT | lows)[:, None] + held), mode="clip")
+
+
+def _index_of(keys: NDArray[np.int64]) -> NDArray[np.integer]:
+    starts = _STARTS.take(keys >> _HIGH_SHIFT, mode="clip")
+    return np.asarray(starts + _PLACES.take(keys & _LOW_MASK, mode="clip"))
+
+
+def _order_of(ranks: tuple[int, ...], flush: bool) -> tuple[object, ...]:
     """Orders five cards, given by their ranks from the highest down, by the rules of poker."""
     order, shape = zip(*Counter(ranks).most_common(), strict=True)
     if order == (12, 3, 2, 1, 0):
@@ -219,19 +199,25 @@ def _strength(ranks: tuple[int, ...], flush: bool) -> tuple[object, ...]:
     return straight and flush, shape >= (3, 2), flush, straight, shape, order
 
 
-def _index_tables() -> tuple[NDArray[np.uint32], NDArray[np.uint16], int]:
-    """A perfect hash: each count of high ranks gets a block, with a place for each count of low
-    ranks that makes at most seven cards with it."""
+def _cards_in(ranks: int) -> NDArray[np.int8]:
+    """How many cards each field of a key stands for, if it counts this many ranks."""
+    total: NDArray[np.int8] = np.indices((5,) * ranks, np.int8).sum(axis=0, dtype=np.int8).ravel()
+    return total
 
-    def cards_in(ranks: int) -> NDArray[np.int8]:
-        total: NDArray[np.int8] = np.indices((5,) * ranks, np.int8).sum(axis=0).ravel()
-        return total
 
-    low, high = cards_in(_LOW_RANKS), cards_in(13 - _LOW_RANKS)
-    fewest_first = np.argsort(low, kind="stable")
-    places = np.argsort(fewest_first).astype(np.uint16)
-    sizes = np.searchsorted(low[fewest_first], 7 - high, side="right")
-    return (np.cumsum(sizes) - sizes).astype(np.uint32), places, int(sizes.sum())
+def _low_places() -> NDArray[np.uint16]:
+    """A place for each count of the low ranks. Those with the fewest cards come first."""
+    places = np.empty(5**_LOW_RANKS, np.uint16)
+    places[np.argsort(_cards_in(_LOW_RANKS), kind="stable")] = np.arange(len(places))
+    return places
+
+
+def _block_starts(most: int) -> tuple[NDArray[np.uint32], int]:
+    """A perfect hash, and its size. Each count of the high ranks gets a block, with the places of
+    those counts of the low ranks that make at most `most` cards with it."""
+    low, high = np.sort(_cards_in(_LOW_RANKS), kind="stable"), _cards_in(13 - _LOW_RANKS)
+    sizes = np.searchsorted(low, most - high, side="right")
+    return (np.cumsum(sizes) - sizes).astype(np.uint32), int(sizes.sum())
 
 
 def _rank_tables() -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
@@ -239,24 +225,21 @@ def _rank_tables() -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
     downward = range(12, -1, -1)
     hands = [(h, False) for h in combinations_with_replacement(downward, 5) if h[0] != h[4]]
     hands += [(h, True) for h in combinations(downward, 5)]
-    hands.sort(key=lambda hand: _strength(*hand), reverse=True)
+    hands.sort(key=lambda hand: _order_of(*hand), reverse=True)
     ranks = np.array([hand for hand, _ in hands])
     is_flush = np.array([flush for _, flush in hands])
     value = np.arange(1, WORST_RANK + 1, dtype=np.uint16)
-
-    def index(keys: NDArray[np.int64]) -> NDArray[np.integer]:
-        return np.asarray(_STARTS[keys >> _HIGH_SHIFT] + _PLACES[keys & _LOW_MASK])
 
     plain = np.full(_TABLE_SIZE, WORST_RANK, np.uint16)
     worst_with = np.zeros_like(plain)
     flushes = np.full(2**13, WORST_RANK, np.uint16)
     keys = np.array(_RANK_KEYS)[ranks[~is_flush]].sum(axis=1)
-    plain[index(keys)] = value[~is_flush]
+    plain[_index_of(keys)] = value[~is_flush]
     flushes[(1 << ranks[is_flush]).sum(axis=1)] = value[is_flush]
 
     # Two cards are as good as the worst hand that holds them.
     for two in combinations(range(5), 2):
-        places = index(np.array(_RANK_KEYS)[ranks[~is_flush][:, two]].sum(axis=1))
+        places = _index_of(np.array(_RANK_KEYS)[ranks[~is_flush][:, two]].sum(axis=1))
         np.maximum.at(worst_with, places, value[~is_flush])
     plain = np.where(worst_with > 0, worst_with, plain)
 
@@ -266,7 +249,7 @@ def _rank_tables() -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
         for r, step in enumerate(_RANK_KEYS):
             counts = keys & _LOW_MASK if r < _LOW_RANKS else keys
             fewer = keys[counts // step % 5 < 4]
-            np.minimum.at(plain, index(fewer + step), plain[index(fewer)])
+            np.minimum.at(plain, _index_of(fewer + step), plain[_index_of(fewer)])
             grown.append(fewer + step)
         keys = np.unique(np.concatenate(grown))
     for r in range(13):
@@ -274,5 +257,6 @@ def _rank_tables() -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
     return plain, flushes
 
 
-_STARTS, _PLACES, _TABLE_SIZE = _index_tables()
-_PLAIN_RANKS, _FLUSH_RANKS = _rank_tables()
+_PLACES = _low_places()
+(_STARTS, _TABLE_SIZE), (_BOARD_STARTS, _BOARDS) = _block_starts(7), _block_starts(5)
+_PLAIN_RANKS, FLUSH_RANKS = _rank_tables()

@@ -7,8 +7,9 @@ import numpy as np
 from pokerlab.abm.compiling.jit import compiled_method, inlined
 from pokerlab.abm.holdem.cards import NO_BOARD
 from pokerlab.abm.holdem.equities import EQUITY_VS_RANDOM, EQUITY_VS_TOP
-from pokerlab.abm.holdem.evaluator import category_of, rank_so_far, strength_on
+from pokerlab.abm.holdem.evaluator import category_of, rank_so_far
 from pokerlab.abm.holdem.starting_hands import group_of_cards, starting_hand
+from pokerlab.abm.holdem.strength import strength_on
 
 
 class Spot(NamedTuple):
