@@ -10,41 +10,46 @@ from pokerlab.scenarios.files.out_files import check_replaceable, writing
 
 
 def equity(
-    hand: Annotated[str | None, Argument(metavar="HAND", help="Such as QQ, AKs or 72o.")] = None,
-    other: Annotated[
-        str | None, Argument(metavar="OTHER", help="Its opponent. By default, any two cards.")
+    hand: Annotated[str | None, Argument(metavar="HAND", help="Such as AsKd, QQ or 72o.")] = None,
+    others: Annotated[
+        list[str] | None,
+        Argument(metavar="OTHER...", help="Its opponents. By default, any two cards."),
     ] = None,
+    board: Annotated[Any, options.value("CARDS", "The shared cards so far, as in 2h7hTc.")] = None,
     make: Annotated[
-        Any, options.value("FILE", "Count the whole table anew, and save it as .npz.")
+        Any, options.value("FILE", "Count the table of starting hands anew, and save it as .npz.")
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show a starting hand's exact equity before the flop."""
+    """Show the exact equity of hands against each other."""
     if hand is not None and make is None:
-        _show(hand, other, as_json)
-    elif hand is None and make is not None:
+        _show([hand, *(others or [])], board or "", as_json)
+    elif hand is None and board is None and make is not None:
         _make(make, as_json)
     else:
-        raise InputError("Give one or two hands, as in `pokerlab equity AKs QQ`, or --make alone.")
+        raise InputError("Give some hands, as in `pokerlab equity AKs QQ`, or --make alone.")
 
 
-def _show(hand: str, other: str | None, as_json: bool) -> None:
-    from pokerlab.abm.holdem import HAND_NAMES
+def _show(hands: list[str], board: str, as_json: bool) -> None:
+    from pokerlab.abm.holdem.cards import card_name, read_cards
     from pokerlab.abm.holdem.equities import showdowns
-    from pokerlab.abm.holdem.starting_hands import hand_index
 
-    hand = HAND_NAMES[hand_index(hand)]
-    other = None if other is None else HAND_NAMES[hand_index(other)]
-    counts = showdowns(hand, other)
-    outcomes = counts._asdict()
+    first, *others = everyone = showdowns(hands, board)
+    against = " and ".join(each.hand for each in others)
+    board = "".join(map(card_name, read_cards(board)))
     if as_json:
-        output.print_json({"hand": hand, "against": other, "equity": counts.equity, **outcomes})
+        rest = {"against": against if hands[1:] else None, "board": board or None}
+        output.print_json(first._asdict() | rest | {"hands": [each._asdict() for each in everyone]})
         return
-    output.say(f"{hand} against {other or 'a random hand'}: equity {counts.equity:.4%}", "bold")
-    output.table(
-        ["", "share", "showdowns"],
-        [(name, f"{count / sum(counts):.4%}", f"{count:,}") for name, count in outcomes.items()],
-    )
+    where = f" on {board}" if board else ""
+    output.say(f"{first.hand} against {against}{where}: equity {first.equity:.4%}", "bold")
+    total = first.wins + first.ties + first.losses
+    rows = [
+        (hand, f"{share:.4%}", *(f"{count / total:.4%}" for count in counts))
+        for hand, share, *counts in everyone
+    ]
+    output.table(["", "equity", "wins", "ties", "losses"], rows)
+    output.say(f"Counted over all {total:,} showdowns.")
 
 
 def _make(path: str, as_json: bool) -> None:

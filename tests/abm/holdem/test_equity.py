@@ -6,6 +6,7 @@ import pytest
 import treys
 
 from pokerlab.abm import InputError, holdem
+from pokerlab.abm.holdem.all_in import boards_won
 from pokerlab.abm.holdem.cards import card_name
 from pokerlab.abm.holdem.equities import DEALS, WINS, showdowns
 from pokerlab.abm.holdem.starting_hands import STARTING_HANDS, hand_index
@@ -35,10 +36,61 @@ def test_two_hands_share_the_whole_pot():
     assert np.abs(holdem.EQUITY + holdem.EQUITY.T - 1).max() < 1e-15
 
 
+def test_the_boards_to_come_are_won_as_treys_ranks_each_of_them():
+    rng, evaluator = np.random.default_rng(1), treys.Evaluator()
+    cards = [treys.Card.new(card_name(card)) for card in range(52)]
+    for trial in range(30):
+        # Dead cards leave few boards, and mostly two suits, so that flushes are common.
+        chances = np.tile([5, 5, 1, 1], 13) / 156
+        deck = rng.choice(52, 52, replace=False, p=chances).tolist()
+        seats, size = 2 + trial % 5, (0, 3, 4)[trial % 3]
+        holes, board = np.reshape(deck[: 2 * seats], (-1, 2)).tolist(), deck[12 : 12 + size]
+        live = deck[17:28]
+        expected = np.zeros(2**seats, int)
+        for rest in combinations(live, 5 - size):
+            shared = [cards[card] for card in (*board, *rest)]
+            ranks = [evaluator.evaluate([cards[a], cards[b]], shared) for a, b in holes]
+            expected[sum(2**seat for seat in range(seats) if ranks[seat] == min(ranks))] += 1
+        assert (boards_won(holes, board, set(deck) - set(live)) == expected).all()
+
+
+def test_actual_cards_in_all_their_suits_come_to_the_table_of_starting_hands():
+    for hand, other in [("AKs", "QQ"), ("72o", "76s"), ("AA", "AKo")]:
+        cards = {"AKs": "AhKh", "72o": "7c2d", "AA": "A♠ A♦"}[hand]
+        expected = holdem.EQUITY[hand_index(hand), hand_index(other)]
+        assert holdem.equity(cards, other) == pytest.approx(expected, abs=1e-12)
+    assert sum(showdowns(["AhKh"])[0][2:]) == math.comb(50, 2) * math.comb(48, 5)
+
+
+def test_equity_on_a_board_is_a_count_of_outs():
+    # Nine hearts are left, and the 3 and the ten of them give the sevens a full house.
+    found = showdowns(["AhKh", "QsQd", "7c7d"], "2h 7h Tc 3s")
+    assert [each.wins for each in found] == [7, 1, 34]
+    assert holdem.equity("2c2d", "3c3d", "4c4d", board="AsKsQsJsTs") == pytest.approx(1 / 3)
+    assert holdem.equity("AsKs", board="QsJsTs") == 1
+
+
+@pytest.mark.parametrize(
+    ("hands", "board", "cause"),
+    [
+        (["AsKs", "AsQd"], "", "As is there twice"),
+        (["AsKs", "QQ"], "Ks2c3c", "Ks is there twice"),
+        (["AsKs", "QQ"], "2c3c", "three, four or five cards, not 2"),
+        (["AsKsQs"], "", "two cards"),
+        (["AA", "AA", "AKs"], "", "One deck does not have"),
+        (["AKo", "QJo", "T9o", "87o"], "", "more than 5,000 ways"),
+        (["AA"] * 11, "", "At most 10"),
+    ],
+)
+def test_cards_that_cannot_be_dealt_are_explained(hands, board, cause):
+    with pytest.raises(InputError, match=cause):
+        holdem.equity(*hands, board=board)
+
+
 def test_a_player_s_cards_are_missing_from_the_other_s():
     assert DEALS.sum() == math.comb(52, 2) * math.comb(50, 2)
     for hand, other, deals in [("AA", "AA", 6 * 1), ("AA", "AKs", 6 * 2), ("AKo", "72o", 12 * 12)]:
-        assert sum(showdowns(hand, other)) == deals * math.comb(48, 5)
+        assert sum(showdowns([hand, other])[0][2:]) == deals * math.comb(48, 5)
 
 
 def test_the_top_hands_run_from_aces_to_any_two_cards():
@@ -64,7 +116,6 @@ def test_a_hand_is_read_in_any_case_and_order(written, name):
         ("AAo", "write AA"),
         ("1Ko", "no rank 1"),
         ("AK", "AKs for suited or AKo"),
-        ("AsKs", "Leave out the suits"),
         ("AKx", "Write a pair as QQ"),
         ("", "Write a pair as QQ"),
     ],
@@ -127,9 +178,11 @@ def test_a_user_s_strategy_reads_the_tables_and_still_compiles():
 def test_the_command_shows_an_equity(pokerlab):
     assert "AKs against QQ: equity 46.0485%" in pokerlab.text("equity", "kas", "qq")
     assert round(pokerlab.json("equity", "AA")["equity"], 6) == 0.852037
+    found = pokerlab.json("equity", "AhKh", "QsQd", "7c7d", "--board", "2h7hTc3s")
+    assert [round(42 * each["equity"]) for each in found["hands"]] == [7, 1, 34]
 
 
 def test_the_command_refuses_bad_input(pokerlab):
     assert "'AAs' is not a starting hand" in pokerlab.error("equity", "KK", "AAs")
-    assert "one or two hands" in pokerlab.error("equity")
+    assert "Give some hands" in pokerlab.error("equity")
     assert "Cannot write" in pokerlab.error("equity", "--make", "absent/table.npz")
