@@ -118,6 +118,12 @@ class Trained:
         file = Path(path).expanduser().resolve()
         if file.suffix.lower() != ".npz":
             raise InputError(f"Cannot save a trained agent as {file.name}. End the name with .npz.")
+        kind = "trained player" if isinstance(self.agent, type) else "best reply"
+        if file.is_file() and file.stat().st_size and saved_as(file) != kind:
+            raise InputError(
+                f"{str(file)!r} exists and is no {kind} of pokerlab's, so it was left untouched. "
+                "Name another file."
+            )
         arrays = {
             k: v for k, v in self.memory.items() if type(v) is np.ndarray and v.dtype != object
         }
@@ -191,6 +197,14 @@ def source_of(file: Path) -> Path | None:
     """The Python file that a saved agent names, unless its class is an installed one."""
     found = files.FILE_NAME.fullmatch(_read(file)[0]["agent"])
     return (file.parent / found["file"]).resolve() if found else None
+
+
+def saved_as(file: Path) -> str | None:
+    """Says whether a file holds a "trained player", a "best reply", or neither."""
+    try:
+        return "best reply" if "game" in _read(file)[0] else "trained player"
+    except InputError:
+        return None
 
 
 def _read(file: Path) -> tuple[dict[str, Any], dict[str, Any]]:

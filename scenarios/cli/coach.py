@@ -7,7 +7,7 @@ from typer import Argument
 
 from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.cli import options, output
-from pokerlab.scenarios.files.out_files import check_figure, check_writable
+from pokerlab.scenarios.files.out_files import check_figure, check_output
 
 if TYPE_CHECKING:
     from pokerlab.scenarios.learning.coaching.coach import Coaching
@@ -33,7 +33,7 @@ def coach(
     """How an agent plays, where it loses, and what can beat it."""
     from pokerlab.abm.kinds.games import game_class
     from pokerlab.scenarios.learning.coaching import coach as coaching
-    from pokerlab.scenarios.learning.coaching.replies import NO_REPLY, has_reply
+    from pokerlab.scenarios.learning.coaching.replies import NO_REPLY, REPLY, has_reply
     from pokerlab.scenarios.parallel.progress import progress_bar
 
     settings = match(against=against, matches=matches, hands=hands, seed=seed, workers=workers)
@@ -45,7 +45,7 @@ def coach(
             raise InputError(f"Cannot save the best reply as {save!r}. End the name with .npz.")
         if not has_reply(game_class(settings.get("game", "holdem"))):
             raise InputError(f"There would be nothing to save. {NO_REPLY}")
-        check_writable(save)
+        check_output(save, REPLY, [agent, *settings.values()])
     with progress_bar("Coaching") as progress:
         result = coaching.coach(agent, progress=progress, **settings)
     if as_json:

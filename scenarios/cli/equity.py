@@ -6,7 +6,7 @@ from typer import Argument
 
 from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.cli import options, output
-from pokerlab.scenarios.files.out_files import check_replaceable, writing
+from pokerlab.scenarios.files.out_files import OutputKind, check_output, with_arrays, writing
 
 
 def equity(
@@ -58,7 +58,7 @@ def _make(path: str, as_json: bool) -> None:
     from pokerlab.abm.holdem.theory.showdowns import count_showdowns
     from pokerlab.scenarios.parallel.progress import progress_bar
 
-    file = check_replaceable(path, ".npz")
+    file = check_output(path, OutputKind("table of equities", with_arrays("deals", "wins")))
     with progress_bar("Boards") as progress:
         deals, wins = count_showdowns(progress)
     with writing(file), file.open("wb") as out:

@@ -3,14 +3,16 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.cli import output
-from pokerlab.scenarios.files.out_files import check_replaceable, writing
+from pokerlab.scenarios.files.out_files import OutputKind, check_output, starting_with, writing
 
 if TYPE_CHECKING:
     from pokerlab.scenarios.skill_or_luck.skills import Skill
 
 _BEST, _WORST = 15, 5  # ratings shown
+_RATINGS = OutputKind(
+    "table of ratings", starting_with(rb"player,rating,low,high,wins,matches,file\r?\n")
+)
 
 
 def measure(
@@ -19,7 +21,7 @@ def measure(
     from pokerlab.scenarios.parallel.progress import progress_bar
     from pokerlab.scenarios.skill_or_luck.skills import skill
 
-    out = None if ratings is None else _check_ratings(ratings, files)
+    out = None if ratings is None else check_output(ratings, _RATINGS, files)
     names = [Path(file).name for file in files]
     results = []
     for file, name in zip(files, names, strict=True):
@@ -35,13 +37,6 @@ def measure(
     if out:
         _save_ratings(results, out)
     return results
-
-
-def _check_ratings(path: str, files: list[str]) -> Path:
-    out = check_replaceable(path, ".csv")
-    if out.exists() and any(Path(file).exists() and out.samefile(file) for file in files):
-        raise InputError(f"--ratings would replace the results in {path!r}. Name another file.")
-    return out
 
 
 def _save_ratings(results: "list[Skill]", out: Path) -> None:

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from pokerlab.scenarios.cli import options, output
-from pokerlab.scenarios.files.out_files import check_replaceable, writing
+from pokerlab.scenarios.files.out_files import OutputKind, check_output, with_arrays, writing
 
 
 def holdem(
@@ -15,7 +15,7 @@ def holdem(
     from pokerlab.abm.holdem.theory.nash_charts import FORMAT, NASH_DEPTHS, solve_charts
     from pokerlab.scenarios.parallel.progress import progress_bar
 
-    file = check_replaceable(make, ".npz")
+    file = check_output(make, OutputKind("file of charts", with_arrays("format", "charts")))
     with progress_bar("Depths") as progress:
         charts = solve_charts(progress)
     with writing(file), file.open("wb") as out:

@@ -13,7 +13,7 @@ from pokerlab.abm.rules.histories import hand_text, require_hand_history
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Whole, checked
 from pokerlab.scenarios.contests.duels import Duel, first_pairing, play_duels
-from pokerlab.scenarios.files.out_files import check_replaceable, writing
+from pokerlab.scenarios.files.out_files import HAND_HISTORY, check_output, writing
 from pokerlab.scenarios.parallel.progress import Progress, reporting
 
 DEFAULT_MATCHES, _MOST_MATCHES = 100, 10_000
@@ -42,7 +42,7 @@ def write_phh(
     count = DEFAULT_MATCHES if matches is None else checked("matches for PHH", matches, _MATCHES)
     setup = MatchSetup(**settings)
     require_hand_history(setup.game)
-    file = check_replaceable(path, ".phhs", ".phh")
+    file = check_output(path, HAND_HISTORY, [first, second])
     is_single = holds_one_hand(file)
     lineup = Lineup(setup, [first, second])
     pairing = first_pairing(lineup, seed)

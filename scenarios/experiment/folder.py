@@ -8,6 +8,7 @@ import copy
 import json
 import logging
 import os
+import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
@@ -89,11 +90,21 @@ class Folder:
     def locked(self) -> Iterator[None]:
         with self._explained():
             self.path.mkdir(parents=True, exist_ok=True)
-            lock = locks.lock(self.path)
+            self._lock = locks.lock(self.path)
         try:
+            with self._explained():  # A run that was killed or paused may have left one.
+                for draft in self.path.glob(".draft*"):
+                    draft.unlink(missing_ok=True)
             yield
         finally:
-            lock.release()
+            self._lock.release()
+
+    def _require_lock(self) -> None:
+        if not locks.is_held(self._lock):
+            raise PokerlabError(
+                f"Another run took over {self.path} while this one was paused, so this one has "
+                "stopped. What is stored there is safe."
+            )
 
     @contextmanager
     def writing(self, wanted: Wanted, summary: Callable[[], pd.DataFrame]) -> Iterator[None]:
@@ -189,6 +200,7 @@ class Folder:
                 "folder again, and the missing rows are played anew."
             )
         with self._explained():
+            self._require_lock()
             (self.path / "damaged").mkdir(exist_ok=True)
             path.replace(self.path / "damaged" / path.name)
         logging.getLogger("pokerlab").warning(
@@ -234,7 +246,7 @@ class Folder:
         return name
 
     def _write(self, name: str, content: bytes) -> None:
-        path, draft = self.path / name, self.path / ".draft"
+        path, draft = self.path / name, self.path / f".draft-{uuid.uuid4().hex}"
         with self._explained():
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -242,6 +254,7 @@ class Folder:
                     file.write(content)
                     file.flush()
                     os.fsync(file.fileno())
+                self._require_lock()
                 draft.replace(path)
             finally:
                 with suppress(OSError):

@@ -12,7 +12,7 @@ _LEASE_SECONDS = 10.0
 
 
 def lock(folder: Path) -> filelock.BaseFileLock:
-    """The folder's lock, already held."""
+    """Returns the folder's lock, already held."""
     try:
         return _acquire(folder)
     except filelock.Timeout:
@@ -20,6 +20,14 @@ def lock(folder: Path) -> filelock.BaseFileLock:
             f"Another run is writing to {folder}, so it was left untouched. Wait for that run, or "
             "choose another folder."
         ) from None
+
+
+def is_held(held: filelock.BaseFileLock) -> bool:
+    """Says whether this run still has the lock, for a lease lapses while its run is paused."""
+    if not isinstance(held, filelock.SoftFileLease):
+        return True
+    owner = held.owner  # as the disk has it now
+    return owner is not None and owner.token == held.token
 
 
 def _acquire(folder: Path) -> filelock.BaseFileLock:

@@ -10,8 +10,14 @@ from typing import Any, NamedTuple
 import jinja2
 import matplotlib
 
+from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.files.csv_files import csv_text
-from pokerlab.scenarios.files.out_files import FIGURE_SUFFIXES
+from pokerlab.scenarios.files.out_files import (
+    FIGURE_SUFFIXES,
+    OutputKind,
+    check_output,
+    starting_with,
+)
 from pokerlab.scenarios.report import evidence
 from pokerlab.scenarios.report.exhibit import Exhibit
 from pokerlab.scenarios.report.experiments import HOME
@@ -24,6 +30,8 @@ from pokerlab.scenarios.report.verdicts import tally
 # Without dates and random names inside them, one seed gives the same files byte for byte.
 _UNDATED: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 _SAVING: dict[Any, Any] = {"svg.hashsalt": "pokerlab", "pdf.fonttype": 42}
+_PAGE = OutputKind("report", starting_with(rb"(?is)\s*<!doctype html>.*<title>Is poker skill"))
+_CLAIMS = OutputKind("list of claims", lambda file: b'"rules_version"' in file.read_bytes())
 
 
 class _Picture(NamedTuple):
@@ -33,10 +41,25 @@ class _Picture(NamedTuple):
     inches: float
 
 
+def prepare(folder: Path) -> None:
+    """Makes the report's folders, unless the report could replace files that are no report's."""
+    folder.mkdir(parents=True, exist_ok=True)
+    check_output(folder / "report.html", _PAGE)
+    has_report = check_output(folder / "claims.json", _CLAIMS).exists()
+    for place in (folder / "figures", folder / "data"):
+        if not has_report and any(place.glob("[!.]*")):
+            raise InputError(
+                f"{place} has files that are no report's, so it was left untouched. "
+                "Choose another folder."
+            )
+        place.mkdir(exist_ok=True)
+
+
 def write(report: Report, exhibits: Iterable[Exhibit]) -> None:
-    pictures = {exhibit.name: _save(exhibit, report) for exhibit in exhibits}
     record = report.as_json()
+    # This comes first, since it marks the folder as a report's.
     _write(report.folder / "claims.json", json.dumps(record, indent=2) + "\n")
+    pictures = {exhibit.name: _save(exhibit, report) for exhibit in exhibits}
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,

@@ -10,7 +10,6 @@ from typing import Any
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import key
 from pokerlab.scenarios.experiment.scenario import Scenario
-from pokerlab.scenarios.files.out_files import check_writable
 from pokerlab.scenarios.parallel.progress import Progress, reporting
 from pokerlab.scenarios.parallel.workers import seed_or_new, worker_count
 from pokerlab.scenarios.report import answer, figures, page
@@ -69,11 +68,7 @@ def reproduce(
     seed = None if seed is None else seed_or_new(seed)
     folder, store, outcomes = Path(out).expanduser(), None, Outcomes()
     with _writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in ("report.html", "claims.json"):
-            check_writable(folder / name)
-        for name in ("figures", "data"):
-            (folder / name).mkdir(exist_ok=True)
+        page.prepare(folder)
         if full and plan.parts != ("simplest",):
             store, seed = open_store(folder, plan, seed)
             outcomes = Outcomes(outcomes_beside(store))

@@ -1,6 +1,6 @@
 """The one call that coaches an agent, and what it gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import pandas as pd
@@ -139,6 +139,7 @@ def coach(
         elif isinstance(categories, SimplestCategories):
             reply = replies.simplest_reply(lineup, seen, pairing.seed, matches, workers)
         report(100, 100)
+    reply = reply and replace(reply, _inputs=(agent, against, *settings.values()))
 
     can_try = bool(categories.actions)
     notes = {

@@ -2,7 +2,7 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from pokerlab.abm import holdem, simplest
@@ -10,13 +10,14 @@ from pokerlab.abm.engine import Lineup, Pairing, Referee, derive, is_built_in
 from pokerlab.abm.holdem.theory.whole_match import solve_reply
 from pokerlab.abm.kinds import catalogue
 from pokerlab.abm.kinds.kind import kind_of
-from pokerlab.abm.kinds.trained import Trained
+from pokerlab.abm.kinds.trained import Trained, saved_as
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.simplest.theory.payoffs import prospects_against
 from pokerlab.abm.simplest.theory.responses import best_response
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import MAX_SEED
 from pokerlab.scenarios.contests.duels import Duel, play_duels
+from pokerlab.scenarios.files.out_files import OutputKind, check_output
 from pokerlab.scenarios.learning.coaching.categories import bets_by_card
 from pokerlab.scenarios.learning.coaching.study import Study
 from pokerlab.scenarios.measures.statistics import Estimate
@@ -28,6 +29,7 @@ NO_REPLY = "The coach can seek a best reply in hold'em and in Simplest Poker, bu
 _MATCHES, _HANDS = (100_000, 1000), (50_000_000, 200_000)
 _PILOT = 10  # matches that show how long one is
 _SOLVER, _TRIALS = -2, -3  # parts of the seed
+REPLY = OutputKind("best reply", lambda file: saved_as(file) == "best reply")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Reply:
     duel: Duel
     is_lower_bound: bool  # whether a better reply may win clearly more
     note: str  # how it was found, and what it may have missed
+    _inputs: tuple[object, ...] = field(default=(), repr=False, compare=False)  # of the coach
 
     @property
     def win_rate(self) -> Estimate:
@@ -45,7 +48,7 @@ class Reply:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a `.npz` file, which can then be named like any agent."""
-        self.agent.save(path)
+        self.agent.save(check_output(path, REPLY, self._inputs))
 
 
 def has_reply(game: type[Game]) -> bool:

@@ -86,13 +86,6 @@ def test_users_text_is_printed_as_text(pokerlab):
     assert f"{label} wins" in pokerlab.text("duel", label, "random", *options)
 
 
-@pytest.mark.parametrize("command", ["duel rational random --phh", "equity --make"])
-def test_a_file_of_another_type_is_never_overwritten(pokerlab, write, command):
-    mine = write("agents.py", "# my work")
-    assert "left untouched" in pokerlab.error(*command.split(), mine)
-    assert mine.read_text("utf-8") == "# my work"
-
-
 def test_a_setting_that_can_have_no_effect_gets_a_note(pokerlab):
     idle = ("--set", "tilt_threshold=0.9")
     assert "tilt is off" in pokerlab("duel", "rational", "random", "--matches", 9, *idle).stderr

@@ -185,7 +185,7 @@ def test_two_agents_take_every_option_of_a_duel(pokerlab):
         (["club.csv", "--players", "1"], "players = 1"),
         (["club.csv", "--figure", "a.png", "--seed", "x"], "seed = 'x'"),
         (["club.csv", "--figure", "a.doc"], "Cannot save a figure"),
-        (["club.csv", "--ratings", "./club.csv"], "would replace the results"),
+        (["club.csv", "--ratings", "./club.csv"], "is also an input"),
     ],
 )
 def test_a_slip_is_refused_before_any_result(pokerlab, file, arguments, message):

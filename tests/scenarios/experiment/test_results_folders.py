@@ -164,23 +164,43 @@ def test_a_folder_that_another_run_is_writing_is_refused(scenario, out):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no flock")
-def test_a_file_system_without_locks_takes_one_run_at_a_time(out, monkeypatch):
-    def no_locks(*arguments):
-        raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
-
+def test_a_file_system_without_locks_takes_one_run_at_a_time(out, no_locks):
     def run_beside(done, total):
         if not done:
             left.append((out / ".lease").read_bytes())
             with pytest.raises(InputError, match="Another run is writing"):
                 run(values, out=out)
 
-    monkeypatch.setattr("fcntl.flock", no_locks)
-    monkeypatch.setattr(locks, "_LEASE_SECONDS", 0.9)
     values, left = {"players": 4, "tournaments": 5, "seed": 1}, []
     same(run(values, out=out, progress=run_beside), run(values))
     (out / ".lease").write_bytes(left[0])  # as a killed run leaves it
     assert run(values, {"tournaments": 6}, out=out).tournaments == 6
+
+
+def test_a_paused_run_stops_once_another_has_taken_its_folder(out, no_locks):
+    def pause(done, total):
+        if done and not after:
+            (out / ".lease").unlink()  # as the other run does when it finds the lease lapsed
+            run(values, {"tournaments": 9}, out=out, workers=1)
+            after.update(contents())
+
+    def contents():
+        return {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
+
+    values, after = {"players": 4, "tournaments": 5, "seed": 1}, {}
+    with pytest.raises(PokerlabError, match="Another run took over"):
+        run(values, out=out, workers=1, progress=pause)
+    assert contents() == after
+    assert load(out).tournaments == 9
+
+
+@pytest.fixture
+def no_locks(monkeypatch):
+    def refuse(*arguments):
+        raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
+    monkeypatch.setattr(locks, "_LEASE_SECONDS", 0.9)
 
 
 @pytest.mark.parametrize(
