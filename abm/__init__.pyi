@@ -8,7 +8,7 @@ from .models.tournament.odds import champion_odds
 from .models.tournament.records import Match
 from .rules.game import Game
 from .rules.hand import Hand, SeenHand, SeenMatch
-from .rules.match import RECOVER, STAY, TILT, Standing
+from .rules.moods import RECOVER, STAY, TILT, Standing
 from .rules.player import Player
 from .rules.table import Seat, Table
 from .rules.tilt import tilt_rule

@@ -12,6 +12,7 @@ import uuid
 from collections.abc import Iterator
 from functools import lru_cache
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -59,6 +60,23 @@ def functions_of(target: Any) -> list[types.FunctionType]:
             found.append(target)
             pending += [ref.value for ref in _direct_references(target) if callable(ref.value)]
     return found
+
+
+@lru_cache(maxsize=256)
+def may_read(function: Any, attribute: str) -> bool:
+    """Whether a function may look at this attribute of its first argument.
+
+    It may, unless it only ever takes other attributes of it by name.
+    """
+    code = getattr(function, "__code__", None)
+    if code is None or not code.co_argcount or code.co_varnames[0] in code.co_cellvars:
+        return True
+    return any(
+        operation.startswith("LOAD_FAST")
+        and name == code.co_varnames[0]
+        and (following != "LOAD_ATTR" or taken == attribute or taken.startswith("_"))
+        for (operation, name, _), (following, taken, _) in pairwise(_instructions(code))
+    )
 
 
 def own_classes(cls: type) -> list[type]:

@@ -32,6 +32,8 @@ TRANSITION = np.dtype(
         ("old_kind", np.int16),
         ("new_kind", np.int16),
         ("opponent_kind", np.int16),
+        ("old_mood", np.int8),
+        ("new_mood", np.int8),
     ]
 )
 
@@ -107,13 +109,14 @@ class Referee:
         pending = np.flatnonzero(matches["winner"] == NOBODY)
         found = [np.empty(0, TRANSITION)]
         while len(pending):
-            before = matches["kinds"][pending] if self.lineup.setup.tilt else None
-            self._play_until_transition(matches, pending, states, until)
-            if before is None:
+            if not self.lineup.setup.tilt:
+                self._play_until_transition(matches, pending, states, until)
                 break
-            changed = matches["kinds"][pending] != before
+            kinds, moods = matches["kinds"][pending], matches["moods"][pending]
+            self._play_until_transition(matches, pending, states, until)
+            changed = matches["moods"][pending] != moods
             rows, seats = np.nonzero(changed)
-            found.append(self._transitions(matches, pending[rows], seats, before[rows]))
+            found.append(self._transitions(matches, pending[rows], seats, kinds[rows], moods[rows]))
             pending = pending[changed[:, 0] | changed[:, 1]]
         transitions = np.concatenate(found)
         return transitions[np.argsort(transitions["hand"], kind="stable")]
@@ -144,12 +147,17 @@ class Referee:
         indexes: Ints,
         seats: Ints,
         before: Ints,
+        old_moods: Ints,
     ) -> Records:
         found, rows = np.empty(len(indexes), TRANSITION), np.arange(len(indexes))
         chips = matches["chips"][indexes]
         found["match"], found["seat"], found["hand"] = indexes, seats, matches["hands"][indexes]
         found["chips"] = np.where(seats == 0, chips, 2 * self.lineup.terms.stack - chips)
         found["old_kind"], found["opponent_kind"] = before[rows, seats], before[rows, 1 - seats]
+        found["old_mood"], found["new_mood"] = (
+            old_moods[rows, seats],
+            matches["moods"][indexes, seats],
+        )
         found["new_kind"] = matches["kinds"][indexes, seats]
         return found
 

@@ -11,7 +11,7 @@ from pokerlab.abm.holdem.cards import RANKS, STREETS, card_name
 from pokerlab.abm.holdem.choices import CHOICE_NAMES, choices_in, observation_of
 from pokerlab.abm.holdem.evaluator import category_name, rank
 from pokerlab.abm.holdem.phh import phh_fields
-from pokerlab.abm.holdem.rules import CALL, FOLD, Rules, Spot, is_legal, play_hand, small_blind
+from pokerlab.abm.holdem.rules import CALL, FOLD, Rules, Spot, is_legal, play_hand, share_of_chips
 from pokerlab.abm.holdem.starting_hands import UNRANKED, group
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import NOT_DEALT, Hand
@@ -88,7 +88,7 @@ class Holdem(Game):
         if not self.board_in(spot):
             return f"raises to {action:,}"
         # A total for the hand would read as one for the street, which is how players count.
-        added = action - (spot.pot + spot.to_call) // 2
+        added = action - spot.bet
         return f"raises by {added:,}" if spot.raises else f"bets {added:,}"
 
     def describe_legal(self, spot: Spot) -> str:
@@ -122,7 +122,7 @@ class Holdem(Game):
         return int(last.pot + last.to_call * hand.showdown)
 
     def hand_history(self, hand: Hand, players: tuple[str, str]) -> dict[str, object]:
-        return phh_fields(hand, small_blind(hand.level, self.small_blind), players)
+        return phh_fields(hand, share_of_chips(hand.level, self.small_blind), players)
 
     @property
     def has_hand_history(self) -> bool:

@@ -14,11 +14,12 @@ from pokerlab.abm.holdem.cards import (
     shuffle,
 )
 from pokerlab.abm.holdem.evaluator import showdown
+from pokerlab.abm.holdem.run_outs import heads_up_chance
 from pokerlab.abm.holdem.spot import Spot
 from pokerlab.abm.rules.hand import FOLD
 from pokerlab.abm.rules.table import Seat, Table
 
-__all__ = ["CALL", "FOLD", "Rules", "Spot", "is_legal", "play_hand", "small_blind"]
+__all__ = ["CALL", "FOLD", "Rules", "Spot", "is_legal", "play_hand", "share_of_chips"]
 
 # An action that is neither FOLD nor CALL is the total to raise to. 0 and 1 are never legal, so that
 # compiled code cannot take a bool for an action.
@@ -39,9 +40,9 @@ def is_legal(spot: Spot, action: int) -> bool:
 
 
 @inlined
-def small_blind(level: int, share: float) -> int:
+def share_of_chips(chips: int, share: float) -> int:
     """Rounded down. The margin is for products like 0.29 × 100, which floats put just below 29."""
-    return int(level * share + 1e-9)
+    return int(chips * share + 1e-9)
 
 
 Cards = tuple[Holes, Board]  # those that have been dealt so far
@@ -67,7 +68,7 @@ def play_hand(button: Seat, big_blind: Seat, table: Table, rng: Stream) -> int:
     cards = holes, NO_BOARD
 
     all_in = min(button.stack, big_blind.stack)
-    small = small_blind(table.level, table.rules.small_blind)
+    small = share_of_chips(table.level, table.rules.small_blind)
     if table.level < all_in:
         betting = Betting(0, button=True, put_in=small, bet=table.level, raises=0, last_raise=0)
         betting, action = _play_street(button, big_blind, cards, betting, table, rng)
@@ -88,6 +89,8 @@ def play_hand(button: Seat, big_blind: Seat, table: Table, rng: Stream) -> int:
 
     if action == FOLD:
         return -betting.put_in if betting.button else betting.put_in
+    if table.needs_chance() and betting.bet == all_in:
+        table.record_chance(heads_up_chance(*cards))
     table.showdown(board_cards(deck))
     return betting.bet * showdown(deck)
 
@@ -126,8 +129,10 @@ def ask_in_turn(
     """The action of the player whose turn it is."""
     player, opponent = (button, big_blind) if betting.button else (big_blind, button)
     (holes, board), all_in = cards, min(button.stack, big_blind.stack)
+    hole, position = (holes[0], 0) if betting.button else (holes[1], 1)
+    can_raise = betting.bet < all_in and betting.raises < table.rules.max_raises
     spot = Spot(
-        cards=holes[0] if betting.button else holes[1],
+        cards=hole,
         button=betting.button,
         stack=player.stack,
         opponent_stack=opponent.stack,
@@ -137,9 +142,16 @@ def ask_in_turn(
         pot=betting.put_in + betting.bet,
         to_call=betting.bet - betting.put_in,
         raises=betting.raises,
-        can_raise=betting.bet < all_in and betting.raises < table.rules.max_raises,
+        can_raise=can_raise,
         min_raise=min(all_in, betting.bet + max(table.level, betting.last_raise)),
         street=betting.street,
         board=board,
+        rest_of_pot=0,
+        seats=2,
+        in_hand=2,
+        position=position,
+        mood=player.mood,
+        opponent=opponent.player,
+        players=(button.player, big_blind.player, 0, 0, 0, 0, 0, 0, 0),
     )
     return player.ask(spot, rng)

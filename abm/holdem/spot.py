@@ -13,26 +13,52 @@ from pokerlab.abm.holdem.strength import strength_on
 
 
 class Spot(NamedTuple):
-    """All that a player may see when it has to act. Amounts are in chips."""
+    """All that a player may see when it has to act. Amounts are in chips, as totals for the hand.
+
+    Example:
+        >>> from pokerlab.abm import holdem
+        >>> @holdem.strategy
+        ... def steal(spot, rng):
+        ...     is_late = spot.position <= 1 and spot.raises == 0
+        ...     return spot.pot_raise() if is_late and spot.can_raise else holdem.CALL
+    """
 
     cards: tuple[int, int]  # each is 4 * rank + suit, with ranks from 0 (two) to 12 (ace)
-    button: bool  # the button posts the small blind, and acts first only before the flop
-    stack: int  # at the start of the hand
-    opponent_stack: int
-    starting_stack: int  # at the start of the match
+    button: bool  # the button acts last after the flop; heads-up it posts the small blind
+    stack: int  # at the start of the hand, after any ante
+    opponent_stack: int  # likewise, of the deepest opponent who is still in
+    starting_stack: int  # at the start of the match or of the game
     level: int  # the big blind
-    hand: int  # the hand's number in the match, from 1
-    pot: int  # all that both have put in
+    hand: int  # the hand's number in the match or at the table, from 1
+    pot: int  # all that has been put in, as far as this player can win it
     to_call: int  # 0 where a check is free
     raises: int  # so far on this street, where a first bet counts as one
     can_raise: bool
-    min_raise: int  # the least total to raise to, if `can_raise`; a total is for the whole hand
+    min_raise: int  # the least total to raise to, if `can_raise`
     street: int = 0  # 0 before the flop, 1 on the flop, 2 on the turn and 3 on the river
     board: tuple[int, int, int, int, int] = NO_BOARD  # -1 for a card that is not yet dealt
+    rest_of_pot: int = 0  # `pot - put_in - bet`: antes and the chips of further players
+    seats: int = 2  # how many were dealt in
+    in_hand: int = 2  # how many are still in, this player too
+    position: int = 0  # 0 on the button, 1 just before it, and so on
+    mood: int = 0  # this player's own, from a tilt rule
+    opponent: int = 0  # the `unique_id` of whoever made the bet, or else of the next one still in
+    # By position, the `unique_id` of each player who is still in, and else 0.
+    players: tuple[int, int, int, int, int, int, int, int, int] = (0, 0, 0, 0, 0, 0, 0, 0, 0)
+
+    @property
+    def put_in(self) -> int:
+        """What this player has put in so far, without an ante."""
+        return (self.pot - self.rest_of_pot - self.to_call) // 2
+
+    @property
+    def bet(self) -> int:
+        """The total to match, or the effective stack if that is less."""
+        return (self.pot - self.rest_of_pot + self.to_call) // 2
 
     @property
     def effective_stack(self) -> int:
-        """The shorter stack: the most that either player can put in."""
+        """The most that this player can put in: its stack, or the deepest opponent's."""
         return min(self.stack, self.opponent_stack)
 
     @property
@@ -80,7 +106,7 @@ class Spot(NamedTuple):
         Where that total is not legal, it is the nearest one that is.
         """
         pot, most = self.pot + self.to_call, self.max_raise
-        return min(max(pot // 2 + int(min(share * pot, most)), self.min_raise), most)
+        return min(max(self.bet + int(min(share * pot, most)), self.min_raise), most)
 
 
 @inlined

@@ -20,6 +20,7 @@ from pokerlab.abm.kinds.trained import Layers, Trained, trained_of
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import GameSpot
 from pokerlab.abm.rules.marks import Agent, mark_of
+from pokerlab.abm.rules.tilt import BUILT_IN_RULES
 from pokerlab.abm.values.distributions import Distribution, distribution_of
 from pokerlab.abm.values.errors import AgentError, InputError, PokerlabError, unknown
 from pokerlab.abm.values.reading import key
@@ -132,10 +133,17 @@ def as_table(entry: object) -> dict[str, Any]:
 
 
 def rule_of(spec: object) -> Kind:
-    """The tilt rule for `FILE.py:NAME[:arguments]`, or for a rule itself."""
+    """The tilt rule for `NAME[:arguments]`, `FILE.py:NAME[:arguments]`, or a rule itself."""
     if isinstance(spec, str) and not files.FILE_NAME.fullmatch(spec):
-        raise InputError(f"tilt = {spec!r}: it should be true, false, or a rule as FILE.py:NAME.")
-    label, rule, layers = _named_outright(spec, "tilt rule")
+        name, colon, text = spec.partition(":")
+        if (built_in := BUILT_IN_RULES.get(name := key(name))) is None:
+            raise InputError(
+                f"tilt = {spec!r}: it should be true, false, {', '.join(BUILT_IN_RULES)}, or a "
+                "rule as FILE.py:NAME."
+            )
+        label, rule, layers = _with_arguments(name, built_in, [], text if colon else None)
+    else:
+        label, rule, layers = _named_outright(spec, "tilt rule")
     mark = mark_of(rule)
     if mark is None or mark.game is not None:
         raise InputError(f"{label} is not a tilt rule. Mark it with @pokerlab.abm.tilt_rule.")

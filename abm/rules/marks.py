@@ -19,7 +19,8 @@ class Named(Protocol):
 class Mark(NamedTuple):
     game: Named | None  # None for a tilt rule, which serves every game
     act: Callable[..., int] | None = None  # of a prepared agent
-    into: Agent | str | None = None  # what a tilt rule turns players into
+    moods: tuple[str, ...] = ()  # the names of a tilt rule's own moods, if it has such
+    into: tuple[Agent | str | None, ...] = ()  # for each mood, the agent that plays in it, if any
 
 
 def mark(target: A, value: Mark) -> A:

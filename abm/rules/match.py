@@ -6,14 +6,12 @@ from typing import NamedTuple
 from pokerlab.abm.compiling.calls import Decider, decide
 from pokerlab.abm.compiling.jit import inlined
 from pokerlab.abm.compiling.stream import Stream, below, start
+from pokerlab.abm.rules.moods import CALM, OWN_KIND, TILT, Standing, mood_after, streak_after
 from pokerlab.abm.rules.record import NOBODY, Ending, MatchRecord
 from pokerlab.abm.rules.table import GameRules, Log, Seat, Table
 from pokerlab.abm.values.arrays import Bools, Ints
 
 MAX_HANDS = 1_000_000
-
-# What a tilt rule answers. None is 0 or 1, so that compiled code cannot take a bool for one.
-STAY, TILT, RECOVER = -1, -2, -3
 
 
 class Terms(NamedTuple):
@@ -24,32 +22,25 @@ class Terms(NamedTuple):
     hands_per_level: int
     is_random: Sequence[bool] | Bools  # for each kind
     can_tilt: Sequence[bool] | Bools  # for each kind
-    tilt_into: int  # a kind
+    mood_kinds: Sequence[int] | Ints  # for each mood, the kind that plays in it, or OWN_KIND
+    keeps_chance: bool  # whether the tilt rule may look at `Standing.all_in_chance`
     rules: GameRules  # It stays last: a tailored engine puts a constant in its place.
 
-
-class Standing(NamedTuple):
-    """What a tilt rule sees after a hand: how the match is going for one player."""
-
-    chips: int
-    opponent_chips: int
-    starting_stack: int
-    level: int
-    hand: int  # hands played so far
-    won: int  # chips gained in the last hand; negative for a loss
-    streak: int  # hands in a row won (+) or lost (-); a split pot ends a streak
-    tilted: bool
-    hands_since_change: int  # since this player's last transition, or the start of the match
-    opponent_is_random: bool
+    @property
+    def tilt_into(self) -> int:
+        """The kind that plays in the second mood, or OWN_KIND."""
+        return int(self.mood_kinds[1])
 
 
 @inlined
 def open_match(match: MatchRecord, seed: int, stack: int) -> None:
-    """Puts a match whose players and opening kinds are filled in at its start."""
+    """Puts a match whose players and opening values are filled in at its start."""
     match.seed, match.chips, match.winner = seed, stack, NOBODY
     match.hands, match.streak, match.trail, match.ending = 0, 0, 0, Ending.RUNNING.value
     for seat in range(2):
         match.kinds[seat], match.changed_at[seat] = match.opening_kinds[seat], 0
+        match.moods[seat] = match.opening_moods[seat]
+        match.tilted_at[seat] = match.opening_tilted_at[seat]
     start(match.rng, seed)
     match.first_button = below(match.rng, 2)
 
@@ -83,13 +74,15 @@ def play_match(
     until: int,
     log: Log,
 ) -> None:
-    """Plays on until the match ends, a player changes kind, or `until` hands have been played."""
+    """Plays on until the match ends, a mood changes, or `until` hands have been played."""
     chips, hands, streak, trail = match.chips, match.hands, match.streak, match.trail
     all_chips, first_button = 2 * terms.stack, match.first_button
-    mood0, mood1 = _mood(match, 0, terms), _mood(match, 1, terms)
+    player0, player1 = _player(match, 0, terms), _player(match, 1, terms)
+    tilted_at0, tilted_at1 = match.tilted_at[0], match.tilted_at[1]
     steps = hands // terms.hands_per_level
 
-    while hands < until:
+    is_stopped = False
+    while hands < until and not is_stopped:
         level = _level_after(terms, steps)
         steps += 1
         is_last_level = steps >= len(terms.blinds)
@@ -98,34 +91,35 @@ def play_match(
             button = button_of(first_button, hands)
             hands += 1
             table = Table(level, hands, terms.stack, terms.rules, log)
-            seat0, seat1 = Seat(chips, strategies[0]), Seat(all_chips - chips, strategies[1])
+            seat0 = Seat(chips, strategies[0], player0.id, player0.mood)
+            seat1 = Seat(all_chips - chips, strategies[1], player1.id, player1.mood)
             if button == 0:
                 won = play_hand(seat0, seat1, table, rng)
             else:
                 won = -play_hand(seat1, seat0, table, rng)
+            showdown, chance = log.showdown_and_chance()
             log.hand_ended(table, button, chips, won)
             chips += won
             trail = (9 * trail + chips) & (2**59 - 1)
 
             if chips <= 0 or chips >= all_chips or hands == MAX_HANDS:
                 _finish(match, rng, chips, all_chips - chips)
-                return _store(match, chips, hands, streak, trail)
-            if mood0.can_tilt or mood1.can_tilt:
-                streak = (won > 0) * (max(streak, 0) + 1) + (won < 0) * (min(streak, 0) - 1)
-                changes0 = _changes(mood0, tilt_rules[0], rng, table, chips, won, streak)
-                changes1 = _changes(
-                    mood1, tilt_rules[1], rng, table, all_chips - chips, -won, -streak
-                )
-                if changes0 or changes1:
-                    _change_kinds(match, (changes0, changes1), terms, hands)
-                    return _store(match, chips, hands, streak, trail)
+                is_stopped = True
+                break
+            if player0.can_tilt or player1.can_tilt:
+                streak = streak_after(streak, won)
+                chance = 1 - chance if button else chance
+                result0 = _Result(chips, won, streak, showdown, chance)
+                result1 = _Result(all_chips - chips, -won, -streak, showdown, 1 - chance)
+                mood0, tilted_at0 = _judge(player0, tilted_at0, result0, tilt_rules[0], table, rng)
+                mood1, tilted_at1 = _judge(player1, tilted_at1, result1, tilt_rules[1], table, rng)
+                if mood0 != player0.mood or mood1 != player1.mood:
+                    _change_moods(match, (mood0, mood1), terms, hands)
+                    is_stopped = True
+                    break
 
-    return _store(match, chips, hands, streak, trail)
-
-
-@inlined
-def _store(match: MatchRecord, chips: int, hands: int, streak: int, trail: int) -> None:
     match.chips, match.hands, match.streak, match.trail = chips, hands, streak, trail
+    match.tilted_at[0], match.tilted_at[1] = tilted_at0, tilted_at1
 
 
 @inlined
@@ -136,52 +130,78 @@ def _finish(match: MatchRecord, rng: Stream, chips0: int, chips1: int) -> None:
     match.winner = below(rng, 2) if chips0 == chips1 else int(chips1 > chips0)
 
 
-class _Mood(NamedTuple):
+class _Player(NamedTuple):
     """What holds for a player until the match's next transition."""
 
+    id: int
+    mood: int
     can_tilt: bool
-    tilted: bool
     changed_at: int
+    earlier_hands: int
     opponent_is_random: bool
 
 
+class _Result(NamedTuple):
+    """How a hand went for one player."""
+
+    chips: int
+    won: int
+    streak: int
+    went_to_showdown: bool
+    all_in_chance: float
+
+
 @inlined
-def _mood(match: MatchRecord, seat: int, terms: Terms) -> _Mood:
-    return _Mood(
+def _player(match: MatchRecord, seat: int, terms: Terms) -> _Player:
+    return _Player(
+        id=match.players[seat] + 1,
+        mood=match.moods[seat] + 0,  # The sum has 64 bits, as a spot's fields must.
         can_tilt=terms.can_tilt[match.own_kinds[seat]],
-        tilted=match.kinds[seat] != match.own_kinds[seat],
         changed_at=match.changed_at[seat],
+        earlier_hands=match.earlier_hands[seat],
         opponent_is_random=terms.is_random[match.kinds[1 - seat]],
     )
 
 
 @inlined
-def _changes(
-    mood: _Mood, rule: Decider, rng: Stream, table: Table, chips: int, won: int, streak: int
-) -> bool:
-    """Whether the tilt rule makes this player tilt, or recover, after this hand."""
-    if not mood.can_tilt:
-        return False
+def _judge(
+    player: _Player, tilted_at: int, result: _Result, rule: Decider, table: Table, rng: Stream
+) -> tuple[int, int]:
+    """Asks the tilt rule, and returns the player's next mood and its new `tilted_at`."""
+    if not player.can_tilt:
+        return player.mood, tilted_at + 0
     standing = Standing(
-        chips=chips,
-        opponent_chips=2 * table.starting_stack - chips,
+        chips=result.chips,
+        opponent_chips=2 * table.starting_stack - result.chips,
         starting_stack=table.starting_stack,
         level=table.level,
         hand=table.hand,
-        won=won,
-        streak=streak,
-        tilted=mood.tilted,
-        hands_since_change=table.hand - mood.changed_at,
-        opponent_is_random=mood.opponent_is_random,
+        won=result.won,
+        streak=result.streak,
+        tilted=player.mood != CALM,
+        hands_since_change=table.hand - player.changed_at,
+        opponent_is_random=player.opponent_is_random,
+        mood=player.mood,
+        hands_in_all=player.earlier_hands + table.hand,
+        hands_since_tilt=table.hand - tilted_at,
+        went_to_showdown=result.went_to_showdown,
+        all_in_chance=result.all_in_chance,
     )
-    return decide(rule, standing, rng) == (RECOVER if mood.tilted else TILT)
+    answer = decide(rule, standing, rng)
+    mood = mood_after(answer, player.mood)
+    return mood, table.hand if answer == TILT or mood != player.mood else tilted_at
 
 
 @inlined
-def _change_kinds(match: MatchRecord, changes: tuple[bool, bool], terms: Terms, hands: int) -> None:
-    """A player who changes tilts, or recovers if it had tilted."""
+def kind_in(mood: int, own_kind: int, terms: Terms) -> int:
+    """The kind that plays for a player of `own_kind` while it is in this mood."""
+    kind = terms.mood_kinds[mood]
+    return own_kind if kind == OWN_KIND else kind
+
+
+@inlined
+def _change_moods(match: MatchRecord, moods: tuple[int, int], terms: Terms, hands: int) -> None:
     for seat in range(2):
-        if changes[seat]:
-            own = match.own_kinds[seat]
-            match.kinds[seat] = terms.tilt_into if match.kinds[seat] == own else own
-            match.changed_at[seat] = hands
+        if moods[seat] != match.moods[seat]:
+            match.moods[seat], match.changed_at[seat] = moods[seat], hands
+            match.kinds[seat] = kind_in(moods[seat], match.own_kinds[seat], terms)

@@ -32,9 +32,14 @@ class MatchRecord(Protocol):
     streak: int  # hands in a row that seat 0 won (+) or lost (-)
     players: MutableSequence[int]
     changed_at: MutableSequence[int]  # the hand of the last transition, or 0
+    earlier_hands: MutableSequence[int]  # that each played before this match
+    opening_tilted_at: MutableSequence[int]  # 0 or less, since it counts in this match's hands
+    tilted_at: MutableSequence[int]  # the hand from which `Standing.hands_since_tilt` counts
     own_kinds: MutableSequence[int]  # when they are not tilted
     opening_kinds: MutableSequence[int]  # at the start of the match
     kinds: MutableSequence[int]  # now
+    opening_moods: MutableSequence[int]
+    moods: MutableSequence[int]
     first_button: int
     winner: int  # a seat, or NOBODY
     ending: int
@@ -53,9 +58,14 @@ MATCH = np.dtype(
             ("streak", np.int32),
             ("players", np.int32, 2),
             ("changed_at", np.int32, 2),
+            ("earlier_hands", np.int32, 2),
+            ("opening_tilted_at", np.int32, 2),
+            ("tilted_at", np.int32, 2),
             ("own_kinds", np.int16, 2),
             ("opening_kinds", np.int16, 2),
             ("kinds", np.int16, 2),
+            ("opening_moods", np.int8, 2),
+            ("moods", np.int8, 2),
             ("first_button", np.int8),
             ("winner", np.int8),
             ("ending", np.int8),

@@ -15,6 +15,8 @@ class Seat(NamedTuple):
 
     stack: int  # chips at the start of the hand
     strategy: Decider
+    player: int = 0  # its `unique_id`
+    mood: int = 0
 
     @compiled_method
     def ask(self, spot: GameSpot, rng: Stream) -> int:
@@ -28,6 +30,11 @@ class Log(Protocol):
     def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None: ...
     def turned_up(self, board: tuple[int, ...]) -> None: ...
     def showdown(self, board: tuple[int, ...] = ()) -> None: ...
+    def needs_chance(self) -> bool: ...
+    def record_chance(self, chance: float) -> None: ...
+    def showdown_and_chance(self) -> tuple[bool, float]:
+        """Whether this hand had a showdown, and what `record_chance` was told, or else NaN."""
+
     def hand_ended(self, table: "Table", button: int, chips: int, won: int) -> None:
         """Seat 0 began the hand with `chips`, and gained `won`."""
 
@@ -55,3 +62,13 @@ class Table(NamedTuple):
     def showdown(self, board: tuple[int, ...] = ()) -> None:
         """Records that both players showed their cards, and the shared cards if there are any."""
         self.log.showdown(board)
+
+    @compiled_method
+    def needs_chance(self) -> bool:
+        """Whether a tilt rule may want to know the chances at an all-in."""
+        return self.log.needs_chance()
+
+    @compiled_method
+    def record_chance(self, chance: float) -> None:
+        """Records the first seat's share of the pot by the cards, when it went all-in."""
+        self.log.record_chance(chance)

@@ -32,6 +32,8 @@ class Spot(NamedTuple):
     starting_stack: int  # at the start of the match
     level: int  # the ante, before a short stack caps it
     hand: int  # the hand's number in the match, from 1
+    opponent: int = 0  # its `unique_id`
+    mood: int = 0  # this player's own, from a tilt rule
 
 
 @inlined
@@ -91,4 +93,6 @@ def _spot(card: int, ante: int, bet: int, player: Seat, opponent: Seat, table: T
         starting_stack=table.starting_stack,
         level=table.level,
         hand=table.hand,
+        opponent=opponent.player,
+        mood=player.mood,
     )

@@ -47,7 +47,7 @@ class adaptive(Player):
         self.chances[habit] += 1
 
     def act(self, spot: holdem.Spot, rng: Stream) -> int:
-        bet = (spot.pot + spot.to_call) // 2
+        bet = spot.bet
         # An opponent who does something a third of the time is taken to hold the best third.
         holds = self.rate(RAISING) ** spot.raises
         action, most = holdem.CALL, self.showdown(spot, bet, holds)

@@ -40,7 +40,7 @@ def nash(spot: holdem.Spot, rng: Stream) -> int:
     least, most = min(2.0, depth) * spot.level, depth * spot.level
 
     if spot.raises > 0:
-        total = min((spot.pot + spot.to_call) / 2, most)
+        total = min(spot.bet, most)
         size = math.log(total / least) / math.log(most / least) if total > least else 0.0
         row = FIRST_CALL_ROW + min(int((NASH_SIZES - 1) * size + rng.random()), NASH_SIZES - 1)
         return holdem.CALL if rng.integers(ALWAYS) < chart[row, spot.starting_hand] else holdem.FOLD

@@ -27,7 +27,7 @@ def act(spot: holdem.Spot, rng: Stream, charts: Charts) -> int:
     if spot.raises == 0 and spot.can_raise:
         return holdem.FOLD
     # No betting follows a call, so a smaller bet has the price of a shove by a stack of its size.
-    bet = (spot.pot + spot.to_call) // 2
+    bet = spot.bet
     plays = chance(charts, CALLING if spot.raises else PUSHING, bet / spot.level, spot)
     return holdem.CALL if rng.random() < plays else holdem.FOLD
 

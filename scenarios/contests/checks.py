@@ -110,7 +110,7 @@ def _situations(
 ) -> Iterator[tuple[Lineup, dict[str, object]]]:
     """Each with the values of the game's parameters that it tries."""
     if game is None:
-        into = mark_of(target).into  # type: ignore[union-attr]
+        into = next(filter(None, mark_of(target).into), "random")  # type: ignore[union-attr]
         for stack, blinds in _STACKS_AND_BLINDS:
             yield _rule_lineup(target, into, stack=stack, blinds=blinds), {}
         return

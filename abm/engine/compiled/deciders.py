@@ -24,7 +24,7 @@ from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import GameSpot, SeenHand, SeenMatch
 from pokerlab.abm.rules.marks import Agent
-from pokerlab.abm.rules.match import Standing
+from pokerlab.abm.rules.moods import Standing
 
 
 class Code(NamedTuple):
@@ -121,7 +121,7 @@ def _class(
 
 
 def _decider(agent: Agent, name: str, strategy: Any, game: type[Game] | None) -> Code | NotCompiled:
-    is_legal, may_be_slow = legality(game), not is_built_in(agent)
+    is_legal, may_be_slow = legality(game or agent), not is_built_in(agent)
 
     @inlined
     def decide(seen: GameSpot, rng: Stream, block: int) -> Any:

@@ -1,5 +1,6 @@
 """The log of a compiled match: nothing at all, or each hand for the players who remember."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -11,26 +12,29 @@ from pokerlab.abm.compiling.stopping import Unsure
 from pokerlab.abm.compiling.stream import Stream
 from pokerlab.abm.compiling.tuple_views import view_of
 from pokerlab.abm.rules.hand import NOT_DEALT, GameSpot, SeenHand, SeenMatch
+from pokerlab.abm.rules.record import MatchRecord
 from pokerlab.abm.rules.table import Table
 from pokerlab.abm.values.arrays import Ints
 
 # The buffer has a line for each of these. A line's last number says how many of the others count.
 _CARDS, _ACTIONS, _BOARD = 0, 2, 4  # The cards are by turn, and the actions by seat.
-_SHOWDOWNS = 5  # This line only counts.
-_LONGEST = 1023
+_MOVES, _MOVE_PLAYERS, _MOVE_STREETS, _SHOWN, _PLAYERS, _STACKS, _WINNINGS = range(5, 12)
+_SHOWDOWNS, _CHANCE = 12, 13  # These lines only count, and the second in parts of `_CERTAIN`.
+_LONGEST = 2055  # Lines of 2**11 numbers would all want one place in the processor's cache.
 _NOT_SHOWN = -1
+_CERTAIN = 2**62
 
 
 class SeatBlocks(NamedTuple):
     """The addresses of one player's blocks."""
 
-    strategy: int
-    waiting: int  # of a kind with a memory that tilt has not, or no longer, put in charge; or 0
     rule: int
+    strategy: int
+    told: Ints  # of each kind that it can be and that has a memory, or 0
 
 
 def new_log_buffer() -> Ints:
-    return np.empty((_SHOWDOWNS + 1, _LONGEST + 1), np.int64)
+    return np.empty((_CHANCE + 1, _LONGEST + 1), np.int64)
 
 
 class NoLog(NamedTuple):
@@ -51,6 +55,18 @@ class NoLog(NamedTuple):
         pass
 
     @compiled_method
+    def needs_chance(self) -> bool:
+        return False
+
+    @compiled_method
+    def record_chance(self, chance: float) -> None:
+        pass
+
+    @compiled_method
+    def showdown_and_chance(self) -> tuple[bool, float]:
+        return False, math.nan
+
+    @compiled_method
     def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
         pass
 
@@ -62,6 +78,8 @@ class NoLog(NamedTuple):
 class CompiledLog(NamedTuple):
     buffer: Ints
     seats: tuple[SeatBlocks, SeatBlocks]
+    players: tuple[int, int]  # by seat, each one's `unique_id`
+    keeps_chance: bool
 
     def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
         _write(self.buffer, _CARDS, first)
@@ -78,45 +96,76 @@ class CompiledLog(NamedTuple):
         if len(board) > 0:
             _write(self.buffer, _BOARD, board)
 
+    def needs_chance(self) -> bool:
+        return self.keeps_chance
+
+    def record_chance(self, chance: float) -> None:
+        self.buffer[_CHANCE, _LONGEST] = 1 + int(chance * _CERTAIN)
+
+    def showdown_and_chance(self) -> tuple[bool, float]:
+        chance = self.buffer[_CHANCE, _LONGEST]
+        is_shown = self.buffer[_SHOWDOWNS, _LONGEST] > 0
+        return is_shown, (chance - 1) / _CERTAIN if chance else math.nan
+
     def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
-        buffer, stacks = self.buffer, (chips, 2 * table.starting_stack - chips)
-        is_shown = buffer[_SHOWDOWNS, _LONGEST] > 0
+        buffer, is_shown = self.buffer, self.buffer[_SHOWDOWNS, _LONGEST] > 0
+        stacks, winnings = (chips, 2 * table.starting_stack - chips), (won, -won)
+        _write(buffer, _PLAYERS, (self.players[button], self.players[1 - button]))
+        _write(buffer, _STACKS, (stacks[button], stacks[1 - button]))
+        _write(buffer, _WINNINGS, (winnings[button], winnings[1 - button]))
+        for turn in range(2):
+            for card in _line(buffer, _CARDS + turn):
+                _add(buffer, _SHOWN, card if is_shown else NOT_DEALT)
         for seat in range(2):
             turn, other = seat ^ button, 1 - seat
             theirs = buffer[_CARDS + 1 - turn]
+            shown = view_of(theirs, theirs[_LONGEST] if is_shown else _NOT_SHOWN)
             hand = SeenHand(
-                table.hand,
-                table.level,
-                button == seat,
-                stacks[seat],
-                stacks[other],
-                _line(buffer, _CARDS + turn),
-                view_of(theirs, theirs[_LONGEST] if is_shown else _NOT_SHOWN),
-                _line(buffer, _BOARD),
-                _line(buffer, _ACTIONS + seat),
-                _line(buffer, _ACTIONS + other),
-                -won if seat else won,
+                number=table.hand,
+                level=table.level,
+                button=button == seat,
+                stack=stacks[seat],
+                opponent_stack=stacks[other],
+                cards=_line(buffer, _CARDS + turn),
+                opponent_cards=shown,
+                board=_line(buffer, _BOARD),
+                actions=_line(buffer, _ACTIONS + seat),
+                opponent_actions=_line(buffer, _ACTIONS + other),
+                won=winnings[seat],
+                opponent=self.players[other],
+                position=turn,
+                players=_line(buffer, _PLAYERS),
+                stacks=_line(buffer, _STACKS),
+                winnings=_line(buffer, _WINNINGS),
+                shown_cards=_line(buffer, _SHOWN),
+                moves=_line(buffer, _MOVES),
+                move_players=_line(buffer, _MOVE_PLAYERS),
+                move_streets=_line(buffer, _MOVE_STREETS),
             )
-            calls.tell(self.seats[seat].strategy, calls.AFTER_HAND, hand)
-            calls.tell(self.seats[seat].waiting, calls.AFTER_HAND, hand)
+            for block in self.seats[seat].told:
+                calls.tell(block, calls.AFTER_HAND, hand)
         _wipe(buffer)
 
     def match_ended(self, winner: int, hands: int) -> None:
         for seat in range(2):
             match = SeenMatch(winner == seat, int(np.int64(hands)))
-            calls.tell(self.seats[seat].strategy, calls.AFTER_MATCH, match)
-            calls.tell(self.seats[seat].waiting, calls.AFTER_MATCH, match)
+            for block in self.seats[seat].told:
+                calls.tell(block, calls.AFTER_MATCH, match)
 
 
 @inlined
-def open_no_log(buffer: Ints, first: SeatBlocks, second: SeatBlocks) -> NoLog:
+def open_no_log(
+    buffer: Ints, match: MatchRecord, seats: tuple[SeatBlocks, SeatBlocks], keeps_chance: bool
+) -> NoLog:
     return NoLog(0)
 
 
 @inlined
-def open_compiled_log(buffer: Ints, first: SeatBlocks, second: SeatBlocks) -> CompiledLog:
+def open_compiled_log(
+    buffer: Ints, match: MatchRecord, seats: tuple[SeatBlocks, SeatBlocks], keeps_chance: bool
+) -> CompiledLog:
     _wipe(buffer)
-    return CompiledLog(buffer, (first, second))
+    return CompiledLog(buffer, seats, (match.players[0] + 1, match.players[1] + 1), keeps_chance)
 
 
 Strategy = Callable[[GameSpot, Stream, int], int]
@@ -129,12 +178,18 @@ def without_logging(strategy: Strategy) -> Asking:
     return inlined(lambda spot, rng, seated: strategy(spot, rng, seated[0]))
 
 
-def with_logging(strategy: Strategy) -> Asking:
+def with_logging(strategy: Strategy, spot_class: type[GameSpot]) -> Asking:
+    has_streets = "street" in spot_class._fields
+    street_of = inlined((lambda spot: spot.street) if has_streets else (lambda spot: 0))
+
     @inlined
     def ask(spot: GameSpot, rng: Stream, seated: tuple[int, int, CompiledLog]) -> int:
         block, seat, log = seated
         action = strategy(spot, rng, block)
         _add(log.buffer, _ACTIONS + seat, action)
+        _add(log.buffer, _MOVES, action)
+        _add(log.buffer, _MOVE_PLAYERS, log.players[seat])
+        _add(log.buffer, _MOVE_STREETS, street_of(spot))
         return action
 
     return ask
@@ -142,7 +197,7 @@ def with_logging(strategy: Strategy) -> Asking:
 
 @inlined
 def _wipe(buffer: Ints) -> None:
-    for line in range(_SHOWDOWNS + 1):
+    for line in range(_CHANCE + 1):
         buffer[line, _LONGEST] = 0
 
 
@@ -158,7 +213,7 @@ def _write(buffer: Ints, line: int, numbers: tuple[int, ...]) -> None:
 def _add(buffer: Ints, line: int, number: int) -> None:
     count = buffer[line, _LONGEST]
     if count == _LONGEST:
-        raise Unsure("a player acts more than 1,023 times in one hand")
+        raise Unsure("a hand has more than 2,055 actions")
     buffer[line, count], buffer[line, _LONGEST] = number, count + 1
 
 

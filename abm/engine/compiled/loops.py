@@ -117,7 +117,7 @@ def _loop(
     call_rule = calls.one_of([code.decide for code in inline[:1]])
     call_strategy = calls.one_of([code.decide for code in inline[1:]])
     open_log, ask = (
-        (open_compiled_log, with_logging(call_strategy))
+        (open_compiled_log, with_logging(call_strategy, game.spot))
         if keeps_log
         else (open_no_log, without_logging(call_strategy))
     )
@@ -135,7 +135,8 @@ def _loop(
         """Plays the `chosen` matches from `at[0]` on, counts them there, and returns the hands.
 
         `shared` has the address of the tilt rule's block, and then of each kind's. If players have
-        blocks of their own, `personal` has a `SeatBlocks` for each chosen match and seat.
+        blocks of their own, `personal` has for each chosen match and seat the rule's, that of
+        the kind in play, and those of its other kinds.
         """
         terms, rng = Terms(*terms[:-1], rules_of(terms)), local_stream()
         hands = 0
@@ -144,7 +145,7 @@ def _loop(
             hands -= match.hands
             first = _blocks(match, 0, shared, personal, at[0])
             second = _blocks(match, 1, shared, personal, at[0])
-            log = open_log(buffer, first, second)
+            log = open_log(buffer, match, (first, second), terms.keeps_chance)
             seated = (ask, (first.strategy, 0, log)), (ask, (second.strategy, 1, log))
             tilt_rules = (call_rule, first.rule), (call_rule, second.rule)
             copy_state(match.rng, rng)
@@ -163,5 +164,5 @@ def _loop(
 def _blocks(match: MatchRecord, seat: int, shared: Ints, personal: Ints, place: int) -> SeatBlocks:
     if len(personal):
         own = personal[place, seat]
-        return SeatBlocks(own[0], own[1], own[2])
-    return SeatBlocks(shared[1 + match.kinds[seat]], 0, shared[0])
+        return SeatBlocks(own[0], own[1], own[1:])
+    return SeatBlocks(shared[0], shared[1 + match.kinds[seat]], shared[:0])

@@ -12,7 +12,7 @@ from pokerlab.abm.compiling.memory import Misfit
 from pokerlab.abm.compiling.stopping import Stopped, stoppably
 from pokerlab.abm.engine.compiled.blocks import Blocks
 from pokerlab.abm.engine.compiled.deciders import Code, compile_decider
-from pokerlab.abm.engine.compiled.log import SeatBlocks, new_log_buffer
+from pokerlab.abm.engine.compiled.log import new_log_buffer
 from pokerlab.abm.engine.compiled.loops import PlayMatches, engine_for
 from pokerlab.abm.engine.entrants.lineup import Lineup
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
@@ -28,8 +28,7 @@ Reasons = dict[Agent, str]  # why each of some strategies, rules or games runs a
 
 T = TypeVar("T")
 
-_STRATEGY, _WAITING, _RULE = _ROLES = range(len(SeatBlocks._fields))
-_NOBODYS = np.empty((0, 2, len(_ROLES)), np.int64)
+_NOBODYS = np.empty((0, 2, 2), np.int64)
 _NO_KIND = -2  # The tilt rule's place among the kinds is -1.
 
 
@@ -48,6 +47,7 @@ class CompiledMatches:
             blinds=np.array(terms.blinds, np.int64),
             is_random=np.array(terms.is_random),
             can_tilt=np.array(terms.can_tilt),
+            mood_kinds=np.array(terms.mood_kinds, np.int64),
         )
         deciders = [lineup.rule, *lineup.kinds]
         codes = [
@@ -56,7 +56,9 @@ class CompiledMatches:
         ]
         strategies: list[Code] = list(dict.fromkeys(filter(None, codes[1:])))
         strategies.sort(key=lambda code: code.name)  # So that any order shares one engine.
-        self._keeps_log = keeps_log = any(code.memory for code in strategies)
+        self._keeps_log = keeps_log = any(code.memory for code in strategies) or not is_built_in(
+            lineup.rule.agent
+        )
         self._engine: PlayMatches | None = None
         if codes[0] and strategies and game.play_hand not in interpreted_code:
             self._tailored = engine_for(game, self._terms, keeps_log, [codes[0], *strategies])
@@ -163,26 +165,23 @@ class CompiledMatches:
     def _personal_blocks(
         self, matches: Records, chosen: Ints, states: PlayerStates
     ) -> tuple[Ints, list[tuple[Blocks, Ints, Ints, Ints]]]:
-        """A `SeatBlocks` for each chosen match and seat. And for each kind: its players, the places
+        """For each chosen match and seat, the address of the rule's block, of the block of the
+        kind in play, and of those of its other kinds. And for each kind: its players, the places
         of their matches, and their blocks."""
         if not self._personal:
             return _NOBODYS, []
         players, terms = states.players_in(matches, chosen), self._terms
         own, now = matches["own_kinds"][chosen], matches["kinds"][chosen]
         can_tilt = np.asarray(terms.can_tilt)[own]
-        waiting = np.where(now != own, own, np.where(can_tilt, terms.tilt_into, _NO_KIND))
-        addresses = np.zeros((len(chosen), 2, len(_ROLES)), np.int64)
-        addresses[..., _STRATEGY], addresses[..., _RULE] = self._shared[1 + now], self._shared[0]
+        others = [np.where(can_tilt & (own != k), k, _NO_KIND) for k in self.lineup.tilt_kinds]
+        waiting = [np.where(kind != now, kind, _NO_KIND) for kind in (own, *others) if others]
+        kinds = np.stack([np.where(can_tilt, -1, _NO_KIND), now, *waiting], axis=-1)
+        addresses = np.zeros(kinds.shape, np.int64)
+        addresses[..., 0], addresses[..., 1] = self._shared[0], self._shared[1 + now]
         held: list[tuple[Blocks, Ints, Ints, Ints]] = []
         for index, blocks in self._personal:
-            if blocks.kind.game is None:
-                places, seats = np.nonzero(can_tilt)
-                roles = np.full(len(places), _RULE)
-            else:
-                places, seats = np.nonzero(
-                    (now == index) | (waiting == index) & blocks.kind.remembers
-                )
-                roles = np.where(now[places, seats] == index, _STRATEGY, _WAITING)
+            needed = kinds if blocks.kind.remembers else kinds[..., :2]
+            places, seats, roles = np.nonzero(needed == index)
             if len(places):
                 rows = np.ascontiguousarray(blocks.of(players[places, seats], states))
                 offsets = rows[0].nbytes * np.arange(len(rows))

@@ -1,6 +1,6 @@
 """A set-up with its names looked up: the kinds who may play, the tilt rule and the terms."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
@@ -9,12 +9,15 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+from pokerlab.abm.compiling.inspection import may_read
 from pokerlab.abm.engine.entrants.setup import MatchSetup
 from pokerlab.abm.kinds.files import FILE_NAME
 from pokerlab.abm.kinds.kind import Kind, kind_of, rule_of
 from pokerlab.abm.rules.marks import mark_of
 from pokerlab.abm.rules.match import Terms
-from pokerlab.abm.rules.tilt import heavy_losses
+from pokerlab.abm.rules.moods import OWN_KIND
+from pokerlab.abm.rules.tilt import TwoMoods, heavy_losses, mood_names
+from pokerlab.abm.values.arrays import Ints
 from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import key
 
@@ -43,7 +46,7 @@ def idle_tilts() -> Iterator[list[IdleTiltError]]:
 
 
 class Lineup:
-    """`kinds` has each entrant once, and then the kind that players tilt into if that is new.
+    """`kinds` has each entrant once, and then the kinds that players tilt into if those are new.
 
     `entrants` gives the place in `kinds` of each agent that was asked for.
     """
@@ -59,12 +62,15 @@ class Lineup:
         papers_rule = partial(heavy_losses, tilt_threshold=setup.tilt_threshold)
         self.rule = rule_of(setup.tilt if self.has_own_rule else papers_rule)
         mark = mark_of(self.rule.agent)
-        into = setup.tilt_into or (mark and mark.into) or "random"
-        tilt_into = self._enter(into) if setup.tilt else 0
+        assert mark
+        self.moods, self._names_its_moods = mark.moods or mood_names(TwoMoods), bool(mark.moods)
         if setup.tilt_into and not setup.tilt:
-            kind_of(into, self.game, setup.agents)
+            kind_of(setup.tilt_into, self.game, setup.agents)
+        into = [setup.tilt_into or each if setup.tilt else None for each in mark.into[1:]]
+        mood_kinds = [OWN_KIND if each is None else self._enter(each) for each in (None, *into)]
+        self.tilt_kinds = sorted(set(mood_kinds) - {OWN_KIND})  # that some mood hands play to
 
-        self.terms = self._terms(tilt_into)
+        self.terms = self._terms(mood_kinds)
         self._refuse_clashing_traits()
         if setup.tilt is True:
             self._refuse_idle_tilt()
@@ -81,7 +87,7 @@ class Lineup:
         place = wider._enter(spec, is_late=True)
         if place < len(self.kinds):
             return self, place
-        wider.terms = wider._terms(self.terms.tilt_into)
+        wider.terms = wider._terms(self.terms.mood_kinds)
         wider._refuse_clashing_traits()
         return wider, place
 
@@ -91,15 +97,16 @@ class Lineup:
 
     def kinds_of(self, own: int) -> set[int]:
         """The kinds that a player who starts as `own` can ever be."""
-        return {own, self.terms.tilt_into} if self.terms.can_tilt[own] else {own}
+        return {own, *self.tilt_kinds} if self.terms.can_tilt[own] else {own}
 
     def has_memory(self, own: int) -> bool:
         return any(self.kinds[kind].remembers for kind in self.kinds_of(own))
 
     def traits_of(self, own: int) -> list[Kind]:
         """The kinds, and the tilt rule, whose traits a player has who starts as `own`."""
-        tilted = [self.kinds[self.terms.tilt_into], self.rule] * bool(self.terms.can_tilt[own])
-        return [kind for kind in (self.kinds[own], *tilted) if kind.traits]
+        kinds = [self.kinds[kind] for kind in (own, *sorted(self.kinds_of(own) - {own}))]
+        rules = [self.rule] if self.terms.can_tilt[own] else []
+        return [kind for kind in (*kinds, *rules) if kind.traits]
 
     def _refuse_clashing_traits(self) -> None:
         for own in range(len(self.kinds)):
@@ -131,8 +138,9 @@ class Lineup:
             raise error
         found.append(error)
 
-    def _terms(self, tilt_into: int) -> Terms:
+    def _terms(self, mood_kinds: Sequence[int] | Ints) -> Terms:
         setup, may_tilt = self.setup, self._who_may_tilt()
+        unchanged = () if self._names_its_moods else self.tilt_kinds
         return Terms(
             stack=setup.stack,
             blinds=setup.blinds,
@@ -140,9 +148,10 @@ class Lineup:
             rules=self.game.rules(),
             is_random=[kind.is_random for kind in self.kinds],
             can_tilt=[
-                bool(setup.tilt) and may and k != tilt_into for k, may in enumerate(may_tilt)
+                bool(setup.tilt) and may and k not in unchanged for k, may in enumerate(may_tilt)
             ],
-            tilt_into=tilt_into,
+            mood_kinds=mood_kinds,
+            keeps_chance=may_read(self.rule.agent, "all_in_chance"),
         )
 
     def _enter(self, spec: object, is_late: bool = False) -> int:

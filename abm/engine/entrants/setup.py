@@ -88,7 +88,7 @@ class MatchSetup(Settings):
     )
     tilt: Annotated[Any, BeforeValidator(_switch_or_rule)] = Field(
         default=False,
-        description="Whether players tilt by the paper's rule, or your rule as FILE.py:NAME",
+        description="Whether players tilt by the paper's rule; or big_loss, or FILE.py:NAME",
     )
     tilt_threshold: Annotated[Share, WrapValidator(_or_trait)] = Field(
         default=0.5,

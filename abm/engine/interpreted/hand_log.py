@@ -1,5 +1,7 @@
 """Writes down one hand as Python plays it."""
 
+import math
+
 from pokerlab.abm.rules.hand import NOT_DEALT, Hand, Move
 from pokerlab.abm.rules.table import Table
 
@@ -7,14 +9,15 @@ from pokerlab.abm.rules.table import Table
 class HandLog:
     """A table's `Log`. Whoever asks the players adds their `moves`."""
 
-    def __init__(self) -> None:
+    def __init__(self, keeps_chance: bool = False) -> None:
+        self._keeps_chance = keeps_chance
         self.new_hand()
 
     def new_hand(self) -> None:
         self.cards: tuple[tuple[int, ...], tuple[int, ...]] = (), ()  # the button's come first
         self.board: tuple[int, ...] = ()
         self.moves: list[Move] = []
-        self._is_shown = False
+        self._is_shown, self._chance = False, math.nan
 
     def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
         self.cards = first, second
@@ -24,6 +27,15 @@ class HandLog:
 
     def showdown(self, board: tuple[int, ...] = ()) -> None:
         self.board, self._is_shown = board or self.board, True
+
+    def needs_chance(self) -> bool:
+        return self._keeps_chance
+
+    def record_chance(self, chance: float) -> None:
+        self._chance = chance
+
+    def showdown_and_chance(self) -> tuple[bool, float]:
+        return self._is_shown, self._chance
 
     def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
         self.new_hand()

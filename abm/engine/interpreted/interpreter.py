@@ -19,7 +19,8 @@ from pokerlab.abm.engine.user_code.cancelling import checkpoint
 from pokerlab.abm.engine.user_code.watchdog import Watch
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.rules.hand import GameSpot, Hand, Move, SeenMatch
-from pokerlab.abm.rules.match import MAX_HANDS, Standing, open_match, play_match
+from pokerlab.abm.rules.match import MAX_HANDS, open_match, play_match
+from pokerlab.abm.rules.moods import Standing
 from pokerlab.abm.rules.record import MATCH, NOBODY, MatchRecord
 from pokerlab.abm.rules.table import Table
 from pokerlab.abm.values.arrays import Records
@@ -70,7 +71,7 @@ class Interpreter(HandLog):
         players: Sequence[int] = (),
     ) -> None:
         """`players` are their numbers in `states`, if those are not the record's."""
-        super().__init__()
+        super().__init__(lineup.terms.keeps_chance)
         self._lineup, self._hands, self.watch = lineup, hands, watch or Watch()
         self._game_name = f"The game {lineup.game.name()}"
         values = {name: record[name].tolist() for name in _FIELDS}
@@ -133,7 +134,10 @@ class Interpreter(HandLog):
 
     def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
         if self._players or self._hands is not None:
-            hand = self.hand(table, button, chips, won, self.labels)
+            hand = self.hand(table, button, chips, won, self.labels)._replace(
+                players=tuple([player + 1 for player in self.match.players]),
+                moods=tuple([self._lineup.moods[mood] for mood in self.match.moods]),
+            )
             if self._hands is not None:
                 self._hands.append(hand)
             self._tell("after_hand", hand.seen_from)

@@ -51,8 +51,8 @@ class InterpretedMatches:
                 interpreter = Interpreter(
                     self._lineup, matches[index], states, None, watch, players
                 )
-                match, kinds = interpreter.match, list(interpreter.match.kinds)
-                while match.winner == NOBODY and match.hands < until and match.kinds == kinds:
+                match, moods = interpreter.match, list(interpreter.match.moods)
+                while match.winner == NOBODY and match.hands < until and match.moods == moods:
                     interpreter.play(until)
                 interpreter.store(matches[index])
 

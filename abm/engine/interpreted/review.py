@@ -14,7 +14,8 @@ from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.interpreted.hand_log import HandLog
 from pokerlab.abm.engine.interpreted.interpreter import Interpreter
 from pokerlab.abm.rules.hand import GameSpot, Hand, Move
-from pokerlab.abm.rules.match import Standing, button_of, level_of
+from pokerlab.abm.rules.match import button_of, level_of
+from pokerlab.abm.rules.moods import Standing
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.rules.table import Seat, Table
 
@@ -96,7 +97,10 @@ class _Reviewer(Interpreter):
         level = level_of(terms, self._number - 1)
         button = button_of(match.first_button, self._number - 1)
         stacks = self._chips, 2 * terms.stack - self._chips
-        first, second = (Seat(stacks[seat], (act, seat)) for seat in (button, 1 - button))
+        first, second = (
+            Seat(stacks[seat], (act, seat), match.players[seat] + 1, match.moods[seat])
+            for seat in (button, 1 - button)
+        )
         table = Table(level, self._number, terms.stack, terms.rules, log)
         gain = self._lineup.game.play_hand(first, second, table, _copied(self._streams[0]))
         return log.hand(table, button, self._chips, -gain if button else gain, self.labels)

@@ -9,7 +9,8 @@ from pokerlab.abm.compiling.stream import Stream
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import GameSpot
-from pokerlab.abm.rules.match import RECOVER, STAY, Standing
+from pokerlab.abm.rules.marks import Agent, mark_of
+from pokerlab.abm.rules.moods import RECOVER
 from pokerlab.abm.values.errors import AgentError
 from pokerlab.abm.values.reading import is_integer
 
@@ -23,7 +24,7 @@ def ask(kind: Kind, act: Callable[[GameSpot, Stream], int], seen: GameSpot, rng:
         failure = describe_failure(error, kind.function)
         raise AgentError(f"{kind.label} failed. {failure}\n{_situation(kind, seen)}") from error
     is_whole = is_integer(answer)
-    if is_whole and legality(kind.game_class)(seen, int(answer)):
+    if is_whole and legality(kind.game_class or kind.agent)(seen, int(answer)):
         return int(answer)
 
     rng.state0, rng.state1 = before
@@ -38,21 +39,28 @@ def ask(kind: Kind, act: Callable[[GameSpot, Stream], int], seen: GameSpot, rng:
 
 def _situation(kind: Kind, seen: GameSpot) -> str:
     legal = kind.game.describe_legal(seen) if kind.game else "STAY, TILT or RECOVER"
+    if moods := _own_moods(kind.agent):
+        legal += f", or a mood from 0 ({moods[0]}) to {len(moods) - 1} ({moods[-1]})"
     return f"Legal: {legal}.\nThe situation: {seen}"
 
 
+def legality(source: type[Game] | Agent) -> Callable[[GameSpot, int], bool]:
+    """The test of an action in this game, or of an answer of this tilt rule."""
+    if isinstance(source, type) and issubclass(source, Game):
+        return source.is_legal or _one_of(tuple(source.actions))
+    return _below(len(_own_moods(source)))
+
+
+def _own_moods(rule: Agent) -> tuple[str, ...]:
+    mark = mark_of(rule)
+    return mark.moods if mark else ()
+
+
 @cache
-def legality(game: type[Game] | None) -> Callable[[GameSpot, int], bool]:
-    """The test of a strategy's action, or of a tilt rule's answer."""
-    if game is None:
-        return _is_rules_answer
-    return game.is_legal or _one_of(tuple(game.actions))
+def _below(moods: int) -> Callable[[GameSpot, int], bool]:
+    return inlined(lambda standing, answer: RECOVER <= answer < moods)
 
 
-@inlined
-def _is_rules_answer(standing: Standing, answer: int) -> bool:
-    return RECOVER <= answer <= STAY
-
-
+@cache
 def _one_of(actions: tuple[int, ...]) -> Callable[[GameSpot, int], bool]:
     return inlined(lambda spot, action: action in actions)

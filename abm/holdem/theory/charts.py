@@ -39,7 +39,7 @@ def by_charts(spot: Spot, rng: Stream, table: Floats) -> int:
     chart = 2 * (stretch * points + point) + (BUTTON if spot.button else BIG_BLIND)
     entry = int(table[stretches + points + 169 * chart + spot.starting_hand])
     if spot.raises > 0:
-        total, most = (spot.pot + spot.to_call) // 2, spot.effective_stack
+        total, most = spot.bet, spot.effective_stack
         size = int(place_of_total(total, min(2 * spot.level, most), most) + 0.5)
         return CALL if entry >> size & 1 else FOLD
     action = entry >> SIZES

@@ -187,7 +187,7 @@ def _answer(
     later, way = divmod(rng.integers(24 * min(stretch.hands, 100)), 24)
     held = _CARDS[hand, way // 2]
     hole = int(held[way % 2]), int(held[1 - way % 2])
-    own, other = Seat(turn.chips, agent), Seat(2 * stretch.stack - turn.chips, agent)
+    own, other = Seat(turn.chips, agent, 2, 0), Seat(2 * stretch.stack - turn.chips, agent, 1, 0)
     button, big_blind = (own, other) if turn.betting.button else (other, own)
     table = Table(stretch.level, stretch.first + later, stretch.stack, stretch.rules, NoLog(0))
     before = rng.state0

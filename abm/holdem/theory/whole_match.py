@@ -8,7 +8,7 @@ import numpy as np
 from pokerlab.abm.compiling.stream import derive
 from pokerlab.abm.engine.probe import Probe
 from pokerlab.abm.engine.referee import Referee
-from pokerlab.abm.holdem.rules import Rules, small_blind
+from pokerlab.abm.holdem.rules import Rules, share_of_chips
 from pokerlab.abm.holdem.theory.charts import best_reply, chart_of
 from pokerlab.abm.holdem.theory.one_hand import Encounter
 from pokerlab.abm.holdem.theory.products import times
@@ -109,7 +109,7 @@ def _grid(stack: int, points: int) -> Ints:
 def _stretches(terms: Terms, by_hand: bool) -> list[Stretch]:
     """One for each level. An agent who looks at the hand's number gets more, and shorter ones."""
     rules = Rules(terms.rules.max_raises, terms.rules.small_blind)
-    smalls = [small_blind(int(level), rules.small_blind) for level in terms.blinds]
+    smalls = [share_of_chips(int(level), rules.small_blind) for level in terms.blinds]
     # Once the small blind takes a whole stack nobody acts, and all later levels are alike.
     last = max((step for step, small in enumerate(smalls, 1) if small < terms.stack), default=0)
     firsts = {1 + step * terms.hands_per_level for step in range(min(last + 1, len(smalls)))}
@@ -120,6 +120,6 @@ def _stretches(terms: Terms, by_hand: bool) -> list[Stretch]:
     stretches = []
     for first, end in pairwise([*(within[place] for place in kept), MAX_HANDS + 1]):
         level = level_of(terms, (first + end) // 2 - 1)
-        small = small_blind(level, rules.small_blind)
+        small = share_of_chips(level, rules.small_blind)
         stretches.append(Stretch(first, end - first, level, small, terms.stack, rules))
     return stretches

@@ -142,6 +142,8 @@ def _pair(
                 match.players[seat] = player
                 match.own_kinds[seat] = own_kinds[tournament, player]
                 match.opening_kinds[seat] = kinds[tournament, player]
+                match.opening_moods[seat] = match.opening_kinds[seat] != match.own_kinds[seat]
+                match.earlier_hands[seat] = match.opening_tilted_at[seat] = 0
             open_match(match, derive(round_seed, place), stack)
 
             is_mirror = match.kinds[0] == match.kinds[1]

@@ -37,6 +37,7 @@ def change_kind(record: np.void, seat: int, kind: int) -> None:
     if record["kinds"][seat] != kind:
         record["changed_at"][seat] = record["hands"]
     record["own_kinds"][seat] = record["kinds"][seat] = kind
+    record["moods"][seat] = 0
 
 
 def tell_of_forfeit(lineup: Lineup, record: np.void, winner: int, states: PlayerStates) -> None:

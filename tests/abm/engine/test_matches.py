@@ -17,7 +17,7 @@ from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.entrants.setup import MatchSetup
 from pokerlab.abm.engine.interpreted.interpreter import replay
 from pokerlab.abm.engine.referee import LONG_RUN, Referee
-from pokerlab.abm.rules.match import TILT, Standing
+from pokerlab.abm.rules.moods import TILT, Standing
 from pokerlab.abm.rules.record import Ending
 from pokerlab.abm.rules.tilt import heavy_losses
 from pokerlab.abm.rules.version import RULES_VERSION
