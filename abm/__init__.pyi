@@ -1,6 +1,7 @@
 from . import holdem, simplest
 from .compiling.stream import Stream
 from .engine.interpreted.outside import OutsideMatch
+from .models.base.model import PlayerModel
 from .models.evolution.model import Evolution
 from .models.season.model import Season
 from .models.tournament.model import Tournament
@@ -26,6 +27,7 @@ __all__ = [
     "Match",
     "OutsideMatch",
     "Player",
+    "PlayerModel",
     "PokerlabError",
     "Season",
     "Seat",

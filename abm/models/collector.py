@@ -1,12 +1,13 @@
 """Mesa's data collector, with the model's own tables and one row for each step."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
 from typing import Any, Self
 
 import mesa
 import pandas as pd
 
-from pokerlab.abm.models.reporters import Reporter, refuse_taken
+from pokerlab.abm.models.reporters import FINISHED, Reporter, refuse_taken
 from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import items
 
@@ -66,6 +67,24 @@ class Collector(mesa.DataCollector):
             by_row[len(self._steps) if times is None else time] = records
         self._steps.append(model.steps)
 
+    def end_step(self, model: mesa.Model) -> None:
+        """Sees to it that the step has its row, and that the row knows whether the run is over."""
+        if self._steps[-1:] != [model.steps]:
+            self.collect(model)
+        elif self.model_reporters.get(FINISHED) is is_finished:
+            self.model_vars[FINISHED][-1] = is_finished(model)
+
+    def _record_agents(self, model: mesa.Model) -> list[tuple[object, ...]]:
+        """An agent that lacks what others report, such as one that does not play, has None."""
+        now, reporters = getattr(model, "time", model.steps), self.agent_reporters.values()
+        agents = list(model.agents)
+        columns = [_reported(reporter, agents) for reporter in reporters]
+        return [(now, each.unique_id, *row) for each, *row in zip(agents, *columns, strict=True)]
+
+    def _record_agenttype(self, model: mesa.Model, agent_type: type) -> list[tuple[object, ...]]:
+        rows = super()._record_agenttype(model, agent_type)  # type: ignore[no-untyped-call]
+        return [tuple(map(_kept, row)) for row in rows]
+
     def add_column(self, name: str, reporter: Reporter, earlier: Callable[[int], object]) -> None:
         """In the middle of a run. `earlier` gives its value at each step that is past."""
         refuse_taken(name, self.model_vars)
@@ -86,6 +105,38 @@ class Collector(mesa.DataCollector):
         if table_name not in self._makers:
             raise unknown("table", table_name, [*self._makers, *self.tables])
         return self._makers[table_name]()
+
+
+def is_finished(model: mesa.Model) -> bool:
+    return not model.running
+
+
+def _reported(reporter: Callable[[mesa.Agent], object], agents: list[mesa.Agent]) -> list[object]:
+    """Raises if no agent has what the reporter asks for, since that is a mistake in it."""
+    values: list[object] = []
+    lacking: list[AttributeError] = []
+    for agent in agents:
+        try:
+            values.append(_kept(reporter(agent)))
+        except AttributeError as error:
+            cause = error.__cause__ or error  # Mesa 3.5 wraps the error of an attribute's name.
+            if getattr(cause, "obj", None) is not agent:
+                raise
+            values.append(None)
+            lacking.append(error)
+    if lacking and len(lacking) == len(agents):
+        raise lacking[0]
+    return values
+
+
+def _kept(value: object) -> object:
+    """Copies what may change later, which Mesa 3.3 keeps by reference. An agent stays itself."""
+    if type(value) in (list, tuple, set):
+        return type(value)(map(_kept, value))  # type: ignore[call-arg, call-overload]
+    if type(value) is dict:
+        return {name: _kept(each) for name, each in value.items()}
+    is_lasting = isinstance(value, str | int | float | mesa.Agent | mesa.Model | None)
+    return value if is_lasting else deepcopy(value)
 
 
 def _attributes(names: object, agents: Iterable[mesa.Agent]) -> dict[str, str]:

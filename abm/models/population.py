@@ -41,6 +41,22 @@ def read_population(value: object) -> dict[object, object]:
     return population
 
 
+def read_shares(value: object) -> dict[object, object]:
+    """Reads a population, and refuses one agent without a share.
+
+    That is what `mesa.batch_run` makes of each key of a dictionary.
+    """
+    if not (callable(value) or (isinstance(value, str) and value.strip() and "=" not in value)):
+        return read_population(value)
+    name = getattr(value, "__name__", value)
+    alone = f'"{name}=1"' if isinstance(value, str) else f"{{{name}: 1}}"
+    raise ValueError(
+        f"names an agent without its share. For a field of that one alone, write {alone}. For "
+        "batch_run, which splits a dictionary into its keys, put the dictionary in a list, or "
+        'write text such as "rational=0.25, random=rest"'
+    )
+
+
 def shares_of(population: Sequence[tuple[str, object]]) -> list[Fraction]:
     """Checks the share given for each label, and works out the one given as "rest"."""
     if not population:

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Container, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 from pokerlab.abm.compiling.inspection import describe_failure
 from pokerlab.abm.kinds import files
 from pokerlab.abm.values.errors import AgentError, InputError, PokerlabError
 from pokerlab.abm.values.reading import items
 
-if TYPE_CHECKING:
-    from pokerlab.abm.models.seeded import SeededModel
+Reporter = Callable[[Any], object]  # of a Mesa model
 
-Reporter = Callable[["SeededModel"], object]
+FINISHED = "finished"  # the column that is false in every row but the last of a whole run
 
 
 def read_reporters(value: object, taken: Container[str]) -> dict[str, Reporter]:
@@ -50,9 +49,7 @@ def named_reporters(value: object) -> dict[str, object]:
     return named
 
 
-def call_in(
-    model: "SeededModel", who: str, function: Callable[..., object], *given: object
-) -> object:
+def call_in(model: Any, who: str, function: Callable[..., object], *given: object) -> object:
     """Calls users' code in the middle of a run. If it fails, the error says where and when."""
     try:
         return function(*given)
@@ -65,5 +62,5 @@ def call_in(
         ) from error
 
 
-def _report(name: str, function: Reporter, model: "SeededModel") -> object:
+def _report(name: str, function: Reporter, model: Any) -> object:
     return call_in(model, f"The reporter {name}", function, model)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pokerlab.abm.models.reporters import read_reporters, refuse_taken
+from pokerlab.abm.models.reporters import FINISHED, read_reporters, refuse_taken
 from pokerlab.abm.values.errors import AgentError
 from pokerlab.abm.values.reading import Settings
 
@@ -138,4 +138,6 @@ def defaults_of(settings: type[Settings]) -> dict[str, object]:
 
 
 def last_row(model: "SeededModel") -> Row:
-    return {name: values[-1] for name, values in model.datacollector.model_vars.items()}
+    """Leaves out that it has finished, as every run of a sweep has."""
+    columns = model.datacollector.model_vars
+    return {name: values[-1] for name, values in columns.items() if name != FINISHED}

@@ -11,9 +11,10 @@ import numpy as np
 
 from pokerlab.abm.compiling.stream import new_seed
 from pokerlab.abm.models.arguments import one_seed, take_mesa_arguments
-from pokerlab.abm.models.collector import COLLECTOR_KEYS, Collector, Makers
+from pokerlab.abm.models.collector import COLLECTOR_KEYS, Collector, Makers, is_finished
 from pokerlab.abm.models.copying import reduced
-from pokerlab.abm.models.reporters import read_reporters
+from pokerlab.abm.models.interrupts import holding_interrupts
+from pokerlab.abm.models.reporters import FINISHED, read_reporters
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.player import Player
 from pokerlab.abm.values.display import facts_html
@@ -25,8 +26,8 @@ class SeededModel(mesa.Model):
     """`model.seed`, given as `rng` or as `seed`, makes the same run again.
 
     A model checks its `setup`, makes its players after `_admit`, and ends its `__init__` with
-    `_open`. Its `step` begins with `_notice_removals`, and ends by collecting. Only `step`
-    collects: with a row from `__init__` too, Mesa 3.3's `batch_run` misses the last one.
+    `_open`. Ctrl-C waits for the end of a step, and a step that has not collected is collected
+    after. With a row from `__init__` too, Mesa 3.3's `batch_run` would miss the last one.
     """
 
     setup: Settings
@@ -38,7 +39,8 @@ class SeededModel(mesa.Model):
     _no_newcomers: ClassVar[str]  # why, and what to do instead
     _fixed: ClassVar[tuple[str, ...]] = ()  # besides the keys
 
-    _inits_under_way = 0
+    _inits_under_way = _steps_begun = 0
+    _stopped_by = ""  # what ended a step halfway
     _is_dismantled = False  # It was stopped, and then lost a player that it cannot do without.
     _unwritable: frozenset[str] = frozenset()
 
@@ -52,11 +54,14 @@ class SeededModel(mesa.Model):
         self._collecting = {key: settings.pop(key) for key in COLLECTOR_KEYS if key in settings}
         self._last_id = self._head_count = 0
         self._admitted: Iterator[int] = iter(())
+        own = vars(self)
+        own["step"] = self._collected_step  # Mesa wraps this one, to count the steps.
         super().__init__(rng=self.seed)
+        self._counted_step, own["step"] = own["step"], self._whole_step
 
     def _open(self, columns: Mapping[str, object], reporters: object, tables: Makers) -> None:
         """Starts the collector, and fixes the settings."""
-        columns = {**columns, **read_reporters(reporters, taken=columns)}
+        columns = {**columns, FINISHED: is_finished, **read_reporters(reporters, taken=columns)}
         self.datacollector = self._collector = Collector.of(
             self, columns, tables, **self._collecting
         )
@@ -70,6 +75,42 @@ class SeededModel(mesa.Model):
         """Gives a new kind its column. `share` takes the model and the `kind`."""
         self._collector.add_column(f"{kind}_share", partial(share, kind=kind), earlier)
         vars(self)["kinds"] = [*self.kinds, kind]
+
+    # Steps
+
+    def run_model(self) -> None:
+        """Steps to the end. After Ctrl-C, call it again to go on as if nothing had happened."""
+        with holding_interrupts("this step") as hold:
+            while self.running and not hold.is_asked:
+                self.step()
+
+    def _whole_step(self, *args: object, **kwargs: object) -> None:
+        """Stands in for `step`. A step ends, or else the model refuses to go on from half of it."""
+        if self._stopped_by:
+            raise InputError(
+                f"Step {self._steps_begun} was stopped halfway by {self._stopped_by}, so the run "
+                f"cannot go on. Make the model again: rng={self.seed} gives the same run."
+            )
+        if self.running:
+            self._notice_removals()
+        with holding_interrupts("this step"):
+            try:
+                self._counted_step(*args, **kwargs)
+            except BaseException as error:
+                self._stopped_by = type(error).__name__
+                raise
+
+    def _collected_step(self, *args: object, **kwargs: object) -> None:
+        if not self.running:
+            return
+        self._steps_begun += 1
+        self._before_step()
+        type(self).step(self, *args, **kwargs)
+        if isinstance(self.datacollector, Collector):
+            self.datacollector.end_step(self)
+
+    def _before_step(self) -> None:
+        """Does what a subclass's `step` need not ask for."""
 
     # Agents
 
@@ -157,7 +198,7 @@ class SeededModel(mesa.Model):
         )
 
     def _is_harmless(self, name: str, value: object) -> bool:
-        """Whether a subclass is only with_logging its argument, or has its own use for the name."""
+        """Whether a subclass is only keeping its argument, or has its own use for the name."""
         if name in vars(self):
             return bool(vars(self)[name] is value or vars(self)[name] == value)
         try:

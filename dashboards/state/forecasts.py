@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
-from pokerlab.abm.models.tournament.setup import Roster
+from pokerlab.abm.models.roster import Roster
 from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
 from pokerlab.scenarios.skill_or_luck.forecast import Forecast, forecast
 

@@ -8,8 +8,8 @@ from pokerlab.abm import Game
 from pokerlab.abm.engine import MatchSetup
 from pokerlab.abm.models.population import shares_of
 from pokerlab.abm.models.registry import DEFAULT_MODEL, runs_of
+from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.models.runs import Runs
-from pokerlab.abm.models.tournament.setup import Roster
 from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import Seed, checked, word
 from pokerlab.dashboards.state.drafts import (

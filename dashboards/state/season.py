@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from pokerlab.abm import Season
+from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.models.season.history import SeasonHistory
 from pokerlab.abm.models.season.networks import as_lists
-from pokerlab.abm.models.tournament.setup import Roster
+from pokerlab.abm.models.season.tables import transitions
 from pokerlab.abm.values.arrays import Floats, Ints, Records
 from pokerlab.abm.values.errors import InputError
 from pokerlab.dashboards.state.drafts import Values
@@ -49,6 +50,7 @@ class Life(NamedTuple):
 class Standings(Steps[Season]):
     roster: Roster
     history: SeasonHistory
+    transitions: Records
     web: Web
     holders: list[Records]  # of the places that are drawn
     is_over: bool
@@ -61,8 +63,8 @@ class Standings(Steps[Season]):
         agent = self.model._players.get(player - 1)
         if agent is None:
             raise InputError(f"This season has had no player {player:,}.")
-        own = self.history.of(player - 1)
-        tables = own.entry_table(self.roster), own.transition_table(self.roster)
+        own = self.transitions[self.transitions["player"] == player - 1]
+        tables = self.history.of(player - 1).entry_table(self.roster), transitions(self.roster, own)
         return Life(player, agent.starting_kind, dict(agent.traits), *tables)
 
     def tournament(self, step: int) -> Snapshot:
@@ -84,14 +86,15 @@ class LiveSeason(Stepper[Season]):
         state, holders = self._model._state, list(self._holders)
         history = copy(state.history)
         history.tournaments = list(history.tournaments)
-        return Standings(*self._steps(), state.roster, history, self._web, holders, self.is_over)
+        past = state.field.roster, history, state.field.transitions.rows
+        return Standings(*self._steps(), *past, self._web, holders, self.is_over)
 
     def _note(self) -> None:
         state = self._model._state
         numbers = state.numbers[:MOST_PLACES]
         holders = np.empty(len(numbers), _HOLDER)
-        holders["player"], holders["kind"] = numbers + 1, state.kinds[numbers]
-        holders["is_tilted"] = state.kinds[numbers] != state.own_kinds[numbers]
+        holders["player"], holders["kind"] = numbers + 1, state.field.kinds[numbers]
+        holders["is_tilted"] = state.field.kinds[numbers] != state.field.own_kinds[numbers]
         holders["can_pay"] = state.can_pay[:MOST_PLACES]
         holders["bankroll"] = state.accounts["bankroll"][numbers]
         self._holders.append(holders)

@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from pokerlab.abm import Match, Player, Tournament
 from pokerlab.abm.models.reporters import read_reporters
+from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.models.tournament.records import match_at
-from pokerlab.abm.models.tournament.scheduler import Scheduler
-from pokerlab.abm.models.tournament.setup import Roster
 from pokerlab.abm.models.tournament.tables import TABLES
 from pokerlab.abm.rules.record import NOBODY, Ending
 from pokerlab.abm.values.errors import InputError
@@ -41,7 +40,7 @@ class Snapshot:
     sought_tilt_in_vain = False  # It was asked for the next tilt, and came to the end.
 
     def __init__(self, model: Tournament, reporters: list[str]) -> None:
-        self.scheduler = _frozen(model.scheduler)
+        self.scheduler = model.scheduler.snapshot()
         self.roster, self.seed = self.scheduler.bracket.roster, model.seed
         self.round, self.level, self.hands = model.round, model.level, model.hands
         self.alive, self.champion_kind = model.alive, model.champion_kind
@@ -218,18 +217,6 @@ def _carry_out(model: Tournament, change: Change) -> bool:
     for player in chosen:
         player.kind = change.kind
     return bool(chosen)
-
-
-def _frozen(scheduler: Scheduler) -> Scheduler:
-    """A copy of all that later steps would change."""
-    frozen = copy(scheduler)
-    frozen.rounds = [*scheduler.rounds[:-1], *(last.copy() for last in scheduler.rounds[-1:])]
-    frozen.transitions, frozen.alive = list(scheduler.transitions), scheduler.alive.copy()
-    frozen.bracket = copy(scheduler.bracket)
-    frozen.bracket.kinds = scheduler.bracket.kinds.copy()
-    frozen.bracket.own_kinds = scheduler.bracket.own_kinds.copy()
-    frozen.interventions = list(scheduler.interventions)
-    return frozen
 
 
 def _column(records: NDArray[Any]) -> Column:

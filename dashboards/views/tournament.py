@@ -8,7 +8,7 @@ from functools import partial
 from markupsafe import Markup
 from pydantic import Field
 
-from pokerlab.abm.models.tournament.setup import Roster
+from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.values.errors import InputError, PokerlabError
 from pokerlab.abm.values.reading import Settings, Whole
 from pokerlab.dashboards.state import tournament as live

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pokerlab.abm.engine import Pairing, Referee, checkpoint, derive
+from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.models.tournament.bracket import Bracket
-from pokerlab.abm.models.tournament.setup import Roster
 from pokerlab.abm.rules.record import Ending
 from pokerlab.abm.values.arrays import Floats
 from pokerlab.abm.values.reading import MAX_SEED

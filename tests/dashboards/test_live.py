@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from pokerlab.abm import Player, Tournament, holdem
-from pokerlab.abm.models.tournament.setup import Roster, TournamentSetup
+from pokerlab.abm.models.roster import Roster
+from pokerlab.abm.models.tournament.setup import TournamentSetup
 from pokerlab.dashboards.state.changes import script
 from pokerlab.dashboards.state.evolution import LiveEvolution
 from pokerlab.dashboards.state.forecasts import forecaster

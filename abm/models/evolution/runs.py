@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from pokerlab.abm.kinds.games import game_class
 from pokerlab.abm.models.evolution.setup import EvolutionSetup
+from pokerlab.abm.models.interrupts import interrupting_at_once
 from pokerlab.abm.models.runs import Row, Runs, last_row
 from pokerlab.abm.simplest.game import Simplest
 from pokerlab.abm.values.errors import InputError
@@ -42,5 +43,6 @@ class EvolutionRuns(Runs):
 
     def _play_model(self, seed: int) -> tuple["SeededModel", Row]:
         model = self.open(self._settings, seed)
-        model.run_model()
+        with interrupting_at_once():
+            model.run_model()
         return model, last_row(model)

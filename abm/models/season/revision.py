@@ -6,7 +6,8 @@ import numpy as np
 
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.models import imitation
-from pokerlab.abm.models.season.history import Cause, Gift
+from pokerlab.abm.models.base.transitions import Cause
+from pokerlab.abm.models.season.history import Gift
 from pokerlab.abm.models.season.networks import Links
 from pokerlab.abm.models.season.state import SeasonState
 from pokerlab.abm.rules.record import NOBODY
@@ -32,23 +33,21 @@ def revise(state: SeasonState, links: Links | None, rng: np.random.Generator) ->
         return
     players, kinds, sources = choices = _choose(state, present, links, rng)
     gifts = _new_traits(state, choices)
-    changes = (state.kinds[players] != kinds) | (state.own_kinds[players] != kinds)
+    changes = (state.field.kinds[players] != kinds) | (state.field.own_kinds[players] != kinds)
     changes |= np.isin(players, [gift.player for gift in gifts])
     players, kinds, sources = players[changes], kinds[changes], sources[changes]
 
     mutated = sources >= _FIRST_STRANGER
-    state.history.note(
-        state.step,
+    state.field.change_kinds(
         players,
-        old_kind=state.kinds[players],
-        new_kind=kinds,
+        kinds,
+        step=state.step,
         other=np.where(mutated, NOBODY, sources),
         cause=np.where(mutated, Cause.MUTATION, Cause.IMITATION),
     )
-    state.own_kinds[players] = state.kinds[players] = kinds
     state.history.gifts += gifts
     for _, player, kind, traits in gifts:
-        state.states.give(player, kind, traits)
+        state.field.states.give(player, kind, traits)
 
 
 def _choose(
@@ -69,7 +68,9 @@ def _choose(
     copied, mutants = state.numbers[others[copies]], places[mutates]
     return _Revisions(
         state.numbers[np.concatenate([lookers[copies], mutants])],
-        np.concatenate([state.kinds[copied], rng.choice(state.roster.entrants, len(mutants))]),
+        np.concatenate(
+            [state.field.kinds[copied], rng.choice(state.field.roster.entrants, len(mutants))]
+        ),
         np.concatenate([copied, _FIRST_STRANGER + state.step * setup.players + mutants]),
     )
 
@@ -82,13 +83,15 @@ def _winnings(state: SeasonState, places: Ints) -> Floats:
 
 def _new_traits(state: SeasonState, choices: _Revisions) -> list[Gift]:
     def traits(kind: Kind, players: Ints) -> list[dict[str, float]]:
-        columns = {name: each.tolist() for name, each in state.states.traits(kind, players).items()}
+        columns = {
+            name: each.tolist() for name, each in state.field.states.traits(kind, players).items()
+        }
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     gifts = []
     for own in np.unique(choices.kinds).tolist():
         players, _, sources = (each[choices.kinds == own] for each in choices)
-        for kind in state.roster.traits_of(own):
+        for kind in state.field.roster.traits_of(own):
             rows = zip(players.tolist(), traits(kind, players), traits(kind, sources), strict=True)
             gifts += [
                 Gift(state.step, player, kind, new) for player, old, new in rows if old != new

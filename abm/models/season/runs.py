@@ -2,33 +2,32 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING
+from typing import Any, ClassVar
 
 import numpy as np
 
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
-from pokerlab.abm.models.runs import Columns, Row, Runs, last_row
+from pokerlab.abm.models.base.runs import FieldRuns
+from pokerlab.abm.models.runs import Row
 from pokerlab.abm.models.season.networks import as_lists
 from pokerlab.abm.models.season.setup import SeasonSetup
 from pokerlab.abm.models.season.state import luck_of, opening_kinds
 from pokerlab.abm.models.season.tables import COLUMNS, check_names
 from pokerlab.abm.models.tournament.bracket import Bracket
-from pokerlab.abm.models.tournament.runs import TournamentRuns
+from pokerlab.abm.models.tournament.runs import coin_notices, tournaments_at_once
 from pokerlab.abm.values.arrays import Ints
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import MAX_SEED
 
-if TYPE_CHECKING:
-    from pokerlab.abm.models.season.model import Season
 
-
-class SeasonRuns(TournamentRuns):
+class SeasonRuns(FieldRuns):
     """A row is the model's own columns at its last step, and each starting kind's return."""
 
     model = "pokerlab.abm.models.season.model:Season"
     noun = "season"
     setup_class = SeasonSetup
+    sweep_defaults: ClassVar = {"mirror": "coin"}
+    has_champion = False
     tallies = ("step", "hands", "money_in", "money_out")
     headlines = ("_return", "_share")
     columns = tuple(name for name in COLUMNS if name not in ("seed", "champion_kind"))
@@ -38,7 +37,6 @@ class SeasonRuns(TournamentRuns):
     def _set_up(self, other_keys: Sequence[str]) -> None:
         super()._set_up(other_keys)
         check_names(self.roster)
-        self.kinds = ()  # A season has no one champion.
 
     @classmethod
     def bounds(cls, column: str, players: int) -> tuple[float, float]:
@@ -48,24 +46,11 @@ class SeasonRuns(TournamentRuns):
         return own.get(column) or super().bounds(column, players)
 
     @property
-    def batch(self) -> int:
-        return 1
-
-    @property
-    def is_compiled(self) -> bool:
-        return super().compile()
-
-    @property
     def is_fresh(self) -> bool:
         """Whether players of a kind are all alike, and begin each tournament as they first did."""
         roster, setup = self.roster, self.setup
         differ = any(roster.has_memory(own) or roster.traits_of(own) for own in roster.entrants)
         return not (differ or setup.revision or (setup.tilt and setup.tilt_lasts == "season"))
-
-    def compile(self) -> bool:
-        """Its matches may be compiled, but between them it runs as Python."""
-        _ = self.is_compiled
-        return False
 
     def check(self, seeds: Iterable[int]) -> None:
         """Of the first players. Newcomers and mutants are checked when they draw."""
@@ -75,19 +60,13 @@ class SeasonRuns(TournamentRuns):
                 for own in self.roster.entrants:
                     states.check_traits(self.roster, own, np.flatnonzero(kinds == own))
 
-    def __call__(self, seeds: Sequence[int]) -> Columns:
-        """Always through the Mesa model."""
-        return Runs.__call__(self, seeds)
+    def notices(self) -> list[str]:
+        return super().notices() + coin_notices(self.roster, self._settings, self.reporters)
 
     def describe(self) -> dict[str, object]:
         network = self.setup.network
         written = network if isinstance(network, str | None) else as_lists(network)
         return super().describe() | {"network": written}
-
-    def played(self, seed: int) -> "Season":
-        model: Season = resolve_name(self.model)._of(self.setup, self.roster, self._referee, seed)
-        model.run_model()
-        return model
 
     def finishes(self, own: int, seed: int) -> Ints:
         """Of a season that nobody misses a step of: a row for each step, and a column for each
@@ -103,7 +82,8 @@ class SeasonRuns(TournamentRuns):
     def _finishes_at_once(self, own: int, seed: int) -> Ints:
         """Tournaments that owe nothing to each other are played side by side, which is quicker."""
         rng, found = luck_of(seed, 0), []
-        seeds, size = rng.integers(MAX_SEED, size=self.setup.steps).tolist(), super().batch
+        seeds = rng.integers(MAX_SEED, size=self.setup.steps).tolist()
+        size = tournaments_at_once(self._referee, self.setup.players)
         for first in range(0, len(seeds), size):
             bracket = Bracket(self.roster, some := seeds[first : first + size])
             finishes = np.zeros(bracket.own_kinds.shape, np.int8)
@@ -118,9 +98,8 @@ class SeasonRuns(TournamentRuns):
         # By seat, the first of a kind would have the byes, and the second for its opponent.
         return rng.permuted(np.concatenate(found), axis=1)
 
-    def _play_model(self, seed: int) -> tuple["Season", Row]:
-        model = self.played(seed)
-        row = last_row(model)
+    def _play_model(self, seed: int) -> tuple[Any, Row]:
+        model, row = super()._play_model(seed)
         del row["champion_kind"]
         players = model.datacollector.get_table_dataframe("players")
         for kind in (self.roster.labels[own] for own in self.roster.entrants):

@@ -5,13 +5,14 @@ A player has a number, which is never given again, and a place, which a newcomer
 
 import numpy as np
 
-from pokerlab.abm.engine.entrants.player_states import PlayerStates
-from pokerlab.abm.engine.referee import Referee
-from pokerlab.abm.models.season.history import ENTRY, RESULT, Cause, Played, SeasonHistory, checksum
+from pokerlab.abm.models.base.field import FieldState
+from pokerlab.abm.models.base.matches import results_of
+from pokerlab.abm.models.base.transitions import Cause
+from pokerlab.abm.models.roster import Roster
+from pokerlab.abm.models.season.history import ENTRY, Played, SeasonHistory, checksum
 from pokerlab.abm.models.season.prizes import payouts
 from pokerlab.abm.models.season.setup import SeasonSetup
 from pokerlab.abm.models.tournament.bracket import Bracket
-from pokerlab.abm.models.tournament.setup import Roster
 from pokerlab.abm.rules.record import NOBODY, Ending
 from pokerlab.abm.values.arrays import Bools, Floats, Ints, Records
 from pokerlab.abm.values.reading import MAX_SEED
@@ -26,19 +27,15 @@ _ROUNDING = 1e-9  # of a buy-in, so that a bankroll of 0.3 pays for three of 0.1
 
 
 class SeasonState:
-    def __init__(
-        self, setup: SeasonSetup, roster: Roster, referee: Referee, states: PlayerStates
-    ) -> None:
-        self.setup, self.roster, self.referee, self.states = setup, roster, referee, states
+    def __init__(self, setup: SeasonSetup, field: FieldState) -> None:
+        self.setup, self.field = setup, field
         self.history = SeasonHistory()
         self.numbers = np.zeros(setup.players, np.int64)  # of each place's last holder
-        # These three are by number, with room for more.
-        self.accounts = np.zeros(0, _ACCOUNT)
-        self.own_kinds, self.kinds = np.zeros(0, np.int16), np.zeros(0, np.int16)
+        self.accounts = np.zeros(0, _ACCOUNT)  # by number, with room for more
         # For each place, the buy-ins won in each of the latest steps. NaN where it did not play.
         self.form = np.full((setup.players, min(setup.memory, setup.steps)), np.nan)
         self.money_in = self.money_out = self.house = 0.0
-        self.hands = self.gone_broke = 0
+        self.gone_broke = 0
 
     @property
     def step(self) -> int:
@@ -64,17 +61,12 @@ class SeasonState:
     def has_left(self, number: int) -> bool:
         return bool(self.accounts["left"][number] != NOBODY)
 
-    def admit(self, places: Ints, numbers: Ints, kinds: Ints) -> None:
+    def admit(self, places: Ints, numbers: Ints) -> None:
         if numbers[-1] >= len(self.accounts):
             size = int(numbers[-1]) + 1 + len(self.accounts) // 2
             self.accounts = np.resize(self.accounts, size)
-            self.own_kinds, self.kinds = (
-                np.resize(self.own_kinds, size),
-                np.resize(self.kinds, size),
-            )
         self.accounts[numbers] = (self.setup.bankroll, 0.0, 0, self.step, NOBODY, 0, 0)
         self.accounts["place"][numbers], self.numbers[places] = places, numbers
-        self.own_kinds[numbers] = self.kinds[numbers] = kinds
         self.form[places] = np.nan
         self.money_in += self.setup.bankroll * len(numbers)
 
@@ -91,22 +83,22 @@ class SeasonState:
 
     def play(self, rng: np.random.Generator) -> Records:
         """One tournament, among all who can pay. Returns their entries."""
-        setup, accounts = self.setup, self.accounts
+        setup, accounts, field = self.setup, self.accounts, self.field
         places = rng.permutation(np.flatnonzero(self.can_pay))
         seed, numbers = int(rng.integers(MAX_SEED)), self.numbers[places]
         entries = np.zeros(len(places), ENTRY)
-        entries["player"], entries["kind"] = numbers, self.kinds[numbers]
-        entries["own_kind"] = self.own_kinds[numbers]
-        before, noted = accounts["bankroll"][numbers], self.history.transitions
+        entries["player"], entries["kind"] = numbers, field.kinds[numbers]
+        entries["own_kind"] = field.own_kinds[numbers]
+        before, noted, hands = accounts["bankroll"][numbers], field.transitions.count, field.hands
         accounts["bankroll"][numbers] = entries["bankroll"] = np.maximum(before - setup.buy_in, 0)
         try:
             rounds = self._play_rounds(seed, numbers)
         except BaseException:  # A tournament that fails, or is interrupted, costs nobody anything.
-            accounts["bankroll"][numbers], self.kinds[numbers] = before, entries["kind"]
-            self.history.transitions = noted
+            accounts["bankroll"][numbers], field.kinds[numbers] = before, entries["kind"]
+            field.transitions.count, field.hands = noted, hands
             raise
 
-        results = np.concatenate([each[list(RESULT.names or ())].astype(RESULT) for each in rounds])
+        results = np.concatenate(list(map(results_of, rounds)))
         entries["finish"] = _finishes(results, numbers)
         prizes = payouts(setup.prizes, len(places), setup.rake)
         won = prizes[entries["finish"]]
@@ -117,49 +109,27 @@ class SeasonState:
         self.house += setup.rake * setup.buy_in * len(places)
         latest = self.form[:, self.step % self.form.shape[1]]
         latest[:], latest[places] = np.nan, won - 1
-        self.hands += int(results["hands"].sum())
         self.gone_broke += len(places) - int(self.can_pay.sum())
         played = Played(seed, entries, results, prizes * setup.buy_in, checksum(rounds))
         self.history.tournaments.append(played)
         return entries
 
     def recover(self, rng: np.random.Generator) -> None:
-        numbers = self.numbers[self.is_held]
-        tilted = numbers[self.kinds[numbers] != self.own_kinds[numbers]]
+        field, numbers = self.field, self.numbers[self.is_held]
+        tilted = numbers[field.kinds[numbers] != field.own_kinds[numbers]]
         if self.setup.tilt_lasts == "season":
             tilted = tilted[rng.random(len(tilted)) < self.setup.recovery]
-        old, new = self.kinds[tilted], self.own_kinds[tilted]
-        self.history.note(self.step, tilted, old_kind=old, new_kind=new, cause=Cause.RECOVERY)
-        self.kinds[tilted] = new
+        field.change_kinds(tilted, field.own_kinds[tilted], step=self.step, cause=Cause.RECOVERY)
 
     def _play_rounds(self, seed: int, numbers: Ints) -> list[Records]:
-        bracket, rounds = Bracket.among(self.roster, seed, numbers, self.own_kinds, self.kinds), []
-        for transitions in bracket.round_by_round(self.referee, self.states):
-            rounds.append(bracket.matches[0])
-            if len(transitions):
-                self._note_tilt(bracket.round, bracket.matches[0], transitions)
+        bracket, rounds = Bracket.among(self.field, seed, numbers), []
+        while not bracket.is_over:
+            bracket.pair()
+            rounds.append(matches := bracket.matches[0])
+            self.field.play(matches, self.step + 1, bracket.round)
+            self.field.note_recoveries(matches, self.step + 1, bracket.round)
+            bracket.advance()
         return rounds
-
-    def _note_tilt(self, round: int, matches: Records, found: Records) -> None:
-        players, tilts = matches["players"], found["new_kind"] == self.roster.terms.tilt_into
-        self.history.note(
-            self.step + 1,
-            players[found["match"], found["seat"]],
-            other=players[found["match"], 1 - found["seat"]],
-            round=round,
-            cause=np.where(tilts, Cause.TILT, Cause.RECOVERY),
-            **{name: found[name] for name in ("hand", "old_kind", "new_kind")},
-        )
-        if self.setup.tilt_lasts == "match":
-            tilted = matches["kinds"] != matches["own_kinds"]
-            self.history.note(
-                self.step + 1,
-                players[tilted],
-                round=round,
-                cause=Cause.RECOVERY,
-                old_kind=matches["kinds"][tilted],
-                new_kind=matches["own_kinds"][tilted],
-            )
 
 
 def opening_kinds(roster: Roster, seed: int) -> Ints:

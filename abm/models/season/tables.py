@@ -1,16 +1,16 @@
 """A season's columns, and its tables: by player, by entry, by match and by transition."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
 from pokerlab.abm.compiling.inspection import members_of
 from pokerlab.abm.engine.entrants.lineup import Lineup
+from pokerlab.abm.models.base.transitions import transition_table
 from pokerlab.abm.models.season.state import SeasonState
-from pokerlab.abm.rules.player import Player
 from pokerlab.abm.rules.record import NOBODY
-from pokerlab.abm.values.arrays import Floats
+from pokerlab.abm.values.arrays import Floats, Records
 from pokerlab.abm.values.errors import InputError
 
 COLUMNS = (
@@ -38,26 +38,27 @@ def check_names(lineup: Lineup) -> None:
             )
 
 
-def _players(state: SeasonState, players: Mapping[int, Player]) -> pd.DataFrame:
-    """With those who have left."""
-    numbers = np.array(list(players))
+def transitions(lineup: Lineup, rows: Records) -> pd.DataFrame:
+    """A change between two tournaments counts to the one before, and has no round or hand."""
+    unused = ["place", "chips", "opponent_kind"]
+    return transition_table(lineup, rows).drop(columns=unused).rename(columns={"opponent": "other"})
+
+
+def _players(state: SeasonState) -> pd.DataFrame:
+    """Has those who have left too."""
+    numbers = np.arange(state.numbers.max() + 1)
     accounts = state.accounts[numbers]
-    return pd.DataFrame(
-        {
-            "player": numbers + 1,
-            "starting_kind": [player.starting_kind for player in players.values()],
-            "kind": np.array(state.roster.labels)[state.kinds[numbers]],
-            "alive": [player.alive for player in players.values()],
-            **{name: accounts[name] for name in _OF_ACCOUNTS},
-            "left": pd.arrays.IntegerArray(accounts["left"].copy(), accounts["left"] == NOBODY),
-            **state.states.trait_columns(state.roster, numbers, state.own_kinds[numbers]),
-        }
-    )
+    columns = {
+        "alive": state.field.alive[numbers],
+        **{name: accounts[name] for name in _OF_ACCOUNTS},
+        "left": pd.arrays.IntegerArray(accounts["left"].copy(), accounts["left"] == NOBODY),
+    }
+    return state.field.player_table(numbers, columns)
 
 
-TABLES: dict[str, Callable[[SeasonState, Mapping[int, Player]], pd.DataFrame]] = {
+TABLES: dict[str, Callable[[SeasonState], pd.DataFrame]] = {
     "players": _players,
-    "entries": lambda state, _: state.history.entry_table(state.roster),
-    "matches": lambda state, _: state.history.match_table(state.roster),
-    "transitions": lambda state, _: state.history.transition_table(state.roster),
+    "entries": lambda state: state.history.entry_table(state.field.roster),
+    "matches": lambda state: state.history.match_table(state.field.roster),
+    "transitions": lambda state: transitions(state.field.roster, state.field.transitions.rows),
 }

@@ -5,20 +5,21 @@ own from a season. Neighbours meet.
 """
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import Self
 
 import numpy as np
 
 from pokerlab.abm.compiling.jit import compiled
-from pokerlab.abm.compiling.stream import STREAM, below, derive, start
+from pokerlab.abm.compiling.stream import derive
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.referee import Referee
-from pokerlab.abm.models.tournament.setup import Roster
+from pokerlab.abm.models.base.field import FieldState, update_kinds
+from pokerlab.abm.models.roster import Roster
+from pokerlab.abm.models.tournament.setup import is_coin
 from pokerlab.abm.rules.match import MAX_HANDS, open_match
-from pokerlab.abm.rules.record import MATCH, NOBODY, Ending
+from pokerlab.abm.rules.record import MATCH, Ending
 from pokerlab.abm.values.arrays import Bools, Ints, Records
-
-_SEATING = 0  # The part of a tournament's seed that seats it. Round r takes part r.
 
 # What each tournament's finished rounds add up to.
 TALLY = np.dtype(
@@ -30,29 +31,37 @@ class Bracket:
     """One tournament for each seed. Arrays have a row for each tournament."""
 
     def __init__(self, roster: Roster, seeds: Sequence[int]) -> None:
-        unseated = np.repeat(np.arange(len(roster.counts), dtype=np.int16), roster.counts)
-        own_kinds = np.tile(unseated, (len(seeds), 1))
-        _seat(own_kinds, np.array(seeds, np.int64), np.zeros(1, STREAM))
-        seats = np.tile(np.arange(len(unseated), dtype=np.int32), (len(seeds), 1))
+        own_kinds = roster.seated(seeds)
+        seats = np.tile(np.arange(own_kinds.shape[1], dtype=np.int32), (len(seeds), 1))
         self._begin(roster, seeds, seats, own_kinds, own_kinds.copy())
 
     @classmethod
-    def among(cls, roster: Roster, seed: int, seats: Ints, own_kinds: Ints, kinds: Ints) -> Self:
-        """One tournament, of the players whose numbers are in `seats`. It writes to `kinds`."""
-        bracket = cls.__new__(cls)
-        bracket._begin(roster, [seed], seats.astype(np.int32)[None], own_kinds[None], kinds[None])
+    def among(cls, field: FieldState, seed: int, seats: Ints) -> Self:
+        """Returns one tournament of a model's players, whose matches the field is to play."""
+        bracket, survivors = cls.__new__(cls), seats.astype(np.int32)[None]
+        bracket._begin(field.roster, [seed], survivors, field.own_kinds, field.kinds)
         return bracket
 
     def _begin(
         self, roster: Roster, seeds: Sequence[int], seats: Ints, own_kinds: Ints, kinds: Ints
     ) -> None:
         self.roster, self._seeds = roster, np.array(seeds, np.int64)
-        self.survivors, self.own_kinds, self.kinds = seats, own_kinds, kinds
+        self.survivors, self._own_kinds, self._kinds = seats, own_kinds, kinds
         self.rounds = (seats.shape[1] - 1).bit_length()
         self.tally = np.zeros(len(seeds), TALLY)
         self.transitions = np.zeros(len(seeds), np.int64)
         self.round = 0
         self.matches = np.zeros((len(seeds), 0), MATCH)
+
+    # A field's arrays are kept as they are, since a view would not be one in a model's copy.
+
+    @property
+    def own_kinds(self) -> Ints:
+        return np.atleast_2d(self._own_kinds)
+
+    @property
+    def kinds(self) -> Ints:
+        return np.atleast_2d(self._kinds)
 
     @property
     def is_over(self) -> bool:
@@ -61,6 +70,12 @@ class Bracket:
     @property
     def champion_kinds(self) -> Ints:
         return np.take_along_axis(self.kinds, self.survivors, axis=1)[:, 0]
+
+    def snapshot(self, field: FieldState) -> Self:
+        """Returns a copy that reads its kinds from a snapshot of its field."""
+        twin = copy(self)
+        twin._own_kinds, twin._kinds = field.own_kinds, field.kinds
+        return twin
 
     def check_traits(self, states: PlayerStates) -> None:
         """Refuses a draw that its parameter cannot take."""
@@ -87,7 +102,7 @@ class Bracket:
         # Not np.zeros: clearing the records would take as long as filling them does.
         self.matches = np.empty((len(self._seeds), 2 ** (self.rounds - self.round)), MATCH)
         players = self.survivors, self.own_kinds, self.kinds
-        coins = np.array([self.roster.is_coin(own) for own in range(len(self.roster.kinds))])
+        coins = np.array([is_coin(self.roster, own) for own in range(len(self.roster.kinds))])
         _pair(self.matches, *players, coins, self._seeds, self.round, self.roster.terms.stack)
 
     def play(self, referee: Referee, states: PlayerStates, until: int = MAX_HANDS) -> Records:
@@ -96,25 +111,13 @@ class Bracket:
         tournaments = transitions["match"] // self.matches.shape[1]
         self.transitions += np.bincount(tournaments, minlength=len(self._seeds))
         if len(transitions) or self.roster.setup.tilt_lasts == "match":
-            _update_kinds(self.matches, self.kinds, self.roster.setup.tilt_lasts == "match")
+            update_kinds(self.matches, self.kinds, self.roster.setup.tilt_lasts == "match")
         return transitions
 
     def advance(self) -> None:
         """Sends the winners on, once every match of the round has one."""
         self.survivors = np.empty(self.matches.shape, np.int32)
         _advance(self.matches, self.survivors, self.tally)
-
-
-@compiled
-def _seat(kinds: Ints, seeds: Ints, streams: Records) -> None:
-    """Fisher and Yates's shuffle."""
-    rng = streams[0]
-    for tournament in range(len(seeds)):
-        start(rng, derive(seeds[tournament], _SEATING))
-        seats = kinds[tournament]
-        for seat in range(len(seats) - 1, 0, -1):
-            other = below(rng, seat + 1)
-            seats[seat], seats[other] = seats[other], seats[seat]
 
 
 @compiled
@@ -151,16 +154,6 @@ def _pair(
                 match.winner, match.ending = 0, Ending.BYE.value
             elif is_mirror and coins[match.own_kinds[0]] and coins[match.own_kinds[1]]:
                 match.winner, match.ending = match.first_button, Ending.COIN.value
-
-
-@compiled
-def _update_kinds(matches: Records, kinds: Ints, tilt_ends_with_match: bool) -> None:
-    for tournament in range(len(matches)):
-        for match in matches[tournament]:
-            recovers = tilt_ends_with_match and match.winner != NOBODY
-            for seat in range(2):
-                kind = match.own_kinds[seat] if recovers else match.kinds[seat]
-                kinds[tournament, match.players[seat]] = kind
 
 
 @compiled

@@ -18,8 +18,8 @@ class Moment(NamedTuple):
     seat: int
     hand: int  # hands played so far
     chips: int
-    opponent: int
-    opponent_kind: int
+    other: int  # the opponent
+    other_kind: int
 
 
 class Intervention(NamedTuple):

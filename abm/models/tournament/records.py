@@ -35,7 +35,7 @@ class Match:
     def replay(self, limit: int | None = None) -> list[Hand]:
         """The hands, or the first `limit` of them, played again from the match's seed."""
         shown = self.hands if limit is None else min(limit, self.hands)
-        states = self._scheduler.states.afresh()
+        states = self._scheduler.field.states.afresh()
         return _Rerun(self._scheduler, states).play(self.round, self.place, shown)
 
 
@@ -113,12 +113,14 @@ class _Rerun:
     def _play_on(self, records: Records, until: int, shown: int) -> list[Hand]:
         hands = list(resume(self._lineup, records[0], self._states, min(until, shown)))
         if records[0]["hands"] < until:
-            self._scheduler.referee.play(records, self._states, until)
+            self._scheduler.field.referee.play(records, self._states, until)
         return hands
 
     def _ever_remembers(self, player: int) -> bool:
         given = [each.new_kind for _, each in self._interventions[player]]
-        return any(map(self._lineup.has_memory, [self._scheduler.starting_kinds[player], *given]))
+        return any(
+            map(self._lineup.has_memory, [self._scheduler.field.starting_kinds[player], *given])
+        )
 
 
 _MUST_AGREE = ("hands", "chips", "trail", "kinds", "rng")

@@ -1,12 +1,12 @@
-"""Drives a tournament's rounds and blind levels, and keeps its Mesa agents up to date."""
+"""Drives a tournament's rounds and blind levels, and tells its Mesa agents who is in."""
 
 from collections.abc import Mapping
+from copy import copy
+from typing import Self
 
 import numpy as np
 
-from pokerlab.abm.engine.entrants.player_states import PlayerStates
-from pokerlab.abm.engine.referee import Referee
-from pokerlab.abm.models.players import show_kind
+from pokerlab.abm.models.base.field import FieldState
 from pokerlab.abm.models.tournament.bracket import Bracket
 from pokerlab.abm.models.tournament.interventions import (
     Intervention,
@@ -14,12 +14,11 @@ from pokerlab.abm.models.tournament.interventions import (
     change_kind,
     tell_of_forfeit,
 )
-from pokerlab.abm.models.tournament.setup import Roster
 from pokerlab.abm.rules.attributes import keep
 from pokerlab.abm.rules.match import MAX_HANDS, level_of
 from pokerlab.abm.rules.player import Player
 from pokerlab.abm.rules.record import NOBODY, Ending
-from pokerlab.abm.values.arrays import Records
+from pokerlab.abm.values.arrays import Bools, Records
 from pokerlab.abm.values.errors import InputError
 
 
@@ -30,21 +29,20 @@ class Scheduler:
     so the size of the steps never changes the outcome.
     """
 
-    def __init__(
-        self, players: Mapping[int, Player], bracket: Bracket, states: PlayerStates
-    ) -> None:
+    def __init__(self, players: Mapping[int, Player], bracket: Bracket, field: FieldState) -> None:
         self.numbered, self.players = players, list(players.values())
-        self.bracket, self.referee, self.states = bracket, Referee(bracket.roster), states
-        self.starting_kinds = bracket.own_kinds[0].copy()
+        self.bracket, self.field = bracket, field
         self.rounds: list[Records] = []  # each round's match records
-        self.transitions: list[Records] = []  # each round's, by the tilt rule
         self.interventions: list[Intervention] = []
-        self.alive = np.zeros(len(self.starting_kinds), bool)
-        self.alive[bracket.survivors[0]] = True
         self.hands = 0  # that the round's longest match has lasted so far
         self._round_is_open = False
         self._places = np.zeros(len(self.alive), np.int32)  # of each one's match in this round
         self._waiting: dict[int, int] = {}  # kinds given since the player's match of this round
+
+    @property
+    def alive(self) -> Bools:
+        """For each player's number, whether it is still in."""
+        return self.field.alive
 
     @property
     def level(self) -> int:
@@ -59,22 +57,26 @@ class Scheduler:
         self._open_round()
         self._play(MAX_HANDS)
 
-    def change_kind(self, player: int, roster: Roster, kind: int) -> None:
-        """From the player's next hand. `roster` is the bracket's, or one with a kind more."""
-        bracket = self.bracket
-        if roster is not bracket.roster:
-            bracket.roster, self.referee = roster, Referee(roster)
-        old_own, old = int(bracket.own_kinds[0, player]), int(bracket.kinds[0, player])
+    def change_kind(self, player: int, kind: int) -> None:
+        """Makes `kind` the player's own from its next hand."""
+        field, round = self.field, self.bracket.round
+        old_own, old = int(field.own_kinds[player]), int(field.kinds[player])
         if old_own == old == kind:
             return
         if moment := self._moment(player):
             change_kind(self.rounds[-1][moment.place], moment.seat, kind)
         elif self._round_is_open:
             self._waiting[player] = kind
-        self.interventions.append(Intervention(bracket.round, player, old_own, old, kind, moment))
-        bracket.own_kinds[0, player] = bracket.kinds[0, player] = kind
-        bracket.transitions[0] += old != kind
-        show_kind(self.numbered[player], roster.kinds[kind], self.states)
+        self.interventions.append(Intervention(round, player, old_own, old, kind, moment))
+        field.intervene(player, kind, round=round, **moment._asdict() if moment else {})
+
+    def snapshot(self) -> Self:
+        """Returns a copy of all that later steps would change."""
+        twin = copy(self)
+        twin.rounds = [*self.rounds[:-1], *(last.copy() for last in self.rounds[-1:])]
+        twin.field, twin.interventions = self.field.snapshot(), list(self.interventions)
+        twin.bracket = self.bracket.snapshot(twin.field)
+        return twin
 
     def forfeit(self, player: int) -> None:
         """It loses the match that it is in, or else its next."""
@@ -85,7 +87,7 @@ class Scheduler:
             )
         if moment := self._moment(player):
             record, winner = self.rounds[-1][moment.place], 1 - moment.seat
-            tell_of_forfeit(self.bracket.roster, record, winner, self.states)
+            tell_of_forfeit(self.bracket.roster, record, winner, self.field.states)
             record["winner"], record["ending"] = winner, Ending.FORFEIT
         self.alive[player] = False
         keep(self.numbered[player], alive=False)
@@ -104,8 +106,8 @@ class Scheduler:
             seat=seat,
             hand=int(record["hands"]),
             chips=2 * self.bracket.roster.terms.stack - chips if seat else chips,
-            opponent=int(record["players"][1 - seat]),
-            opponent_kind=int(record["kinds"][1 - seat]),
+            other=int(record["players"][1 - seat]),
+            other_kind=int(record["kinds"][1 - seat]),
         )
 
     def _open_round(self) -> None:
@@ -127,19 +129,11 @@ class Scheduler:
     def _play(self, until: int) -> None:
         bracket, matches = self.bracket, self.rounds[-1]
         bracket.matches = matches[np.newaxis]  # In a copy of the model they are two arrays.
-        kinds_before = bracket.kinds[0].copy()
-        found = bracket.play(self.referee, self.states, until)
-        if len(self.transitions) == len(self.rounds):
-            found = np.concatenate([self.transitions.pop(), found])
-        self.transitions.append(found[np.lexsort((found["seat"], found["match"], found["hand"]))])
+        self.field.play(matches, bracket.round, bracket.round, until)
         self.hands = int(matches["hands"].max())
 
-        for seat, kind in self._waiting.items():  # The bracket went by their finished matches.
-            bracket.kinds[0, seat] = kind
-        for seat in np.flatnonzero(bracket.kinds[0] != kinds_before).tolist():
-            show_kind(
-                self.numbered[seat], bracket.roster.kinds[bracket.kinds[0, seat]], self.states
-            )
+        for seat, kind in self._waiting.items():  # The field went by their finished matches.
+            self.field.kinds[seat] = kind
         decided = np.flatnonzero((matches["winner"] != NOBODY) & (matches["ending"] != Ending.BYE))
         losers = matches["players"][decided, 1 - matches["winner"][decided]]
         for seat in losers[self.alive[losers]].tolist():

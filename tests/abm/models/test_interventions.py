@@ -41,7 +41,7 @@ def table(model, name):
 
 
 def test_a_field_that_is_changed_before_the_start_plays_as_one_that_began_so():
-    changed, began_so = tournament(), tournament(population="equity")
+    changed, began_so = tournament(), tournament(population="equity=1")
     changed.agents.set("kind", "equity")
     for model in (changed, began_so):
         model.run_model()
@@ -53,7 +53,7 @@ def test_a_field_that_is_changed_before_the_start_plays_as_one_that_began_so():
 
 
 def test_a_plain_function_plays_from_the_next_hand_and_gets_a_share_column():
-    model = tournament(1, pace="level", stack=10_000, population="rational")
+    model = tournament(1, pace="level", stack=10_000, population="rational=1")
     player = model.agents[0]
     player.strategy = lambda spot, rng: holdem.FOLD
     model.step()

@@ -177,7 +177,7 @@ def test_on_a_network_players_copy_only_their_neighbours(network):
 
 def test_imitation_spreads_traits_and_only_mutation_makes_new_ones():
     for mutation in (0, 0.5):
-        keys = {"agents": VARIED, "population": "varied", "revision": 0.5, "mutation": mutation}
+        keys = {"agents": VARIED, "population": "varied=1", "revision": 0.5, "mutation": mutation}
         season = Season(players=24, steps=10, stack=500, rng=1, **keys)
         before = {player.traits["raise_size"] for player in season.agents}
         season.run_model()

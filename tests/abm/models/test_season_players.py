@@ -93,7 +93,7 @@ def test_a_memory_lasts_the_season_and_a_write_to_it_is_noticed_when_reopening()
 
 def test_a_class_that_copies_traits_plays_by_them():
     agents = {"varied": {"use": Counter, "period": "choice(2, 3, 5)"}}
-    season = Season(population="varied", agents=agents, revision=1, **SMALL)
+    season = Season(population="varied=1", agents=agents, revision=1, **SMALL)
     season.run_model()
     assert season.transitions
     assert all(player.period == player.traits["period"] for player in season.agents)

@@ -1,0 +1,40 @@
+"""Lets a sweep look a field's agents up once, and make many models of it.
+
+Its workers then need none of the files that the agents came from, and compile them once.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from typing import Any, NamedTuple
+
+from pokerlab.abm.engine.referee import Referee
+from pokerlab.abm.models.roster import FieldSetup, Roster
+
+
+class Prepared(NamedTuple):
+    referee: Referee  # whose line-up is a roster
+    settings: Mapping[str, Any] | None = None  # that it was made from. None stands for any.
+
+
+_PREPARED: ContextVar[Prepared | None] = ContextVar("prepared", default=None)
+
+
+@contextmanager
+def reusing(prepared: Prepared | None) -> Iterator[None]:
+    """The first model that is made inside takes this field, if it asks for the same settings."""
+    token = _PREPARED.set(prepared)
+    try:
+        yield
+    finally:
+        _PREPARED.reset(token)
+
+
+def prepare(setup_class: type[FieldSetup], settings: Mapping[str, Any]) -> Prepared:
+    """Checks the settings, and looks up and compiles their agents."""
+    prepared = _PREPARED.get()
+    _PREPARED.set(None)
+    with suppress(ValueError):  # Arrays among the settings do not say whether they are equal.
+        if prepared and prepared.settings in (None, settings):
+            return prepared
+    return Prepared(Referee(Roster(setup_class(**settings))), settings)

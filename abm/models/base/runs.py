@@ -1,0 +1,140 @@
+"""Models of players in a sweep."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, ClassVar, Self
+
+from pokerlab.abm.compiling.inspection import is_built_in
+from pokerlab.abm.engine.comparison import interpreted_code
+from pokerlab.abm.engine.referee import Referee
+from pokerlab.abm.kinds import catalogue
+from pokerlab.abm.kinds.games import GAMES, game_class
+from pokerlab.abm.kinds.kind import Kind
+from pokerlab.abm.kinds.parameters import parameters_of
+from pokerlab.abm.models.base.prepared import Prepared, reusing
+from pokerlab.abm.models.interrupts import interrupting_at_once
+from pokerlab.abm.models.roster import FieldSetup, Roster
+from pokerlab.abm.models.runs import Row, Runs, defaults_of, last_row
+from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import key, known_keys
+
+
+class FieldRuns(Runs):
+    """A row is the model's own columns at its last step.
+
+    For a model on `PlayerModel`, a subclass need only give `model` and `setup_class`.
+    """
+
+    population = FieldSetup.model_fields["population"].default
+    tallies: ClassVar[Sequence[str]] = ("step", "hands")
+
+    setup: FieldSetup
+    setup_class: ClassVar[type[FieldSetup]]
+    has_champion: ClassVar[bool] = True
+    _sampled: dict[Any, str] | None = None  # of a sample of hands that the whole sweep shares
+
+    def _set_up(self, other_keys: Sequence[str]) -> None:
+        _refuse_unknown_keys(self._settings, self.setup_class, other_keys)
+        self.setup = self.setup_class(**self.arguments(self._settings))
+        self.roster = Roster(self.setup)
+        self.kinds: Sequence[str] = self.roster.labels if self.has_champion else ()
+
+    @classmethod
+    def join(cls, points: Sequence[Self]) -> None:
+        """One sample of hands serves them all."""
+        sampled = interpreted_code([runs.roster for runs in points])
+        for runs in points:
+            runs._sampled = sampled
+
+    @cached_property
+    def _referee(self) -> Referee:
+        return Referee(self.roster, sampled=self._sampled)
+
+    @property
+    def is_interactive(self) -> bool:
+        return self._referee.is_interactive
+
+    @property
+    def _has_doubtful_traits(self) -> bool:
+        kinds = (self.roster.rule, *self.roster.kinds)
+        return not all(trait.is_checked for kind in kinds for trait in kind.traits.values())
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether all its hands are played compiled."""
+        return self._referee.is_compiled
+
+    def compile(self) -> bool:
+        """Its hands may be compiled, but between them the model runs as Python."""
+        _ = self._referee
+        return False
+
+    def notices(self) -> list[str]:
+        return [
+            f"A share of {label} is too small for the field, and comes to no player."
+            for label in self.roster.rounded_away
+        ]
+
+    def played(self, seed: int) -> Any:
+        """Returns the Mesa model of one run, at its end."""
+        with reusing(Prepared(self._referee)):
+            model = resolve_name(self.model)(rng=seed)
+        with interrupting_at_once():
+            model.run_model()
+        return model
+
+    def describe(self) -> dict[str, object]:
+        roster, setup, labels = self.roster, self.setup, self.roster.labels
+        apart = {"game", "agents", "population", "tilt", "tilt_into"}
+        values = {"game": roster.game.name(), **dict(roster.game)}
+        values |= {name: value for name, value in setup if name not in apart}
+        values["tilt"] = _described(roster.rule) if roster.has_own_rule else setup.tilt
+        values["tilt_into"] = labels[roster.terms.tilt_into] if setup.tilt else None
+        values["agents"] = {kind.label: _described(kind) for kind in roster.kinds}
+        values["head_counts"] = list(zip(labels, roster.counts, strict=True))
+        return values
+
+    def defaults(self) -> dict[str, object]:
+        agents = {
+            kind.label: {name: each.default for name, each in parameters_of(kind.agent).items()}
+            for kind in self.roster.kinds
+            if is_built_in(kind.agent)
+        }
+        return super().defaults() | defaults_of(type(self.roster.game)) | {"agents": agents}
+
+    def _play_model(self, seed: int) -> tuple[Any, Row]:
+        model = self.played(seed)
+        return model, last_row(model)
+
+
+def _refuse_unknown_keys(
+    settings: Mapping[str, Any], setup: type[FieldSetup], other_keys: Sequence[str]
+) -> None:
+    """Here, where the nearest name may be a scenario's own key or an agent's parameter."""
+    game = game_class(settings.get("game", "holdem"))
+    known = [*setup.model_fields, *game.model_fields, *other_keys]
+    agents = [*catalogue.names(), *settings.get("agents", {})]
+    for name in settings.get("population", {}):
+        if key(name) in known and key(name) not in map(key, agents):
+            raise InputError(f"{name} is a key, not an agent. Move it above [population].")
+    strangers = {name: None for name in settings if name not in known}
+    if not strangers:
+        return
+    for agent in ("rational", "random"):
+        if meant := set(strangers) & set(parameters_of(catalogue.agents_named(agent)[0])):
+            name = min(meant)
+            raise InputError(f"Unknown key {name!r}. Did you mean 'agents.{agent}.{name}'?")
+    # The set-up has its own message for the key of another game.
+    of_games = [name for other in GAMES for name in game_class(other).model_fields]
+    known_keys(strangers, [*known, *of_games, "rational_density"])
+
+
+def _described(kind: Kind) -> dict[str, object]:
+    """With the name of a user's file, since two files may have agents of one name."""
+    file = getattr(sys.modules.get(kind.agent.__module__), "__file__", None)
+    home = f"{Path(file).name}:" if file and not is_built_in(kind.agent) else ""
+    trained = {"memory": kind.start.digest} if kind.start else {}
+    return {"use": home + kind.agent.__name__, **kind.parameters, **trained}
