@@ -59,6 +59,7 @@ class FieldState:
         matches = np.zeros(len(pairs), MATCH)
         matches["players"] = pairs
         matches["own_kinds"], matches["opening_kinds"] = self.own_kinds[pairs], self.kinds[pairs]
+        matches["opening_moods"] = matches["opening_kinds"] != matches["own_kinds"]
         _open(matches, seed, places, self.roster.terms.stack)
         return matches
 
