@@ -27,6 +27,7 @@ def play(actions=(), stacks=(1000, 1000), level=100, seed=1, **game):
         return action
 
     log = SimpleNamespace(
+        needs_chance=lambda: False,
         dealt=lambda *cards: setattr(seen, "cards", cards),
         showdown=lambda board: setattr(seen, "board", board),
     )

@@ -26,6 +26,7 @@ def play(actions, stacks=(1000, 1000), streets=4, **game):
         return script.pop(0)
 
     log = SimpleNamespace(
+        needs_chance=lambda: False,
         dealt=lambda *cards: None,
         turned_up=lambda board: setattr(seen, "face_up", board),
         showdown=lambda board: setattr(seen, "shown", board),
