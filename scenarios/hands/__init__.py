@@ -1,0 +1,1 @@
+"""Reads hand histories into rows, and measures how people play, win and tilt."""

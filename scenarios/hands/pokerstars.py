@@ -1,0 +1,175 @@
+"""Reads one hand of PokerStars' English text, of a cash game or a tournament."""
+
+import re
+from datetime import datetime
+from functools import lru_cache
+
+from pokerlab.scenarios.hands.recorded import CARDS, Reason, RecordedHand, Unit, UnusableHand
+
+# Where a hand begins. Files that were joined have byte order marks inside them.
+START = re.compile(rb"PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #\d")
+
+_NUMBER = re.compile(r"#(\d+)")
+_GAME = re.compile(r"(?<!6\+ )Hold'em No Limit")
+_BLINDS = re.compile(r"\([^\s/()]+/([^\s/()]+)")
+_TIME = re.compile(r"(\d{4})/(\d\d?)/(\d\d?)[ -]+(\d\d?):(\d\d):(\d\d)")
+_TABLE = re.compile(r"Table '(.*)' [^']*Seat #(\d\d?) is the button")
+_SEAT = re.compile(r"Seat (\d\d?): (.+) \((\S+) in chips[,)]")
+_AMOUNT = re.compile(r"[$€£₹¥]?((?:\d{1,13}|[1-9]\d{0,2}(?:,\d{3}){1,4})(?:\.\d{1,4})?)")
+_STREET = re.compile(r"\*\*\* (FIRST |SECOND )?(?:FLOP|TURN|RIVER) \*\*\*(.*)")
+_CARD = re.compile(r"\b[2-9TJQKA][cdhs]\b")
+_HOLE = r"\[([2-9TJQKA][cdhs]) ([2-9TJQKA][cdhs])\]"
+_SHOWN = re.compile(rf"\w+ {_HOLE}")
+_DEALT = re.compile(rf"Dealt to (.+) {_HOLE}")
+_UNCALLED = re.compile(r"Uncalled bet \((\S+)\) returned to (.+)")
+_COLLECTED = re.compile(r"(.+) collected (\S+) from (?:main |side )?pot(?:-\d+)?")
+_CASHED_OUT = re.compile(r"(.+) cashed out the hand for (\S+)(?: \| Cash Out Fee \S+)?")
+_TOTAL = re.compile(r"Total pot (\S+) [^|]*\| Rake (\S+)")
+_IN_SUMMARY = re.compile(rf"Seat (\d\d?): .* (?:showed|mucked) {_HOLE}(.*)")
+_WON = re.compile(r"won \((\S+)\)")
+_VERBS = frozenset(["posts", "folds", "checks", "calls", "bets", "raises"])
+
+
+def read_hand(text: str) -> RecordedHand:
+    """Raises `UnusableHand` unless it is a whole hand of no-limit hold'em whose money adds up."""
+    header, *lines = filter(None, map(str.strip, text.replace("\r", "\n").split("\n")))
+    if "*** SUMMARY ***" not in lines:
+        raise UnusableHand(Reason.CUT_SHORT, "it has no summary")
+    game = _GAME.search(header)
+    if game is None:
+        raise UnusableHand(Reason.OTHER_GAME, "it is not no-limit hold'em")
+    end = lines.index("*** SUMMARY ***")
+    table, blinds = _TABLE.match(lines[0]), _BLINDS.search(header, game.end())
+    if table is None or blinds is None:
+        raise UnusableHand(Reason.UNREADABLE, "its first two lines lack the blinds or the button")
+
+    seated = []
+    while seat := _SEAT.match(lines[len(seated) + 1]) if len(seated) + 1 < end else None:
+        seated.append((int(seat[1]), seat[2], seat[3]))
+    play = [(line, *line.rpartition(": ")[::2]) for line in lines[len(seated) + 1 : end]]
+    # Someone who sits out is dealt in at a tournament, and not at a cash table.
+    active = {name for _, name, does in play if does.partition(" ")[0] in _VERBS}
+    button = int(table[2])
+    seated = sorted((s for s in seated if s[1] in active), key=lambda s: (s[0] <= button, s[0]))
+
+    hand = RecordedHand(
+        players=[name for _, name, _ in seated],
+        stacks=[_amount(stack) for _, _, stack in seated],
+        big_blind=_amount(blinds[1]),
+        unit=_unit(header, blinds[1]),
+        number=_NUMBER.findall(header)[0],
+        table=table[1],
+        time=_time(header),
+    )
+    from_pot = _play(hand, play)
+    _read_summary(hand, lines[end + 1 :], [number for number, _, _ in seated], from_pot)
+    return hand
+
+
+def _unit(header: str, big_blind: str) -> Unit:
+    if "Tournament #" in header:
+        return Unit.TOURNAMENT
+    return Unit.CHIPS if big_blind[0].isdigit() else Unit.MONEY
+
+
+def _time(header: str) -> datetime | None:
+    """Takes the last time on the line: the site's own, which follows any local one."""
+    found = _TIME.findall(header)
+    try:
+        return datetime(*map(int, found[-1])) if found else None  # type: ignore[arg-type]
+    except ValueError:
+        raise UnusableHand(Reason.UNREADABLE, "its date does not exist") from None
+
+
+@lru_cache(2**16)
+def _amount(text: str) -> float:
+    found = _AMOUNT.fullmatch(text)
+    if found is None:
+        raise UnusableHand(Reason.UNREADABLE, "an amount is not written like $1,234.50")
+    return float(found[1].replace(",", ""))
+
+
+def _play(hand: RecordedHand, lines: list[tuple[str, str, str]]) -> float:
+    """Follows the lines up to the summary, and gives what was collected from the pot.
+
+    Each line comes with its parts before and after the last colon. Chat and news match nothing.
+    """
+    seats = {name: seat for seat, name in enumerate(hand.players)}
+    hand.collected, from_pot = [0.0] * len(seats), 0.0
+    for line, name, does in lines:
+        if name in seats:
+            _act(hand, seats[name], does)
+        elif found := _STREET.match(line):
+            board = [CARDS[card] for card in _CARD.findall(found[2])]
+            if found[1] == "SECOND ":
+                hand.second_board = board
+            else:
+                hand.deal(board)
+        elif (found := _UNCALLED.fullmatch(line)) and found[2] in seats:
+            hand.paid[seats[found[2]]] -= _amount(found[1])
+        elif (found := _DEALT.fullmatch(line)) and found[1] in seats:
+            hand.cards[seats[found[1]]] = CARDS[found[2]], CARDS[found[3]]
+            hand.seen_at_deal.add(seats[found[1]])
+        elif (found := _COLLECTED.fullmatch(line)) and found[1] in seats:
+            hand.collected[seats[found[1]]] += _amount(found[2])
+            from_pot += _amount(found[2])
+        elif (found := _CASHED_OUT.fullmatch(line)) and found[1] in seats:
+            hand.collected[seats[found[1]]] += _amount(found[2])
+            hand.cashed_out.add(seats[found[1]])
+    return from_pot
+
+
+def _act(hand: RecordedHand, seat: int, does: str) -> None:
+    if does == "folds":  # Most lines are this.
+        hand.act(seat, "fold")
+        return
+    match does.removesuffix(" and is all-in").removesuffix(" and has reached the cap").split():
+        case ["checks"]:
+            hand.act(seat, "check")
+        case ["calls", amount]:
+            hand.act(seat, "call", _amount(amount))
+        case ["bets", amount]:
+            hand.act(seat, "bet", _amount(amount))
+        case ["raises", _, "to", total]:
+            hand.act(seat, "raise", _amount(total) - hand.bets[seat])
+        case ["posts", *what, amount]:
+            _post(hand, seat, " ".join(what), _amount(amount))
+        case ["folds" | "shows" as verb, *_]:
+            if verb == "folds":
+                hand.act(seat, "fold")
+            if found := _SHOWN.match(does):
+                hand.cards[seat] = CARDS[found[1]], CARDS[found[2]]
+
+
+def _post(hand: RecordedHand, seat: int, what: str, amount: float) -> None:
+    """A small blind that makes up for a missed one counts toward no bet."""
+    if what == "the ante":
+        hand.act(seat, "ante", amount)
+    elif what == "small & big blinds":
+        hand.act(seat, "dead blind", max(0.0, amount - hand.big_blind))
+        hand.act(seat, "blind", min(amount, hand.big_blind))
+    else:
+        hand.act(
+            seat, "dead blind" if what == "small blind" and any(hand.bets) else "blind", amount
+        )
+
+
+def _read_summary(hand: RecordedHand, lines: list[str], seats: list[int], from_pot: float) -> None:
+    total = _TOTAL.match(lines[0]) if lines else None
+    if total is None:
+        raise UnusableHand(Reason.CUT_SHORT, "its summary has no total pot")
+    pot, hand.rake = _amount(total[1]), _amount(total[2])
+    for line in lines:
+        if "[" in line and (found := _IN_SUMMARY.match(line)) and int(found[1]) in seats:
+            hand.cards[seats.index(int(found[1]))] = CARDS[found[2]], CARDS[found[3]]
+            if "pot not awarded" in found[4]:  # The site keeps it, having paid for the hand.
+                from_pot += sum(map(_amount, _WON.findall(found[4])))
+
+    if not hand.is_same(sum(hand.paid), pot) or min(hand.paid) < -hand.big_blind / 1000:
+        raise UnusableHand(Reason.MONEY, f"{sum(hand.paid):g} was paid into a pot of {pot:g}")
+    if not hand.is_same(from_pot + hand.rake, pot):
+        detail = f"{from_pot:g} was collected from a pot of {pot:g} with a rake of {hand.rake:g}"
+        raise UnusableHand(Reason.MONEY, detail)
+    if hand.collected and any(hand.collected[seat] for seat in hand.folded):
+        raise UnusableHand(Reason.MONEY, "a player collects after folding")
+    hand.check_end()
