@@ -10,7 +10,7 @@ from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.cli import options, output, skill_of_agents, skill_of_files, skill_of_sweep
 from pokerlab.scenarios.files.out_files import check_figure
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".pgn")
 
 
 @options.of_a_match

@@ -1,6 +1,5 @@
 """A scenario: a named set of parameters, perhaps with a grid or a list of points to sweep."""
 
-import codecs
 import itertools
 import math
 import os
@@ -20,6 +19,7 @@ from pokerlab.abm.values.distributions import FORMS, distribution_of
 from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import Seed, Settings, Whole, Word, bad_value, items, key
 from pokerlab.scenarios.experiment import keys
+from pokerlab.scenarios.files.text import text_of
 
 BUILT_IN = Path(__file__).parents[1] / "builtin"
 MAX_POINTS = 10_000
@@ -274,7 +274,6 @@ def _grid(sweep: Mapping[str, Any], tournaments: int, listed: int) -> dict[str, 
 
 
 def _read_text(path: Path) -> str:
-    """As editors save it: UTF-8 or UTF-16, with any line ends."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -282,15 +281,13 @@ def _read_text(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path} is too large for a scenario. The limit is 1 MB.")
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if is_wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}, is not UTF-8 text. Save it as UTF-8.") from None
+        text = text_of(data)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     if not text.strip():
         raise InputError(f"{path} is empty. `pokerlab scenarios skill` prints one to start from.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
 
 
 def _with_advice(error: tomllib.TOMLDecodeError, path: Path) -> str:

@@ -12,26 +12,42 @@ _SIDES = (
     *(("home", "away"), ("home", "visitor"), ("white", "black"), ("1", "2"), ("a", "b")),
     *(("one", "two"), ("first", "second"), ("p1", "p2"), ("red", "blue"), ("", "opponent")),
 )
-_NOUNS = ("", "name", "player", "playername", "team", "teamname", "id", "playerid", "teamid")
+_ENDS = (("winner", "loser"), ("winning", "losing"), ("won", "lost"))
+_IDS = ("id", "playerid", "teamid")
+_NOUNS = ("", "name", "player", "playername", "team", "teamname", *_IDS)
 _POINTS = ("score", "goals", "points", "pts", "runs")
 _OTHER_SCORES = (("fthg", "ftag"), ("hg", "ag"))  # as football's files have them
-_RESULTS = ("result", "outcome", "ftr", "res", "score")
-DRAW_COLUMNS = ("draw", "isdraw", "drawn", "tie", "tied")
+_RESULTS = ("result", "outcome", "ftr", "res", "score", "ft", "fulltime", "finalscore")
+_DRAW_FLAGS = ("draw", "isdraw", "drawn", "tie", "tied")
+_UNPLAYED_FLAGS = ("forfeit", "isforfeit", "forfeited", "walkover", "iswalkover", "bye", "isbye")
+REMARKS = ("status", "ending", "termination", "comment", "comments", "note", "notes", "remarks")
+_SYNONYMS = {"visitor": {"away", "a"}, "away": {"visitor", "v"}}
 ROLES = ("winner", "loser", "first", "second", "first_score", "second_score", "result")
 
 
 class WayToRead(NamedTuple):
-    """One way to read the table. With nothing but the players, the first is the winner."""
+    """One way to read the table. Each field has the names of columns."""
 
     players: tuple[str, ...]
+    ids: tuple[str, ...] = ()  # which tell namesakes apart
     scores: tuple[str, ...] = ()
     winner: str | None = None
     result: str | None = None
-    draw: str | None = None  # marks the rows whose winner and loser in fact drew
+    is_decided: bool = False  # The first player won, unless another column says that it drew.
+    draw: str | None = None  # true for a draw
+    unplayed: str | None = None  # true for a walkover
+    remarks: tuple[str, ...] = ()  # which may say "walkover", or "draw"
+    is_reversed: bool = False  # The table has the second player before the first, as `away,home`.
+
+    @property
+    def verdict(self) -> list[str]:
+        """The columns that say who won, beside the players'."""
+        return [*self.scores, *filter(None, (self.winner, self.result))]
 
     @property
     def columns(self) -> list[str]:
-        return [*self.players, *self.scores, *filter(None, (self.winner, self.result, self.draw))]
+        flags = filter(None, (self.draw, self.unplayed))
+        return [*self.players, *self.ids, *self.verdict, *flags, *self.remarks]
 
 
 def spelling(name: object) -> str:
@@ -56,21 +72,37 @@ def ways_to_read(header: Sequence[str], named: Mapping[str, str]) -> list[WayToR
     def single(role: str, usual: Iterable[str]) -> list[str]:
         return [given[role]] if role in given else [free[name] for name in usual if name in free]
 
-    ends = [("winner", "loser"), ("winning", "losing"), ("won", "lost")]
-    draw = next(iter(single("draw", (*DRAW_COLUMNS, *_RESULTS))), None)
-    decided = pairs(("winner", "loser"), _around(ends, _NOUNS))
-    found = [WayToRead(pair, draw=draw) for pair in decided[:1]]
+    def ids(players: tuple[str, ...], sides: Iterable[tuple[str, str]]) -> tuple[str, ...]:
+        usual = pairs(("", ""), _around(sides, _IDS))  # Columns that the user named stand alone.
+        return usual[0] if usual and not set(players) & {*usual[0], *given.values()} else ()
+
+    def present(usual: Iterable[str]) -> tuple[str, ...]:
+        return tuple(free[name] for name in usual if name in free)
+
+    found, draw = [], next(iter(present(_DRAW_FLAGS)), None)
+    for players in pairs(("winner", "loser"), _around(_ENDS, _NOUNS))[:1]:
+        way = WayToRead(players, ids(players, _ENDS), is_decided=True, draw=draw)
+        scores = pairs(("", ""), _around(_ENDS, _NOUNS, _POINTS))
+        found.append(way._replace(scores=next(iter(scores), ()), remarks=present(_RESULTS)))
     for side in _sides(given):
         for players in pairs(("first", "second"), _around([side], _NOUNS))[:1]:
+            is_reversed = header.index(players[0]) > header.index(players[1])
+            is_reversed &= "first" not in given and "opponent" not in side
+            way = WayToRead(players, ids(players, [side]), is_reversed=is_reversed)
             usual = [*_around([side], _POINTS), *_around([side], _NOUNS, _POINTS)]
             usual += _OTHER_SCORES if side[0] == "home" else ()
             scores = pairs(("first_score", "second_score"), usual)
-            found += [WayToRead(players, scores=pair) for pair in scores]
-            found += [WayToRead(players, result=name) for name in single("result", _RESULTS)]
-            winners = single("winner", (name for name, _ in _around(ends[:2], _NOUNS)))
-            found += [WayToRead(players, winner=name) for name in winners]
+            found += [way._replace(scores=pair) for pair in scores]
+            found += [way._replace(result=name) for name in single("result", _RESULTS)]
+            winners = single("winner", (name for name, _ in _around(_ENDS[:2], _NOUNS)))
+            found += [way._replace(winner=name, draw=draw) for name in winners]
 
-    found = [each for each in dict.fromkeys(found) if set(given.values()) <= set(each.columns)]
+    unplayed = next(iter(present(_UNPLAYED_FLAGS)), None)
+    found = [
+        way._replace(unplayed=unplayed, remarks=way.remarks + present(REMARKS))
+        for way in dict.fromkeys(found)
+        if set(given.values()) <= set(way.columns)
+    ]
     if not found:
         raise InputError(
             f"Cannot tell who played and who won from the columns {_listed(header)}. Name them: "
@@ -89,8 +121,12 @@ def ways_to_read(header: Sequence[str], named: Mapping[str, str]) -> list[WayToR
 def side_words(players: Sequence[str]) -> list[set[str]]:
     """How a result may point at each player's column, such as `home` or `h` for `HomeTeam`."""
     names = tuple(map(spelling, players))
-    words = next((side for side in _SIDES if names in _around([side], _NOUNS)), names)
-    return [{name, word, word[:1]} for name, word in zip(names, words, strict=True)]
+    sides = [*_SIDES, *((b, a) for a, b in _SIDES)]
+    words = next((side for side in sides if names in _around([side], _NOUNS)), names)
+    return [
+        {name, word, word[:1], *_SYNONYMS.get(word, ())}
+        for name, word in zip(names, words, strict=True)
+    ]
 
 
 def _sides(given: Mapping[str, str]) -> Sequence[tuple[str, str]]:

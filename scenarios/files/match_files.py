@@ -1,11 +1,8 @@
-"""Reads results as people keep them, from a CSV file or a DataFrame."""
+"""Reads results as people keep them, from a file or a DataFrame."""
 
-import csv
-import io
 import os
 import unicodedata
 from collections.abc import Mapping
-from itertools import islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,12 +12,14 @@ import pandas as pd
 from pokerlab.abm.values.arrays import Ints, Objects
 from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.files.match_columns import WayToRead, ways_to_read
-from pokerlab.scenarios.files.match_outcomes import Outcome, outcomes, refuse_rows
-
-MAX_ROWS = 5_000_000
-MAX_BYTES = 500_000_000
-_SEPARATORS = ",;\t|"
-_LINES_SEARCHED = 20  # for the header, which may have a title above it
+from pokerlab.scenarios.files.match_outcomes import (
+    Outcome,
+    lack_a_player,
+    not_played,
+    outcomes,
+    refuse_rows,
+)
+from pokerlab.scenarios.files.match_tables import read_table, refuse_too_many
 
 
 class MatchList(NamedTuple):
@@ -37,98 +36,40 @@ class MatchList(NamedTuple):
 def read_matches(
     source: str | os.PathLike[str] | pd.DataFrame, named: Mapping[str, str]
 ) -> MatchList:
-    """`named` has the columns that the user chose, by their role."""
+    """Returns the matches. `named` has the columns that the user chose, by their role."""
     if isinstance(source, pd.DataFrame):
-        _refuse_too_many(len(source))
+        refuse_too_many(len(source))
         return _matches(source.rename(columns=lambda name: str(name).strip()), named)
+    file = Path(os.path.expanduser(source))  # noqa: PTH111, as Path's raises for an unknown user
     try:
-        return _matches(_read(Path(os.path.expanduser(source)), named), named)  # noqa: PTH111
+        return _matches(read_table(file, named), named)
     except InputError as error:
         raise InputError(f"{os.fspath(source)}: {error}") from None
-
-
-def _read(file: Path, named: Mapping[str, str]) -> pd.DataFrame:
-    """Every cell as text. The index has the rows' numbers, as a spreadsheet shows them."""
-    try:
-        data = _contents(file)
-        lines = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig")
-        skipped, separator = _find_header(list(islice(lines, _LINES_SEARCHED)), named)
-        table = pd.read_csv(
-            io.BytesIO(data),
-            sep=separator,
-            header=None,
-            skiprows=skipped,
-            dtype=str,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            encoding="utf-8-sig",
-        )
-    except OSError as error:
-        raise InputError(f"Cannot read it: {error.strerror or error}.") from None
-    except UnicodeError:
-        raise InputError("It is not text in UTF-8. Save it as CSV, in that encoding.") from None
-    except (pd.errors.ParserError, csv.Error) as error:
-        raise InputError(
-            f"{str(error).rpartition('error: ')[2].strip()}. "
-            "A name that holds the separator needs a pair of quotes around it."
-        ) from None
-    table.index += skipped + 1
-    return table.iloc[1:].set_axis([name.strip() for name in table.iloc[0]], axis=1)
-
-
-def _contents(file: Path) -> bytes:
-    with file.open("rb") as stream:  # A pipe has no size until it is read.
-        if file.stat().st_size > MAX_BYTES or len(data := stream.read(MAX_BYTES + 1)) > MAX_BYTES:
-            raise InputError(f"It is larger than {MAX_BYTES // 10**6} MB, which is the limit.")
-    _refuse_too_many(max(data.count(b"\n"), data.count(b"\r")) - data.endswith((b"\n", b"\r")))
-    return data
-
-
-def _refuse_too_many(rows: int) -> None:
-    if rows > MAX_ROWS:
-        raise InputError(f"There are {rows:,} rows, and the limit is {MAX_ROWS:,}.")
-
-
-def _find_header(lines: list[str], named: Mapping[str, str]) -> tuple[int, str]:
-    """How many lines are above it, and its separator."""
-    failures: list[tuple[int, InputError]] = []
-    for (number, line), separator in product(enumerate(lines), _SEPARATORS):
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        if header := [cell.strip() for cell in cells if cell.strip()]:
-            try:
-                ways_to_read(header, named)
-            except InputError as error:
-                failures.append((len(header), error))
-            else:
-                return number, separator
-    if not failures:
-        raise InputError("It is empty.")
-    raise max(failures, key=lambda failure: failure[0])[1]  # The first of the widest is the header.
 
 
 def _matches(raw: pd.DataFrame, named: Mapping[str, str]) -> MatchList:
     ways = ways_to_read(list(raw.columns), named)
     columns = dict.fromkeys(name for way in ways for name in way.columns)
-    table = pd.DataFrame({name: _text(raw[name]) for name in columns})
+    table = pd.DataFrame({name: _text(raw[name]) for name in columns}).set_axis(raw.index)
+    main = table[list({name for way in ways for name in (*way.players, *way.verdict)})]
     # Files that were joined end to end repeat their header.
-    is_filler = (table == "").all(axis=1) | (table == list(columns)).all(axis=1)
-    rows = ~is_filler.to_numpy()
-    table = table[rows].set_axis(raw.index[rows])
+    table = table[~((main == "").all(axis=1) | (main == list(main)).all(axis=1)).to_numpy()]
     if table.empty:
         raise InputError("There are no matches in it.")
+    is_bye = lack_a_player(table, ways[0])
+    is_unplayed = np.any([not_played(table, way) for way in ways], axis=0) & ~is_bye
+    table = table[~(is_bye | is_unplayed)]
     way, found = _agreed(table, ways)
 
-    first, second = (table[column].to_numpy(object) for column in way.players)
-    if {"player_a", "player_b", "ending"} <= set(raw.columns):  # pokerlab's own table
-        found[raw["ending"].isin(["forfeit"]).to_numpy()[rows]] = Outcome.NO_RESULT
+    first, second = _players(table, way)
     is_alone = first == second
-    reasons = {
-        "draws": (found == Outcome.DRAW) & ~is_alone,
-        "against_itself": is_alone,
-        "no_result": (found == Outcome.NO_RESULT) & ~is_alone,
+    left_out = {
+        "draws": int(((found == Outcome.DRAW) & ~is_alone).sum()),
+        "against_itself": int(is_alone.sum()),
+        "no_result": int(((found == Outcome.NO_RESULT) & ~is_alone).sum() + is_unplayed.sum()),
+        "byes": int(is_bye.sum()),
     }
-    kept = ~np.any(list(reasons.values()), axis=0)
+    kept = ~is_alone & np.isin(found, (Outcome.FIRST, Outcome.SECOND))
     if not kept.any():
         raise InputError("No row has two different players and a winner.")
     numbers, names = pd.factorize(np.concatenate([first[kept], second[kept]]), sort=True)
@@ -136,12 +77,25 @@ def _matches(raw: pd.DataFrame, named: Mapping[str, str]) -> MatchList:
     winners, losers = np.where(first_won, sides, sides[::-1])
     codes = winners * len(names) + losers
     is_mirrored = np.array_equal(np.sort(codes[first_won]), np.sort(codes[~first_won]))
-    left_out = {reason: int(where.sum()) for reason, where in reasons.items()}
     return MatchList(names.tolist(), winners, losers, left_out, way.columns, is_mirrored)
 
 
+def _players(table: pd.DataFrame, way: WayToRead) -> Objects:
+    """Returns a row of names for each side. An id keeps its last name, and namesakes show ids."""
+    names = table[list(way.players)].to_numpy(object)
+    if not way.ids:
+        return names.T
+    ids = table[list(way.ids)].to_numpy(object)
+    sides = pd.DataFrame({"name": names.ravel(), "id": ids.ravel()})
+    known = sides[sides["id"] != ""].drop_duplicates("id", keep="last")
+    with_id = known["name"] + " (" + known["id"] + ")"
+    labels = with_id.where(known["name"].duplicated(keep=False), known["name"])
+    found = sides["id"].map(labels.set_axis(known["id"])).to_numpy(object)
+    return np.where(sides["id"] == "", sides["name"], found).reshape(-1, 2).T
+
+
 def _agreed(table: pd.DataFrame, ways: list[WayToRead]) -> tuple[WayToRead, Ints]:
-    """The first way that reads every row. Any other that does must find the same winners."""
+    """Returns the first way that reads every row. Any other that does must agree with it."""
     readings, errors = [], []
     for way in ways:
         try:

@@ -19,6 +19,7 @@ _REASONS = {
     "draws": ("draw", "draws"),
     "against_itself": ("match of a player against itself", "matches of a player against itself"),
     "no_result": ("match without a result", "matches without a result"),
+    "byes": ("bye or match with an unknown player", "byes or matches with an unknown player"),
 }
 
 

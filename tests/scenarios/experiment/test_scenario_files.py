@@ -59,12 +59,13 @@ def folder(spot, rng, rate=0.1):
     "content",
     [
         codecs.BOM_UTF8 + CLEAN.encode(),
+        f"# José’s\n{CLEAN}".encode("cp1252"),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.encode("utf-16"),
         SHOUTED.encode(),
     ],
-    ids=["BOM", "CRLF", "CR", "UTF-16", "letter case and spelling"],
+    ids=["BOM", "Windows-1252", "CRLF", "CR", "UTF-16", "letter case and spelling"],
 )
 def test_an_ordinary_file_reads_like_a_clean_one(write, tmp_path, content):
     (tmp_path / "saved.TOML").write_bytes(content)
