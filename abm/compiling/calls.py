@@ -85,7 +85,7 @@ def one_of(functions: Sequence[Any]) -> Any:
 
     @inlined
     def choose(seen: Any, rng: Stream, block: int) -> Any:
-        is_last = _word(block, PLACE) == place
+        is_last = word_of(block, PLACE) == place
         return last(seen, rng, block) if is_last else others(seen, rng, block)
 
     return choose
@@ -93,14 +93,14 @@ def one_of(functions: Sequence[Any]) -> Any:
 
 @inlined
 def _by_address(seen: Any, rng: Stream, block: int) -> Any:
-    return _call(_word(block, DECIDE), seen, rng, block)
+    return _call(word_of(block, DECIDE), seen, rng, block)
 
 
 @inlined
 def tell(block: int, method: int, news: Any) -> None:
     """Calls `AFTER_HAND` or `AFTER_MATCH`, if there is a block and it has that method."""
-    if block and _word(block, method):
-        _call(_word(block, method), news, local_stream(), block)  # It draws nothing.
+    if block and word_of(block, method):
+        _call(word_of(block, method), news, local_stream(), block)  # It draws nothing.
 
 
 def signature_for(seen: Any) -> Any:
@@ -148,7 +148,7 @@ def _call(context: Any, entry: Any, seen: Any, rng: Any, block: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _word(context: Any, block: Any, place: Any) -> Any:
+def word_of(context: Any, block: Any, place: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(builder.gep(_pointer(context, builder, args[0], numba.int64), args[1:]))
 

@@ -15,9 +15,10 @@ import numba
 import numpy as np
 from numba.core.registry import cpu_target
 
-from pokerlab.abm.compiling.arithmetic_checks import CheckedPipeline, NeedsPython
+from pokerlab.abm.compiling.arithmetic_checks import CheckedPipeline
 from pokerlab.abm.compiling.by_game import present_game
 from pokerlab.abm.compiling.cache import cached
+from pokerlab.abm.compiling.doubts import NeedsPython
 from pokerlab.abm.compiling.inspection import (
     functions_of,
     is_built_in,
@@ -32,10 +33,7 @@ IS_DISABLED = bool(numba.config.DISABLE_JIT)
 ONE_AT_A_TIME = threading.RLock()  # So that two threads never compile one thing twice.
 
 _BOUNDED = {"boundscheck": True, "forceinline": True, "_nrt": True, "error_model": "python"}
-CHECKED = {
-    **_BOUNDED,
-    "pipeline_class": CheckedPipeline,
-}  # how numba is to compile a user's function
+CHECKED = {**_BOUNDED, "pipeline_class": CheckedPipeline}  # how a user's function is compiled
 
 _JITABLE: dict[Any, Hashable] = {}  # each function that numba knows, with its frozen values
 
@@ -83,11 +81,13 @@ def _built_in(outer: Any, name: str, *sources: Any) -> Any:
 
 
 def _first_complaint(error: Exception, target: Any) -> str:
-    """numba's report runs to a page. Its first cause and first line of the user's code will do."""
+    """Shortens numba's page of complaints to the first cause, and the user's line."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     for value, name, place, _ in references(target):
         is_pokerlabs = is_plain_function(value) and value.__module__.startswith("pokerlab.abm.")
-        if is_pokerlabs and any(each.__code__.co_filename in text for each in functions_of(value)):
+        if is_pokerlabs and (
+            ".py" not in text or any(f.__code__.co_filename in text for f in functions_of(value))
+        ):
             return f"{place}: {name} works only in Python. See what the spot has instead"
     files = {each.__code__.co_filename for each in functions_of(target) if not is_built_in(each)}
     places = [
@@ -139,7 +139,7 @@ def by_position(function: Any) -> Any:
 
 
 def frozen_values(target: Any) -> Hashable:
-    """numba freezes the globals that it compiles in, and in a notebook those change."""
+    """Returns a fingerprint of the globals that numba compiles in, which a notebook may change."""
 
     def fingerprint(value: Any) -> Hashable:
         if isinstance(value, np.ndarray):

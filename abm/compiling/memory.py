@@ -19,7 +19,7 @@ from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, models, overload_attribute, register_model
 from numba.np.arrayobj import populate_array
 
-from pokerlab.abm.compiling.arithmetic_checks import NeedsPython
+from pokerlab.abm.compiling.doubts import NeedsPython
 from pokerlab.abm.compiling.functions import CHECKED, by_position
 from pokerlab.abm.compiling.jit import share_method
 from pokerlab.abm.compiling.tuple_views import TupleView, emit_view
@@ -34,8 +34,7 @@ _SCALARS |= {each: each for each in _SCALARS.values()}
 
 
 class Widen(Exception):
-    """A method stores a number in a field that would cut it short. Its arguments are the field's
-    name, and the type that it needs."""
+    """A method stores a float in a field that began as an int. Its argument is the field's name."""
 
 
 class Misfit(Exception):
@@ -75,8 +74,8 @@ class Layout(NamedTuple):
         tuples = frozenset(name for name, value in state.items() if _is_tuple(value))
         return cls(np.dtype(fields, align=True), tuples, constants)
 
-    def widened(self, name: str, scalar: type) -> "Layout":
-        fields = [(n, scalar if n == name else self.dtype[n]) for n in self.dtype.names or ()]
+    def widened(self, name: str) -> "Layout":
+        fields = [(n, np.float64 if n == name else self.dtype[n]) for n in self.dtype.names or ()]
         return self._replace(dtype=np.dtype(fields, align=True))
 
     @property
@@ -88,12 +87,15 @@ class Layout(NamedTuple):
             found = {id(each): each for each in (getattr(o, constant.name, None) for o in objects)}
             if not all(np.array_equal(each, constant.array) for each in found.values()):  # type: ignore[arg-type]
                 raise Misfit(f"self.{constant.name} is no longer one table for all")
-        records = np.zeros(len(objects), self.dtype)
+        records, arrays = np.zeros(len(objects), self.dtype), list[Any]()
         for name in self.names:
             values = [getattr(each, name, None) for each in objects]
             if not self._can_hold(name, values):
                 raise Misfit(f"self.{name} has changed its type or its shape")
             records[name] = values
+            arrays += values if isinstance(values[0], np.ndarray) else []
+        if len({id(each if each.base is None else each.base) for each in arrays}) < len(arrays):
+            raise Misfit("one array on self has come to have two names, or two owners")
         return records
 
     def _can_hold(self, name: str, values: list[Any]) -> bool:
@@ -107,19 +109,19 @@ class Layout(NamedTuple):
     def unpack(self, records: Records, objects: Sequence[object]) -> None:
         for name in set(self.names) - self.tuples:
             field = records[name]
-            for each, value in zip(
-                objects, field.copy() if field.ndim > 1 else field.tolist(), strict=True
-            ):
-                values = vars(each)
-                if name in values or value != getattr(each, name):  # or else the class's own stays
-                    values[name] = value
+            values = field if field.ndim > 1 else field.tolist()
+            for each, value in zip(objects, values, strict=True):
+                if field.ndim > 1:  # In place, because a list or a reporter may hold the array too.
+                    getattr(each, name)[...] = value
+                elif name in vars(each) or value != getattr(each, name):  # or the class's own stays
+                    vars(each)[name] = value
 
 
 def _is_table(value: object, state: State) -> bool:
-    """Two attributes that share their items would be apart in a record."""
+    """Whether it is an array that a record can hold: one that shares no items with another."""
     if type(value) is not np.ndarray or value.dtype.kind not in "biuf" or not value.ndim:
         return False
-    if value.nbytes > _MOST_BYTES:
+    if value.nbytes > _MOST_BYTES or not value.flags.writeable:
         return False
     arrays = [each for each in state.values() if isinstance(each, np.ndarray)]
     return sum(np.may_share_memory(value, each) for each in arrays) == 1
@@ -145,28 +147,28 @@ class Memory(types.Type):  # type: ignore[misc]
         return types.Array(item, field.ndim, "C") if field.ndim else item
 
     def check_write(self, name: str, value: Any, place: str) -> None:
+        """Refuses to compile `self.name = value` unless the field can hold what Python would."""
         field, value = self.type_of(name), types.unliteral(value)
-        if isinstance(field, types.Boolean | types.Integer) and isinstance(value, types.Float):
-            raise Widen(name, np.float64)
-        if isinstance(field, types.Boolean) and isinstance(value, types.Integer):
-            raise Widen(name, np.int64)
-        if name in self.layout.tuples:
+        if isinstance(field, types.Integer) and isinstance(value, types.Float):
+            raise Widen(name)
+        if isinstance(field, TupleView):
             raise NeedsPython(f"{place}: self.{name} is a tuple that changes. Use a numpy array")
-        is_number = isinstance(value, types.Boolean | types.Number | types.IntEnumMember)
-        if not (
-            is_number if isinstance(field, types.Boolean | types.Number) else _fits(value, field)
-        ):
+        if isinstance(field, types.Array):
+            raise NeedsPython(
+                f"{place}: self.{name} is given another array. Write self.{name}[:] = to fill it"
+            )
+        numbers = types.Number | types.IntEnumMember
+        if not isinstance(value, types.Boolean if field is numba.boolean else numbers):
             raise NeedsPython(f"{place}: self.{name} gets a value of another type")
-
-
-def _fits(value: Any, field: Any) -> bool:
-    return isinstance(field, types.Array) and value == field
 
 
 def memory_type(
     owner: type, layout: Layout, attributes: Mapping[str, type], members: State
 ) -> Memory:
-    """`attributes` has the type of each of an object's, and `members` the class's own."""
+    """Returns numba's type for `self` in the class `owner`.
+
+    `attributes` has the type of each attribute of an object, and `members` what the class defines.
+    """
     type_ = type("Memory", (Memory,), {})
     register_model(type_)(models.OpaqueModel)
     for constant in layout.constants:
@@ -212,7 +214,7 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
             found = memory.others[name]
             what = f"is a {found.__name__}, and not a number, a bool or a numpy array"
             if found is np.ndarray:
-                what = "should be an array of numbers, of at most 1 MB, and no part of another"
+                what = "should be a writable array of numbers, up to 1 MB, and no part of another"
         elif name in ("random", "rng"):
             what = "cannot be compiled. The rng that act is given can"
         else:
@@ -243,18 +245,7 @@ def _read(context: Any, builder: Any, memory: Memory, record: Any, name: str) ->
 
 
 @lower_setattr_generic(Memory)  # type: ignore[untyped-decorator]
-def _write(context: Any, builder: Any, signature: Any, args: Any, name: str) -> Any:
+def _write(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     (memory, type_), (record, value) = signature.args, args
-    if not isinstance(type_, types.Array):
-        address = _address(context, builder, memory, record, name)
-        return context.pack_value(builder, type_, value, address)
-    field = _read(context, builder, memory, record, name)
-    return context.compile_internal(builder, _copy, numba.void(type_, type_), [field, value])
-
-
-def _copy(field: Any, value: Any) -> None:
-    if field.shape != value.shape:
-        raise ValueError("an array on self changes its shape")
-    target, source = field.ravel(), value.ravel()
-    for place in range(target.size):
-        target[place] = source[place]
+    if not isinstance(type_, types.Array):  # An array comes here from `+=`, which has changed it.
+        context.pack_value(builder, type_, value, _address(context, builder, memory, record, name))

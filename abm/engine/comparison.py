@@ -1,4 +1,4 @@
-"""Before a run with users' code, plays a seeded sample of hands both ways.
+"""Before a run with users' code, plays a seeded sample of hands as the run will, and as Python.
 
 Python is the meaning of that code. What plays differently when compiled is left to Python.
 """
@@ -9,24 +9,19 @@ import itertools
 import threading
 import time
 from collections.abc import Callable, Hashable, Sequence
-from copy import copy
 
 import numpy as np
 
-from pokerlab.abm.compiling import calls
 from pokerlab.abm.compiling.functions import frozen_values
-from pokerlab.abm.compiling.inspection import is_built_in, place_of, returning_line
+from pokerlab.abm.compiling.inspection import is_built_in, place_of
 from pokerlab.abm.compiling.memory import Misfit
 from pokerlab.abm.compiling.stopping import Unsure
-from pokerlab.abm.compiling.stream import Stream, as_record
-from pokerlab.abm.engine.compiled.matches import CompiledMatches, Reasons
+from pokerlab.abm.engine.compiled.matches import CompiledMatches
+from pokerlab.abm.engine.compiled.seating import Deciders, Reasons
 from pokerlab.abm.engine.entrants.lineup import Lineup
 from pokerlab.abm.engine.entrants.pairing import Pairing, open_series
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
-from pokerlab.abm.engine.interpreted.interpreter import Interpreter, reopened
-from pokerlab.abm.engine.interpreted.matches import InterpretedMatches
-from pokerlab.abm.kinds.kind import Kind
-from pokerlab.abm.rules.hand import GameSpot
+from pokerlab.abm.engine.python_matches import PythonMatches
 from pokerlab.abm.rules.marks import Agent
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.values.arrays import Ints, Records
@@ -34,15 +29,15 @@ from pokerlab.abm.values.errors import AgentError, Refusal
 
 _HANDS, _HANDS_A_MATCH, _MOST_LINEUPS = 4000, 150, 16
 _SECONDS = 0.25  # Slow code gets a smaller sample.
-_SEED, _ONE = 1, np.zeros(1, np.int64)
+_SEED = 1
 _ONE_AT_A_TIME = threading.RLock()  # A sample hides what is printed, in all threads.
 _SAMPLED: dict[Hashable, Reasons] = {}  # so that a thousand models of one set-up need one sample
 
 
 def interpreted_code(lineups: Sequence[Lineup], is_long: bool = False) -> Reasons:
-    """The code that must run as Python in these line-ups. Raises what Python raises.
+    """Returns the code that must run as Python in these line-ups. Raises what Python raises.
 
-    If the run `is_long`, the sample is played on the run's tailored engine, and needs no other.
+    If the run `is_long`, the sample is played on the run's tailored loop, and needs no other.
     """
     chosen = [each for each in lineups if not all(map(is_built_in, _sources(each)))]
     chosen = chosen[:: -(-len(chosen) // _MOST_LINEUPS) or 1]
@@ -55,68 +50,67 @@ def interpreted_code(lineups: Sequence[Lineup], is_long: bool = False) -> Reason
             if key not in _SAMPLED:
                 if len(_SAMPLED) > 256:
                     _SAMPLED.clear()
-                _SAMPLED[key] = _try(lineup, is_long, 1 / len(chosen))
+                _SAMPLED[key] = _sample(lineup, is_long, 1 / len(chosen))
             found |= _SAMPLED[key]
     return found
+
+
+def why_not_compiled(error: Exception) -> str:
+    """Explains an error that compiled code raised and Python did not."""
+    if isinstance(error, Unsure | Misfit):
+        return str(error)
+    return f"compiled, it raises {error!r}, and as Python it does not"
 
 
 def _sources(lineup: Lineup) -> list[Agent]:
     return [lineup.game.play_hand, lineup.rule.function, *(k.function for k in lineup.kinds)]
 
 
-def _try(lineup: Lineup, is_long: bool, share: float) -> Reasons:
-    slow, fast = InterpretedMatches(lineup), CompiledMatches(lineup, is_long, {})
-    if slow.is_interactive or (slow.keeps_a_log and not fast.serves.all()):
+def _sample(lineup: Lineup, is_long: bool, share: float) -> Reasons:
+    slow, fast = PythonMatches(lineup), CompiledMatches(Deciders(lineup), is_long)
+    if slow.users_code.is_interactive or (slow.users_code.keeps_a_log and not fast.serves.all()):
         return {}  # Hands that are not the run's would show.
     found: Reasons = {}
     hands, seconds = 0, 0.0
     for number, pair in enumerate(itertools.cycle(_pairs(lineup, fast))):
         if hands >= share * _HANDS or seconds >= share * _SECONDS:
             break
-        match = open_series(lineup, Pairing(*pair, _SEED), range(number, number + 1))
-        began, reasons = time.thread_time(), {}
+        start = open_series(lineup, Pairing(*pair, _SEED), range(number, number + 1))
+        began, is_compiled = time.thread_time(), fast.serves[list(pair)].all()
         with contextlib.redirect_stdout(io.StringIO()):
-            if fast.serves[list(pair)].all():
-                reasons = _play_both_ways(fast, slow, match)
-            else:
-                _play_twice(lineup, slow, match)
-        hands += max(int(match["hands"][0]), 10)
-        seconds += time.thread_time() - began
-        if reasons:
-            found |= reasons
-            fast = CompiledMatches(lineup, is_long, found)
+            try:
+                expected = _played(start, slow.play)
+                if not is_compiled:
+                    _refuse_unless_repeated(lineup, expected, _played(start, slow.play))
+            except AgentError as error:
+                if is_compiled or isinstance(error, Refusal):
+                    raise
+                expected = start  # It may need its real model. A real fault stops the run too.
+            seconds += time.thread_time() - began
+            if is_compiled and (reason := _difference(fast, start, expected)):
+                found |= _culprits(fast.deciders, start, expected, reason)
+                fast = CompiledMatches(Deciders(lineup, found), is_long)
+        hands += max(int(expected["hands"][0]), 10)
     return found
 
 
 def _pairs(lineup: Lineup, fast: CompiledMatches) -> list[tuple[int, int]]:
     """Each entrant meets its neighbours first. One that alone is compiled also meets itself."""
     entrants = list(dict.fromkeys(lineup.entrants))
-    count, in_machine_code = len(entrants), [each for each in entrants if fast.serves[each]]
+    count, compiled = len(entrants), [each for each in entrants if fast.serves[each]]
     gaps = range(1, min(count, 4)) or [0]
     pairs = [(entrants[n], entrants[(n + gap) % count]) for gap in gaps for n in range(count)]
-    return (
-        [*pairs, (in_machine_code[0], in_machine_code[0])] if len(in_machine_code) == 1 else pairs
-    )
+    return [*pairs, (compiled[0], compiled[0])] if len(compiled) == 1 else pairs
 
 
-def _to_the_end(
-    match: Records, play: Callable[[Records, Ints, PlayerStates, int], object]
-) -> PlayerStates:
-    states = PlayerStates(_SEED)
+def _played(start: Records, play: Callable[[Records, Ints, PlayerStates, int], None]) -> Records:
+    match, states = start.copy(), PlayerStates(_SEED)
     while match["winner"][0] == NOBODY and match["hands"][0] < _HANDS_A_MATCH:
-        play(match, _ONE, states, _HANDS_A_MATCH)
-    return states
+        play(match, np.zeros(1, np.int64), states, _HANDS_A_MATCH)
+    return match
 
 
-def _play_twice(lineup: Lineup, slow: InterpretedMatches, match: Records) -> None:
-    again = match.copy()
-    try:
-        _to_the_end(match, slow.play)
-        _to_the_end(again, slow.play)
-    except Refusal:
-        raise
-    except AgentError:
-        return  # It may need its real model. If the fault is real, the run will say so.
+def _refuse_unless_repeated(lineup: Lineup, match: Records, again: Records) -> None:
     if not np.array_equal(match, again):
         suspects = [lineup.kinds[kind] for kind in match["own_kinds"][0]] + [lineup.rule]
         names = dict.fromkeys(each.label for each in suspects if not is_built_in(each.agent))
@@ -126,100 +120,43 @@ def _play_twice(lineup: Lineup, slow: InterpretedMatches, match: Records) -> Non
         )
 
 
-def _play_both_ways(fast: CompiledMatches, slow: InterpretedMatches, match: Records) -> Reasons:
-    def compiled(*arguments: Records | Ints | PlayerStates | int) -> None:
-        for _, error in fast.play(*arguments):  # type: ignore[arg-type]
-            raise _Differs(why_not_compiled(error))
+def _difference(fast: CompiledMatches, start: Records, expected: Records) -> Exception | None:
+    """Plays the match compiled, and returns what went otherwise than in Python, if anything."""
 
-    lineup, again = fast.lineup, match.copy()
-    in_python = _to_the_end(match, slow.play)
+    def play(match: Records, chosen: Ints, states: PlayerStates, until: int) -> None:
+        for _, error in fast.play(match, chosen, states, until):
+            raise error
+
     try:
-        in_machine_code = _to_the_end(again, compiled)
-        _compare_memories(fast, match[0], in_python, in_machine_code)
-        if np.array_equal(match, again):
-            return {}
-        reason = None
-    except _Differs as difference:
-        (reason,) = difference.args
+        is_same = np.array_equal(_played(start, play), expected)
+    except Exception as error:
+        return error
+    return None if is_same else _PlaysOtherwise()
 
-    # Functions can be asked one decision at a time. If none is at fault, the others are.
-    shadow = _Comparing(fast, reopened(lineup, match[0])[0])
-    while (
-        shadow.match.winner == NOBODY and shadow.match.hands < _HANDS_A_MATCH and not shadow.found
-    ):
-        shadow.play(_HANDS_A_MATCH)
-    kinds = [lineup.kinds[k] for own in match["own_kinds"][0] for k in lineup.kinds_of(own)]
-    others = [kind.agent for kind in kinds if kind.remembers and not is_built_in(kind.agent)]
-    return shadow.found or {
-        each: reason or f"{place_of(each)}: compiled, it plays otherwise than Python does"
-        for each in others or [lineup.game.play_hand]
+
+class _PlaysOtherwise(Exception):
+    """A compiled match ended otherwise than Python's, without an error."""
+
+
+def _culprits(deciders: Deciders, start: Records, expected: Records, cause: Exception) -> Reasons:
+    """Returns the users' code in this match that goes wrong when it alone is compiled."""
+    lineup = deciders.lineup
+    kinds = [lineup.kinds[k] for own in start["own_kinds"][0] for k in lineup.kinds_of(own)]
+    users = {k.function: "" for k in (lineup.rule, *kinds) if not is_built_in(k.function)}
+
+    def fault_of(compiled: Agent | None) -> Exception | None:
+        others = {each: "" for each in users if each is not compiled}
+        return _difference(CompiledMatches(Deciders(lineup, others, True)), start, expected)
+
+    faults: dict[Agent, Exception | None] = dict.fromkeys(users, cause)
+    if not users or (not is_built_in(type(lineup.game)) and fault_of(None)):
+        faults = {lineup.game.play_hand: cause}
+    elif len(users) > 1 and any((alone := {each: fault_of(each) for each in users}).values()):
+        faults = alone
+    return {
+        source: f"{place_of(source)}: compiled, it plays otherwise than Python does"
+        if isinstance(fault, _PlaysOtherwise)
+        else why_not_compiled(fault)
+        for source, fault in faults.items()
+        if fault
     }
-
-
-def why_not_compiled(error: Exception) -> str:
-    """For an error that compiled code raised and Python did not."""
-    is_explained = isinstance(error, Unsure | Misfit)
-    return (
-        str(error) if is_explained else f"compiled, it raises {error!r}, and as Python it does not"
-    )
-
-
-class _Differs(Exception):
-    """Its argument says where."""
-
-
-def _compare_memories(
-    fast: CompiledMatches, record: np.void, in_python: PlayerStates, in_machine_code: PlayerStates
-) -> None:
-    for player, own in zip(record["players"], record["own_kinds"], strict=True):
-        for blocks in (fast.blocks[1 + kind] for kind in fast.lineup.kinds_of(own)):
-            if not blocks or not (layout := blocks.code.memory) or blocks.kind.is_frozen:
-                continue
-            place = place_of(blocks.kind.agent)
-            try:
-                one, other = (
-                    m.recall(blocks.kind, layout, np.array([player]))[0]
-                    for m in (in_python, in_machine_code)
-                )
-            except Misfit as error:
-                raise _Differs(f"{place}: {error}") from None
-            for name in layout.names:  # The last digits of a sum depend on its order.
-                if not np.allclose(one[name], other[name], rtol=1e-9, atol=1e-12, equal_nan=True):
-                    raise _Differs(
-                        f"{place}: compiled, self.{name} comes out otherwise than in Python"
-                    )
-
-
-class _Comparing(Interpreter):
-    """Also puts each question to the compiled function, and notes those that answer otherwise."""
-
-    def __init__(self, fast: CompiledMatches, record: np.void) -> None:
-        super().__init__(fast.lineup, record, PlayerStates(_SEED))
-        self.found: Reasons = {}
-        self._blocks = {(b.kind.function, b.kind.label): b for b in fast.blocks if b}
-
-    def _ask(
-        self, kind: Kind, act: Callable[[GameSpot, Stream], int], seen: GameSpot, rng: Stream
-    ) -> int:
-        before, stream = copy(rng), as_record(rng)
-        answer = super()._ask(kind, act, seen, rng)
-        if kind.remembers or is_built_in(kind.function) or self.found:
-            return answer
-        blocks = self._blocks[kind.function, kind.label]
-        words = calls.words_of(list(kind.arguments.values()))
-        block = np.concatenate([blocks.shared[: len(calls.HEAD)], words])
-        try:
-            other = blocks.code.dispatchers[0](seen, stream, block.ctypes.data)
-        except Exception as error:
-            reason = why_not_compiled(error)
-            is_placed = isinstance(error, Unsure)
-            self.found[kind.function] = (
-                reason if is_placed else f"{returning_line(act, seen, before)}: {reason}"
-            )
-        else:
-            if (other, *stream.tolist()) != (answer, rng.state0, rng.state1):
-                self.found[kind.function] = (
-                    f"{returning_line(act, seen, before)}: Python returns {answer} here, and "
-                    f"compiled code {other if other != answer else 'draws other numbers'}"
-                )
-        return answer

@@ -1,5 +1,6 @@
 """Plays an array of matches: compiled where it can, and interpreted where it must."""
 
+import re
 import warnings
 from collections.abc import Hashable
 from functools import cache, lru_cache
@@ -9,17 +10,18 @@ import numpy as np
 from pokerlab.abm.compiling.functions import IS_DISABLED
 from pokerlab.abm.engine.comparison import interpreted_code, why_not_compiled
 from pokerlab.abm.engine.compiled.loops import constant_rules
-from pokerlab.abm.engine.compiled.matches import CompiledMatches, Reasons
+from pokerlab.abm.engine.compiled.matches import CompiledMatches
+from pokerlab.abm.engine.compiled.seating import Deciders, Reasons
 from pokerlab.abm.engine.entrants.lineup import Lineup
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.entrants.setup import MatchSetup
-from pokerlab.abm.engine.interpreted.matches import InterpretedMatches
+from pokerlab.abm.engine.python_matches import PythonMatches
 from pokerlab.abm.rules.match import MAX_HANDS
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.values.arrays import Ints, Records
 from pokerlab.abm.values.errors import InterpretedWarning
 
-# From about this many matches on, a tailored engine repays its compiling.
+# From about this many matches on, a tailored loop repays its compiling.
 LONG_RUN = 2_000_000
 _BYTES_AT_ONCE = 2**25
 
@@ -39,7 +41,7 @@ TRANSITION = np.dtype(
 
 
 def _compiled_in(lineup: Lineup) -> Hashable:
-    """What makes one tailored engine differ from another."""
+    """What makes one tailored loop differ from another."""
     codes = {
         (kind.function, *(value for value in kind.parameters.values() if type(value) is bool))
         for kind in (lineup.rule, *lineup.kinds)
@@ -49,15 +51,17 @@ def _compiled_in(lineup: Lineup) -> Hashable:
 
 @cache
 def _the_papers() -> Hashable:
-    """Most runs have this line-up, so its engine is tailored from the start."""
+    """Most runs have this line-up, so its loop is tailored from the start."""
     return _compiled_in(Lineup(MatchSetup(), ["rational", "random"]))
 
 
 class Referee:
-    """Compiles what `lineup` needs. Threads may share one.
+    """Compiles what `lineup` needs, and plays its matches. Threads may share one.
 
-    `matches` is how many will be played, if that is known. It and `compile` change the speed,
-    and never a result. `sampled` is what `interpreted_code` has found, if it has been asked.
+    Args:
+        matches: How many will be played, if that is known. It changes only the speed.
+        compile: If false, Python plays all of every match, with the same results.
+        sampled: The functions that must run as Python, with the reasons. Worked out if not given.
     """
 
     def __init__(
@@ -73,16 +77,13 @@ class Referee:
             sampled = interpreted_code([lineup], matches >= LONG_RUN)
         self.lineup, self._made_with = lineup, (lineup, matches, compile, sampled)
         is_worth_tailoring = matches >= LONG_RUN or _compiled_in(lineup) == _the_papers()
-        self._compiled, self._interpreted = (
-            CompiledMatches(lineup, is_worth_tailoring, sampled),
-            InterpretedMatches(lineup),
-        )
+        self.deciders = Deciders(lineup, sampled)
+        self._compiled = CompiledMatches(self.deciders, is_worth_tailoring)
+        self._in_python = PythonMatches(lineup, self.deciders if compile else None)
         self.runs_compiled = self._compiled.serves  # for each kind that a player may start as
         self.reasons = self._compiled.reasons  # why each part that is not compiled is not
         for source, reason in self.reasons.items() if compile else ():
-            _notify(
-                source, f"{source.__name__} runs interpreted, hundreds of times slower. {reason}"
-            )
+            _notify(source, f"{source.__name__} runs interpreted, which is slower. {reason}")
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         """Addresses mean nothing to a copy or to another process, so each compiles its own."""
@@ -96,12 +97,12 @@ class Referee:
     @property
     def is_interactive(self) -> bool:
         """Whether some code waits at the terminal, as a debugger does. No worker has one."""
-        return self._interpreted.is_interactive or IS_DISABLED
+        return self._in_python.users_code.is_interactive or IS_DISABLED
 
     @property
     def players_at_once(self) -> int:
         """How many players' memories it is wise to hold."""
-        return _BYTES_AT_ONCE // max(self._compiled.bytes_a_player, 1)
+        return _BYTES_AT_ONCE // max(self.deciders.bytes_a_player, 1)
 
     def play(self, matches: Records, states: PlayerStates, until: int = MAX_HANDS) -> Records:
         """Plays each match to its end or to hand `until`. Returns the transitions, in order."""
@@ -134,11 +135,11 @@ class Referee:
         if not self.is_compiled:
             fast = self.runs_compiled[matches["own_kinds"][chosen]].all(axis=1)
             if not fast.all():
-                self._interpreted.play(matches, chosen[~fast], states, until)
+                self._in_python.play(matches, chosen[~fast], states, until)
             chosen = chosen[fast]
         # Python decides where compiled code could not. If it fails too, it knows the line.
         for failed, error in self._compiled.play(matches, chosen, states, until):
-            self._interpreted.play(matches, failed, states, until)
+            self._in_python.play(matches, failed, states, until)
             _notify(self.lineup, f"Some matches run interpreted. {why_not_compiled(error)}")
 
     def _transitions(
@@ -164,5 +165,7 @@ class Referee:
 
 @lru_cache(maxsize=256)
 def _notify(source: object, message: str) -> None:
-    """Once for each source."""
-    warnings.warn(message, InterpretedWarning, stacklevel=2)
+    """Warns once for each source, at the line of the user's code that the message names."""
+    place = re.search(r"\. (.+?), line (\d+): ", message)
+    file, line = (place[1], int(place[2])) if place else ("pokerlab", 0)
+    warnings.warn_explicit(message, InterpretedWarning, file, line)

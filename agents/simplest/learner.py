@@ -80,7 +80,7 @@ class learner(Player):
             weights = self._hidden[row] / (totals[row] - chances[row])
             shares = _total(weights) * self._sizes - weights
             chances[row] = self._shown[row] + chances[row] * shares
-        self._chances = chances / (chances[0] + chances[1])
+        self._chances[:] = chances / (chances[0] + chances[1])
 
     def after_match(self, match: SeenMatch) -> None:
         self._forget()  # The next opponent is someone else.

@@ -20,7 +20,7 @@ from pokerlab.abm.values.arrays import Ints
 _CARDS, _ACTIONS, _BOARD = 0, 2, 4  # The cards are by turn, and the actions by seat.
 _MOVES, _MOVE_PLAYERS, _MOVE_STREETS, _SHOWN, _PLAYERS, _STACKS, _WINNINGS = range(5, 12)
 _SHOWDOWNS, _CHANCE = 12, 13  # These lines only count, and the second in parts of `_CERTAIN`.
-_LONGEST = 2055  # Lines of 2**11 numbers would all want one place in the processor's cache.
+_COUNT, _USUAL = -1, 2055  # Lines of 2**11 numbers would share one place in the processor's cache.
 _NOT_SHOWN = -1
 _CERTAIN = 2**62
 
@@ -33,8 +33,9 @@ class SeatBlocks(NamedTuple):
     told: Ints  # of each kind that it can be and that has a memory, or 0
 
 
-def new_log_buffer() -> Ints:
-    return np.empty((_CHANCE + 1, _LONGEST + 1), np.int64)
+def new_log_buffer(actions: int = 0) -> Ints:
+    """Returns room to write down any usual hand, and one with this many actions."""
+    return np.empty((_CHANCE + 1, max(actions, _USUAL) + 1), np.int64)
 
 
 class NoLog(NamedTuple):
@@ -86,13 +87,13 @@ class CompiledLog(NamedTuple):
         _write(self.buffer, _CARDS + 1, second)
 
     def turned_up(self, board: tuple[int, ...]) -> None:
-        self.buffer[_BOARD, _LONGEST] = 0
+        self.buffer[_BOARD, _COUNT] = 0
         for card in board:
             if card != NOT_DEALT:
                 _add(self.buffer, _BOARD, card)
 
     def showdown(self, board: tuple[int, ...] = ()) -> None:
-        self.buffer[_SHOWDOWNS, _LONGEST] = 1
+        self.buffer[_SHOWDOWNS, _COUNT] = 1
         if len(board) > 0:
             _write(self.buffer, _BOARD, board)
 
@@ -100,15 +101,15 @@ class CompiledLog(NamedTuple):
         return self.keeps_chance
 
     def record_chance(self, chance: float) -> None:
-        self.buffer[_CHANCE, _LONGEST] = 1 + int(chance * _CERTAIN)
+        self.buffer[_CHANCE, _COUNT] = 1 + int(chance * _CERTAIN)
 
     def showdown_and_chance(self) -> tuple[bool, float]:
-        chance = self.buffer[_CHANCE, _LONGEST]
-        is_shown = self.buffer[_SHOWDOWNS, _LONGEST] > 0
+        chance = self.buffer[_CHANCE, _COUNT]
+        is_shown = self.buffer[_SHOWDOWNS, _COUNT] > 0
         return is_shown, (chance - 1) / _CERTAIN if chance else math.nan
 
     def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
-        buffer, is_shown = self.buffer, self.buffer[_SHOWDOWNS, _LONGEST] > 0
+        buffer, is_shown = self.buffer, self.buffer[_SHOWDOWNS, _COUNT] > 0
         stacks, winnings = (chips, 2 * table.starting_stack - chips), (won, -won)
         _write(buffer, _PLAYERS, (self.players[button], self.players[1 - button]))
         _write(buffer, _STACKS, (stacks[button], stacks[1 - button]))
@@ -119,7 +120,7 @@ class CompiledLog(NamedTuple):
         for seat in range(2):
             turn, other = seat ^ button, 1 - seat
             theirs = buffer[_CARDS + 1 - turn]
-            shown = view_of(theirs, theirs[_LONGEST] if is_shown else _NOT_SHOWN)
+            shown = view_of(theirs, theirs[_COUNT] if is_shown else _NOT_SHOWN)
             hand = SeenHand(
                 number=table.hand,
                 level=table.level,
@@ -198,12 +199,12 @@ def with_logging(strategy: Strategy, spot_class: type[GameSpot]) -> Asking:
 @inlined
 def _wipe(buffer: Ints) -> None:
     for line in range(_CHANCE + 1):
-        buffer[line, _LONGEST] = 0
+        buffer[line, _COUNT] = 0
 
 
 @inlined
 def _write(buffer: Ints, line: int, numbers: tuple[int, ...]) -> None:
-    buffer[line, _LONGEST] = 0
+    buffer[line, _COUNT] = 0
     if len(numbers) > 0:  # numba cannot go through an empty tuple, and leaves this out for one.
         for number in numbers:
             _add(buffer, line, number)
@@ -211,13 +212,13 @@ def _write(buffer: Ints, line: int, numbers: tuple[int, ...]) -> None:
 
 @inlined
 def _add(buffer: Ints, line: int, number: int) -> None:
-    count = buffer[line, _LONGEST]
-    if count == _LONGEST:
-        raise Unsure("a hand has more than 2,055 actions")
-    buffer[line, count], buffer[line, _LONGEST] = number, count + 1
+    count = buffer[line, _COUNT]
+    if count == buffer.shape[1] - 1:
+        raise Unsure("a hand has too many actions to write down")
+    buffer[line, count], buffer[line, _COUNT] = number, count + 1
 
 
 @inlined
 def _line(buffer: Ints, line: int) -> tuple[int, ...]:
-    numbers: tuple[int, ...] = view_of(buffer[line], buffer[line, _LONGEST])
+    numbers: tuple[int, ...] = view_of(buffer[line], buffer[line, _COUNT])
     return numbers

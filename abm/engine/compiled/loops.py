@@ -1,6 +1,6 @@
 """Compiles the loop that plays a game's matches.
 
-A game's *general* engine calls any strategy by its address. A *tailored* one has some strategies
+A game's *general* loop calls any strategy by its address. A *tailored* one has some strategies
 and a tilt rule inlined, and the game's rules as constants. It gives the same results, is about half
 as fast again, and takes some seconds to compile.
 """
@@ -41,8 +41,8 @@ PlayMatches = Callable[[Records, Ints, Ints, Ints, Ints, Terms, int, Ints], int]
 _HANDS_A_CALL = 2**19  # Python can notice a Ctrl-C only between two calls.
 
 
-class Engine:
-    """It is compiled when first needed. All the line-ups that it can serve share one."""
+class MatchLoop:
+    """A loop that is compiled when first needed. All the line-ups that it can serve share one."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class Engine:
         inline: tuple[Code, ...],
         rules: Hashable,
     ) -> None:
-        self.hands = 0  # that those line-ups have played in this process, on any engine
+        self.hands = 0  # that those line-ups have played in this process, in any loop
         # Deciders bring the game's `is_legal` with them, which a user's subclass may have changed.
         inlined_code = (*(code.function for code in inline), game) if inline else ()
         self._game, self.sources = game, (game.play_hand, *inlined_code)
@@ -63,7 +63,7 @@ class Engine:
         tables = numba.int64[:, :, ::1], numba.int64[:, ::1]
         self._signature = number(records, array, array, *tables, terms_type, number, array)
 
-        names = [game.name(), "noted" if keeps_log else "matches", *(c.name for c in inline)]
+        names = [game.name(), "logged" if keeps_log else "matches", *(c.name for c in inline)]
         self._name = "_".join(names)
         if inline:  # A file's name can be only so long.
             digest = hashlib.sha256(repr((self._name, rules)).encode()).hexdigest()
@@ -87,15 +87,15 @@ class Engine:
         return self._compiled
 
 
-def engine_for(
+def loop_for(
     game: type[Game], terms: Terms, keeps_log: bool, inline: Sequence[Code] = ()
-) -> Engine:
-    """The general engine, or one tailored to `inline`: a tilt rule and then strategies.
+) -> MatchLoop:
+    """Returns the general loop, or one tailored to `inline`: a tilt rule and then strategies.
 
-    Players who remember need notes.
+    It `keeps_log` of each hand for players who remember.
     """
     rules, frozen = constant_rules(terms) if inline else None, frozen_values(game.play_hand)
-    return _engine(frozen, game, numba.typeof(terms), keeps_log, tuple(inline), rules)
+    return _shared_loop(frozen, game, numba.typeof(terms), keeps_log, tuple(inline), rules)
 
 
 def constant_rules(terms: Terms) -> Hashable:
@@ -105,8 +105,8 @@ def constant_rules(terms: Terms) -> Hashable:
 
 
 @lru_cache(maxsize=256)
-def _engine(frozen: Hashable, *parts: Any) -> Engine:
-    return Engine(*parts)
+def _shared_loop(frozen: Hashable, *parts: Any) -> MatchLoop:
+    return MatchLoop(*parts)
 
 
 def _loop(

@@ -16,14 +16,15 @@ from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.interpreted.hand_log import HandLog
 from pokerlab.abm.engine.user_code.answers import ask
 from pokerlab.abm.engine.user_code.cancelling import checkpoint
-from pokerlab.abm.engine.user_code.watchdog import Watch
+from pokerlab.abm.engine.user_code.telling import tell
+from pokerlab.abm.engine.user_code.watchdog import Watch, watched
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.rules.hand import GameSpot, Hand, Move, SeenMatch
 from pokerlab.abm.rules.match import MAX_HANDS, open_match, play_match
 from pokerlab.abm.rules.moods import Standing
 from pokerlab.abm.rules.record import MATCH, NOBODY, MatchRecord
 from pokerlab.abm.rules.table import Table
-from pokerlab.abm.values.arrays import Records
+from pokerlab.abm.values.arrays import Ints, Records
 from pokerlab.abm.values.errors import AgentError, PokerlabError
 
 _FIELDS = [name for name in MATCH.names or () if name != "rng"]
@@ -56,6 +57,25 @@ def resume(
         interpreter.store(record)
         yield from hands
         hands.clear()
+
+
+def interpret(
+    lineup: Lineup,
+    matches: Records,
+    chosen: Ints,
+    states: PlayerStates,
+    until: int,
+    is_interactive: bool,
+) -> None:
+    """Plays each chosen match on to its end, its next transition or hand `until`."""
+    pairs = states.players_in(matches, chosen).tolist()
+    with watched(is_interactive) as watch:
+        for index, players in zip(chosen.tolist(), pairs, strict=True):
+            interpreter = Interpreter(lineup, matches[index], states, None, watch, players)
+            match, moods = interpreter.match, list(interpreter.match.moods)
+            while match.winner == NOBODY and match.hands < until and match.moods == moods:
+                interpreter.play(until)
+            interpreter.store(matches[index])
 
 
 class Interpreter(HandLog):
@@ -173,8 +193,4 @@ class Interpreter(HandLog):
                 continue
             news, label = news_for(place[0]), self._kinds[place].label
             self.watch.turn = [label]
-            try:
-                getattr(player, method)(news)
-            except Exception as error:
-                failure = describe_failure(error, getattr(player, method))
-                raise AgentError(f"{label} failed. {failure}\nThe situation: {news}") from error
+            tell(label, getattr(player, method), news)

@@ -15,8 +15,8 @@ from pokerlab.abm.engine.entrants.pairing import Pairing, open_series
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.entrants.setup import MatchSetup
 from pokerlab.abm.engine.interpreted.interpreter import Interpreter
-from pokerlab.abm.engine.interpreted.matches import InterpretedMatches
 from pokerlab.abm.engine.user_code.answers import legality
+from pokerlab.abm.engine.user_code.sharing import UsersCode
 from pokerlab.abm.engine.user_code.watchdog import watched
 from pokerlab.abm.rules.hand import GameSpot, Hand, Move, Told
 from pokerlab.abm.rules.match import MAX_HANDS, button_of, level_of
@@ -60,11 +60,7 @@ class OutsideMatch:
 
         self.lineup = lineup = Lineup(setup, [setup.game.strategy(you), opponent])
         lineup.terms = lineup.terms._replace(can_tilt=[False, *lineup.terms.can_tilt[1:]])
-        self.game, self._interpreted, self._keeps_hands = (
-            setup.game,
-            InterpretedMatches(lineup),
-            keeps_hands,
-        )
+        self.game, self._users_code, self._keeps_hands = setup.game, UsersCode(lineup), keeps_hands
         self._is_legal = legality(type(self.game))
         self.restart(new_seed() if seed is None else seed)
 
@@ -116,9 +112,9 @@ class OutsideMatch:
         self._play_on()
 
     def _play_on(self) -> None:
-        if not self._interpreted.has_users_code:
+        if not self._users_code:
             return self._player.play_on()
-        with watched(self._interpreted.is_interactive) as self._player.watch:
+        with watched(self._users_code.is_interactive) as self._player.watch:
             return self._player.play_on()
 
 

@@ -15,16 +15,25 @@ from pokerlab.abm.values.errors import AgentError
 from pokerlab.abm.values.reading import is_integer
 
 
-def ask(kind: Kind, act: Callable[[GameSpot, Stream], int], seen: GameSpot, rng: Stream) -> int:
-    """The answer of a strategy or a tilt rule, or an error that says where and why it failed."""
+def ask(
+    kind: Kind,
+    act: Callable[[GameSpot, Stream], int],
+    seen: GameSpot,
+    rng: Stream,
+    is_legal: Callable[[GameSpot, int], bool] | None = None,
+) -> int:
+    """Returns the answer of a strategy or a tilt rule, or raises with where and why it failed.
+
+    Whoever asks often can save time by passing the kind's `legality` as `is_legal`.
+    """
     before = rng.state0, rng.state1
     try:
         answer = act(seen, rng)
     except Exception as error:
         failure = describe_failure(error, kind.function)
         raise AgentError(f"{kind.label} failed. {failure}\n{_situation(kind, seen)}") from error
-    is_whole = is_integer(answer)
-    if is_whole and legality(kind.game_class or kind.agent)(seen, int(answer)):
+    is_whole = type(answer) is int or is_integer(answer)
+    if is_whole and (is_legal or legality(kind.game_class or kind.agent))(seen, int(answer)):
         return int(answer)
 
     rng.state0, rng.state1 = before

@@ -16,11 +16,20 @@ SECONDS_TO_ERROR = 20.0  # of the processor's time, so that waiting for somethin
 _SECONDS_BETWEEN_LOOKS = 0.25
 
 
+NO_TURN: list[str] = []
+
+
 class Watch:
-    """`turn` is a new list with the agent's label for each call of users' code, and else empty."""
+    """Is told whose code is running, and is looked at from the watchdog's thread.
+
+    `turn` is a new list with the agent's label for each call of users' code, and else empty.
+    """
 
     def __init__(self) -> None:
-        self.turn: list[str] = []
+        self.turn, self.is_cancelled = NO_TURN, False
+
+    def begin(self) -> None:
+        self.turn, self.is_cancelled = NO_TURN, False
         self._thread, self._signals = threading.get_ident(), present_signals()
         self._seen, self._since, self._has_noticed = self.turn, (0.0, 0.0), False
         self._looks_while_cancelled = 0
@@ -29,7 +38,8 @@ class Watch:
         turn, now = self.turn, (time.monotonic(), time.process_time())
         if turn is not self._seen or not turn:
             self._seen, self._since = turn, now
-        self._looks_while_cancelled += any(signal.is_set() for signal in self._signals)
+        self.is_cancelled = any(signal.is_set() for signal in self._signals)
+        self._looks_while_cancelled += self.is_cancelled
         if self._looks_while_cancelled == 4:  # It would have passed a checkpoint by now.
             self._looks_while_cancelled = 0  # Again later, since a finalizer may swallow it.
             _raise_in(self._thread, Cancelled)
@@ -54,9 +64,10 @@ _WATCHDOGS: list[threading.Thread] = []
 
 
 @contextmanager
-def watched(is_interactive: bool = False) -> Iterator[Watch]:
-    """Code that waits for somebody at the terminal may take as long as it likes."""
-    watch = Watch()
+def watched(is_interactive: bool = False, watch: Watch | None = None) -> Iterator[Watch]:
+    """Stops a decision inside the block that does not return, unless it may be in a debugger."""
+    watch = watch or Watch()
+    watch.begin()
     with _LOCK:
         _WATCHES.update([] if is_interactive else [watch])
         if not any(thread.is_alive() for thread in _WATCHDOGS):

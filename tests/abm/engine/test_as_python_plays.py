@@ -75,8 +75,7 @@ def test_a_tuple_stays_a_tuple_of_what_it_held(agent):
     "body",
     [
         "return Choice.STAY_IN if spot.group < 5 else Choice.GIVE_UP",
-        "return CALL if (spot.group < 5) + (spot.pot > 50) + spot.button >= 2 else FOLD",
-        "return CALL if int(BYTES[spot.group]) - int(BYTES[1]) + 2**spot.group > 30 else FOLD",
+        "return CALL if int(spot.group < 5) + (spot.pot > 50) + 2**spot.group > 30 else FOLD",
     ],
 )
 def test_what_compiled_code_does_as_python_does_stays_compiled(agent, body):
@@ -89,13 +88,15 @@ def test_what_compiled_code_does_as_python_does_stays_compiled(agent, body):
     ("value", "reason"),
     [
         ("2 ** (40 - spot.hand) > 0.1", "negative power"),
-        ("(EQUITY_VS_RANDOM[0] > 0.5) + (spot.hand > 40) >= 2", "bools may be numpy's"),
-        ("BYTES[3] + spot.hand // 7 < 99", "uint8 wraps around"),
-        ("(1 if spot.hand < 40 else BYTES[0]) * 2 < 255", "uint8 wraps around"),
+        ("(EQUITY_VS_RANDOM[0] > 0.5) + (spot.hand > 40) >= 2", "a bool is used as a number"),
+        ("BYTES[3] + spot.hand // 7 < 99", "uint8"),
+        ("(1 if spot.hand < 40 else BYTES[0]) * 2 < 255", "uint8"),
         ("spot.hand * 230_000_000_000_000_000 > 0", "beyond 2**63"),
         ("spot.hand << 58 > 0", "2**63"),
         ("SINGLES[3] > 0.3", "float32"),
-        ("round(2.675 if spot.hand > 40 else 1.0, 2) > 2.675", "halfway"),
+        ("round(2.675 if spot.hand > 40 else 1.0, 2) > 2.675", "round() to digits"),
+        ("(EQUITY_VS_RANDOM[0] > 0.5) is True", "`is`"),
+        ("list({spot.hand, 8, 1})[0] == 8", "set has another order"),
     ],
 )
 def test_where_they_would_differ_python_decides_and_a_notice_says_why(agent, value, reason):
@@ -121,22 +122,25 @@ def test_what_python_raises_in_a_rare_spot_is_the_error(agent, body, error):
     assert f"mine.py, line {error}" in outcome(agent(body), sampled={})[0]
 
 
+# numba forgets which numbers are ints, and this one is too large for a float to hold.
+UNKNOWN_DIFFERENCE = "(2**60 + 1 if {} > 0 else 0.5) % 2 == 1"
+
+
 def test_the_sample_finds_a_difference_that_nothing_else_knows_of(agent):
-    spec = agent(
-        "good = EQUITY_VS_RANDOM[spot.starting_hand] > 0.5; return CALL if good is True else FOLD"
-    )
+    spec = agent(f"return CALL if {UNKNOWN_DIFFERENCE.format('spot.hand')} else FOLD")
     python = outcome(spec, compile=False)[0]
     assert outcome(spec, sampled={})[0] != python
     found, (notice,) = outcome(spec)
     assert found == python
-    assert "mine.py, line 11: Python returns -2 here, and compiled code -1" in notice
+    assert "mine.py, line 8: compiled, it plays otherwise than Python does" in notice
 
 
-def test_the_sample_covers_a_tilt_rule(agent):
-    rule = "@tilt_rule\ndef rule(standing, rng): return TILT if (BYTES[0] > 1) is True else STAY"
-    settings = {"tilt": agent("return CALL", after=rule).replace(":mine", ":rule")}
-    found, (notice,) = outcome("rational", settings=settings)
-    assert found == outcome("rational", settings=settings, compile=False)[0]
+def test_the_sample_blames_a_tilt_rule_and_not_the_strategy_beside_it(agent):
+    answer = f"TILT if {UNKNOWN_DIFFERENCE.format('standing.hand')} else STAY"
+    spec = agent("return CALL", after=f"@tilt_rule\ndef rule(standing, rng): return {answer}")
+    settings = {"tilt": spec.replace(":mine", ":rule")}
+    found, (notice,) = outcome(spec, settings=settings)
+    assert found == outcome(spec, settings=settings, compile=False)[0]
     assert notice.startswith("rule runs interpreted")
 
 

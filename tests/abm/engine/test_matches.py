@@ -29,13 +29,13 @@ from pokerlab.scenarios import duel
 @pytest.fixture
 def nothing_tailored(monkeypatch):
     """As on a new machine, and with no favour for the paper's players."""
-    monkeypatch.setattr(loops.Engine, "is_at_hand", False)
+    monkeypatch.setattr(loops.MatchLoop, "is_at_hand", False)
     monkeypatch.setattr("pokerlab.abm.engine.referee._the_papers", lambda: None)
-    loops._engine.cache_clear()
+    loops._shared_loop.cache_clear()
 
 
 def is_tailored(referee):
-    return referee._machine._engine is referee._machine._tailored._compiled
+    return referee._compiled._loop is referee._compiled._tailored._compiled
 
 
 def series(first="rational", second="random", count=1, seed=1, **settings):
@@ -106,7 +106,7 @@ def test_every_engine_plays_the_same_matches(agents, settings, nothing_tailored)
 
 
 def test_the_papers_players_have_a_tailored_engine_from_the_start(monkeypatch):
-    monkeypatch.setattr(loops.Engine, "is_at_hand", False)
+    monkeypatch.setattr(loops.MatchLoop, "is_at_hand", False)
     for agents in (["rational", "random"], ["random", "rational:call_groups=3"]):
         assert is_tailored(Referee(Lineup(MatchSetup(stack=500, tilt=True), agents)))
     assert not is_tailored(Referee(Lineup(MatchSetup(), ["always_call", "random"])))
@@ -116,7 +116,7 @@ def test_the_papers_players_have_a_tailored_engine_from_the_start(monkeypatch):
 def test_a_short_run_takes_a_tailored_engine_that_is_on_disk():
     lineup = Lineup(MatchSetup(max_raises=2, small_blind=1), ["rational", "random"])
     Referee(lineup, LONG_RUN)
-    loops._engine.cache_clear()  # as in a new process
+    loops._shared_loop.cache_clear()  # as in a new process
     assert is_tailored(Referee(lineup))
     other_rules = Lineup(MatchSetup(max_raises=7, small_blind=1), ["rational", "random"])
     assert not is_tailored(Referee(other_rules))
@@ -132,8 +132,8 @@ def test_a_short_run_takes_a_tailored_engine_that_is_on_disk():
 )
 def test_runs_add_up_only_if_one_engine_serves_them(agent, settings, is_shared):
     """Or a sweep over a rule of the game would compile an engine for each of its small points."""
-    usual = Referee(Lineup(MatchSetup(), ["rational", "random"]))._machine._tailored
-    other = Referee(Lineup(MatchSetup(**settings), [agent, "random"]))._machine._tailored
+    usual = Referee(Lineup(MatchSetup(), ["rational", "random"]))._compiled._tailored
+    other = Referee(Lineup(MatchSetup(**settings), [agent, "random"]))._compiled._tailored
     assert (other is usual) == is_shared
 
 

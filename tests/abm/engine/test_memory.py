@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pokerlab.abm import Player, Tournament, holdem
+from pokerlab.abm import Player, Season, Tournament, holdem
 from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, Referee, play_series
 from pokerlab.abm.engine.entrants.pairing import open_series
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
@@ -33,7 +33,7 @@ class Diarist(Base):
     def __init__(self, model, sizes=(2, 3), nerve=0.5):
         super().__init__(model)
         self.sizes, self.nerve, self.mood, self.was_shown = sizes, nerve, 0, False
-        self.sums, self.by_group = np.zeros(14, np.int64), np.zeros((10, 2), np.int32)
+        self.sums, self.by_group = np.zeros(14, np.int64), np.zeros((10, 2), np.int64)
         self.recent, self.notes = np.zeros(3), ["Compiled code need not touch this."]
 
     @property
@@ -55,7 +55,7 @@ class Diarist(Base):
 
     def after_hand(self, hand):
         self.mood = self.mood * 0.9 + (hand.won > 0) - 0.5
-        self.recent = np.array([hand.won * 1.0, self.recent[0], self.recent[1]])
+        self.recent[:] = np.array([hand.won * 1.0, self.recent[0], self.recent[1]])
         self.was_shown = hand.opponent_cards is not None
         theirs = hand.opponent_cards[-1] if hand.opponent_cards else -1
         self.sums += np.array(
@@ -174,7 +174,7 @@ def test_a_match_that_compiled_code_gives_up_is_remembered_once():
         ("self.random.random()", "line 9: self.random cannot be compiled"),
         ("self.model.steps", "line 9: self.model can be read only by Python"),
         ("self.new = 1", "line 9: self.new is not one of the numbers that __init__ sets"),
-        ("self.table = np.arange(2)", "line 9: self.table gets a value of another type"),
+        ("self.table = np.arange(2)", "line 9: self.table is given another array"),
         ("self.pair = (1, spot.pot)", "line 9: self.pair is a tuple that changes"),
     ],
 )
@@ -231,3 +231,47 @@ def test_a_table_that_all_players_share_is_not_copied_for_each():
     with pytest.warns(InterpretedWarning, match="self.table is no longer one table for all"):
         model.run_model()
     assert model.champion is model.agents[1]
+
+
+class Swaps(Player):
+    """Every fifth match, which is later than the sample looks, one array takes the other's name."""
+
+    def __init__(self, model):
+        super().__init__(model)
+        self.this, self.last, self.matches = np.zeros(1), np.zeros(1), 0
+
+    def act(self, spot, rng):
+        return CALL if self.last[0] > 0 or spot.group <= 3 or spot.to_call == 0 else FOLD
+
+    def after_hand(self, hand):
+        self.this[0] += hand.opponent_raises
+
+    def after_match(self, match):
+        self.matches += 1
+        if self.matches % 5 == 0:
+            finished = self.this
+            self.this = np.zeros(1)
+            self.last = finished
+
+
+@pytest.mark.slow
+def test_a_class_that_swaps_two_arrays_keeps_both():
+    with pytest.warns(InterpretedWarning, match="self.this is given another array"):
+        model = Season(population={Swaps: 1 / 2, "rational": "rest"}, players=8, stack=500, rng=1)
+    for _ in range(10):
+        model.step()
+    assert all(player.last[0] > 0 for player in model.agents_by_type[Swaps])
+
+
+@pytest.mark.slow
+def test_an_array_that_python_gives_a_second_name_stays_one_array():
+    model = Tournament(population={Diarist: 1}, players=2, pace="level", rng=1)
+    first, second = model.agents
+    held = first.sums
+    model.step()
+    assert held is first.sums
+    assert held[0] == sum(range(model.hands + 1))
+    second.sums = held
+    with pytest.warns(InterpretedWarning, match="one array on self has come to have two names"):
+        model.step()
+    assert held[0] == 2 * sum(range(model.hands + 1)) - sum(range(11))
