@@ -58,6 +58,12 @@ class HandHistories:
         players, left_out = len(self.rows["player"].cat.categories), sum(self.left_out.values())
         return f"<{len(self.hands):,} hands of {players:,} players, and {left_out:,} left out>"
 
+    @property
+    def hands_by_unit(self) -> dict[str, int]:
+        """How many hands are for "money", of a "tournament", and for other "chips"."""
+        counts = self.rows["unit"][self.rows["position"] == 0].value_counts(sort=False)
+        return {str(unit): count for unit, count in counts.items() if count}
+
     def hand(self, index: int) -> RecordedHand:
         """Reads one hand again from its file, with its seats, stacks, cards and actions.
 

@@ -1,0 +1,197 @@
+"""Measures tilt: how much looser people play in the hands after a big loss."""
+
+import math
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pydantic import BeforeValidator, Field
+from scipy.special import stdtrit
+
+from pokerlab.abm.values.arrays import Bools, Floats, Ints
+from pokerlab.abm.values.reading import checked, real
+from pokerlab.scenarios.hands.play import NO_ESTIMATE, codes_of, owner_of, require_one_unit
+from pokerlab.scenarios.measures.statistics import Estimate, proportion
+
+DEFAULT_LOSS = 20
+STRETCH = 12  # hands after a big pot
+PAUSE = np.timedelta64(15, "m")  # which ends a sitting
+LOSS = Annotated[float, BeforeValidator(real), Field(gt=0)]
+
+_FEWEST_POTS = 5  # with hands after them, for an estimate
+_FEWEST_PLAYERS = 30  # of equal weight, for an interval between players and not between blocks
+_BLOCK = 50  # hands of one player
+_SHUFFLED_ROWS, _FEWEST_SHUFFLES, _MOST_SHUFFLES = 5_000_000, 3, 20
+
+
+class AfterBigPots(NamedTuple):
+    """What follows a big loss, or a big win. Each estimate has its 95% interval.
+
+    Attributes:
+        pots: How many there were.
+        change: The player's `vpip` in its next 12 hands less its usual one, in percentage points.
+        by_hand: The same for the first of those hands, the second, and so on.
+        leaves: The share of the pots after which the player's sitting ended.
+    """
+
+    pots: int
+    change: Estimate
+    by_hand: list[Estimate]
+    leaves: Estimate
+
+
+class MeasuredTilt(NamedTuple):
+    """Play after losing `loss` big blinds or more in a hand, and after winning as many."""
+
+    loss: float
+    after_loss: AfterBigPots
+    after_win: AfterBigPots
+    seed: int
+
+
+class _Play(NamedTuple):
+    """Hands in the order of sittings. A player's habit is its `vpip` at one position and size."""
+
+    habit: Ints
+    decided: Bools
+    vpip: Bools
+    pot: Ints  # -1 for a big loss, 1 for a big win, and else 0
+
+
+def measure_tilt(rows: pd.DataFrame, loss: float = DEFAULT_LOSS, seed: int = 0) -> MeasuredTilt:
+    """Measures how much looser these players are after a big loss, with a big win as the control.
+
+    A big pot is itself a hand played, which biases the figure. So the figure of each player's
+    hands in shuffled order is taken off it.
+
+    Args:
+        rows: The rows of one player or of many, all of one `unit`, in the order of play.
+        loss: The least big blinds that make a pot big, 20 by default.
+        seed: The seed of the shuffles, 0 by default.
+
+    Returns:
+        The estimates, which are NaN unless five such pots have hands after them.
+    """
+    require_one_unit(rows)
+    loss = checked("loss", loss, LOSS)
+    players, tables = codes_of(rows["player"])[0], codes_of(rows["table"])[0]
+    order = np.lexsort((tables, players))
+    players, tables, times = players[order], tables[order], rows["time"].to_numpy()[order]
+    goes_on = (np.diff(players) == 0) & (np.diff(tables) == 0) & ~(np.diff(times) >= PAUSE)
+    is_first, is_last = np.append(True, ~goes_on), np.append(~goes_on, True)
+    del tables, times
+
+    seat = 16 * rows["seats"].to_numpy(np.int16) + rows["position"].to_numpy(np.int16)
+    won = rows["won"].to_numpy()
+    play = _Play(
+        pd.factorize(256 * players.astype(np.int64) + seat[order])[0].astype(np.int32),
+        rows["decided"].to_numpy()[order],
+        rows["vpip"].to_numpy()[order],
+        ((won >= loss).astype(np.int8) - (won <= -loss))[order],
+    )
+    biases, shuffles = _biases(play, players, is_first, seed)
+    could_stay = _could_be_seen_to_stay(rows, order, is_last)
+
+    def after(side: int) -> AfterBigPots:
+        is_big = play.pot == side
+        seen = is_big & could_stay
+        leaves = proportion(int((seen & is_last).sum()), int(seen.sum()))
+        found = _changes(play, side, players, is_first)
+        if (is_big & ~is_last).sum() < _FEWEST_POTS:
+            found = [(math.nan, math.nan)] * len(found)
+        change, *by_hand = (
+            _around(value - biases[side], reach * math.sqrt(1 + 1 / shuffles))
+            for value, reach in found
+        )
+        return AfterBigPots(int(is_big.sum()), change, by_hand, leaves)
+
+    return MeasuredTilt(loss, after(-1), after(1), seed)
+
+
+def _around(value: float, reach: float) -> Estimate:
+    if math.isnan(value + reach):
+        return NO_ESTIMATE
+    return Estimate(100 * value, 100 * (value - reach), 100 * (value + reach))
+
+
+def _could_be_seen_to_stay(rows: pd.DataFrame, order: Ints, is_last: Bools) -> Bools:
+    """An export ends when its owner leaves, whatever the opponents do then."""
+    is_owner, hands = (rows["player"] == owner_of(rows)).to_numpy()[order], rows["hand"].to_numpy()
+    return np.asarray(is_owner | ~np.isin(hands, hands[order[is_owner & is_last]])[order])
+
+
+def _hands_since(is_big: Bools, is_first: Bools) -> Ints:
+    """Counts 1 to 12 for the hands after a big pot in the same sitting, and else 0."""
+    since = np.zeros(len(is_big), np.int8)
+    places = np.flatnonzero(is_big)
+    for count in range(1, STRETCH + 1):
+        places = places[places + 1 < len(since)] + 1
+        places = places[~is_first[places]]
+        since[places] = count
+        places = places[~is_big[places]]  # Another big pot starts the count again.
+    return since
+
+
+def _against_habit(play: _Play, since: Ints) -> tuple[Bools, Ints, Ints, Floats]:
+    """Gives the usual hands, those in a stretch that can be compared, and each habit's figures."""
+    is_usual, size = play.decided & (since == 0), int(play.habit.max()) + 1
+    hands = np.bincount(play.habit[is_usual], minlength=size)
+    rates = np.bincount(play.habit[is_usual & play.vpip], minlength=size) / hands.clip(1)
+    inside = np.flatnonzero(play.decided & (since > 0))
+    return is_usual, inside[hands[play.habit[inside]] > 0], hands, rates
+
+
+def _biases(play: _Play, players: Ints, is_first: Bools, seed: int) -> tuple[dict[int, float], int]:
+    """Gives the figure after each kind of pot in shuffled hands, and the number of shuffles.
+
+    A sitting's last hand keeps its place, since it may be the loss that ended the sitting.
+    """
+    order, movable = np.arange(len(players)), np.flatnonzero(~is_first[1:])
+    rng = np.random.default_rng(seed)
+    shuffles = min(max(_SHUFFLED_ROWS // len(players), _FEWEST_SHUFFLES), _MOST_SHUFFLES)
+    sums, counts = {-1: 0.0, 1: 0.0}, {-1: 0, 1: 0}
+    for _ in range(shuffles):
+        order[movable] = movable[np.argsort(players[movable] + rng.random(len(movable)))]
+        shuffled = _Play(*(column[order] for column in play))  # type: ignore[arg-type]
+        for side in sums:
+            since = _hands_since(shuffled.pot == side, is_first)
+            _, inside, _, rates = _against_habit(shuffled, since)
+            sums[side] += float(np.sum(shuffled.vpip[inside] - rates[shuffled.habit[inside]]))
+            counts[side] += len(inside)
+    return {side: sums[side] / max(1, counts[side]) for side in sums}, shuffles
+
+
+def _changes(play: _Play, side: int, players: Ints, is_first: Bools) -> list[tuple[float, float]]:
+    """Gives the change over the stretch and then for each hand of it, with its interval's reach.
+
+    The variance is what resampling the players would give, or with few players, blocks of their
+    hands. It is worked out directly, from how far each of those groups pulls the mean.
+    """
+    since = _hands_since(play.pot == side, is_first)
+    is_usual, inside, usual_hands, rates = _against_habit(play, since)
+    groups = players
+    if _as_if_equal(np.bincount(players[inside])) < _FEWEST_PLAYERS:
+        groups = players + np.arange(len(players), dtype=np.int32) // _BLOCK
+    size = int(groups.max()) + 1
+    usual = play.habit[is_usual]
+    usual_pull = (play.vpip[is_usual] - rates[usual]) / usual_hands[usual]
+    usual_groups = groups[is_usual]
+
+    def change(chosen: Ints) -> tuple[float, float]:
+        count = _as_if_equal(np.bincount(groups[chosen]))
+        if count < 2:
+            return math.nan, math.nan
+        excess = play.vpip[chosen] - rates[play.habit[chosen]]
+        pulls = np.bincount(groups[chosen], excess - excess.mean(), size)
+        if groups is not players:  # Over a whole player, the usual hands' pulls cancel.
+            compared = np.bincount(play.habit[chosen], minlength=len(rates))
+            pulls -= np.bincount(usual_groups, usual_pull * compared[usual], size)
+        error = math.sqrt(pulls @ pulls * count / (count - 1)) / len(chosen)
+        return float(excess.mean()), float(stdtrit(count - 1, 0.975)) * error
+
+    return [change(inside), *(change(inside[since[inside] == n + 1]) for n in range(STRETCH))]
+
+
+def _as_if_equal(sizes: Ints) -> float:
+    """Gives the number of equal groups that would say as much as groups of these sizes."""
+    return float(sizes.sum() ** 2 / max(1, sizes @ sizes))
