@@ -41,6 +41,11 @@ def note(text: str, style: str = "dim") -> None:
     console(stderr=True).print(text, style=style, soft_wrap=True)
 
 
+def printable(text: str) -> str:
+    """Spells out the control characters in a text from a file, which a terminal would obey."""
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+
+
 def save_figure(figure: "Figure", file: Path) -> None:
     with writing(file):
         figure.savefig(file)

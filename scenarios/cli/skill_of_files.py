@@ -86,18 +86,19 @@ def _show(result: "Skill", is_first: bool) -> None:
     table = result.table
     hidden = table.index[_BEST:-_WORST]
     rows: list[tuple[object, ...]] = [
-        (place + 1, _printable(name), f"{Estimate(*rating):+z.0f}", f"{wins:,}", f"{matches:,}")
+        (
+            place + 1,
+            output.printable(name),
+            f"{Estimate(*rating):+z.0f}",
+            f"{wins:,}",
+            f"{matches:,}",
+        )
         for place, name, *rating, wins, matches in table.drop(hidden).itertuples()
     ]
     if len(hidden):
         rows.insert(_BEST, ("", f"… {len(hidden):,} more, which --ratings saves", "", "", ""))
     output.table(["", "player", "rating [95% interval]", "wins", "matches"], rows, left=2)
-    output.say(f"\nColumns read: {_printable(', '.join(result.columns))}.")
+    output.say(f"\nColumns read: {output.printable(', '.join(result.columns))}.")
     output.say(f"Left out: {left_out_text(result.left_out)}.")
     for caution in result.cautions:
         output.say(caution)
-
-
-def _printable(text: str) -> str:
-    """A terminal would obey a control character."""
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
