@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from pokerlab.abm.models.tournament.runs import TournamentRuns
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import real
 from pokerlab.dashboards.state.drafts import as_text
@@ -17,9 +18,15 @@ from pokerlab.scenarios.measures.fitting import fit_lambda
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.skill_or_luck.prediction import predict
 
-SkillIndex = Estimate | MeasuredCurve | str  # predicted, or measured, or why there is none
-Predicted = list[Estimate | None]  # None where a duel says too little of the field
-TITLES = "Titles of "  # and a kind. Any other measure is a column.
+
+class PredictedIndex(NamedTuple):
+    skill_index: Estimate
+    skill_index_by_final_kind: Estimate
+
+
+SkillIndex = PredictedIndex | MeasuredCurve | str  # or why there is none
+Predicted = list[PredictedIndex | None]  # None where a duel says too little of the field
+TITLES = "Titles of "  # and a kind that players entered as. Any other measure is a column.
 
 _fit_lambda = lru_cache(maxsize=256)(fit_lambda)
 
@@ -34,7 +41,7 @@ class Line(NamedTuple):
     points: list[PointResult]
 
     def rate(self, kind: str) -> Estimate:
-        """λ of 1 - exp(-λρ), where the axis is the density of this kind."""
+        """λ of 1 - exp(-λρ) by final kind, where the axis is the density of this kind."""
         wins = tuple(point.champions.get(kind, 0) for point in self.points)
         return _fit_lambda(tuple(self.xs), wins, tuple(point.tournaments for point in self.points))
 
@@ -112,8 +119,9 @@ class Curves:
             row["tournaments"] = sum(point.tournaments for point in curve.points)
             found = {"lambda": curve.rate(str(self.kind))}
             if number < len(indexes) and not isinstance(index := indexes[number], str):
-                row["is_predicted"] = isinstance(index, Estimate)
-                found["skill_index"] = index if isinstance(index, Estimate) else index.skill_index
+                row["is_predicted"] = isinstance(index, PredictedIndex)
+                found["skill_index"] = index.skill_index
+                found["skill_index_by_final_kind"] = index.skill_index_by_final_kind
             for name, (value, low, high) in found.items():
                 row |= {name: value, f"{name}_low": low, f"{name}_high": high}
             rows.append(row)
@@ -124,7 +132,9 @@ def measured(point: PointResult, measure: str) -> Estimate | None:
     if not measure.startswith(TITLES):
         return point.means.get(measure)
     kind = measure.removeprefix(TITLES)
-    return point.champion_rate(kind) if point.tournaments and kind in point.champions else None
+    if not (point.tournaments and kind in (point.champions_by_starting_kind or ())):
+        return None
+    return point.champion_rate_by_starting_kind(kind)
 
 
 def predicted_indexes(results: Results, job: Job[Predicted]) -> Predicted:
@@ -150,8 +160,10 @@ def short_key(name: str) -> str:
     return name.removeprefix("population.").removeprefix("agents.").rpartition(".py:")[2]
 
 
-def _predicted(curves: Curves, curve: Line) -> Estimate | None:
+def _predicted(curves: Curves, curve: Line) -> PredictedIndex | None:
     results = curves.results
+    if results.runs is not TournamentRuns:  # The exact bracket is of no other model.
+        return None
     if results.folder and results.folder.manifest()["files"]:  # Looking at a folder runs no code.
         return None
     settings: dict[str, Any] = {"population": results.runs.population}
@@ -161,9 +173,10 @@ def _predicted(curves: Curves, curve: Line) -> Estimate | None:
         return None
     first, second = pair if curves.kind == next(iter(curve.points[0].champions)) else pair[::-1]
     try:
-        return predict(first, second, seed=results.seed, workers=1, **settings).skill_index
+        found = predict(first, second, seed=results.seed, workers=1, **settings)
     except InputError:
         return None
+    return PredictedIndex(found.skill_index, found.skill_index_by_final_kind)
 
 
 def _numbers(values: list[Any]) -> list[float]:

@@ -19,7 +19,7 @@ class _Shared:
     found: Forecast | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def get(self, roster: Roster, seed: int) -> Forecast:
+    def get(self, roster: Roster, seed: int) -> Forecast | None:
         with self.lock:  # If the first tab is closed meanwhile, the next takes over.
             self.found = self.found or forecast(roster, seed)
             return self.found
@@ -30,7 +30,7 @@ def _shared(settings: str) -> _Shared:
     return _Shared()
 
 
-def forecaster(draft: ScenarioDraft, seed: int) -> Callable[[], Forecast]:
+def forecaster(draft: ScenarioDraft, seed: int) -> Callable[[], Forecast | None]:
     """For the settings as they are now. Users' code may be edited, so its forecast is not kept."""
     assert draft.roster
     shared = _Shared() if draft.code.versions else _shared(json.dumps([draft.values, seed]))

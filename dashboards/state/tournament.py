@@ -20,6 +20,7 @@ from pokerlab.abm.values.reading import Whole
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import FINISH, PLAY
 from pokerlab.scenarios.measures.traits import by_trait
+from pokerlab.scenarios.skill_or_luck.forecast import starting_shares
 
 NEXT_LEVEL, NEXT_ROUND, NEXT_TILT = "level", "round", "tilt"
 
@@ -34,7 +35,10 @@ class Column(NamedTuple):
 
 
 class Snapshot:
-    """`shares` has a row for the start and for each finished round, and a column for each kind."""
+    """`shares` has a row for the start and for each finished round, and a column for each kind.
+
+    It counts players as what they were then, and `starting_shares` as what they entered as.
+    """
 
     twin: "Snapshot | None" = None  # the same seed at the same moment, with tilt the other way
     sought_tilt_in_vain = False  # It was asked for the next tilt, and came to the end.
@@ -54,7 +58,14 @@ class Snapshot:
         later = [[collected[f"{kind}_share"][end] for kind in model.kinds] for end in ends]
         start = np.divide(self.roster.counts, self.roster.setup.players)
         self.shares = np.array([start, *later[: self.finished]])
+        self.starting_shares = starting_shares(self.scheduler)
         self.reported = {name: [collected[name][end] for end in ends] for name in reporters}
+
+    @property
+    def champion_starting_kind(self) -> str | None:
+        if self.champion is None:
+            return None
+        return self.roster.labels[self.scheduler.starting_kinds[self.champion]]
 
     @property
     def is_over(self) -> bool:

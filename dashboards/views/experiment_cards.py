@@ -21,11 +21,10 @@ from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent
 from pokerlab.dashboards.widgets.markup import estimate, heading, headline, join, note, table, tag
 from pokerlab.scenarios.experiment.indexes import MeasuredCurve
 from pokerlab.scenarios.experiment.keys import flattened
-from pokerlab.scenarios.experiment.results import PointResult
+from pokerlab.scenarios.experiment.results import LACKS_STARTING_KINDS, PointResult
 from pokerlab.scenarios.experiment.scenario import map_files
 from pokerlab.scenarios.figures.style import GREY, INK, SERIES
 from pokerlab.scenarios.measures.fitting import fitted_curve
-from pokerlab.scenarios.measures.statistics import Estimate
 
 _MOST_CURVES = len(SERIES)
 
@@ -62,24 +61,37 @@ def chart(curves: Curves, measure: str, colour: str | None, chosen: int) -> Mark
     }
     kind = measure.removeprefix(TITLES) if measure.startswith(TITLES) else None
     is_papers_figure = curves.by_density and kind == curves.kind
-    y = Axis(0, 1, f"Chance that the champion is {kind}", percent)
+    y = Axis(0, 1, f"Chance that the champion entered as {kind}", percent)
     if not kind:
         values = (each for figure in found.values() for each in figure)
         y = Axis.around(values, measure and f"Mean {measure}")
     picture = Chart(680, 480, _x_axis(curves), y, top=24)
     if is_papers_figure:
         _draw_extremes(picture, curves)
+    differs = [bool(kind) and any(p.counts_differ for p in curve.points) for curve, _ in shown]
 
     for place, (curve, own) in enumerate(shown):
         # Among categories the curves stand side by side, since no line joins them.
         shift = bool(curves.categories) * 0.5 * ((place + 0.5) / len(shown) - 0.5)
         places = zip(curve.numbers, curve.xs, strict=True)
         drawn = [(number, x + shift, found[number]) for number, x in places if number in found]
-        if is_papers_figure and drawn:
+        finals = [
+            (x + shift, point.champion_rate(kind))
+            for x, point in zip(curve.xs, curve.points, strict=True)
+            if differs[place] and kind and point.tournaments and kind in point.champions
+        ]
+        is_joined = not (curves.categories or curves.is_scatter)
+        if is_papers_figure and (drawn or finals):
             densities = np.linspace(0, 1, 200) ** 3
-            picture.line(densities, fitted_curve(curve.rate(str(kind)).value, densities), own)
-        elif not (curves.categories or curves.is_scatter):
+            fit = fitted_curve(curve.rate(str(kind)).value, densities)
+            picture.line(densities, fit, own, "dashed" if finals else "solid")
+        elif is_joined:
+            picture.line([x for x, _ in finals], [each.value for _, each in finals], own, "dashed")
+        if is_joined and (finals or not is_papers_figure):
             picture.line([x for _, x, _ in drawn], [each.value for *_, each in drawn], own)
+        for x, figure in finals:
+            picture.line([x, x], figure.interval, own, "thin")
+            picture.dot(x, figure.value, GREY, f"By final kind: {figure:.3g}")
         for number, x, figure in drawn:
             picture.line([x, x], np.clip(figure.interval, y.low, y.high), own, "thin")
             hint = f"{describe(curves.results.cells[number])}: {figure:.3g}"
@@ -87,7 +99,8 @@ def chart(curves: Curves, measure: str, colour: str | None, chosen: int) -> Mark
             if number == chosen:
                 picture.ring(x, figure.value)
 
-    about = "Bars are 95% intervals" + ". Lines are the fit of 1 − exp(−λρ)" * is_papers_figure
+    are_fits = is_papers_figure and not any(differs)
+    about = "Bars are 95% intervals" + ". Lines are the fit of 1 − exp(−λρ)" * are_fits
     title = "Who takes the title" if kind else measure or "Press Run"
     left_out = len(curves.curves) - len(shown)
     empty = dict.fromkeys(describe(_densities(curves, number)) for number in curves.empty)
@@ -96,6 +109,13 @@ def chart(curves: Curves, measure: str, colour: str | None, chosen: int) -> Mark
         len(shown) > 1
         and tag("div.legend", (legend_key(own, curve.label) for curve, own in shown)),
         picture.draw(title),
+        any(differs)
+        and tag(
+            "p.note.printed",
+            "Grey dots count by final kind, as Javarone does: a champion who tilted is random.",
+            " The dashed line is his fit of 1 − exp(−λρ) to them." * is_papers_figure,
+        ),
+        curves.results.lacks_starting_kinds and tag("p.note.printed", LACKS_STARTING_KINDS),
         bool(left_out) and tag("p.note.printed", f"{left_out} more curves are in the summary."),
         bool(empty)
         and tag(
@@ -107,15 +127,21 @@ def chart(curves: Curves, measure: str, colour: str | None, chosen: int) -> Mark
 
 def verdicts(curves: Curves, colour: str | None, indexes: Sequence[SkillIndex]) -> Markup:
     """A row for each curve of density."""
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for number, (curve, own) in enumerate(
         zip(curves.curves, _colours(curves, colour), strict=False)
     ):
         index = indexes[number] if number < len(indexes) else None
-        skill = estimate(index) if isinstance(index, Estimate) else "–"
-        if isinstance(index, MeasuredCurve):
-            skill = join("*", estimate(index.skill_index))
-        rows.append((legend_key(own, curve.label), skill, _rate(curve, str(curves.kind))))
+        rate = _rate(curve, str(curves.kind))
+        if index is None or isinstance(index, str):
+            rows.append((legend_key(own, curve.label), "–", rate))
+            continue
+        star, final = "*" * isinstance(index, MeasuredCurve), index.skill_index_by_final_kind
+        entered = index.skill_index
+        skill = "–" if math.isnan(entered.value) else join(star, estimate(entered))
+        rows.append((legend_key(own, curve.label), skill, rate if final == entered else ""))
+        if final != entered:
+            rows.append(("by final kind", join(star, estimate(final)), rate))
     reasons = dict.fromkeys(each for each in indexes if isinstance(each, str))
     style = "div.verdicts." + "roomy" * (len(rows) < 4)
     return join(
@@ -126,10 +152,10 @@ def verdicts(curves: Curves, colour: str | None, indexes: Sequence[SkillIndex]) 
         and note("* Measured from these tournaments. More runs and densities narrow its interval."),
         note(
             tag("b", "The skill index"),
-            " is 0 if the title goes by luck and 1 if it goes by skill. Where it can be, it "
-            "is predicted from a duel and the exact bracket. ",
+            " is 0 if the title goes by luck and 1 if it goes by skill. A champion counts as what "
+            "it entered as. Where it can be, the index is predicted from a duel. ",
             tag("b", "λ"),
-            " says how steeply the curve rises.",
+            " says how steeply the curve rises, by final kind.",
         ),
     )
 
@@ -138,6 +164,10 @@ def point_summary(point: PointResult, measure: str, noun: str) -> Markup:
     if not point.tournaments:
         return note(f"No {noun} has finished here yet.")
     rows = [
+        (kind, f"{wins:,}", estimate(point.champion_rate_by_starting_kind(kind), ".1%"))
+        for kind, wins in (point.champions_by_starting_kind or {}).items()
+    ]
+    finals = [
         (kind, f"{wins:,}", estimate(point.champion_rate(kind), ".1%"))
         for kind, wins in point.champions.items()
     ]
@@ -145,6 +175,7 @@ def point_summary(point: PointResult, measure: str, noun: str) -> Markup:
     return tag(
         "div.point",
         bool(rows) and table(["Champion", f"of {point.tournaments:,}", ""], rows),
+        point.counts_differ and table(["By final kind", f"of {point.tournaments:,}", ""], finals),
         bool(mean)
         and table(
             [f"Mean of {point.tournaments:,}", ""],

@@ -44,7 +44,7 @@ class TournamentView(LiveView[Snapshot]):
     _compares = False
     _changes: tuple[Change, ...] = ()
     _changer: ChangeDraft | None = None
-    _forecast: Job[Forecast] | None = None
+    _forecast: Job[Forecast | None] | None = None
 
     @property
     def roster(self) -> Roster:
@@ -124,9 +124,7 @@ class TournamentView(LiveView[Snapshot]):
         top = html("top", cards.story(now, colours), cards.numbers_of(now), problem(error))
         if now.twin:
             return [top, self._toolbar(), html("pair twins", self._side_by_side(now, now.twin))]
-        # Not sooner, or it would hold up the first picture. And duels say little of a field with
-        # traits, in which those with the better ones go on.
-        if not self._forecast and not now.traits:
+        if not self._forecast:  # Not sooner, or it would hold up the first picture.
             work = forecaster(self.draft, now.seed)
             self._forecast = page.start(lambda _: work())
         legend = cards.legend(now, colours), bool(now.roster.setup.tilt) and TILTED

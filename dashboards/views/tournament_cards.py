@@ -38,13 +38,16 @@ def story(now: Snapshot, colours: Colours) -> Markup:
     """Where the tournament stands, in a sentence that needs no other."""
     roster = now.roster
     first, start = roster.labels[0], percent(now.shares[0][0])
-    if now.champion is not None and now.champion_kind:
-        began_as = now.scheduler.players[now.champion].starting_kind
+    if now.champion is not None and (began_as := now.champion_starting_kind):
+        change = "tilted" if now.columns[-1].tilted[0] else "was changed"
         share = now.shares[0][roster.labels.index(began_as)]
         return headline(
-            ("The champion is ", kind(now.champion_kind, colours)),
+            (
+                "The champion is " if began_as == now.champion_kind else "The champion entered as ",
+                kind(began_as, colours),
+            ),
             f"Player #{now.champion + 1} ",
-            f"began as {began_as}, and {'tilted' if now.columns[-1].tilted[0] else 'was changed'}."
+            f"{change}, and ended as {now.champion_kind}."
             if began_as != now.champion_kind
             else "won every match.",
             f" By luck alone, {began_as} would take the title {percent(share)} of the time.",
@@ -57,9 +60,11 @@ def story(now: Snapshot, colours: Colours) -> Markup:
             f"all luck, {first} stays near {start} of the field. Press Play.",
         )
     stage = f"Round {now.round} of {roster.rounds}" + " is over" * (now.finished == now.round)
+    entered = float(np.mean(now.scheduler.starting_kinds[now.scheduler.alive] == 0))
     return headline(
         stage,
-        f"{first} began as {start} of the field, and is {percent(now.share_now[0])} of those left.",
+        f"{first} began as {start} of the field, and is {percent(entered)} of those left.",
+        entered != now.share_now[0] and f" {percent(now.share_now[0])} play as {first} now.",
     )
 
 
@@ -91,7 +96,10 @@ def share_chart(
             if index == 0 or len(now.roster.labels) > 2:  # Of two, one band mirrors the other.
                 chart.band(rounds, forecast.low[:, index], forecast.high[:, index], colours[label])
             chart.line(rounds, forecast.mean[:, index], colours[label], "dashed")
-    for label, shares in zip(now.roster.labels, now.shares.T, strict=True):
+    for index, label in enumerate(now.roster.labels):
+        shares, by_kind_then = now.starting_shares[:, index], now.shares[:, index]
+        if not np.allclose(shares, by_kind_then):
+            chart.line(rounds[: len(shares)], by_kind_then, colours[label], "thin")
         chart.line(rounds[: len(shares)], shares, colours[label])
         for round, share in enumerate(shares.tolist()):
             chart.dot(
@@ -100,20 +108,21 @@ def share_chart(
     return chart.draw("The share of each kind by round")
 
 
-def shares(now: Snapshot, colours: Colours, job: Job[Forecast] | None) -> Markup:
+def shares(now: Snapshot, colours: Colours, job: Job[Forecast | None] | None) -> Markup:
     legend: Any = job and job.running and "predicting…"
     if forecast := job.value if job else None:
         words = "predicted if unchanged" if now.scheduler.interventions else "predicted"
-        hint = (
-            f"From {forecast.matches:,} matches between each pair of kinds, with seed "
-            f"{now.seed}. 95% of tournaments stay within the band."
-        )
+        hint = f"From {forecast.source}, with seed {now.seed}. 95% stay within the band."
         legend = tag(
             "span", legend_key(GREY, words, "dashed"), legend_key(GREY, "95%", "band"), title=hint
         )
     chart = share_chart(now, colours, forecast, 400, 186)
     keys = tag("div", (kind(label, colours) for label in now.roster.labels), hidden="")  # to save
-    return join(heading("Share of each kind", legend), job and problem(job.error), chart, keys)
+    thin = not np.allclose(now.starting_shares, now.shares) and tag(
+        "p.note.printed", "By what players entered as. Thin lines: by what they have become."
+    )
+    title = heading("Share of each kind", legend)
+    return join(title, job and problem(job.error), chart, thin, keys)
 
 
 def trait(name: str, groups: pd.DataFrame, colours: Colours) -> Markup:
@@ -259,7 +268,8 @@ def legend(now: Snapshot, colours: Colours) -> Markup:
 def outcome(now: Snapshot, colours: Colours) -> Markup:
     """For one of two tournaments that stand side by side."""
     tilts = count(len(now.transitions), "transition")
-    if now.champion is not None and now.champion_kind:
-        champion = kind(now.champion_kind, colours, f"#{now.champion + 1} {now.champion_kind}")
+    if now.champion is not None and (began_as := now.champion_starting_kind):
+        ended = f", later {now.champion_kind}" * (now.champion_kind != began_as)
+        champion = kind(began_as, colours, f"#{now.champion + 1} {began_as}{ended}")
         return note("Champion: ", champion, tilts)
     return note(legend(now, colours), tilts)

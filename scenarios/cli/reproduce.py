@@ -64,13 +64,14 @@ def _show(report: "Report") -> None:
         rows = [
             (
                 f"{each.density:.0%}{', with tilt' if each.tilt else ' of the field'}",
-                f"{each.champions:,} of {each.tournaments:,}",
-                f"{each.simulated:.1%}",
-                f"{each.predicted:.1%}",
+                f"{each.champions_by_starting_kind:,} of {each.tournaments:,}",
+                f"{each.simulated_by_starting_kind:.1%}",
+                f"{each.predicted_by_starting_kind:.1%}",
+                f"{each.champions:,}" if each.tilt else "",
             )
             for each in report.knockouts
         ]
-        output.table(["rational players", "won", "simulated", "predicted"], rows)
+        output.table(["rational players", "won", "simulated", "predicted", "never tilted"], rows)
         output.say()
     if report.claims:
         verdicts = [
@@ -78,6 +79,8 @@ def _show(report: "Report") -> None:
             for claim in report.claims
         ]
         output.say("The papers' claims", "bold")
+        if plan.parts != ("simplest",):
+            output.say("As in Javarone's paper, a champion who has tilted counts as random here.")
         output.table(["claim", "verdict", "measured"], verdicts, left=3)
         tally = ", ".join(f"{count} {verdict}" for verdict, count in report.tally.items())
         output.say(f"\nVerdicts: {tally}.", "bold")

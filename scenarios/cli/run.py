@@ -11,6 +11,8 @@ from pokerlab.scenarios.cli import options, output
 if TYPE_CHECKING:
     from pokerlab.scenarios.experiment.results import PointResult, Results
 
+_ENTERED, _FINAL = " champion", " by final kind"  # how the names of a kind's figures end
+
 
 def run(
     scenario: Annotated[str, Argument(metavar="SCENARIO", help="A built-in name or a TOML file.")],
@@ -30,6 +32,7 @@ def run(
 ) -> None:
     """Play a scenario's tournaments."""
     from pokerlab.scenarios.experiment.keys import assignments
+    from pokerlab.scenarios.experiment.results import LACKS_STARTING_KINDS
     from pokerlab.scenarios.experiment.sweeps import Sweep
     from pokerlab.scenarios.files.out_files import check_figure
     from pokerlab.scenarios.parallel.progress import progress_bar
@@ -47,6 +50,8 @@ def run(
         kept = f" What had finished is in {out}: run the same command to go on." if out else ""
         output.note(f"Stopped.{kept}")
         raise
+    if results.lacks_starting_kinds:
+        output.note(LACKS_STARTING_KINDS)
     if as_json:
         output.print_json(_as_json(results))
     else:
@@ -61,12 +66,15 @@ def _as_json(results: "Results") -> dict[str, Any]:
     from pokerlab.scenarios.experiment.keys import flattened, typed
 
     def entry(point: "PointResult") -> dict[str, Any]:
-        means = point.means
+        means, entered = point.means, point.champions_by_starting_kind
         return {
             "parameters": point.settings | shares | point.parameters,
             "tournaments": point.tournaments,
             "champions": point.champions,
             "champion_intervals": {k: point.champion_rate(k).interval for k in point.champions},
+            "champions_by_starting_kind": entered,
+            "champion_intervals_by_starting_kind": entered
+            and {kind: point.champion_rate_by_starting_kind(kind).interval for kind in entered},
             "mean_transitions": means["transitions"].value if "transitions" in means else None,
             "means": {name: mean.value for name, mean in means.items()},
             "mean_intervals": {name: mean.interval for name, mean in means.items()},
@@ -85,7 +93,8 @@ def _show(results: "Results") -> None:
     where = f" at each of {len(points):,} points" if len(points) > 1 else ""
     output.say(f"{scenario.name}: {runs}{where}, seed {results.seed}", "bold")
 
-    figures = [_figures(point, results.runs.tallies) for point in points]
+    differ = any(point.counts_differ for point in points)
+    figures = [_figures(point, results.runs.tallies, differ) for point in points]
     names = list(dict.fromkeys(name for each in figures for name in each))
     if not any(point.total("transitions") for point in points) and "mean transitions" in names:
         names.remove("mean transitions")
@@ -93,7 +102,8 @@ def _show(results: "Results") -> None:
         kept = (*results.runs.headlines, *(f"mean {name}" for name in scenario.reporters or ()))
         names, everything = [name for name in names if name.endswith(kept)], names
         if all(len(point.champions) == 2 for point in points):  # One kind's odds give the other's.
-            firsts = {f"{next(iter(point.champions))} champion" for point in points}
+            kinds = {next(iter(point.champions)) for point in points}
+            firsts = {kind + end for kind in kinds for end in (_ENTERED, _FINAL)}
             names = [name for name in names if name in firsts or name.startswith("mean ")]
         rows = [
             [*map(_short, cell.values()), *(each.get(name, "") for name in names)]
@@ -107,6 +117,11 @@ def _show(results: "Results") -> None:
         header = "[95% interval]" if any("[" in text for text in figures[0].values()) else ""
         output.table(["", header], [(name, figures[0][name]) for name in names])
         output.say()
+    if differ:
+        output.say(
+            "A champion counts as the kind that it entered as. By final kind it counts as what it "
+            "had become, as in Javarone's paper."
+        )
     if points[0].champions:
         _show_totals(results)
     else:
@@ -118,13 +133,16 @@ def _short(value: object) -> object:
     return float(f"{value:.6g}") if isinstance(value, float) and value % 1 else value
 
 
-def _figures(point: "PointResult", tallies: Sequence[str]) -> dict[str, str]:
+def _figures(point: "PointResult", tallies: Sequence[str], by_final_kind: bool) -> dict[str, str]:
     heads = dict(point.settings.get("head_counts", []))
     figures = {
-        f"{kind} champion": f"{point.champion_rate(kind):.1%}"
-        for kind, titles in point.champions.items()
-        if titles or heads[kind] or len(heads) <= 2
+        kind + _ENTERED: f"{point.champion_rate_by_starting_kind(kind):.1%}"
+        for kind in point.champions_by_starting_kind or ()
+        if heads[kind] or len(heads) <= 2
     }
+    for kind, titles in point.champions.items() if by_final_kind else ():
+        if titles or heads[kind] or len(heads) <= 2:
+            figures[kind + _FINAL] = f"{point.champion_rate(kind):.1%}"
     for name, mean in point.means.items():
         if name not in tallies:
             figures[f"mean {name}"] = f"{mean:,.1f}" if abs(mean.value) >= 100 else f"{mean:.4g}"

@@ -26,6 +26,9 @@ def skill(
     players: Annotated[
         Any, options.value("N", "The knockout that the index is for (4096).")
     ] = None,
+    tournaments: Annotated[
+        Any, options.value("N", "Measure two agents' index from so many tournaments.")
+    ] = None,
     figure: Annotated[
         Any, options.value("FILE", "Save the curves beside poker's: .png, .svg or .pdf.")
     ] = None,
@@ -52,11 +55,12 @@ def skill(
     file = None if figure is None else check_figure(figure)
     columns = {"winner": winner, "loser": loser, "first": first, "second": second, "result": result}
     columns |= {"first_score": first_score, "second_score": second_score}
+    sizes = {"matches": matches, "tournaments": tournaments, "phh": phh}
 
     if folders := list(filter(_is_results_folder, sources)):
         if len(sources) > 1:
             raise InputError(f"{folders[0]} is a results folder. Give it alone.")
-        given = match(matches=matches, seed=seed, workers=workers, players=players, phh=phh)
+        given = match(seed=seed, workers=workers, players=players, **sizes)
         _refuse(given | columns | {"ratings": ratings}, "agents or files, not for a folder")
         swept = skill_of_sweep.measure(os.path.expanduser(folders[0]), as_json)  # noqa: PTH111
         if file:
@@ -71,9 +75,9 @@ def skill(
         )
     if len(sources) == 2 and not any(map(_is_table, sources)):
         _refuse(columns | {"ratings": ratings}, "a file of results, not for two agents")
-        settings = match(matches=matches, seed=seed, workers=workers, players=players, phh=phh)
+        settings = match(seed=seed, workers=workers, players=players, **sizes)
         found = skill_of_agents.measure(sources, settings, as_json)
-        games = [(" against ".join(found.duel.kinds), found.goes_on)]
+        games: list[tuple[str, Any]] = [(" against ".join(found.duel.kinds), found.curve)]
         size, seed = found.players, found.duel.seed
     else:
         if absent := next((each for each in sources if not _is_table(each)), None):
@@ -81,7 +85,7 @@ def skill(
                 f"{absent!r} is no file of results. Give such files, two agents, "
                 "or one results folder."
             )
-        _refuse(match(matches=matches, phh=phh), "two agents, not for a file of results")
+        _refuse(match(**sizes), "two agents, not for a file of results")
         if file is None and (seed is not None or workers is not None):
             output.note("Note: nothing is played without --figure, so no seed or worker is used.")
         seed_or_new(seed), worker_count(workers)  # A bad one is refused before the fit.

@@ -1,10 +1,12 @@
 """`pokerlab skill FOLDER`"""
 
+import math
 from typing import TYPE_CHECKING
 
 from pokerlab.scenarios.cli import output
 
 if TYPE_CHECKING:
+    from pokerlab.scenarios.experiment.indexes import MeasuredCurve
     from pokerlab.scenarios.experiment.results import Results
 
 
@@ -24,6 +26,8 @@ def measure(folder: str, as_json: bool) -> "Results":
                 "skill_index": curve.skill_index.value,
                 "interval": curve.skill_index.interval,
                 "grid_error": curve.grid_error,
+                "skill_index_by_final_kind": curve.skill_index_by_final_kind.value,
+                "interval_by_final_kind": curve.skill_index_by_final_kind.interval,
             }
             for curve in curves
         ]
@@ -33,19 +37,25 @@ def measure(folder: str, as_json: bool) -> "Results":
         return results
 
     swept = list(curves[0].cell)
-    rows = [
-        [*each.cell.values(), each.kind, f"{each.skill_index:z.3f}", f"{each.grid_error:.3f}"]
-        if each.tournaments
-        else [*each.cell.values(), each.kind, "not played yet", ""]
-        for each in curves
-    ]
+    rows = [[*each.cell.values(), each.kind, *_figures(each)] for each in curves]
     planned = "" if results.is_done.all() else f" of {results.is_done.size:,}"
     runs = f"{results.tournaments:,}{planned} tournaments"
     output.say(f"{results.scenario.name}: {runs}, seed {results.seed}", "bold")
-    headers = [*swept, "kind", "skill index [95% interval]", "grid error"]
+    headers = [*swept, "kind", "skill index [95% interval]", "grid error", "by final kind"]
+    if not any(point.counts_differ for point in results.points):
+        headers, rows = headers[:-1], [row[:-1] for row in rows]
     output.table(headers, rows, left=len(swept) + 1)
     output.say(
         "\nThe index is 0 for pure luck, and 1 for pure skill. Each side of its interval includes "
         "about the grid error, which only more densities make smaller."
     )
     return results
+
+
+def _figures(curve: "MeasuredCurve") -> tuple[str, str, str]:
+    if not curve.tournaments:
+        return "not played yet", "", ""
+    final = f"{curve.skill_index_by_final_kind:z.3f}"
+    if math.isnan(curve.skill_index.value):
+        return "not stored", "", final
+    return f"{curve.skill_index:z.3f}", f"{curve.grid_error:.3f}", final

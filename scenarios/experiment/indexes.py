@@ -1,5 +1,6 @@
 """The skill index of each curve of a sweep over a density, from its champions."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -19,6 +20,7 @@ class SweptPoint(Protocol):
 
     settings: dict[str, Any]
     champions: dict[str, int]
+    champions_by_starting_kind: dict[str, int] | None
     tournaments: int
 
 
@@ -29,8 +31,9 @@ class MeasuredCurve(NamedTuple):
     kind: str
     densities: int  # the different head counts that were played
     tournaments: int
-    skill_index: Estimate
+    skill_index: Estimate  # NaN if an older folder lacks the champions' starting kinds
     grid_error: float
+    skill_index_by_final_kind: Estimate
 
 
 def measured_curves(points: Sequence[SweptPoint], cells: Sequence[Swept]) -> list[MeasuredCurve]:
@@ -61,12 +64,26 @@ def _measured(cell: Swept, points: list[SweptPoint]) -> MeasuredCurve:
     if len(kinds := {kind for field in fields for kind in field if field[kind]}) > 2:
         raise InputError(f"{_NEEDS} a field of two kinds, but has {len(kinds)}{where}.")
     kind = max(kinds, key=lambda kind: fields[-1][kind] - fields[0][kind])
-    titles, runs = Counter[int](), Counter[int]()
-    for point, field in zip(points, fields, strict=True):
-        titles[field[kind]] += point.champions[kind]
-        runs[field[kind]] += point.tournaments
+    players, heads = sum(fields[0].values()), [field[kind] for field in fields]
+    runs = _by_head_count(heads, [point.tournaments for point in points])
     counts = list(+runs)  # An unfinished sweep has points with no tournament.
-    found = measured_index(
-        sum(fields[0].values()), counts, [titles[n] for n in counts], [runs[n] for n in counts]
-    )
-    return MeasuredCurve(cell, kind, len(counts), runs.total(), *found)
+
+    def index(champions: Sequence[Mapping[str, int] | None]) -> tuple[Estimate, float]:
+        if None in champions:
+            return Estimate(math.nan, math.nan, math.nan), math.nan
+        titles = _by_head_count(heads, [each[kind] for each in champions if each])
+        return measured_index(
+            players, counts, [titles[n] for n in counts], [runs[n] for n in counts]
+        )
+
+    by_final_kind, _ = index([point.champions for point in points])
+    found = index([point.champions_by_starting_kind for point in points])
+    return MeasuredCurve(cell, kind, len(counts), runs.total(), *found, by_final_kind)
+
+
+def _by_head_count(heads: Sequence[int], numbers: Sequence[int]) -> Counter[int]:
+    """Two densities may come to one head count."""
+    sums = Counter[int]()
+    for count, number in zip(heads, numbers, strict=True):
+        sums[count] += number
+    return sums

@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import math
 import re
 from collections.abc import Collection
 from contextlib import AbstractContextManager, chdir, nullcontext
@@ -14,7 +15,7 @@ import pandas as pd
 
 from pokerlab.abm.engine import idle_tilts
 from pokerlab.abm.models.registry import runs_of
-from pokerlab.abm.models.runs import Runs
+from pokerlab.abm.models.runs import CHAMPION_COLUMNS, Runs
 from pokerlab.abm.rules.version import RULES_VERSION
 from pokerlab.abm.values.display import facts_html
 from pokerlab.abm.values.errors import AgentError, InputError, unknown
@@ -33,6 +34,12 @@ if TYPE_CHECKING:
 
 _POINTS_SHOWN = 30
 _INDEX = "skill_index"
+_FINAL, _STARTING = CHAMPION_COLUMNS
+LACKS_STARTING_KINDS = (
+    "This folder has rows from before 2.0.0, which lack champion_starting_kind. So where players "
+    "changed kind it has no champions or skill index by starting kind, but only by final kind. "
+    "Run its scenario into a new folder with the same seed to get them."
+)
 RUN_COLUMNS = ("point", "tournament", "seed")  # the columns that say which run a row is
 
 
@@ -41,16 +48,30 @@ class PointResult:
     parameters: dict[str, Any]  # the swept keys, and their values here
     settings: dict[str, Any]  # every parameter, defaults included
     champions: dict[str, int]  # by the champion's kind at the end
+    champions_by_starting_kind: dict[str, int] | None  # None if an older folder lacks them
     tournaments: int = 0
     _moments: dict[str, Moments] = field(default_factory=dict, repr=False)
     _runs: type[Runs] = field(default=Runs, repr=False)  # type: ignore[type-abstract]
     _reporters: Collection[str] = field(default=(), repr=False)  # whose bounds nobody knows
 
     def champion_rate(self, kind: str) -> Estimate:
-        """How often the champion was of this kind."""
+        """How often the champion was of this kind at the end, as Javarone counts."""
         if kind not in self.champions:
             raise unknown("kind", kind, self.champions)
         return proportion(self.champions[kind], self.tournaments)
+
+    def champion_rate_by_starting_kind(self, kind: str) -> Estimate:
+        """How often the champion had entered as this kind. It is NaN if that is not known."""
+        if kind not in self.champions:
+            raise unknown("kind", kind, self.champions)
+        if self.champions_by_starting_kind is None:
+            return Estimate(math.nan, math.nan, math.nan)
+        return proportion(self.champions_by_starting_kind[kind], self.tournaments)
+
+    @property
+    def counts_differ(self) -> bool:
+        """Whether the champions by final kind are not simply those by starting kind."""
+        return self.champions != self.champions_by_starting_kind
 
     def mean(self, column: str) -> Estimate:
         """Of a column of numbers, such as `transitions` or a reporter's."""
@@ -75,19 +96,34 @@ class PointResult:
 
     def _with(self, rows: pd.DataFrame) -> "PointResult":
         """A new one, so that another thread never sees half a batch."""
-        new = replace(self, champions=dict(self.champions))
-        new.tournaments += len(rows)
+        new = replace(self, tournaments=self.tournaments + len(rows))
+        if self.champions:
+            new.champions = _counted(self.champions, rows[_FINAL])
+            known, starting = self.champions_by_starting_kind, rows[_STARTING]
+            new.champions_by_starting_kind = (
+                _counted(known, starting) if known and starting.isin(known).all() else None
+            )
         new._moments = {name: copy.copy(each) for name, each in self._moments.items()}
+        labels = (*RUN_COLUMNS, *self.parameters, *(CHAMPION_COLUMNS if self.champions else ()))
         for name, column in rows.items():
-            if name == "champion_kind" and self.champions:
-                for kind, count in column.value_counts().items():
-                    new.champions[str(kind)] += int(count)
-            elif name not in RUN_COLUMNS and name not in self.parameters:
+            if name not in labels:
                 if column.dtype == object:  # bools with gaps
                     column = column.map(lambda x: np.nan if isinstance(x, str) else x).astype(float)
                 if column.dtype.kind in "biuf":
                     new._moments.setdefault(str(name), Moments()).add(column.to_numpy())
         return new
+
+
+def _counted(champions: dict[str, int], kinds: "pd.Series[str]") -> dict[str, int]:
+    more = kinds.value_counts()
+    return {kind: count + int(more.get(kind, 0)) for kind, count in champions.items()}
+
+
+def _with_starting_kinds(rows: pd.DataFrame) -> pd.DataFrame:
+    """Rows from before 2.0.0 lack them. Where nobody changed kind, they are the final kinds."""
+    if _STARTING in rows or not {_FINAL, "transitions"} <= set(rows):
+        return rows
+    return rows.assign(**{_STARTING: rows[_FINAL].where(rows["transitions"] == 0)})
 
 
 class Results:
@@ -99,6 +135,7 @@ class Results:
             PointResult(
                 point["parameters"],
                 point["settings"],
+                dict.fromkeys(point["kinds"], 0),
                 dict.fromkeys(point["kinds"], 0),
                 _runs=self.runs,
                 _reporters=tuple(scenario.reporters or ()),
@@ -121,8 +158,11 @@ class Results:
             zip(self.points[:_POINTS_SHOWN], self.cells, strict=False)
         ):
             figures = [
-                f"{kind} champion {point.champion_rate(kind):.1%}" for kind in point.champions
+                f"{kind} champion {point.champion_rate_by_starting_kind(kind):.1%}"
+                for kind in point.champions_by_starting_kind or ()
             ]
+            for kind in point.champions if point.counts_differ else ():
+                figures.append(f"{kind} by final kind {point.champion_rate(kind):.1%}")
             means = [(n, mean) for n, mean in point.means.items() if n not in self.runs.tallies]
             figures += [f"{name} {mean:.4g}" for name, mean in means[:3] if any(mean)]
             place = ", ".join(f"{name} = {value}" for name, value in cell.items())
@@ -143,9 +183,13 @@ class Results:
         return sum(point.tournaments for point in self.points)
 
     @property
+    def lacks_starting_kinds(self) -> bool:
+        return any(point.champions_by_starting_kind is None for point in self.points)
+
+    @property
     def table(self) -> pd.DataFrame:
         """A row for each tournament, in order."""
-        parts = list(self.folder.rows()) if self.folder else self._rows
+        parts = list(map(_with_starting_kinds, self.folder.rows())) if self.folder else self._rows
         if not parts:
             return pd.DataFrame(columns=["point", *self.cells[0], "tournament", "seed"])
         rows = pd.concat(parts, ignore_index=True).infer_objects()
@@ -161,12 +205,13 @@ class Results:
             row = {"point": number, **cells, "tournaments": point.tournaments, "seed": self.seed}
             row |= {f"{kind}_champions": count for kind, count in point.champions.items()}
             estimates = {f"{kind}_rate": point.champion_rate(kind) for kind in point.champions}
-            # Not cut to the column's bounds: a released folder's summary must stay as it is.
-            sums = point._moments.items()
-            estimates |= {f"mean_{name}": each.mean() for name, each in sums if each.count}
-            for name, (value, low, high) in estimates.items():
-                row |= {name: value, f"{name}_low": low, f"{name}_high": high}
-            rows.append(row)
+            entered = point.champions_by_starting_kind or dict.fromkeys(point.champions, math.nan)
+            for kind, count in entered.items():
+                row[f"{kind}_champions_by_starting_kind"] = count
+                rate = point.champion_rate_by_starting_kind(kind)
+                estimates[f"{kind}_rate_by_starting_kind"] = rate
+            estimates |= {f"mean_{name}": mean for name, mean in point.means.items()}
+            rows.append(row | _with_ends(estimates))
         return pd.DataFrame(rows)
 
     @property
@@ -179,10 +224,9 @@ class Results:
                 "densities": curve.densities,
                 "tournaments": curve.tournaments,
                 "seed": self.seed,
-                **dict(
-                    zip((_INDEX, f"{_INDEX}_low", f"{_INDEX}_high"), curve.skill_index, strict=True)
-                ),
+                **_with_ends({_INDEX: curve.skill_index}),
                 "grid_error": curve.grid_error,
+                **_with_ends({f"{_INDEX}_by_final_kind": curve.skill_index_by_final_kind}),
             }
             for curve in measured_curves(self.points, self.cells)
         )
@@ -190,7 +234,7 @@ class Results:
     def plot(self, y: str | None = None, x: str | None = None) -> "Figure":
         """A kind's chance of the title, the mean of a column, or the `skill_index`, against the
         swept key `x`."""
-        from pokerlab.scenarios.figures.sweep import draw_indexes, draw_sweep
+        from pokerlab.scenarios.figures.sweep import Mark, draw_indexes, draw_sweep
 
         if not self.tournaments:
             raise InputError("There is nothing to draw: no tournament has finished.")
@@ -199,7 +243,11 @@ class Results:
         x, listed = x and spelled(x), self.scenario.listed_keys
         if y == _INDEX and not any(y in point.means | point.champions for point in self.points):
             curves = measured_curves(self.points, self.cells)
-            marks = [(curve.cell, curve.skill_index) for curve in curves if curve.tournaments]
+            marks = [
+                Mark(curve.cell, curve.skill_index, curve.skill_index_by_final_kind)
+                for curve in curves
+                if curve.tournaments
+            ]
             return draw_indexes(marks, curves[0].kind, title, x, listed)
         return draw_sweep(self.points, self.cells, title, y, x, listed)
 
@@ -253,6 +301,7 @@ class Results:
 
     def add(self, rows: pd.DataFrame, keep: bool = False) -> None:
         """Counts the rows that are wanted and new."""
+        rows = _with_starting_kinds(rows)
         if keep:
             self._rows.append(rows)
         for name, sorts in self._are_text.items():
@@ -280,12 +329,23 @@ def load(folder: str | Path) -> Results:
     results.folder = stored
     for rows in stored.rows():
         results.add(rows)
+    if results.lacks_starting_kinds:
+        logging.getLogger("pokerlab").warning(LACKS_STARTING_KINDS)
     return results
 
 
 def load_table(folder: str | Path) -> pd.DataFrame:
     """A results folder as a tidy table: a row for each tournament."""
     return load(folder).table
+
+
+def _with_ends(estimates: dict[str, Estimate]) -> dict[str, float]:
+    """Three columns for each."""
+    return {
+        name + end: number
+        for name, estimate in estimates.items()
+        for end, number in zip(("", "_low", "_high"), estimate, strict=True)
+    }
 
 
 def stored_scenario(manifest: dict[str, Any], folder: Path) -> Scenario:

@@ -8,11 +8,9 @@ from matplotlib.figure import Figure
 
 from pokerlab.scenarios.figures.holdem import shortened
 from pokerlab.scenarios.figures.style import BLUE, GREY, INK, SERIES, VERMILION, new_figure, plain
-from pokerlab.scenarios.measures.skill_index import curve_of, index_of
-from pokerlab.scenarios.measures.statistics import Estimate
+from pokerlab.scenarios.measures.skill_index import TitleCurve
 
-# A label, and the chance that the better kind goes on from a match.
-GameOnScale = tuple[str, Estimate]
+GameOnScale = tuple[str, TitleCurve]  # with its label
 
 
 def skill_curves(
@@ -22,9 +20,9 @@ def skill_curves(
     figure, axes = new_figure(7, 4.9 + 0.2 * len(games))
     colours = cycle(colour for colour in SERIES if colour not in (BLUE, VERMILION))
     for game in games:
-        _draw(axes, game, players, next(colours), "-")
+        _draw(axes, game, next(colours), "-")
     for game, colour in zip(poker, (BLUE, VERMILION), strict=True):
-        _draw(axes, game, players, colour, ":")
+        _draw(axes, game, colour, ":")
     least = 1 / players
     step = "pure skill, a step at 1/N: index 1"
     axes.plot([0, least, least, 1], [0, 0, 1, 1], color=INK, linewidth=1, label=step)
@@ -36,10 +34,8 @@ def skill_curves(
     return figure
 
 
-def _draw(axes: Axes, game: GameOnScale, players: int, colour: str, line: str) -> None:
-    name, goes_on = game
-    (densities, odds), (_, low), (_, high) = (curve_of(p, players) for p in goes_on)
-    index = Estimate(*(index_of(p, players) for p in goes_on))
+def _draw(axes: Axes, game: GameOnScale, colour: str, line: str) -> None:
+    name, (densities, (odds, low, high), index) = game
     label = f"{plain(shortened(name))}: index {index:z.2f}"
     axes.plot(densities, odds, line, color=colour, linewidth=2, label=label)
     axes.fill_between(densities, low, high, color=colour, alpha=0.18, linewidth=0)

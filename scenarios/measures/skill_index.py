@@ -2,27 +2,66 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from pokerlab.abm.models.tournament.odds import bracket_odds
-from pokerlab.abm.values.arrays import Floats
-from pokerlab.scenarios.measures.statistics import Estimate, weighted_rates
+from pokerlab.abm.models.tournament.odds import starting_odds
+from pokerlab.abm.values.arrays import Bools, Floats, Ints
+from pokerlab.scenarios.measures.statistics import Estimate, proportion, weighted_rates
+
+_STRETCHES = 12  # into which a sampled curve is cut
+
+
+class TitleCurve(NamedTuple):
+    """A kind's chance of the title at densities from 0 to 1."""
+
+    densities: Floats
+    odds: Floats  # a row for the value, and one for each end of its band
+    skill_index: Estimate
 
 
 def index_of(goes_on: float, players: int) -> float:
     """2∫P(ρ)dρ - 1: 0 on the gambling line P = ρ, and 1 on the step of pure skill."""
-    densities, odds = curve_of(goes_on, players)
-    return float(2 * np.trapezoid(odds, densities) - 1)
+    return exact_curve(Estimate(goes_on, goes_on, goes_on), players).skill_index.value
 
 
-def curve_of(goes_on: float, players: int) -> tuple[Floats, Floats]:
-    """Densities from 0 to 1, and at each the chance that the kind takes the title."""
+def exact_curve(goes_on: Estimate, players: int, wins: Estimate | None = None) -> TitleCurve:
+    """From the exact bracket. With `wins`, it counts a champion as the kind that it entered as."""
     # Every head count in a small field. In a large one they crowd at the ends, where P is steep.
     near_end = np.geomspace(1, players, 150).round()
     grid = np.concatenate([np.linspace(0, players, 257).round(), near_end, players - near_end])
     counts = np.unique(grid).astype(np.int64)
-    return counts / players, bracket_odds(goes_on, players, counts)[0]
+    densities, odds = counts / players, exact_odds(goes_on, wins or goes_on, players, counts)
+    index = Estimate(*(2 * np.trapezoid(odds, densities) - 1).tolist())
+    return TitleCurve(densities, odds, index)
+
+
+def exact_odds(goes_on: Estimate, wins: Estimate, players: int, counts: Ints) -> Floats:
+    """`starting_odds`, and the ends of its band, which take the worst ends of both estimates."""
+    pairs = list(zip(goes_on, wins, strict=True))
+    first_tilts = goes_on.value < wins.value
+    if goes_on != wins and first_tilts != (wins.value > 0.5):
+        # The weaker kind tilts. That makes it even with the other, so it gains by tilting.
+        nearest = min if first_tilts else max
+        ends = (goes_on.high, wins.low), (goes_on.low, wins.high)
+        pairs[1:] = [(nearest(p, q), q) for p, q in ends]
+    solved = {pair: starting_odds(*pair, players, counts) for pair in set(pairs)}
+    return np.array([solved[pair] for pair in pairs])
+
+
+def sampled_index(won: Bools, players: int) -> Estimate:
+    """From tournaments whose head counts are spread evenly from 1 to all players but one."""
+    share = proportion(int(won.sum()), len(won))
+    return Estimate(*((2 * each - 1) * (players - 1) / players for each in share))
+
+
+def sampled_curve(counts: Ints, won: Bools, players: int) -> TitleCurve:
+    """Of the same tournaments, in rising order of `counts`: a point for each stretch of them."""
+    parts = np.array_split(np.arange(len(won)), min(_STRETCHES, len(won)))
+    densities = [0, *(counts[part].mean() / players for part in parts), 1]
+    odds = [(0, 0, 0), *(proportion(int(won[part].sum()), len(part)) for part in parts), (1, 1, 1)]
+    return TitleCurve(np.array(densities), np.transpose(odds), sampled_index(won, players))
 
 
 def measured_index(

@@ -33,7 +33,7 @@ class Estimate(NamedTuple):
         return f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
 
 
-def proportion(successes: int, trials: int) -> Estimate:
+def proportion(successes: float, trials: float) -> Estimate:
     """With Wilson's interval, which stays honest near 0 and 1."""
     if trials == 0:
         return Estimate(math.nan, 0.0, 1.0)
@@ -42,6 +42,24 @@ def proportion(successes: int, trials: int) -> Estimate:
     reach = Z95 * spread / (trials + Z95**2)
     low, high = 0.0 if successes == 0 else centre - reach, centre + reach
     return Estimate(successes / trials, low, 1.0 if successes == trials else high)
+
+
+def clustered_proportion(successes: Floats, trials: Floats) -> Estimate:
+    """Of trials that come in independent groups, within which they may be alike.
+
+    It is Wilson's interval for as many independent trials as would vary as much as these groups do
+    (Korn and Graubard, 1998). Groups that all agree count as one trial each.
+    """
+    groups, total = len(trials), float(trials.sum())
+    rate = float(successes.sum()) / total
+    size = total**2 / float(trials @ trials)  # if the trials of a group were all alike
+    if groups > 1 and 0 < rate < 1:
+        variance = (
+            float(((successes - rate * trials) ** 2).sum()) / total**2 * groups / (groups - 1)
+        )
+        variance *= (_student(groups - 1) / Z95) ** 2
+        size = min(max(rate * (1 - rate) / variance, size), total) if variance else total
+    return proportion(rate * size, size)._replace(value=rate)
 
 
 def weighted_rates(weights: Floats, successes: Floats, trials: Floats) -> Estimate:

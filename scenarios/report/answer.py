@@ -10,8 +10,8 @@ from matplotlib.ticker import PercentFormatter
 from pokerlab.abm.models.tournament.odds import head_count
 from pokerlab.scenarios.contests.duels import Duel
 from pokerlab.scenarios.figures.style import BLUE, INK, VERMILION, new_figure
-from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.report.evidence import Evidence
+from pokerlab.scenarios.measures.statistics import Estimate, proportion
+from pokerlab.scenarios.report.evidence import Curve, Evidence, Sample
 from pokerlab.scenarios.report.exhibit import Exhibit, columns, errors, legend_on_top
 from pokerlab.scenarios.report.experiments import ANSWER_DENSITIES, HOME
 
@@ -19,7 +19,10 @@ _PLAY = {"rational": "bet by how good their cards are", "random": "act at random
 
 
 class Knockout(NamedTuple):
-    """How often the champion is rational, with rising blinds and a stack of 10,000."""
+    """How often the champion is rational, with rising blinds and a stack of 10,000.
+
+    The answer counts by starting kind. The other figures are by final kind, as Javarone counts.
+    """
 
     density: float
     tilt: bool
@@ -27,6 +30,9 @@ class Knockout(NamedTuple):
     tournaments: int
     simulated: Estimate
     predicted: Estimate
+    champions_by_starting_kind: int
+    simulated_by_starting_kind: Estimate
+    predicted_by_starting_kind: Estimate
 
 
 class Answer(NamedTuple):
@@ -36,12 +42,22 @@ class Answer(NamedTuple):
 
 def knockouts_in(evidence: Evidence) -> list[Knockout]:
     return [
-        Knockout(density, cell.tilt, *point[:2], point.champion, curve.predicted[density])
+        _knockout(density, cell.tilt, point, curve)
         for cell in (HOME, HOME._replace(tilt=True))
         if (curve := evidence.curves.get(cell))
         for density in ANSWER_DENSITIES
         if (point := evidence.closer.get(cell, curve.points).get(density))
     ]
+
+
+def _knockout(density: float, tilt: bool, point: Sample, curve: Curve) -> Knockout:
+    entered = point.champions_by_starting_kind
+    assert entered is not None
+    (predicted,) = curve.prediction.champion_by_starting_kind([density])
+    final = point.champions, point.tournaments, point.champion, curve.predicted[density]
+    return Knockout(
+        density, tilt, *final, entered, proportion(entered, point.tournaments), predicted
+    )
 
 
 def by_luck(density: float, players: int) -> float:
@@ -51,7 +67,9 @@ def by_luck(density: float, players: int) -> float:
 
 def bars(knockouts: Sequence[Knockout], density: float, players: int) -> dict[str, Estimate]:
     """What the answer's figure compares, at one density."""
-    calm, tilted = (each.simulated for each in knockouts if each.density == density)
+    calm, tilted = (
+        each.simulated_by_starting_kind for each in knockouts if each.density == density
+    )
     luck = by_luck(density, players)
     return {"no tilt": calm, "with tilt": tilted, "if it were pure luck": Estimate(*[luck] * 3)}
 
@@ -86,12 +104,16 @@ def answer_from(
         f"play as {reading[name]}" if (name := f"agents.{kind}.use") in reading else usual
         for kind, usual in _PLAY.items()
     )
-    if tilted.simulated.high < calm.simulated.low:
+    without, with_tilt = calm.simulated_by_starting_kind, tilted.simulated_by_starting_kind
+    if with_tilt.high < without.low:
         change = "falls to"
-    elif tilted.simulated.low > calm.simulated.high:
+    elif with_tilt.low > without.high:
         change = "rises to"
     else:
         change = "does not clearly change: it is"
+    won, kept_calm = tilted.champions_by_starting_kind, ""
+    if tilted.champions != won:
+        kept_calm = f" Javarone counts only the {tilted.champions:,} of them who never tilted."
     limit = "This describes these simulated players, and not people."
     if rates := other_win_rates:
         limit += (
@@ -105,10 +127,10 @@ def answer_from(
         f"matches. When {luck:.0%} of the players were rational, one of them won "
         f"{calm.champions:,} of {calm.tournaments:,} tournaments. Pure luck would give about "
         f"{luck * calm.tournaments:,.0f}. If heavy losses can make them lose their heads, which "
-        f"is called “tilt”, the count {change} {tilted.champions:,}.",
+        f"is called “tilt”, the count {change} {won:,}.{kept_calm}",
         limit,
     ]
-    return Answer(headline(calm.simulated, tilted.simulated, luck), paragraphs)
+    return Answer(headline(without, with_tilt, luck), paragraphs)
 
 
 def exhibit(knockouts: Sequence[Knockout], players: int) -> Exhibit:
@@ -127,7 +149,7 @@ def exhibit(knockouts: Sequence[Knockout], players: int) -> Exhibit:
     names = [f"{by_luck(d, players):.0%} are\nrational" for d in ANSWER_DENSITIES[::-1]]
     axes.set_yticks(rows, names, fontsize=10)
     axes.set(xlim=(0, 1.17), xticks=np.linspace(0, 1, 5), ylim=(len(rows) - 0.5, -0.5))
-    axes.set_xlabel("Tournaments won by a rational player")
+    axes.set_xlabel("Won by a player who entered as rational")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(False, axis="y")
     axes.tick_params(axis="y", length=0)
@@ -136,6 +158,8 @@ def exhibit(knockouts: Sequence[Knockout], players: int) -> Exhibit:
         each._asdict()
         | columns("simulated", each.simulated)
         | columns("predicted", each.predicted)
+        | columns("simulated_by_starting_kind", each.simulated_by_starting_kind)
+        | columns("predicted_by_starting_kind", each.predicted_by_starting_kind)
         | {"by_luck": by_luck(each.density, players)}
         for each in knockouts
     ]

@@ -400,11 +400,11 @@ def _bell(evidence: Evidence) -> _Finding:
     scope="Figure 5 is for a stack of 500.",
     paper="nearer to P = ρ",
     rule="At stack 500, the skill index is above 1/2 without tilt, so nearer to the step than to "
-    "the line, and tilt lowers it by more than 5%.",
+    "the line, and tilt lowers it by more than 5%. As in the paper, a tilted champion is random.",
 )
 def _toward_gambling(evidence: Evidence) -> _Finding:
     cells = [Cell("rising", 500, tilt) for tilt in (False, True)]
-    calm, tilted = (evidence.curves[cell].skill_index for cell in cells)
+    calm, tilted = (evidence.curves[cell].index_by_final_kind for cell in cells)
     is_lower = within(difference_of(tilted, Estimate(*(end * (1 - SAME) for end in calm))), high=0)
     text = f"index {calm:.3f} without tilt; {tilted:.3f} with it"
     return _Finding(text, [_Case("stack 500", text, all_of(within(calm, 0.5), is_lower), cells)])

@@ -36,9 +36,10 @@ class Cell(NamedTuple):
 class Sample(NamedTuple):
     """The simulated tournaments at one density."""
 
-    champions: int  # who were rational
+    champions: int  # who were rational at the end, as Javarone counts
     tournaments: int
     transitions: Estimate
+    champions_by_starting_kind: int | None = None  # A store from before 2.0.0 may lack them.
 
     @property
     def champion(self) -> Estimate:
@@ -47,7 +48,10 @@ class Sample(NamedTuple):
 
 @dataclass
 class Curve:
-    """One cell at each of `densities`. Another reading has a prediction but no points."""
+    """One cell at each of `densities`, counted by final kind as in the paper.
+
+    Another reading has a prediction but no points.
+    """
 
     prediction: Prediction
     densities: Sequence[float]
@@ -103,7 +107,7 @@ class Curve:
 
     @cached_property
     def simulated_lambda(self) -> Estimate:
-        champions, tournaments, _ = zip(*self.points.values(), strict=True)
+        champions, tournaments, *_ = zip(*self.points.values(), strict=True)
         return fit_lambda(list(self.points), champions, tournaments)
 
     @cached_property
@@ -114,15 +118,15 @@ class Curve:
         return Estimate(*(least_squares_lambda(self.densities, curve) for curve in curves))
 
     @cached_property
-    def skill_index(self) -> Estimate:
+    def index_by_final_kind(self) -> Estimate:
         if self.uses_prediction:
-            return self.prediction.skill_index
+            return self.prediction.skill_index_by_final_kind
         grid = sorted(self.points)
         curves = np.transpose([(0, 0, 0), *map(self.champion, grid), (1, 1, 1)])
         return Estimate(*(2 * np.trapezoid(curves, [0, *grid, 1]) - 1).tolist())
 
     def _agrees_at(self, density: float) -> bool:
-        (wins, runs, mean), band = self.points[density], self.predicted[density]
+        (wins, runs, mean, _), band = self.points[density], self.predicted[density]
         if min(bdtr(wins, runs, band.low), bdtrc(wins - 1, runs, band.high)) < CHANCE_LIMIT / 2:
             return False
         if runs < MIN_TOURNAMENTS or not (mean.value or self.prediction.duel.tilts):

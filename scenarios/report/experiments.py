@@ -17,7 +17,7 @@ from pokerlab.scenarios.parallel.progress import Progress
 from pokerlab.scenarios.report.evidence import Cell, Sample, simulated_run
 from pokerlab.scenarios.report.outcomes import Outcomes, duel_from, stored_duel
 from pokerlab.scenarios.report.plan import FIGURES, PAIR, Plan, lineup_of, settings_of
-from pokerlab.scenarios.skill_or_luck.prediction import Prediction, predict
+from pokerlab.scenarios.skill_or_luck.prediction import Prediction, compare, obstacle, predict
 
 DENSITY = "population.rational"
 HOME = Cell("rising", 10_000)  # where an experiment needs only one cell
@@ -68,10 +68,15 @@ def answer_sweeps_for(plan: Plan) -> dict[str, Scenario]:
     for cell in (HOME, HOME._replace(tilt=True)):
         are_too_few = plan.tournaments < plan.answer_tournaments
         if are_too_few if cell in in_figures else "answer" in plan.parts:
-            values = {f"sweep.{DENSITY}": ANSWER_DENSITIES, "tournaments": plan.answer_tournaments}
-            scenario = plan.scenario("figure3" if cell.tilt else "figure1a")
-            sweeps[f"answer{'-tilt' * cell.tilt}"] = scenario.with_values(cell._asdict() | values)
+            sweeps[f"answer{'-tilt' * cell.tilt}"] = answer_sweep(plan, cell)
     return sweeps
+
+
+def answer_sweep(plan: Plan, cell: Cell) -> Scenario:
+    """The points of the opening table, with tilt or without it."""
+    values = {f"sweep.{DENSITY}": ANSWER_DENSITIES, "tournaments": plan.answer_tournaments}
+    scenario = plan.scenario("figure3" if cell.tilt else "figure1a")
+    return scenario.with_values(cell._asdict() | values)
 
 
 @dataclass(frozen=True)
@@ -95,7 +100,10 @@ class Lab:
         results = run(scenario, seed=seed, out=out, workers=self.workers, progress=progress)
         points: dict[Cell, dict[float, Sample]] = defaultdict(dict)
         for given, result in zip(scenario.points, results.points, strict=True):
-            point = Sample(result.champions["rational"], result.tournaments, result.transitions)
+            entered = (result.champions_by_starting_kind or {}).get("rational")
+            point = Sample(
+                result.champions["rational"], result.tournaments, result.transitions, entered
+            )
             points[_cell_of(given.settings)][given.parameters[DENSITY]] = point
         return points
 
@@ -120,6 +128,26 @@ class Lab:
         stored = self.kept(["duel", *agents, matches], values, pilot, play)
         goes_on = Estimate(*stored["goes_on"])
         return Prediction(duel_from(stored["duel"]), self.plan.players, goes_on)
+
+    def measure(
+        self, values: Mapping[str, Any], share: float, agents: Sequence[str]
+    ) -> tuple[Duel, Estimate, Estimate]:
+        """A duel, and the skill index by starting kind and by final kind, for any two agents."""
+        if not obstacle(lineup_of(values, agents)):
+            known = self.predict(values, share, agents)
+            return known.duel, known.skill_index, known.skill_index_by_final_kind
+        matches, pilot = self.sized(values, share, agents)
+        sizes = {"matches": matches, "tournaments": self.plan.tournaments}
+
+        def play() -> list[Any]:
+            seed, settings = self.seed_for(*agents, values["tilt"]), settings_of(values) | sizes
+            found = compare(
+                *agents, players=self.plan.players, seed=seed, workers=self.workers, **settings
+            )
+            return [stored_duel(found.duel), found.skill_index, found.skill_index_by_final_kind]
+
+        stored, index, final = self.kept(["knockouts", *agents, sizes], values, pilot, play)
+        return duel_from(stored), Estimate(*index), Estimate(*final)
 
     def pilot(self, values: Mapping[str, Any], agents: Sequence[str] = PAIR) -> Duel:
         """A few matches with a seed of their own, so that what they decide biases nothing."""

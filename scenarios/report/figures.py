@@ -30,6 +30,7 @@ _MARKS = (
     "Points are simulated, with 95% intervals. Lines and their bands are what the exact bracket "
     "predicts from measured match odds."
 )
+_HIS_COUNT = "As in the paper, a champion who has tilted counts as random."
 _IMPLIED = "implied by the\npaper's 0.80–0.85"
 
 
@@ -118,7 +119,9 @@ def figure3(evidence: Evidence) -> Exhibit:
     axes.plot(grid, fitted_curve(PAPER_LAMBDA, grid), ":", color=INK, label=papers, zorder=5)
     axes.set(ylim=(0, 1.03), ylabel=_CHAMPION)
     legend(axes, loc="best")
-    caption = f"Rising blinds. {_MARKS} The fits are of P = 1 − exp(−λρ), by least squares."
+    caption = (
+        f"Rising blinds. {_HIS_COUNT} {_MARKS} The fits are of P = 1 − exp(−λρ), by least squares."
+    )
     return Exhibit("figure3", "Figure 3: with tilt", caption, figure, _data("figure3", evidence))
 
 
@@ -139,7 +142,7 @@ def figure5(evidence: Evidence) -> Exhibit:
         curve = evidence.by_stack(tilt=tilt)[500]
         draw_band(axes, curve.line, colour)
         points = {density: point.champion for density, point in curve.points.items()}
-        draw_points(axes, points, colour, label=f"{words}: index {curve.skill_index:.3f}")
+        draw_points(axes, points, colour, label=f"{words}: index {curve.index_by_final_kind:.3f}")
     least = 1 / curve.prediction.players
     step = "pure skill, a step at ε = 1/N: index 1"
     axes.plot([0, least, least, 1], [0, 0, 1, 1], color=INK, linewidth=1, label=step, zorder=1)
@@ -149,7 +152,8 @@ def figure5(evidence: Evidence) -> Exhibit:
     legend(axes, loc="best")
     caption = (
         f"Stack 500 and rising blinds. {_MARKS} The skill index is twice the area between a curve "
-        "and the gambling line."
+        f"and the gambling line. {_HIS_COUNT} By starting kind, the index with tilt is "
+        f"{curve.prediction.skill_index:.3f}."
     )
     title = "Figure 5: skill or gambling"
     return Exhibit("figure5", title, caption, figure, _data("figure5", evidence))

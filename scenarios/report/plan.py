@@ -132,10 +132,10 @@ def _refuse_other_keys(name: str) -> None:
 
 def _refuse_unpredictable(lineup: Lineup) -> None:
     instead = "Or simulate it alone, as in `pokerlab run figure3 --set ...`."
-    if reason := obstacle(lineup):
-        raise InputError(f"The report needs a field of two kinds, but {reason}. {instead}")
     if any(kind.remembers for kind in lineup.kinds) or not Referee(lineup).is_compiled:
         raise InputError(
             "The report plays billions of hands, so its agents must compile and have no memory. "
             f"`pokerlab check FILE.py` says whether yours does. {instead}"
         )
+    if reason := obstacle(lineup):
+        raise InputError(f"The report needs a field of two kinds, but {reason}. {instead}")

@@ -20,6 +20,7 @@ from pokerlab.scenarios.report.experiments import (
     HOME,
     Grid,
     Lab,
+    answer_sweep,
     answer_sweeps_for,
     grid_of,
     sweeps_for,
@@ -83,6 +84,11 @@ def _make(lab: Lab, folder: Path, store: Path | None, progress: Progress) -> Rep
     stage = _stages(plan, sweeps | closer, progress)
     points = _sweep(lab, sweeps, store, stage)
     evidence.closer = dict(_sweep(lab, closer, store, stage))
+    tilted = HOME._replace(tilt=True)
+    opening = evidence.closer.get(tilted) or points.get(tilted, {})
+    if any(each.champions_by_starting_kind is None for each in opening.values()):
+        name = "answer-by-starting-kind"  # A store from before 2.0.0 cannot give the answer.
+        evidence.closer |= lab.sweep(name, answer_sweep(plan, tilted), store, lambda *_: None)
     cells = _cells_for(plan)
     for cell, densities in cells.items():
         prediction = lab.predict(plan.reading | cell._asdict())

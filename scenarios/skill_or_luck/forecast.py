@@ -1,6 +1,6 @@
-"""What the bracket predicts for each kind's share, round by round, for any mix of kinds."""
+"""The share of each starting kind that a knockout should leave, round by round, for any field."""
 
-from itertools import combinations_with_replacement
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +8,18 @@ import numpy as np
 from pokerlab.abm.engine import Pairing, Referee, checkpoint, derive
 from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.models.tournament.bracket import Bracket
-from pokerlab.abm.rules.record import Ending
-from pokerlab.abm.values.arrays import Floats
+from pokerlab.abm.models.tournament.model import Tournament
+from pokerlab.abm.models.tournament.scheduler import Scheduler
+from pokerlab.abm.rules.record import NOBODY, Ending
+from pokerlab.abm.values.arrays import Floats, Ints
 from pokerlab.abm.values.reading import MAX_SEED
 from pokerlab.scenarios.contests.duels import play_duels
-from pokerlab.scenarios.skill_or_luck.prediction import sent_on
+from pokerlab.scenarios.skill_or_luck.prediction import carried_over
 
 _SEATS = 2**23  # in all the brackets that are drawn
 _SEATS_AT_ONCE = 2**17
+_COMPILED_SEATS, _PYTHON_SEATS = 2**18, 2**12  # the most in all the tournaments that are played
+_FEWEST, _MOST = 40, 200  # tournaments. The extremes of 40 hold 95% of the others.
 _DUELS = 100  # Their parts of the seed begin here, past those of the rounds.
 
 
@@ -25,63 +29,89 @@ class Forecast(NamedTuple):
     mean: Floats
     low: Floats  # 95% of tournaments are between this and `high`
     high: Floats
-    matches: int  # played between each pair of kinds
+    source: str  # what was played for it
 
 
-def forecast(roster: Roster, seed: int) -> Forecast:
-    """Measures each pair's odds in a duel, and then fills in many brackets by those odds alone.
+def forecast(roster: Roster, seed: int) -> Forecast | None:
+    """From duels where their odds hold for a whole tournament, and else from other tournaments.
 
-    Every bracket draws its odds from what the duels leave possible, so the band holds their
-    uncertainty as well as a tournament's luck. A player who remembers meets each opponent afresh
-    here, and a tilted player never recovers in a later match.
+    There is none if enough of those would take too long.
     """
-    matches = 4000 if Referee(roster).is_compiled else 200
-    counts, rng = _duels(roster, seed, matches), np.random.default_rng(seed)
-    brackets = int(np.clip(_SEATS // roster.setup.players, 400, 10_000))
-    at_once = int(np.clip(_SEATS_AT_ONCE // roster.setup.players, 1, 100))
-    parts = [_fill_in(roster, counts, at_once, rng) for _ in range(brackets // at_once)]
-    shares = np.concatenate(parts)
-    low, high = np.quantile(shares, [0.025, 0.975], axis=0, method="inverted_cdf")
-    return Forecast(shares.mean(axis=0), low, high, matches)
+    rng, players = np.random.default_rng(seed), roster.setup.players
+    is_compiled = Referee(roster).is_compiled
+    if carried_over(roster):
+        count = min((_COMPILED_SEATS if is_compiled else _PYTHON_SEATS) // players, _MOST)
+        if count < _FEWEST:
+            return None
+        shares = np.array([_played(roster, n) for n in rng.integers(MAX_SEED, size=count).tolist()])
+        source = f"{count:,} other tournaments"
+    else:
+        matches = 4000 if is_compiled else 200
+        counts = _duels(roster, seed, matches)
+        brackets = int(np.clip(_SEATS // players, 400, 10_000))
+        at_once = int(np.clip(_SEATS_AT_ONCE // players, 1, 100))
+        parts = [_fill_in(roster, counts, at_once, rng) for _ in range(brackets // at_once)]
+        shares, source = np.concatenate(parts), f"{matches:,} matches between each pair of kinds"
+    low, high = np.quantile(shares, [0.025, 0.975], axis=0, method="weibull")
+    return Forecast(shares.mean(axis=0), low, high, source)
+
+
+def starting_shares(scheduler: Scheduler) -> Floats:
+    """Of one tournament: a row for the start and each finished round, a column for each kind."""
+    entered, left = scheduler.starting_kinds, [scheduler.starting_kinds]
+    for matches in scheduler.rounds:
+        if (matches["winner"] != NOBODY).all():
+            left.append(entered[matches["players"][np.arange(len(matches)), matches["winner"]]])
+    kinds = len(scheduler.bracket.roster.kinds)
+    return np.array([np.bincount(each, minlength=kinds) / len(each) for each in left])
+
+
+def _played(roster: Roster, seed: int) -> Floats:
+    checkpoint()
+    model = Tournament._of(roster, seed)
+    model.run_model()
+    return starting_shares(model.scheduler)[:, : len(roster.kinds)]
 
 
 def _duels(roster: Roster, seed: int, matches: int) -> Floats:
-    """How many matches between two kinds sent each kind on to the next round."""
-    kinds = len(roster.kinds)
-    recovers = roster.setup.tilt_lasts == "match"
-    pairs = [
-        (a, b)
-        for a, b in combinations_with_replacement(range(kinds), 2)
-        if a != b or (roster.has_own_rule and not recovers)  # Else a mirror match changes nothing.
-    ]
-    found = np.zeros((kinds, kinds, kinds))
-    found[np.diag_indices(kinds, 3)] = 1
+    """For each two kinds, how many matches the first won, won tilted, lost, and lost to an
+    opponent who had tilted. A tilt that ends with its match counts as none."""
+    kinds, lasts = len(roster.kinds), roster.setup.tilt_lasts != "match"
+    pairs = list(combinations(range(kinds), 2))
     pairings = [
         Pairing(a, b, derive(seed, _DUELS + n) & MAX_SEED) for n, (a, b) in enumerate(pairs)
     ]
+    found = np.tile([1e9, 0, 1e9, 0], (kinds, kinds, 1))  # A mirror match is even.
     for (a, b), duel in zip(pairs, play_duels(roster, pairings, matches, workers=1), strict=True):
-        counts = np.array([sent_on(duel, roster)[label] for label in roster.labels], float)
-        counts[[a, b]] += 0.5  # Jeffreys's prior: a kind that never won still might.
-        found[a, b] = found[b, a] = counts
+        losses = duel.matches - duel.wins
+        first = duel.wins - duel.wins_without_tilt if lasts else 0
+        second = losses - duel.winners[duel.kinds[1]] if lasts and duel.opponent_tilts else 0
+        # The halves are Jeffreys's prior: a kind that never won still might.
+        found[a, b] = duel.wins - first + 0.5, first, losses - second + 0.5, second
+        found[b, a] = np.roll(found[a, b], 2)
     return found
 
 
 def _fill_in(roster: Roster, counts: Floats, brackets: int, rng: np.random.Generator) -> Floats:
-    """The shares by round in each of some brackets."""
+    """The shares by round in each of some brackets. Each draws its odds from what the duels leave
+    possible, so the band holds their uncertainty as well as a tournament's luck."""
     checkpoint()
     weights = rng.gamma(counts, size=(brackets, *counts.shape))
     odds = (weights.cumsum(axis=-1) / weights.sum(axis=-1, keepdims=True))[..., :-1]
     bracket = Bracket(roster, rng.integers(MAX_SEED, size=brackets).tolist())
-    rows, by_round = np.arange(brackets)[:, None], [bracket.kinds.copy()]
+    rows = np.arange(brackets)[:, None]
+    by_round: list[Ints] = [bracket.own_kinds]
     while not bracket.is_over:
         bracket.pair()
         matches = bracket.matches
         first, second = matches["kinds"][..., 0], matches["kinds"][..., 1]
         bounds = odds[rows, np.minimum(first, second), np.maximum(first, second)]
-        drawn = (rng.random((*first.shape, 1)) >= bounds).sum(axis=-1)
-        by_round.append(np.where(matches["ending"] == Ending.BYE, first, drawn))
-        # Only the kinds matter, so the first player goes on, as whatever kind was drawn.
-        matches["winner"], bracket.kinds[rows, matches["players"][..., 0]] = 0, by_round[-1]
+        lost, tilted = np.divmod((rng.random((*first.shape, 1)) >= bounds).sum(axis=-1), 2)
+        is_played = matches["ending"] != Ending.BYE
+        matches["winner"] = (lost ^ (first > second)) & is_played
         bracket.advance()
+        tournaments, places = np.nonzero(tilted & is_played)
+        bracket.kinds[tournaments, bracket.survivors[tournaments, places]] = roster.terms.tilt_into
+        by_round.append(bracket.own_kinds[rows, bracket.survivors])
     shares = [[(each == kind).mean(axis=1) for kind in range(len(counts))] for each in by_round]
     return np.moveaxis(np.array(shares), -1, 0)

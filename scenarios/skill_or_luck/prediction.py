@@ -4,9 +4,9 @@ The bracket is exact but the odds are simulated, so each figure here has a band.
 """
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,9 +17,10 @@ from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Players, checked
 from pokerlab.scenarios.contests.duels import Duel, first_pairing, play_duels
 from pokerlab.scenarios.contests.hand_histories import write_phh
-from pokerlab.scenarios.measures.skill_index import index_of
+from pokerlab.scenarios.measures.skill_index import TitleCurve, exact_curve, exact_odds
 from pokerlab.scenarios.measures.statistics import Estimate, proportion
 from pokerlab.scenarios.parallel.progress import Progress
+from pokerlab.scenarios.skill_or_luck.knockouts import Knockouts, Tournaments, play_knockouts
 
 
 @dataclass(frozen=True)
@@ -28,13 +29,19 @@ class Prediction:
 
     duel: Duel
     players: int
-    goes_on: Estimate  # the chance that a mixed match sends the first kind to the next round
+    goes_on: Estimate  # the chance that the winner of a mixed match is then of the first kind
 
     def champion(self, densities: Sequence[float]) -> list[Estimate]:
-        """The chance of the title at each density."""
+        """The chance at each density that the champion is of the first kind at the end."""
         counts = [head_count(density, self.players) for density in densities]
         curves = [bracket_odds(p, self.players, counts)[0].tolist() for p in self.goes_on]
         return [Estimate(*point) for point in zip(*curves, strict=True)]
+
+    def champion_by_starting_kind(self, densities: Sequence[float]) -> list[Estimate]:
+        """The chance at each density that the champion entered as the first kind."""
+        counts = np.array([head_count(density, self.players) for density in densities])
+        odds = exact_odds(self.goes_on, self.duel.win_rate, self.players, counts)
+        return [Estimate(*point) for point in odds.T.tolist()]
 
     def transitions(self, densities: Sequence[float]) -> list[Estimate]:
         """The mean number of tilts in a tournament at each density."""
@@ -44,9 +51,77 @@ class Prediction:
         curves = rate.value * mixed[0], rate.low * mixed.min(axis=0), rate.high * mixed.max(axis=0)
         return [Estimate(*point) for point in np.transpose(curves).tolist()]
 
+    @cached_property
+    def curve(self) -> TitleCurve:
+        return exact_curve(self.goes_on, self.players, self.duel.win_rate)
+
     @property
     def skill_index(self) -> Estimate:
-        return Estimate(*(index_of(p, self.players) for p in self.goes_on))
+        return self.curve.skill_index
+
+    @property
+    def skill_index_by_final_kind(self) -> Estimate:
+        return exact_curve(self.goes_on, self.players).skill_index
+
+
+def skill_index(
+    first: object = "rational",
+    second: object = "random",
+    *,
+    by_final_kind: bool = False,
+    **settings: Any,
+) -> Estimate:
+    """How much a knockout rewards `first` over `second`: 0 is pure luck, and 1 pure skill.
+
+    It is negative if `first` is the worse player, and it grows with the size of the field. It
+    comes from a duel and the exact bracket where one match's odds hold for a whole tournament, and
+    from real tournaments where they do not, as with a memory or traits.
+
+    Args:
+        by_final_kind: Counts a champion as what it has become, as Javarone does, and not as what
+            it entered as.
+        **settings: `players` (4096), the arguments of `duel`, and `tournaments`, a number of them
+            to measure it from.
+
+    Returns:
+        The index and its 95% interval.
+
+    Example:
+        >>> skill_index("rational", "random", players=64, stack=500, matches=2000, seed=1).low > 0.5
+        True
+    """
+    found = compare(first, second, **settings)
+    return found.skill_index_by_final_kind if by_final_kind else found.skill_index
+
+
+def compare(
+    first: object,
+    second: object,
+    *,
+    players: int = 4096,
+    tournaments: int | None = None,
+    matches: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: Progress | bool | None = None,
+    phh: str | os.PathLike[str] | None = None,
+    **settings: Any,
+) -> Prediction | Knockouts:
+    """Plays a duel, whose hands go to any file `phh`. Tournaments follow if they are asked for, or
+    if the exact bracket does not hold."""
+    players = checked("players", players, Players)
+    if tournaments is not None:
+        tournaments = checked("tournaments", tournaments, Tournaments)
+    lineup = Lineup(MatchSetup(**settings), [first, second])
+    if phh is None:
+        (duel,) = play_duels(lineup, [first_pairing(lineup, seed)], matches, workers, progress)
+    else:
+        sizes: dict[str, Any] = {"matches": matches, "seed": seed, "workers": workers}
+        duel = write_phh(phh, first, second, progress=progress, **sizes, **settings)
+    if len(set(lineup.entrants)) == 1 or not (tournaments or obstacle(lineup)):
+        return Prediction(duel, players, _goes_on(duel, lineup))
+    settings["players"] = players
+    return play_knockouts(duel, (first, second), settings, tournaments, workers, progress)
 
 
 def predict(
@@ -57,48 +132,36 @@ def predict(
     matches: int | None = None,
     seed: int | None = None,
     workers: int | None = None,
-    progress: Progress | bool | None = None,
-    phh: str | os.PathLike[str] | None = None,
     **settings: Any,
 ) -> Prediction:
-    """Plays a duel, and feeds its odds to the exact bracket. `settings` are as for `duel`.
-
-    A player who remembers meets each opponent afresh here, though not in a tournament. The duel's
-    hands go to the file `phh`, if there is one.
-    """
+    """Plays a duel, and feeds its odds to the exact bracket. It refuses if that does not hold."""
     players = checked("players", players, Players)
     lineup = Lineup(MatchSetup(**settings), [first, second])
     if reason := obstacle(lineup):
-        raise InputError(
-            f"The exact bracket needs a field of two kinds, but {reason}. To measure the index "
-            "from tournaments instead, sweep the density with `pokerlab run --out FOLDER`, and "
-            "then use `pokerlab skill FOLDER`, or the results' `skill_indexes`."
-        )
-    if phh is None:
-        (duel,) = play_duels(lineup, [first_pairing(lineup, seed)], matches, workers, progress)
-    else:
-        settings |= {"matches": matches, "seed": seed, "workers": workers}
-        duel = write_phh(phh, first, second, progress=progress, **settings)
+        raise InputError(f"The exact bracket needs a field of two kinds, but {reason}.")
+    (duel,) = play_duels(lineup, [first_pairing(lineup, seed)], matches, workers)
+    return Prediction(duel, players, _goes_on(duel, lineup))
+
+
+def _goes_on(duel: Duel, lineup: Lineup) -> Estimate:
     first, second = duel.kinds
-    count = duel.wins if first == second else sent_on(duel, lineup)[first]
-    return Prediction(duel, players, proportion(count, duel.matches))
+    if first == second or lineup.setup.tilt_lasts == "match":
+        return duel.win_rate
+    if duel.opponent_tilts:
+        return proportion(duel.matches - duel.winners[second], duel.matches)
+    return proportion(duel.winners[first], duel.matches)
 
 
-def sent_on(duel: Duel, lineup: Lineup) -> Counter[str]:
-    """How many of the matches would send each kind on to the next round."""
-    if lineup.setup.tilt_lasts != "match":
-        return duel.winners
-    first, second = duel.kinds
-    return Counter({first: duel.wins}) + Counter({second: duel.matches - duel.wins})
-
-
-def skill_index(first: object = "rational", second: object = "random", **settings: Any) -> Estimate:
-    """How much a knockout rewards `first` over `second`: 0 is pure luck, and 1 pure skill.
-
-    It is negative if `first` is the worse player, and it grows with the size of the field. It
-    takes `players`, and the arguments of `duel`.
-    """
-    return predict(first, second, **settings).skill_index
+def carried_over(lineup: Lineup) -> str | None:
+    """What players take from match to match that a duel does not show, if there is anything."""
+    for own in lineup.entrants:
+        if lineup.traits_of(own):  # Each round would leave the better ones.
+            return f"the players of {lineup.labels[own]} differ"
+        if lineup.has_memory(own):
+            return f"the players of {lineup.labels[own]} remember their earlier matches"
+    if lineup.has_own_rule and lineup.setup.tilt_lasts != "match":
+        return "a tilt rule of your own can change any match. Set tilt_lasts to match"
+    return None
 
 
 def obstacle(lineup: Lineup) -> str | None:
@@ -106,13 +169,10 @@ def obstacle(lineup: Lineup) -> str | None:
     entrants, terms = lineup.entrants, lineup.terms
     if len(entrants) != 2:
         return f"this one has {len(entrants)}"
-    # Each round would leave the better ones.
-    if varied := list(filter(lineup.traits_of, entrants)):
-        return f"the players of {lineup.labels[varied[0]]} differ"
+    if reason := carried_over(lineup):
+        return reason
     if not lineup.setup.tilt or lineup.setup.tilt_lasts == "match":
         return None
-    if lineup.has_own_rule:
-        return "a tilt rule of your own can change any match. Set tilt_lasts to match"
     into = lineup.kinds[terms.tilt_into]
     for own, other in (entrants, entrants[::-1]):
         opponent = lineup.kinds[other]

@@ -35,7 +35,8 @@ from pokerlab.scenarios.skill_or_luck.prediction import predict
 def test_the_forecast_for_two_kinds_ends_at_the_exact_brackets_odds(players, tilt):
     """Within 4 standard errors: 0.005 for the brackets drawn, and up to 0.012 for the duels."""
     roster = Roster(TournamentSetup(players=players, tilt=tilt, stack=500))
-    (exact,) = predict(players=players, tilt=tilt, stack=500, seed=2).champion([0.25])
+    prediction = predict(players=players, tilt=tilt, stack=500, seed=2)
+    (exact,) = prediction.champion_by_starting_kind([0.25])
     assert forecast(roster, seed=1).mean[-1, 0] == pytest.approx(exact.value, abs=0.052)
 
 
@@ -48,7 +49,7 @@ def test_the_forecasts_band_holds_most_tournaments_of_three_kinds():
         tournament = LiveTournament(settings | {"rng": seed})
         for _ in range(3):
             tournament.advance(NEXT_ROUND)
-        shares = tournament.snapshot().shares[1:]
+        shares = tournament.snapshot().starting_shares[1:]
         inside.append((band.low[1:4] <= shares) & (shares <= band.high[1:4]))
     assert np.mean(inside) > 0.88
     assert (band.high[1] - band.low[1]).max() < 0.2

@@ -12,6 +12,7 @@ from pokerlab.abm.values.arrays import Floats
 from pokerlab.abm.values.reading import Players, Share, checked, fraction
 
 Counts = NDArray[np.int64]
+MatchOdds = tuple[float, float | None]  # to go on, and to win if that is another chance
 
 _SMALL = 4096  # Up to this size a part is solved for every count, and kept.
 
@@ -43,12 +44,31 @@ def bracket_odds(
     The k players of the kind split between the bracket's halves by the hypergeometric law, and
     halves that send one on with the chances x and y give xy + p(x(1 - y) + y(1 - x)).
     """
-    wanted, places = np.unique(counts, return_inverse=True)
-    odds, mixed = _solve(win_rate, {players: wanted})[players][:, places]
+    odds, mixed = _at((win_rate, None), players, counts)
     return odds.clip(0, 1), mixed
 
 
-def _solve(p: float, wanted: dict[int, Counts]) -> dict[int, Floats]:
+def starting_odds(goes_on: float, wins: float, players: int, counts: Counts) -> Floats:
+    """For each head count of the first kind: the chance that the champion entered as that kind.
+
+    It `wins` a mixed match with one chance, and the winner is then of its kind with the chance
+    `goes_on`. They differ if one kind can tilt into the other, and then stays so. Take halves that
+    send on a calm player with the chances x and y, and one who entered so with s and t. A tilted
+    player has an even chance, which gives (s + t)/2 + (wins - 1/2)(x(1 - t) + y(1 - s)).
+    """
+    if goes_on == wins:
+        return bracket_odds(wins, players, counts)[0]
+    if goes_on > wins:  # It is the second kind that tilts.
+        return 1 - starting_odds(1 - goes_on, 1 - wins, players, players - counts)
+    return np.asarray(_at((goes_on, wins), players, counts)[2].clip(0, 1))
+
+
+def _at(p: MatchOdds, players: int, counts: Sequence[int] | Counts) -> Floats:
+    wanted, places = np.unique(counts, return_inverse=True)
+    return _solve(p, {players: wanted})[players][:, places]
+
+
+def _solve(p: MatchOdds, wanted: dict[int, Counts]) -> dict[int, Floats]:
     """One layer of the bracket, whose parts have at most two sizes, at the wanted counts alone."""
     if max(wanted) <= _SMALL:
         return {size: _whole_curve(p, size)[:, counts] for size, counts in wanted.items()}
@@ -75,24 +95,29 @@ def _solve(p: float, wanted: dict[int, Counts]) -> dict[int, Floats]:
 
 
 @lru_cache(maxsize=512)
-def _whole_curve(p: float, size: int) -> Floats:
+def _whole_curve(p: MatchOdds, size: int) -> Floats:
     if size == 1:
-        return np.array([[0.0, 1.0], [0.0, 0.0]])
+        return np.array([[0.0, 1.0], [0.0, 0.0], [0.0, 1.0]][: 2 if p[1] is None else 3])
     (left, right), (in_left, in_right, chance) = _halves(size), _every_split(size)
     curves = _whole_curve(p, left).take(in_left, 1), _whole_curve(p, right).take(in_right, 1)
     return _meet(p, *curves, chance)
 
 
-def _meet(p: float, left: Floats, right: Floats, chance: Floats) -> Floats:
-    """The odds and the mixed matches of a part, from those of its halves in each split."""
+def _meet(p: MatchOdds, left: Floats, right: Floats, chance: Floats) -> Floats:
+    """The odds, the mixed matches and any odds by starting kind of a part, from those of its
+    halves in each split."""
 
     def mean(*factors: Floats) -> Floats:
         return np.asarray(np.einsum("ij," * len(factors) + "ij->i", *factors, chance))
 
-    (x, mixed_left), (y, mixed_right) = left, right
+    (x, mixed_left), (y, mixed_right), (goes_on, wins) = left[:2], right[:2], p
     both = mean(x, y)
     mixed = mean(x) + mean(y) - 2 * both
-    return np.array([both + p * mixed, mean(mixed_left) + mean(mixed_right) + mixed])
+    rows = [both + goes_on * mixed, mean(mixed_left) + mean(mixed_right) + mixed]
+    if wins is not None:
+        s, t = left[2], right[2]
+        rows.append(mean(s + t) / 2 + (wins - 0.5) * (mean(x, 1 - t) + mean(y, 1 - s)))
+    return np.array(rows)
 
 
 def _halves(size: int) -> tuple[int, int]:

@@ -4,14 +4,17 @@ import pandas as pd
 
 from pokerlab.scenarios.learning.coaching.categories import CHARTS, Categories, place_of_word
 from pokerlab.scenarios.learning.coaching.study import Study
-from pokerlab.scenarios.measures.statistics import Estimate, mean_of, proportion
+from pokerlab.scenarios.measures.statistics import Estimate, clustered_proportion, mean_of
 
 BY_STARTING_HAND = "starting hand, "  # and then one of the `CHARTS`
 _MOST_GROUPS = 200  # A user's game may have millions of holdings.
 
 
 def habits_table(study: Study, categories: Categories) -> pd.DataFrame:
-    """A row for each action in each group of decisions."""
+    """A row for each action in each group of decisions.
+
+    Matches are independent, but the decisions of one share their player's traits and memory.
+    """
     decisions, rows = study.decisions.assign(all="all"), []
     actions = categories.actions or tuple(decisions["action"].value_counts().index[:10])
     early = (
@@ -26,11 +29,14 @@ def habits_table(study: Study, categories: Categories) -> pd.DataFrame:
         for chart in CHARTS
     ]
     for by, table, column in ways:
-        counts, totals = table.groupby([column, "action"]).size().to_dict(), _sizes(table[column])
-        for group, total in totals.items():
+        counts = table.groupby([column, "match", "action"]).size().unstack(fill_value=0)
+        taken = counts.reindex(columns=actions, fill_value=0).to_numpy(float)
+        trials, places = counts.to_numpy(float).sum(axis=1), counts.groupby(level=0).indices
+        for group, total in _sizes(table[column]).items():
+            own = places[group]
             rows += [
-                (by, group, total, action, *proportion(counts.get((group, action), 0), total))
-                for action in actions
+                (by, group, total, action, *clustered_proportion(times, trials[own]))
+                for action, times in zip(actions, taken[own].T, strict=True)
             ]
     return pd.DataFrame(rows, columns=["by", "group", "decisions", "action", "rate", "low", "high"])
 

@@ -9,6 +9,7 @@ import pandas as pd
 from pokerlab.abm.engine import is_built_in
 from pokerlab.abm.holdem.game import Holdem
 from pokerlab.abm.kinds import catalogue
+from pokerlab.scenarios.contests.duels import Duel
 from pokerlab.scenarios.figures.style import GREY, new_figure, plain
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.parallel.progress import Progress
@@ -37,6 +38,7 @@ class Entrant(NamedTuple):
     win_rate: Estimate
     skill_index: Estimate
     index_with_tilt: Estimate
+    index_with_tilt_by_final_kind: Estimate
 
 
 def play(lab: Lab, evidence: Evidence, progress: Progress) -> list[Entrant]:
@@ -54,15 +56,16 @@ def entrant(lab: Lab, evidence: Evidence, name: str) -> Entrant:
     values = {k: v for k, v in lab.plan.reading.items() if k != "tilt_kinds"} | HOME._asdict()
     agent = catalogue.agents_for(Holdem)[name]
     share = _INTERPRETED if catalogue.is_player_class(agent) else LESSER
-    calm, tilted = (
-        evidence.curves[HOME._replace(tilt=tilt)].prediction
-        if name == PAIR[0]
-        else lab.predict(values | {"tilt": tilt}, share, (name, PAIR[1]))
-        for tilt in (False, True)
-    )
+
+    def measure(tilt: bool) -> tuple[Duel, Estimate, Estimate]:
+        if name != PAIR[0]:
+            return lab.measure(values | {"tilt": tilt}, share, (name, PAIR[1]))
+        known = evidence.curves[HOME._replace(tilt=tilt)].prediction
+        return known.duel, known.skill_index, known.skill_index_by_final_kind
+
+    (duel, calm, _), (_, tilted, by_final_kind) = measure(False), measure(True)
     description = (agent.__doc__ or "").strip().partition("\n")[0]
-    rates = calm.duel.win_rate, calm.skill_index, tilted.skill_index
-    return Entrant(name, description, calm.duel.matches, *rates)
+    return Entrant(name, description, duel.matches, duel.win_rate, calm, tilted, by_final_kind)
 
 
 def summary(found: Sequence[Entrant]) -> str:
@@ -104,6 +107,7 @@ def exhibits(found: Sequence[Entrant], players: int) -> Iterator[Exhibit]:
         | columns("win_rate", each.win_rate)
         | columns("skill_index", each.skill_index)
         | columns("index_with_tilt", each.index_with_tilt)
+        | columns("index_with_tilt_by_final_kind", each.index_with_tilt_by_final_kind)
         for each in found
     ]
     yield Exhibit("agents", "Other players against random", caption, figure, pd.DataFrame(data))

@@ -33,11 +33,12 @@ class Index(NamedTuple):
     blinds: str
     tilt: bool
     skill_index: Estimate
+    skill_index_by_final_kind: Estimate
 
 
 def play(lab: Lab, evidence: Evidence, progress: Progress) -> list[Index]:
     found = [
-        Index("stack", cell.stack, cell.blinds, cell.tilt, curve.prediction.skill_index)
+        Index("stack", cell.stack, cell.blinds, cell.tilt, *_both(curve.prediction))
         for cell, curve in sorted(evidence.curves.items())
     ]
     for tilt in (False, True):
@@ -54,18 +55,25 @@ def play(lab: Lab, evidence: Evidence, progress: Progress) -> list[Index]:
         for cards in _DECKS:
             values = simplest | {"game": "simplest", "cards": cards}
             predictions["cards", cards] = lab.predict(values, LESSER, ("nash", "random"))
-        found += [Index(*at, cell.blinds, tilt, p.skill_index) for at, p in predictions.items()]
+        found += [Index(*at, cell.blinds, tilt, *_both(p)) for at, p in predictions.items()]
         progress(1 + tilt, 2)
     return found
+
+
+def _both(prediction: Prediction) -> tuple[Estimate, Estimate]:
+    return prediction.skill_index, prediction.skill_index_by_final_kind
 
 
 def summary(found: Sequence[Index]) -> str:
     fields = [each for each in found if each.key == "players" and not each.tilt]
     least, most = fields[0], fields[-1]
+    tilted = next(e for e in found if (e.key, e.value, e.tilt) == ("players", most.value, True))
     return (
         "On a scale from 0 for pure luck to 1 for pure skill, the same two kinds of player score "
         f"{least.skill_index:.3f} in a field of {least.value:,}, and "
-        f"{most.skill_index:.3f} in one of {most.value:,}."
+        f"{most.skill_index:.3f} in one of {most.value:,}. With tilt that is "
+        f"{tilted.skill_index:.3f}, or {tilted.skill_index_by_final_kind:.3f} if a tilted champion "
+        "counts as random."
     )
 
 
@@ -93,5 +101,10 @@ def exhibits(found: Sequence[Index], players: int) -> Iterator[Exhibit]:
         f"random. Unless a panel varies it, there are {players:,} players and the stack is "
         f"{HOME.stack:,}. Bars are 95% intervals."
     )
-    rows = [each._asdict() | columns("skill_index", each.skill_index) for each in found]
+    rows = [
+        each._asdict()
+        | columns("skill_index", each.skill_index)
+        | columns("skill_index_by_final_kind", each.skill_index_by_final_kind)
+        for each in found
+    ]
     yield Exhibit("skill", "What moves the index", caption, figure, pd.DataFrame(rows))

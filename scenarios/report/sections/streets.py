@@ -12,7 +12,7 @@ from pokerlab.scenarios.parallel.progress import Progress
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.exhibit import SETTINGS, Exhibit, columns, draw_points, legend_on_top
 from pokerlab.scenarios.report.experiments import HOME, Lab
-from pokerlab.scenarios.report.plan import lineup_of
+from pokerlab.scenarios.report.plan import PAIR, lineup_of
 
 _STREETS = (1, 2, 3, 4)
 _EVEN = 0.55  # A win rate below this is hardly a lead.
@@ -28,6 +28,7 @@ class OnStreets(NamedTuple):
     matches: int
     win_rate: Estimate
     skill_index: Estimate
+    skill_index_by_final_kind: Estimate
 
 
 def play(lab: Lab, evidence: Evidence, progress: Progress) -> list[OnStreets]:
@@ -37,9 +38,8 @@ def play(lab: Lab, evidence: Evidence, progress: Progress) -> list[OnStreets]:
     for free_fold, tilt, streets in cases:
         values = lab.plan.reading | HOME._replace(tilt=tilt)._asdict() | {"streets": streets}
         values |= {"agents.random.free_fold": free_fold} if has_choice else {}
-        prediction = lab.predict(values, _SHARE)
-        measured = prediction.duel.matches, prediction.duel.win_rate, prediction.skill_index
-        found.append(OnStreets(streets, free_fold, tilt, *measured))
+        duel, index, final = lab.measure(values, _SHARE, PAIR)
+        found.append(OnStreets(streets, free_fold, tilt, duel.matches, duel.win_rate, index, final))
         progress(len(found), len(cases))
     return found
 
@@ -87,6 +87,7 @@ def exhibits(found: Sequence[OnStreets], players: int) -> Iterator[Exhibit]:
         each._asdict()
         | columns("win_rate", each.win_rate)
         | columns("skill_index", each.skill_index)
+        | columns("skill_index_by_final_kind", each.skill_index_by_final_kind)
         for each in found
     ]
     yield Exhibit("streets", "From one street to four", caption, figure, pd.DataFrame(rows))

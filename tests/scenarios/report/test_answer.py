@@ -8,9 +8,12 @@ from pokerlab.scenarios.report.answer import Knockout, answer_from
 
 
 def answer(calm, tilted, tournaments=1000, reading=()):
+    def both(won):
+        return [proportion(won, tournaments)] * 2
+
     knockouts = [
-        Knockout(0.25, tilt, won, tournaments, *[proportion(won, tournaments)] * 2)
-        for tilt, won in ((False, calm), (True, tilted))
+        Knockout(0.25, tilt, final, tournaments, *both(final), won, *both(won))
+        for tilt, won, final in ((False, calm, calm), (True, tilted, tilted // 2))
     ]
     return answer_from(knockouts, Duel(("rational", "random"), 0, 100, 74), 4096, dict(reading))
 
