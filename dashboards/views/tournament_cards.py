@@ -60,7 +60,7 @@ def story(now: Snapshot, colours: Colours) -> Markup:
             f"all luck, {first} stays near {start} of the field. Press Play.",
         )
     stage = f"Round {now.round} of {roster.rounds}" + " is over" * (now.finished == now.round)
-    entered = float(np.mean(now.scheduler.starting_kinds[now.scheduler.alive] == 0))
+    entered = float(np.mean(now.scheduler.field.starting_kinds[now.scheduler.alive] == 0))
     return headline(
         stage,
         f"{first} began as {start} of the field, and is {percent(entered)} of those left.",

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pokerlab.abm.engine import Pairing, Referee, checkpoint, derive
+from pokerlab.abm.models.base.prepared import Prepared, reusing
 from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.models.tournament.bracket import Bracket
 from pokerlab.abm.models.tournament.model import Tournament
@@ -38,12 +39,14 @@ def forecast(roster: Roster, seed: int) -> Forecast | None:
     There is none if enough of those would take too long.
     """
     rng, players = np.random.default_rng(seed), roster.setup.players
-    is_compiled = Referee(roster).is_compiled
+    referee = Referee(roster)
+    is_compiled = referee.is_compiled
     if carried_over(roster):
         count = min((_COMPILED_SEATS if is_compiled else _PYTHON_SEATS) // players, _MOST)
         if count < _FEWEST:
             return None
-        shares = np.array([_played(roster, n) for n in rng.integers(MAX_SEED, size=count).tolist()])
+        seeds = rng.integers(MAX_SEED, size=count).tolist()
+        shares = np.array([_played(referee, each) for each in seeds])
         source = f"{count:,} other tournaments"
     else:
         matches = 4000 if is_compiled else 200
@@ -58,7 +61,7 @@ def forecast(roster: Roster, seed: int) -> Forecast | None:
 
 def starting_shares(scheduler: Scheduler) -> Floats:
     """Of one tournament: a row for the start and each finished round, a column for each kind."""
-    entered, left = scheduler.starting_kinds, [scheduler.starting_kinds]
+    entered, left = scheduler.field.starting_kinds, [scheduler.field.starting_kinds]
     for matches in scheduler.rounds:
         if (matches["winner"] != NOBODY).all():
             left.append(entered[matches["players"][np.arange(len(matches)), matches["winner"]]])
@@ -66,11 +69,12 @@ def starting_shares(scheduler: Scheduler) -> Floats:
     return np.array([np.bincount(each, minlength=kinds) / len(each) for each in left])
 
 
-def _played(roster: Roster, seed: int) -> Floats:
+def _played(referee: Referee, seed: int) -> Floats:
     checkpoint()
-    model = Tournament._of(roster, seed)
+    with reusing(Prepared(referee)):
+        model = Tournament(rng=seed)
     model.run_model()
-    return starting_shares(model.scheduler)[:, : len(roster.kinds)]
+    return starting_shares(model.scheduler)[:, : len(referee.lineup.kinds)]
 
 
 def _duels(roster: Roster, seed: int, matches: int) -> Floats:

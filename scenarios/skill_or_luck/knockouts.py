@@ -68,6 +68,7 @@ def play_knockouts(
 ) -> Knockouts:
     """By default as many as take some seconds, and no more than the `duel` had matches."""
     runs = TournamentRuns(settings | {"population": dict.fromkeys(agents, 0.5)})
+    TournamentRuns.join([runs])
     players, is_compiled = runs.setup.players, runs.compile()
     if tournaments is None:
         seats = _COMPILED_SEATS if is_compiled else _PYTHON_SEATS
@@ -102,10 +103,17 @@ class _Job:
         """Whether the first kind took each title, with a row for each of `CHAMPION_COLUMNS`."""
         counts, seeds, titles = self.counts[task], self.seeds[task], []
         for count in np.unique(counts).tolist():
-            runs = copy(self.runs)  # The copies share what has been compiled.
-            roster = runs.roster = copy(runs.roster)
-            roster.counts = [count, roster.setup.players - count, *roster.counts[2:]]
+            runs = self._with_count(count)
             runs.check(some := seeds[counts == count].tolist())
             rows = runs(some)
-            titles.append([rows[name] == roster.labels[0] for name in CHAMPION_COLUMNS])
+            titles.append([rows[name] == runs.kinds[0] for name in CHAMPION_COLUMNS])
         return task, np.hstack(titles)
+
+    def _with_count(self, count: int) -> TournamentRuns:
+        """A copy, since a worker has the field's agents but not the files that they came from."""
+        runs = copy(self.runs)
+        roster = runs.roster = copy(runs.roster)
+        roster.counts = [count, roster.setup.players - count, *roster.counts[2:]]
+        if runs.needs_mesa:
+            vars(runs).pop("_referee", None)  # A Mesa model takes its field from the referee.
+        return runs

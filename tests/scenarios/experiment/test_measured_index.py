@@ -62,7 +62,8 @@ def test_a_folder_with_traits_gives_a_table_and_a_figure(pokerlab):
     results = run(SMALL | {"tilt": True, "sweep": sweep}, out="out", workers=1)
     table = load("out").skill_indexes
     assert table["tilt_threshold"].tolist() == ["0.5", "uniform(0, 1)"]
-    (line,) = results.plot("skill_index").axes[0].containers
+    line, by_final_kind = results.plot("skill_index").axes[0].containers
+    assert list(by_final_kind[0].get_ydata()) == table["skill_index_by_final_kind"].tolist()
     assert line[0].get_ydata().tolist() == table["skill_index"].tolist()
     curves = pokerlab.json("skill", "out")["curves"]
     assert [each["skill_index"] for each in curves] == table["skill_index"].tolist()

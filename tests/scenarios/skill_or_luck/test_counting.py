@@ -5,9 +5,10 @@ import itertools
 import numpy as np
 import pytest
 
+from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.models.tournament.odds import starting_odds
 from pokerlab.abm.models.tournament.runs import TournamentRuns
-from pokerlab.abm.models.tournament.setup import Roster, TournamentSetup
+from pokerlab.abm.models.tournament.setup import TournamentSetup
 from pokerlab.scenarios import load, run, skill_index
 from pokerlab.scenarios.measures.skill_index import exact_curve
 from pokerlab.scenarios.measures.statistics import Estimate, clustered_proportion
@@ -98,14 +99,19 @@ def test_a_tilt_that_changes_no_decision_changes_no_count():
 
 
 @pytest.mark.slow
-def test_a_memory_lasts_the_tournament_in_the_index_and_the_forecast(write):
+def test_a_memory_lasts_the_tournament_in_the_index_and_the_forecast(write, monkeypatch):
     late = f"{write('late.py', LATE_STARTER)}:Late"
     # Of 4 players, a late starter passes round 1 only against its like, and then meets a caller
     # all-in, evenly. So 1, 2 and 3 of them take the title with the chances 0, 1/6 and 1/2.
     settings = {"players": 4, "stack": 100}
     index = skill_index(late, "always_shove", tournaments=6000, matches=1, seed=1, **settings)
     assert index.low < 2 * (0 + 1 / 6 + 1 / 2 + 1 / 2) / 4 - 1 < index.high < index.low + 0.05
-    assert skill_index(late, "always_shove", matches=500, seed=1, **settings).low > -0.6
+    on_arrays = skill_index(late, "always_shove", matches=300, seed=1, **settings)
+    assert on_arrays.low > -0.6
+    monkeypatch.setattr(TournamentRuns, "needs_mesa", True)
+    assert (
+        skill_index(late, "always_shove", matches=300, seed=1, workers=1, **settings) == on_arrays
+    )
 
     field = TournamentSetup(population={late: 0.75, "always_shove": "rest"}, **settings)
     assert forecast(Roster(field), 1).mean[-1, 0] == pytest.approx(0.5, abs=0.14)
