@@ -71,7 +71,8 @@ def test_a_folder_with_traits_gives_a_table_and_a_figure(pokerlab):
     assert "Give it alone" in pokerlab.error("skill", "out", "random")
     assert "`--out FOLDER`" in pokerlab.error("skill", "temper.toml")
     assert "not for a folder" in pokerlab.error("skill", "out", "--players", 8)
-    assert "pokerlab skill FOLDER" in pokerlab.error("skill", "rational:choice(1, 4)", "random")
+    varied = pokerlab("skill", "rational:choice(1, 4)", "random", "--players=8", "--matches=50")
+    assert "50 matches and 50 tournaments" in varied.stdout
 
 
 def test_a_curve_that_was_not_played_yet_has_no_index():
