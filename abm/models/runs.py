@@ -45,6 +45,8 @@ class Runs(ABC):
 
     setup: Settings
     kinds: Sequence[str] = ()  # that can be champion
+    own_arguments: Mapping[str, Any] = {}  # of a user's class, with their values here
+    takes_other_keys = True  # which are those of `setup`
 
     def __init__(
         self,
@@ -56,6 +58,13 @@ class Runs(ABC):
         self._settings = settings
         self._set_up(other_keys)
         self.reporters = read_reporters(reporters, [*taken_columns, *self.columns])
+
+    @classmethod
+    def of(cls, model: Any) -> Self:
+        """Returns runs that describe a model which has been made already. They play nothing."""
+        runs = cls.__new__(cls)
+        runs.setup = model.setup
+        return runs
 
     @abstractmethod
     def _set_up(self, other_keys: Sequence[str]) -> None:
@@ -118,26 +127,30 @@ class Runs(ABC):
         """Laid out like `describe`. A default is what the model did before it had that key."""
         return defaults_of(self.setup_class)
 
+    def row_of(self, model: "SeededModel") -> Row:
+        """Returns the model's own columns at its last step. Before the first, they are None."""
+        columns = model.datacollector.model_vars
+        # Every run of a sweep has finished.
+        return {name: (each or [None])[-1] for name, each in columns.items() if name != FINISHED}
+
     def _reported(self, model: "SeededModel", row: Row) -> Row:
         for name, reporter in self.reporters.items():
             refuse_taken(name, row)
-            value = reporter(model)
-            if not isinstance(value, numbers.Real | np.bool_ | str | None):
-                raise AgentError(
-                    f"The reporter {name} returned a {type(value).__name__}. A column of a sweep "
-                    "can hold a number, a bool, a text or None."
-                )
-            is_exotic = not isinstance(value, int | float | str | np.generic)
-            row[name] = math.nan if value is None else float(value) if is_exotic else value
+            row[name] = cell_of(name, reporter(model))
         return row
+
+
+def cell_of(name: str, value: object) -> object:
+    """Returns a reporter's value as a sweep's table holds it, or refuses it."""
+    if not isinstance(value, numbers.Real | np.bool_ | str | None):
+        raise AgentError(
+            f"The reporter {name} returned a {type(value).__name__}. A column of a sweep can hold "
+            "a number, a bool, a text or None."
+        )
+    is_exotic = not isinstance(value, int | float | str | np.generic)
+    return math.nan if value is None else float(value) if is_exotic else value
 
 
 def defaults_of(settings: type[Settings]) -> dict[str, object]:
     fields = settings.model_fields.items()
     return {name: field.default for name, field in fields if not field.is_required()}
-
-
-def last_row(model: "SeededModel") -> Row:
-    """Leaves out that it has finished, as every run of a sweep has."""
-    columns = model.datacollector.model_vars
-    return {name: values[-1] for name, values in columns.items() if name != FINISHED}

@@ -1,0 +1,207 @@
+"""A user's model in a sweep, named as FILE.py:NAME."""
+
+import inspect
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pokerlab.abm.compiling.inspection import describe_failure, members_of
+from pokerlab.abm.engine.user_code.cancelling import checkpoint
+from pokerlab.abm.kinds import files
+from pokerlab.abm.models.base.prepared import Prepared, reusing
+from pokerlab.abm.models.base.runs import FieldRuns
+from pokerlab.abm.models.interrupts import interrupting_at_once
+from pokerlab.abm.models.reporters import call_in, read_reporters
+from pokerlab.abm.models.runs import CHAMPION_COLUMNS, Row, Runs, cell_of
+from pokerlab.abm.values.errors import AgentError, InputError, PokerlabError, unknown
+from pokerlab.abm.values.reading import key, known_keys
+
+if TYPE_CHECKING:
+    from pokerlab.abm.models.seeded import SeededModel
+
+MAX_STEPS = 1_000_000  # of one run
+
+_NOT_KEYS = ("self", "rng", "seed", "reporters", "scenario")  # A sweep sees to these itself.
+
+
+class UserRuns(Runs):
+    """Each run is made by the user's own class, and a row is its columns at the last step.
+
+    The registry makes a subclass for each `model`. Only an instance runs the user's file, so a
+    results folder can be read without that.
+    """
+
+    population = FieldRuns.population
+    tallies = (
+        *("step", "round", "level", "alive", "hands"),
+        *("hand_limit_matches", "money_in", "money_out"),
+    )
+    runs_under: ClassVar[Callable[[type], type[Runs]]]  # of the built-in model under a class
+
+    def _set_up(self, other_keys: Sequence[str]) -> None:
+        self._class = cls = _load(self.model)
+        defaults, self.takes_other_keys = _arguments_of(cls)
+        if taken := set(map(key, defaults)) & set(other_keys):
+            raise InputError(
+                f"{cls.__name__} has an argument {min(taken)}, which is a key of the scenario "
+                "itself. Give yours another name."
+            )
+        model = _make(cls, self._settings, seed=0, other_keys=other_keys)
+        self._prepared: Prepared | None = getattr(model, "_prepared", None)
+        self._base = type(self).runs_under(cls).of(model)
+        self.setup = self._base.setup
+        if isinstance(self._base, FieldRuns):
+            self.roster = self._base.roster
+        given = {key(name): value for name, value in self._settings.items()}
+        self.own_arguments = {name: given.get(key(name), each) for name, each in defaults.items()}
+        self.kinds = self._base.kinds if _names_a_champion(cls) else ()
+
+        # A kind that comes up in some runs alone would have a column in those alone.
+        self._kept = set(self._base.row_of(model))
+        self._kept -= {f"{kind}_share" for kind in self.kinds}
+
+    @classmethod
+    def bounds(cls, column: str, players: int) -> tuple[float, float]:
+        """Nobody knows those of a user's own columns."""
+        return (0, math.inf) if column in (*cls.tallies, "transitions") else (-math.inf, math.inf)
+
+    @classmethod
+    def open(cls, settings: Mapping[str, Any], seed: int) -> "SeededModel":
+        settings = dict(settings)
+        reporters = settings.pop("reporters", None)
+        model = _make(_load(cls.model), settings, seed)
+        for name, reporter in read_reporters(reporters, ()).items():
+            model._collector.add_column(name, reporter, earlier=lambda step: None)
+        return model
+
+    @property
+    def batch(self) -> int:
+        return max(1, 2**9 // dict(self.setup)["players"]) if self.kinds else 1
+
+    @property
+    def is_interactive(self) -> bool:
+        return bool(self._prepared and self._prepared.referee.is_interactive)
+
+    def notices(self) -> list[str]:
+        return FieldRuns.notices(self._base) if isinstance(self._base, FieldRuns) else []
+
+    def describe(self) -> dict[str, object]:
+        """Names files without their folders, so that a study can be moved."""
+        own = {"model": self.model, **self.own_arguments}
+        plain = {name: _without_folder(value) for name, value in own.items() if _is_plain(value)}
+        plain.pop("population", None)
+        return plain | self._base.describe()
+
+    def defaults(self) -> dict[str, object]:
+        return self._base.defaults()
+
+    def _play_model(self, seed: int) -> tuple["SeededModel", Row]:
+        with reusing(self._prepared):
+            model = _make(self._class, self._settings, seed)
+        with interrupting_at_once():
+            call_in(model, self._class.__name__, _run, model)
+        row = self._base.row_of(model)
+        if self.kinds:  # The user's own collector may lack these.
+            row |= {name: getattr(model, name) for name in CHAMPION_COLUMNS}
+        kept = self._kept.union(CHAMPION_COLUMNS if self.kinds else ())
+        return model, {name: cell_of(name, value) for name, value in row.items() if name in kept}
+
+
+def _load(spec: str) -> "type[SeededModel]":
+    from pokerlab.abm.models.seeded import SeededModel  # Mesa is slow to import.
+
+    found = files.FILE_NAME.fullmatch(spec)
+    assert found
+    if found["rest"]:
+        raise InputError(f"model: give {found['rest']} as a key of the scenario, not in the name.")
+    cls = files.load_name(found["file"], found["name"], "model")
+    if not (isinstance(cls, type) and issubclass(cls, SeededModel)):
+        raise InputError(
+            f"{found['name']} is not a model of pokerlab's. Subclass pokerlab.abm.PlayerModel, or "
+            "a built-in model such as Tournament."
+        )
+    return cls
+
+
+def _arguments_of(cls: type) -> tuple[dict[str, Any], bool]:
+    """Returns the arguments that users' classes name, with their defaults, and whether the
+    classes hand any others on to pokerlab's."""
+    defaults: dict[str, Any] = {}
+    for each in cls.__mro__:
+        if each.__module__.startswith("pokerlab.abm."):
+            break
+        if "__init__" in vars(each):
+            found = list(inspect.signature(vars(each)["__init__"]).parameters.values())[1:]
+            named = [p for p in found if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
+            defaults = {p.name: p.default for p in named if p.name not in _NOT_KEYS} | defaults
+            if not any(p.kind is p.VAR_KEYWORD for p in found):
+                return defaults, False
+    return defaults, True
+
+
+def _make(
+    cls: "type[SeededModel]", settings: Mapping[str, Any], seed: int, other_keys: Sequence[str] = ()
+) -> "SeededModel":
+    """Returns the model at its start. Refuses a class that ignores its seed or one of the keys."""
+    own, takes_other_keys = _arguments_of(cls)
+    known = [*own, *other_keys]
+    others = {name: value for name, value in settings.items() if key(name) not in map(key, own)}
+    arguments = known_keys({k: v for k, v in settings.items() if k not in others}, own)
+    if others and not takes_other_keys:
+        raise InputError(
+            f"{unknown('key', min(others), known)} To take a model's other keys, {cls.__name__} "
+            "must accept **settings, and hand them to super().__init__."
+        )
+    no_seed = InputError(
+        f"{cls.__name__} must take the seed of each run, and hand it on: write "
+        "__init__(self, ..., **settings) and super().__init__(**settings)."
+    )
+    if not (takes_other_keys or "rng" in inspect.signature(cls).parameters):
+        raise no_seed
+    try:
+        model = cls(rng=seed, **arguments, **others)  # type: ignore[call-arg]
+    except InputError as error:
+        for name in others:  # The built-in model could not suggest the user's own names.
+            if f"key {name!r}" in str(error) and "Did you mean" in str(
+                better := unknown("key", name, known)
+            ):
+                raise better from None
+        raise
+    except PokerlabError:
+        raise
+    except Exception as error:
+        failure = describe_failure(error, cls.__init__)
+        raise AgentError(f"{cls.__name__} could not be made. {failure}") from error
+    if not getattr(model, "_unwritable", None) or model.seed != seed:
+        raise no_seed
+    if lost := [name for name in others if key(name) not in model._given_keys]:
+        raise InputError(f"{cls.__name__} ignores {lost[0]}. Hand it on to super().__init__.")
+    return model
+
+
+def _run(model: "SeededModel") -> None:
+    for _ in range(MAX_STEPS):
+        if not model.running:
+            return
+        checkpoint()
+        model.step()
+    raise InputError(
+        f"{type(model).__name__} has not ended after {MAX_STEPS:,} steps. To end a run, name its "
+        "champion, or set its running to False."
+    )
+
+
+def _names_a_champion(cls: type) -> bool:
+    """Whether it is a model that pairs its own players, or one of its methods mentions one."""
+    codes = [each.__code__ for each in members_of(cls).values() if inspect.isfunction(each)]
+    return getattr(cls, "_pairs_itself", False) or any("champion" in c.co_names for c in codes)
+
+
+def _is_plain(value: object) -> bool:
+    """Whether a manifest can hold it. Any other value is a default, and so is in the file."""
+    return isinstance(value, str | int | float | list | tuple | dict | None)
+
+
+def _without_folder(value: object) -> object:
+    is_file = isinstance(value, str) and files.FILE_NAME.fullmatch(value)
+    return str(value).replace("\\", "/").rpartition("/")[2] if is_file else value
