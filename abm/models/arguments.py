@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any
 
 from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import key
 
 
 def take_mesa_arguments(cls: Any) -> None:
@@ -33,7 +34,7 @@ def one_seed(rng: object, seed: object) -> object:
 
 
 def _adapted(init: Callable[..., None]) -> Callable[..., None]:
-    named = set(inspect.signature(init).parameters)
+    named = inspect.signature(init).parameters
 
     @wraps(init)
     def adapted(self: Any, /, *args: Any, **kwargs: Any) -> None:
@@ -43,6 +44,9 @@ def _adapted(init: Callable[..., None]) -> Callable[..., None]:
                 seed = one_seed(kwargs.pop("rng", None), kwargs.pop("seed", None))
                 kwargs[wanted] = seed
                 break
+        if init.__module__.startswith("pokerlab.abm."):
+            given = [*list(named)[: 1 + len(args)], *kwargs]
+            vars(self).setdefault("_given_keys", set()).update(map(key, given))
         self._inits_under_way += 1
         try:
             init(self, *args, **kwargs)

@@ -2,12 +2,11 @@
 
 import io
 import pickle
+from importlib.metadata import version
 
 import cloudpickle
 
 from pokerlab.abm.values.errors import InputError
-
-_FORMAT = 1
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -25,10 +24,15 @@ def reduced(model: object) -> tuple[object, ...]:
     pickler = _Pickler(file)
     pickler.model = model
     pickler.dump(model)
-    return restored, (_FORMAT, file.getvalue())
+    return restored, (version("pokerlab"), file.getvalue())
 
 
-def restored(format: int, data: bytes) -> object:
-    if format != _FORMAT:
-        raise InputError("This model was pickled by another version of pokerlab. Load it there.")
+def restored(made_by: object, data: bytes) -> object:
+    """Compares versions before it reads `data`, which names modules that may have moved."""
+    if made_by != (own := version("pokerlab")):
+        other = f"pokerlab {made_by}" if isinstance(made_by, str) else "pokerlab 1"
+        raise InputError(
+            f"This model was pickled by {other}, and this is another version, {own}. Load it "
+            "there, or make it again from its settings and its rng."
+        )
     return pickle.loads(data)

@@ -39,6 +39,7 @@ class SeededModel(mesa.Model):
     _no_newcomers: ClassVar[str]  # why, and what to do instead
     _fixed: ClassVar[tuple[str, ...]] = ()  # besides the keys
 
+    _given_keys: set[str]  # that reached pokerlab's own classes
     _inits_under_way = _steps_begun = 0
     _stopped_by = ""  # what ended a step halfway
     _is_dismantled = False  # It was stopped, and then lost a player that it cannot do without.

@@ -13,6 +13,7 @@ from pokerlab.abm.kinds import catalogue, files
 from pokerlab.abm.kinds.games import GAMES, game_class
 from pokerlab.abm.kinds.parameters import parameters_of
 from pokerlab.abm.kinds.trained import trained_of
+from pokerlab.abm.models.seeded import SeededModel
 from pokerlab.abm.rules.marks import mark_of
 from pokerlab.abm.values.errors import InputError
 from pokerlab.dashboards.state.code import files_in, is_trained
@@ -97,6 +98,8 @@ class Library:
             spec = f"{path.as_posix()}:{name}"
             if isinstance(thing, type) and issubclass(thing, Game):
                 self.games[free_name(game_class(thing).name(), self.games)] = spec
+            elif isinstance(thing, type) and issubclass(thing, SeededModel):
+                self.scenarios[free_name(name, self.scenarios)] = Scenario({"model": spec})
             elif catalogue.is_agent(thing):
                 parameters_of(thing)  # It refuses a wrong signature.
                 self._own_agents.append((name, spec, thing))
@@ -108,8 +111,9 @@ class Library:
             offered = True
         if not offered:
             raise InputError(
-                f"{path.name} has no agent, tilt rule or game. Mark a function with its game, as "
-                "in @holdem.strategy. For reporters, give a scenario that names them."
+                f"{path.name} has no agent, tilt rule or game, and no model. Mark a function with "
+                "its game, as in @holdem.strategy. For reporters, give a scenario that names "
+                "them."
             )
 
 

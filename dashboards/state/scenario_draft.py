@@ -7,7 +7,7 @@ from typing import Any
 from pokerlab.abm import Game
 from pokerlab.abm.engine import MatchSetup
 from pokerlab.abm.models.population import shares_of
-from pokerlab.abm.models.registry import DEFAULT_MODEL, runs_of
+from pokerlab.abm.models.registry import DEFAULT_MODEL, MODELS, runs_of
 from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.models.runs import Runs
 from pokerlab.abm.values.errors import InputError, unknown
@@ -17,6 +17,8 @@ from pokerlab.dashboards.state.drafts import (
     Control,
     Values,
     field_control,
+    label_of,
+    put,
     seed_control,
     spelled_out,
 )
@@ -28,6 +30,8 @@ from pokerlab.scenarios.experiment.scenario import Scenario, storable
 MOST_PLAYERS_SHOWN = 2**16
 MAX_KINDS_SHOWN = 20
 EDITED = "my own"  # in the list of scenarios, once the settings are none of them
+
+_PLAIN_KEYS = ("players", "stack", "hands_per_level")  # that a model of any population may change
 
 
 class ScenarioDraft(MatchDraft[Runs]):
@@ -49,7 +53,9 @@ class ScenarioDraft(MatchDraft[Runs]):
 
     @property
     def roster(self) -> Roster | None:
-        return getattr(self.checked, "roster", None)
+        """None for a user's model that is left to choose its own population."""
+        has_shares = self.checked.takes_other_keys and "population" in self.values
+        return getattr(self.checked, "roster", None) if has_shares else None
 
     @property
     def arguments(self) -> Values:
@@ -92,9 +98,19 @@ class ScenarioDraft(MatchDraft[Runs]):
     def make_controls(self) -> Iterator[Control]:
         yield self._scenario_control()
         setup, roster = self.checked.setup, self.roster
-        own = [name for name in type(setup).model_fields if name not in MatchSetup.model_fields]
+        fields, arguments = type(setup).model_fields, self.checked.own_arguments
+        own = [name for name in fields if name not in MatchSetup.model_fields]
+        for name, value in arguments.items():
+            is_plain = isinstance(value, str | int | float | list | tuple | None)
+            if is_plain and name not in (fields if roster else ["population"]):
+                hint = "An argument of your model"
+                yield Control(name, label_of(name), value, put(name), hint, can_vary=True)
         if roster is None:
-            yield from map(self._field_control, type(setup).model_fields)
+            if not self.checked.takes_other_keys:
+                fields = {}
+            elif self.values.get("model", DEFAULT_MODEL) not in MODELS:
+                fields = {name: fields[name] for name in _PLAIN_KEYS if name in fields}
+            yield from (self._field_control(name) for name in fields if name not in arguments)
             yield seed_control(self.seed)
             return
         match = self.match_form(roster, list(roster.setup.population))
@@ -105,7 +121,8 @@ class ScenarioDraft(MatchDraft[Runs]):
         rest = [name for name in own if name not in ("players", "population", "mirror")]
         yield from (field_control(setup, name) for name in rest)
         yield seed_control(self.seed)
-        yield field_control(setup, "mirror", "Matches")
+        if "mirror" in fields:
+            yield field_control(setup, "mirror", "Matches")
         yield from match.more()
 
     def enter_game(self, values: Values, game: type[Game]) -> None:
@@ -191,9 +208,10 @@ def point_values(scenario: Scenario, point: int) -> Values:
 
 
 def with_population(values: Values) -> Values:
-    if "population" in values:
+    """Spells out a built-in model's default. A user's class may have one of its own."""
+    if "population" in values or (model := Scenario(values).model) not in MODELS:
         return values
-    return values | {"population": dict(runs_of(Scenario(values).model).population)}
+    return values | {"population": dict(runs_of(model).population)}
 
 
 def make_room(population: Values, spec: str) -> None:

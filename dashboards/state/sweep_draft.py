@@ -50,7 +50,7 @@ class SweepDraft(ScenarioDraft):
                 values["tournaments"] = min(scenario.tournaments, _QUICK_RUN)
                 if values.get("tilt") is True:
                     values["sweep"] = {"tilt": [False, True]}
-                if len(values["population"]) > 1 and "model" not in values:
+                if "model" not in values and len(values["population"]) > 1:
                     _sweep_first_density(values)
         return presets
 

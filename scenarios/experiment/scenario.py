@@ -7,17 +7,17 @@ import tomllib
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import tomli_w
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from pokerlab.abm.kinds.files import FILE_NAME
 from pokerlab.abm.kinds.trained import TRAINED_FILE, Trained
-from pokerlab.abm.models.registry import DEFAULT_MODEL, MODELS
+from pokerlab.abm.models.registry import DEFAULT_MODEL, read_model
 from pokerlab.abm.values.distributions import FORMS, distribution_of
 from pokerlab.abm.values.errors import InputError, unknown
-from pokerlab.abm.values.reading import Seed, Settings, Whole, Word, bad_value, items, key
+from pokerlab.abm.values.reading import Seed, Settings, Whole, bad_value, items, key
 from pokerlab.scenarios.experiment import keys
 from pokerlab.scenarios.files.text import text_of
 
@@ -31,8 +31,8 @@ class ExperimentSetup(Settings):
     """The keys of a scenario that are not its model's."""
 
     description: str = Field(default="", description="One line on what the scenario is for")
-    model: Word[Literal[tuple(MODELS)]] = Field(  # type: ignore[valid-type]
-        default=DEFAULT_MODEL, description="The Mesa model"
+    model: Annotated[str, BeforeValidator(read_model)] = Field(
+        default=DEFAULT_MODEL, description="The Mesa model: a built-in one, or FILE.py:NAME"
     )
     tournaments: Whole = Field(
         default=1000, ge=1, le=MAX_TOURNAMENTS, description="Runs of the model at each point"
@@ -64,7 +64,7 @@ class Scenario:
         """Takes tidy values, and checks the keys that are not the model's."""
         self.values, self.folder, self.name = values, folder, name
         plan = ExperimentSetup(**{k: v for k, v in values.items() if k in OWN_KEYS})
-        self.description, self.model = plan.description, str(plan.model)
+        self.description, self.model = plan.description, self._located(plan.model)
         self.tournaments, self.seed = plan.tournaments, plan.seed
         self._listed = [{}] if plan.points is None else _listed(plan.points)
         # The keys that the list of points sets. Unlike those of `sweep`, they vary together.

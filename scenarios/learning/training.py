@@ -1,5 +1,6 @@
 """Trains a player who remembers, by letting it keep its memory through many matches."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +10,7 @@ from pydantic import Field
 
 from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, Referee, TrainingRun, check_series
 from pokerlab.abm.kinds.trained import Trained, trained_of
+from pokerlab.abm.models.interrupts import holding_interrupts
 from pokerlab.abm.values.arrays import Bools
 from pokerlab.abm.values.display import facts_html
 from pokerlab.abm.values.errors import InputError
@@ -78,7 +80,8 @@ def train(
 
     `agent` is a `Player` subclass, or a trained agent to train further. `against` is an agent, or a
     list of agents who take turns; each opponent is fresh. `matches` is 10,000 by default, or 1,000
-    if an agent runs interpreted. `settings` are as for `duel`.
+    if an agent runs interpreted. `settings` are as for `duel`. Ctrl-C ends the training early,
+    and it returns the agent as trained so far.
     """
     is_list = isinstance(against, Iterable) and not isinstance(against, str)
     if not (opponents := list(against) if is_list else [against]):
@@ -100,9 +103,18 @@ def train(
 
     training = TrainingRun(referee, own, seed)
     step = min(_MATCHES_AT_ONCE, max(referee.players_at_once // 2, 1))
-    with reporting(progress, "Matches") as report:
-        for start in range(0, len(won), step):
-            end = min(start + step, len(won))
-            won[start:end] = training.play(others, end - start)
-            report(end, len(won))
-    return Training(training.trained(), tuple(lineup.labels[each] for each in others), seed, won)
+    try:
+        with reporting(progress, "Matches") as report, holding_interrupts("some matches") as hold:
+            while (start := training.matches) < len(won) and not hold.is_asked:
+                end = min(start + step, len(won))
+                won[start:end] = training.play(others, end - start)
+                report(end, len(won))
+    except KeyboardInterrupt:
+        if not training.matches:
+            raise
+        logging.getLogger("pokerlab").warning(
+            f"Stopped after {training.matches:,} of {len(won):,} matches. The agent is as it had "
+            "been trained by then."
+        )
+    labels = tuple(lineup.labels[each] for each in others)
+    return Training(training.trained(), labels, seed, won[: training.matches])

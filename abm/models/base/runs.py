@@ -17,7 +17,7 @@ from pokerlab.abm.kinds.parameters import parameters_of
 from pokerlab.abm.models.base.prepared import Prepared, reusing
 from pokerlab.abm.models.interrupts import interrupting_at_once
 from pokerlab.abm.models.roster import FieldSetup, Roster
-from pokerlab.abm.models.runs import Row, Runs, defaults_of, last_row
+from pokerlab.abm.models.runs import Row, Runs, defaults_of
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import key, known_keys
 
@@ -32,15 +32,23 @@ class FieldRuns(Runs):
     tallies: ClassVar[Sequence[str]] = ("step", "hands")
 
     setup: FieldSetup
-    setup_class: ClassVar[type[FieldSetup]]
+    setup_class: ClassVar[type[FieldSetup]] = FieldSetup
     has_champion: ClassVar[bool] = True
     _sampled: dict[Any, str] | None = None  # of a sample of hands that the whole sweep shares
 
     def _set_up(self, other_keys: Sequence[str]) -> None:
         _refuse_unknown_keys(self._settings, self.setup_class, other_keys)
-        self.setup = self.setup_class(**self.arguments(self._settings))
-        self.roster = Roster(self.setup)
-        self.kinds: Sequence[str] = self.roster.labels if self.has_champion else ()
+        self._take(Roster(self.setup_class(**self.arguments(self._settings))))
+
+    @classmethod
+    def of(cls, model: Any) -> Self:
+        runs = super().of(model)
+        runs._take(model._field.roster)
+        return runs
+
+    def _take(self, roster: Roster) -> None:
+        self.setup, self.roster = roster.setup, roster
+        self.kinds: Sequence[str] = roster.labels if self.has_champion else ()
 
     @classmethod
     def join(cls, points: Sequence[Self]) -> None:
@@ -107,7 +115,7 @@ class FieldRuns(Runs):
 
     def _play_model(self, seed: int) -> tuple[Any, Row]:
         model = self.played(seed)
-        return model, last_row(model)
+        return model, self.row_of(model)
 
 
 def _refuse_unknown_keys(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from pokerlab.abm.kinds.games import game_class
 from pokerlab.abm.models.evolution.setup import EvolutionSetup
 from pokerlab.abm.models.interrupts import interrupting_at_once
-from pokerlab.abm.models.runs import Row, Runs, last_row
+from pokerlab.abm.models.runs import Row, Runs
 from pokerlab.abm.simplest.game import Simplest
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import known_keys
@@ -45,4 +45,4 @@ class EvolutionRuns(Runs):
         model = self.open(self._settings, seed)
         with interrupting_at_once():
             model.run_model()
-        return model, last_row(model)
+        return model, self.row_of(model)

@@ -12,7 +12,7 @@ from pokerlab.abm.models.runs import Row
 from pokerlab.abm.models.season.networks import as_lists
 from pokerlab.abm.models.season.setup import SeasonSetup
 from pokerlab.abm.models.season.state import luck_of, opening_kinds
-from pokerlab.abm.models.season.tables import COLUMNS, check_names
+from pokerlab.abm.models.season.tables import COLUMNS, TABLES, check_names
 from pokerlab.abm.models.tournament.bracket import Bracket
 from pokerlab.abm.models.tournament.runs import coin_notices, tournaments_at_once
 from pokerlab.abm.values.arrays import Ints
@@ -98,12 +98,12 @@ class SeasonRuns(FieldRuns):
         # By seat, the first of a kind would have the byes, and the second for its opponent.
         return rng.permuted(np.concatenate(found), axis=1)
 
-    def _play_model(self, seed: int) -> tuple[Any, Row]:
-        model, row = super()._play_model(seed)
-        del row["champion_kind"]
-        players = model.datacollector.get_table_dataframe("players")
+    def row_of(self, model: Any) -> Row:
+        row = super().row_of(model)
+        row.pop("champion_kind", None)
+        players = TABLES["players"](model._state)
         for kind in (self.roster.labels[own] for own in self.roster.entrants):
             own = players[players["starting_kind"] == kind]
             paid = own["tournaments"].sum() * self.setup.buy_in
             row[f"{kind}_return"] = own["winnings"].sum() / paid if paid else math.nan
-        return model, row
+        return row

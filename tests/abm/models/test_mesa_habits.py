@@ -9,7 +9,8 @@ import mesa
 import pandas as pd
 import pytest
 
-from pokerlab.abm import Evolution, InputError, Player, Tournament, holdem
+from pokerlab.abm import Evolution, InputError, Player, Season, Tournament, holdem
+from pokerlab.abm.models import copying
 from pokerlab.scenarios import SkillTournament
 
 MODELS = {
@@ -214,3 +215,52 @@ def test_a_notebook_shows_models_and_players_and_users_text_stays_text():
     population = Evolution(population="set:1,3", rng=1)
     assert "set:1,3" in population._repr_html_()
     assert "set:1,3" in population.agents[0]._repr_html_()
+
+
+@pytest.mark.parametrize("cls", [Tournament, Season])
+@pytest.mark.parametrize("first", ["rational", Player])
+def test_batch_run_does_not_play_the_keys_of_a_population_as_pure_fields(cls, first):
+    with pytest.raises(InputError, match="put the dictionary in a list"):
+        batch(cls, {"population": {first: 0.5, "random": 0.5}, "players": 4})
+
+
+@pytest.mark.parametrize("cls", [Season, Evolution])
+def test_the_row_of_a_run_that_max_steps_cut_short_says_so(cls):
+    rows = batch(cls, {"steps": [2, 9], "players": 4, "seed": 1}, max_steps=4)
+    assert rows["finished"].tolist() == [True, False]
+
+
+class Clerk(mesa.Agent):
+    def __init__(self, model):
+        super().__init__(model)
+        self.notes = []
+
+
+def test_a_collected_list_stays_as_it_was_and_an_agent_has_none_for_what_it_lacks():
+    model = Tournament(
+        players=8,
+        stack=200,
+        rng=1,
+        agent_reporters={"notes": "notes", "kind": "kind", "in": lambda agent: agent.alive},
+        agenttype_reporters={Clerk: {"notes": "notes"}},
+    )
+    clerk = Clerk(model)
+    while model.running:
+        clerk.notes.append(model.round)
+        model.step()
+    by_type = model.datacollector.get_agenttype_vars_dataframe(Clerk)
+    own = model.datacollector.get_agent_vars_dataframe().xs(clerk.unique_id, level="AgentID")
+    assert by_type["notes"].tolist() == own["notes"].tolist() == [[0], [0, 1], [0, 1, 2]]
+    assert own[["kind", "in"]].isna().all(axis=None)
+    with pytest.raises(AttributeError, match="alvie"):
+        Tournament(players=2, agent_reporters={"in": lambda agent: agent.alvie}).step()
+
+
+def test_a_pickle_from_another_version_says_so(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(copying, "version", lambda package: "0.9.0")
+        data = pickle.dumps(Tournament(players=2, rng=1))
+    with pytest.raises(InputError, match=r"pickled by pokerlab 0\.9\.0"):
+        pickle.loads(data)
+    with pytest.raises(InputError, match="pickled by pokerlab 1,"):  # These gave a 1 for a version.
+        copying.restored(1, b"cpokerlab.abm.engine.minds\nMinds\n.")
