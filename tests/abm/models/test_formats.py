@@ -18,7 +18,7 @@ LIVELY = {
     "stack": 500,
     "tilt": True,
     "population": {"adaptive": 0.25, "varied": 0.25, "random": "rest"},
-    "agents": {"varied": {"use": "rational", "call_groups": "uniform(2, 8)"}},
+    "agents": {"varied": {"use": "rational", "call_groups": "choice(2, 5, 8)"}},
     "rng": 5,
 }
 
