@@ -159,7 +159,7 @@ def _make(
     if not (takes_other_keys or "rng" in inspect.signature(cls).parameters):
         raise no_seed
     try:
-        model = cls(rng=seed, **arguments, **others)  # type: ignore[call-arg]
+        model = cls(rng=seed, **arguments, **others)
     except InputError as error:
         for name in others:  # The built-in model could not suggest the user's own names.
             if f"key {name!r}" in str(error) and "Did you mean" in str(
