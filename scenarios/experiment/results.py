@@ -66,7 +66,7 @@ class PointResult:
             raise unknown("kind", kind, self.champions)
         if self.champions_by_starting_kind is None:
             return Estimate(math.nan, math.nan, math.nan)
-        return proportion(self.champions_by_starting_kind[kind], self.tournaments)
+        return proportion(self.champions_by_starting_kind.get(kind, 0), self.tournaments)
 
     @property
     def counts_differ(self) -> bool:
@@ -115,8 +115,10 @@ class PointResult:
 
 
 def _counted(champions: dict[str, int], kinds: "pd.Series[str]") -> dict[str, int]:
+    """A champion may have been given a kind that nobody entered as."""
     more = kinds.value_counts()
-    return {kind: count + int(more.get(kind, 0)) for kind, count in champions.items()}
+    known = [*champions, *sorted(map(str, more.index))]
+    return {kind: champions.get(kind, 0) + int(more.get(kind, 0)) for kind in known}
 
 
 def _with_starting_kinds(rows: pd.DataFrame) -> pd.DataFrame:

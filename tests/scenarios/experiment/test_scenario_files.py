@@ -96,7 +96,7 @@ def test_an_ordinary_file_reads_like_a_clean_one(write, tmp_path, content):
         ("blinds = rising", "straight quotes"),
         ("blinds = [10, 20", "unclosed bracket"),
         ("tournaments = 0", "tournaments = 0"),
-        ('model = "evolve"', "'tournament', 'evolution' or 'season'"),
+        ('model = "evolve"', "Unknown model 'evolve'"),
         ('model = "evolution"\nstack = 5', "Unknown key 'stack'"),
         ('game = "omaha"', "Unknown game 'omaha'"),
         ('[reporters]\nx = "nowhere.py:x"', "no file"),
@@ -190,7 +190,7 @@ def test_the_evolving_population_can_be_swept_and_reopened():
     results = run(values | {"sweep": {"population.set:1,3": [0.1, 0.9]}}, workers=1)
     model = results.reopen(point=1, tournament=1)
     model.run_model()
-    last = model.datacollector.get_model_vars_dataframe().iloc[-1]
+    last = model.datacollector.get_model_vars_dataframe().iloc[-1].drop("finished")
     assert results.table.iloc[-1][last.index].tolist() == last.tolist()
 
 

@@ -23,7 +23,7 @@ class Club(Season): pass
 
 class School(Tournament):
     def __init__(self, pupils=0, seed=None):
-        super().__init__(players=4, stack=200, reporters={"pupils": lambda m: pupils}, seed=seed)
+        super().__init__(players=4, stack=200, seed=seed)
         for player in self.players_in()[:pupils]:
             player.kind = "always_call"
 
@@ -84,6 +84,13 @@ def test_a_plain_subclass_plays_as_the_built_in_model(name, cls, more, study):
     )
     shared = [column for column in built_in if column != "coin_matches"]
     assert own[shared].to_csv() == built_in[shared].to_csv()
+
+
+def test_a_champion_of_a_kind_that_nobody_entered_as_is_counted(study):
+    values = {"model": f"{study}/mine.py:School", "tournaments": 4, "pupils": 4}
+    [point] = run(values, seed=1, workers=1).points
+    assert point.champions == {"rational": 0, "random": 0, "always_call": 4}
+    assert sum(point.champions_by_starting_kind.values()) == 4
 
 
 def test_a_format_without_a_champion_counts_no_titles(study):
