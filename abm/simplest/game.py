@@ -11,6 +11,7 @@ from pydantic import Field
 
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.simplest import rules as hand
+from pokerlab.abm.simplest.choices import ENCODING
 from pokerlab.abm.simplest.rules import BET, FOLD, Rules, Spot, bet_by_card
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import MAX_CHIPS, Exact, Whole, checked
@@ -58,10 +59,9 @@ class Simplest(Game):
         return 2 * spot.ante
 
     def observation_of(self, spot: Spot) -> NDArray[np.float32]:
-        """The card's height, the stakes as shares of the shorter stack, and the share of chips."""
-        all_in, chips = min(spot.stack, spot.opponent_stack), spot.stack + spot.opponent_stack
-        height = (spot.card - 1) / (spot.cards - 1)
-        return np.array([height, spot.ante / all_in, spot.bet / all_in, spot.stack / chips], "f4")
+        numbers = np.zeros(ENCODING.size, np.float32)
+        ENCODING.observe(spot, np.zeros(0, np.int64), numbers)
+        return numbers
 
 
 strategy = Simplest.strategy
