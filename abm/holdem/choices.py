@@ -89,7 +89,7 @@ def _note(spot: Spot, action: int, history: Ints) -> None:
     noted, is_raise = _NOTED * spot.street, action > 0
     history[noted + _RAISES] = spot.raises + is_raise
     history[noted + _LAST_RAISER] = _YOU if is_raise else _OPPONENT if spot.raises else _NOBODY
-    history[noted + _TOTAL] = action if is_raise else (spot.pot + spot.to_call) // 2
+    history[noted + _TOTAL] = action if is_raise else spot.bet
 
 
 ENCODING = Encoding(_SIZE, _observe, _offer, _note, history_size=4 * _NOTED)

@@ -1,5 +1,6 @@
 """A kind of player: an agent with values for its parameters, under a label."""
 
+import warnings
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -124,7 +125,18 @@ def kind_of(spec: object, game: Game, labels: Mapping[str, Any] | None = None) -
         )
     if isinstance(agent, type) and not any("act" in vars(cls) for cls in _own_classes(agent)):
         raise AgentError(f"{label} needs a method act(self, spot, rng) that returns its action.")
+    _announce_other_rules(label, agent, game)
     return _checked(Kind(label, agent, bind(agent, *layers), game, start))
+
+
+def _announce_other_rules(label: str, agent: Agent, game: Game) -> None:
+    """A policy knows the game of its environment, and may make no sense under other rules."""
+    own, now = dict(getattr(agent, "learnt_in", ())), dict(game)
+    if changed := [name for name in own if own[name] != now.get(name)]:
+        before, after = (
+            ", ".join(f"{name}={each.get(name)}".lower() for name in changed) for each in (own, now)
+        )
+        warnings.warn(f"{label} was made for {before}, but plays here with {after}.", stacklevel=1)
 
 
 def as_table(entry: object) -> dict[str, Any]:

@@ -41,4 +41,4 @@ def nearest_legal(choices: Ints, masks: Mask) -> Ints:
     """
     places = np.arange(masks.shape[1])
     last = np.where(masks & (places <= choices[:, None]), places, -1).max(axis=1)
-    return np.where(last >= 0, last, masks.argmax(axis=1))
+    return np.asarray(np.where(last >= 0, last, masks.argmax(axis=1)))

@@ -77,7 +77,7 @@ class PokerEnv(gymnasium.Env[Observation, np.int64]):
         observation, info = self._look(is_replaced.item())
         return observation, rewards.item(), is_over.item(), False, info
 
-    def render(self) -> Frame | None:  # type: ignore[override]
+    def render(self) -> Frame | None:
         mode = self.render_mode
         return frame_of(self._episodes.game, self.spot, mode) if mode else None
 

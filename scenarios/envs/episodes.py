@@ -5,7 +5,7 @@ from copy import deepcopy
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
-from gymnasium.spaces import Box
+from gymnasium.spaces import Box, Space
 
 from pokerlab.abm.engine import MatchSetup, derive
 from pokerlab.abm.models.copying import reduced
@@ -15,14 +15,14 @@ from pokerlab.abm.values.arrays import Bools, Floats, Ints
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import MAX_SEED, Word, checked
 from pokerlab.scenarios.envs.encodings import nearest_legal
-from pokerlab.scenarios.envs.python_matches import ALL_IDLE, MOST_IDLE_MATCHES, PythonMatches
+from pokerlab.scenarios.envs.interpreted import ALL_IDLE, MOST_IDLE_MATCHES, InterpretedLearners
 
 _Reward = Word[Literal["chips", "match"]]
 _NO_SEED = -1
 _OPPONENTS = -2  # the part of a seed that opponents are drawn from; matches take 0 and up
 
 
-class Outcomes(NamedTuple):
+class Stepped(NamedTuple):
     """What a step came to, in each of the environments that took it."""
 
     rewards: Floats
@@ -46,7 +46,7 @@ class Episodes:
         setup = MatchSetup(**settings)
         self.game, self._stack, self._choices = setup.game, setup.stack, len(opponents)
         self.action_names = self.game.choice_names()
-        self._matches = PythonMatches(opponents, settings, count)
+        self._matches = InterpretedLearners(opponents, settings, count)
         self.encoding, self.views = self._matches.encoding, self._matches.views
 
         self.opponents = np.zeros(count, np.int64)  # each one's place in the list
@@ -57,7 +57,7 @@ class Episodes:
         self.in_play[:] = False
         self.forget_seeds()
 
-    def observation_space(self) -> Box:
+    def observation_space(self) -> Space[Any]:
         return Box(*self.game.observation_range, (self.encoding.size,), np.float32)
 
     def seed(self, chosen: Ints, seeds: Ints) -> None:
@@ -75,7 +75,7 @@ class Episodes:
         self._numbers[chosen] += 1
         self._begin(chosen)
 
-    def step(self, chosen: Ints, choices: Ints) -> Outcomes:
+    def step(self, chosen: Ints, choices: Ints) -> Stepped:
         """Plays a choice in each, which must be in play, and goes on to its next decision."""
         matches, views = self._matches, self.views
         is_replaced = views.masks[chosen, choices] == 0
@@ -93,7 +93,7 @@ class Episodes:
         self._chips[chosen], self.in_play[chosen] = chips, ~is_over
         if len(ended := chosen[is_over]):
             views.observations[ended], views.masks[ended] = 0, 1
-        return Outcomes(rewards.astype(np.float64), is_over, is_replaced)
+        return Stepped(rewards.astype(np.float64), is_over, is_replaced)
 
     def spot(self, place: int) -> GameSpot | None:
         return self._matches.spot(place) if self.in_play[place] else None

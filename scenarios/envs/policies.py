@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -61,7 +61,7 @@ def agent_of(
     agent.__name__ = name or (given if given.isidentifier() else "policy")
     agent.__module__, agent.__doc__ = getattr(policy, "__module__", ""), policy.__doc__
     agent.why_interpreted, agent.learnt_in = "A policy is always asked in Python.", game
-    return game.strategy(agent)
+    return cast(Agent, game.strategy(agent))
 
 
 def checked_choice(choice: Any, names: tuple[str, ...]) -> int:

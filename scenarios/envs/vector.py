@@ -119,7 +119,7 @@ class PokerVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
         info = self._info(is_replaced, np.ones(self.num_envs, bool)) | final
         return episodes.views.observations.copy(), rewards, is_over, is_cut, info
 
-    def render(self) -> tuple[Frame, ...] | None:  # type: ignore[override]
+    def render(self) -> tuple[Frame, ...] | None:
         game, mode = self._episodes.game, self.render_mode
         return tuple(frame_of(game, spot, mode) for spot in self.spots) if mode else None
 

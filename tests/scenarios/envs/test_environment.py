@@ -160,6 +160,14 @@ def test_a_policy_may_ask_for_a_batch_or_for_the_random_stream():
     assert hands(env.agent(at_random)) == hands(the_same)
 
 
+def test_a_policy_is_announced_in_a_game_other_than_its_own():
+    agent = PokerEnv(streets=4, max_raises=1).agent(by_strength)
+    with pytest.warns(UserWarning, match="made for streets=4, but plays here with streets=1"):
+        duel(agent, "random", matches=1, stack=100)
+    with pytest.raises(InputError, match="by_strength plays holdem, but the game is simplest"):
+        duel(agent, "random", matches=1, game="simplest")
+
+
 def test_a_step_needs_a_match_in_play():
     env = PokerEnv(stack=50)
     for _ in range(2):

@@ -18,8 +18,8 @@ MOST_IDLE_MATCHES = 1000
 ALL_IDLE = f"{MOST_IDLE_MATCHES:,} matches in a row ended before you had to act. Raise the stack."
 
 
-class PythonMatches:
-    """Does what `OutsideMatches` does, with an `OutsideMatch` for each of `count` learners."""
+class InterpretedLearners:
+    """Does what `CompiledLearners` does, with an `OutsideMatch` for each of `count` learners."""
 
     def __init__(self, opponents: Sequence[Any], settings: Mapping[str, Any], count: int) -> None:
         self._unplayed = [
