@@ -1,24 +1,28 @@
-"""A learner's steps in `PokerEnv` and in OpenSpiel's `rl_environment`, on four streets.
+"""A learner's steps in pokerlab's environments and in OpenSpiel's `rl_environment`, on four streets.
 
 A step is one decision of the learner, who picks uniformly among its legal actions. In both, the
 opponent's decisions are random too, and come on top. OpenSpiel makes its observations only for
 the learner's benefit, but has no way to leave them out for the opponent's turns, so its rate is
-also given with every turn counted as a step.
+also given with every turn counted as a step. A vector's step that only begins a new episode is not
+counted.
 """
 
 import random
 
+import gymnasium
 import loads
+import numpy as np
 from open_spiel.python import rl_environment
 from streets import LEVEL, RULES, STACK
 
 from pokerlab.scenarios import PokerEnv
 
 choose = random.Random(1).choice
+SETTINGS = {"opponent": "random:free_fold=false", "streets": 4, "stack": STACK, "blinds": [LEVEL]}
 
 
 def poker_env(steps: int) -> loads.Load:
-    env = PokerEnv("random:free_fold=false", streets=4, stack=STACK, blinds=[LEVEL])
+    env = PokerEnv(**SETTINGS)
     env.reset(seed=1)
 
     def play() -> int:
@@ -28,6 +32,22 @@ def poker_env(steps: int) -> loads.Load:
             if is_over:
                 _, info = env.reset()
         return steps
+
+    return play
+
+
+def vector(count: int, steps: int) -> loads.Load:
+    envs = gymnasium.make_vec("pokerlab.scenarios.envs:Poker-v0", count, **SETTINGS)
+    envs.reset(seed=1)
+    rng = np.random.default_rng(1)
+
+    def play() -> int:
+        (_, info), is_over, decisions = envs.reset(), np.zeros(count, bool), 0
+        for _ in range(steps):
+            decisions += count - np.count_nonzero(is_over)
+            legal = np.where(info["action_mask"][:, -1], 6, 2)  # all, or only fold and call
+            _, _, is_over, _, info = envs.step((legal * rng.random(count)).astype(int))
+        return decisions
 
     return play
 
@@ -57,4 +77,5 @@ def work() -> dict[str, loads.Load]:
         "rl_environment": open_spiel(1500, counted=(0,)),
         "the same, with both players' turns": open_spiel(1500, counted=(0, 1)),
         "PokerEnv": poker_env(1500),
+        "a vector of 1,024": vector(1024, 200),
     }
