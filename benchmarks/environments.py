@@ -1,4 +1,4 @@
-"""A learner's steps in pokerlab's environments and in OpenSpiel's `rl_environment`, on four streets.
+"""A learner's steps in our environments and in OpenSpiel's `rl_environment`, on four streets.
 
 A step is one decision of the learner, who picks uniformly among its legal actions. In both, the
 opponent's decisions are random too, and come on top. OpenSpiel makes its observations only for

@@ -4,10 +4,11 @@ from pokerlab.abm.compiling.by_game import by_spot, table_for_the_game
 from pokerlab.abm.compiling.inspection import is_built_in
 from pokerlab.abm.compiling.shared_state import survey_of
 from pokerlab.abm.compiling.stream import derive, new_seed
+from pokerlab.abm.engine.compiled.learners import CompiledLearners
 from pokerlab.abm.engine.entrants.lineup import IdleTiltError, Lineup, idle_tilts
 from pokerlab.abm.engine.entrants.pairing import Pairing
 from pokerlab.abm.engine.entrants.setup import BLINDS, MatchSetup
-from pokerlab.abm.engine.interpreted.outside import OutsideMatch, SoFar
+from pokerlab.abm.engine.interpreted.outside import OutsideMatch, SoFar, outside_lineup
 from pokerlab.abm.engine.interpreted.review import Reviewed, review_match
 from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.engine.series import check_series, hands_in_series, play_series
@@ -17,6 +18,7 @@ from pokerlab.abm.engine.user_code.cancelling import Cancelled, cancelled_by, ch
 __all__ = [
     "BLINDS",
     "Cancelled",
+    "CompiledLearners",
     "IdleTiltError",
     "Lineup",
     "MatchSetup",
@@ -35,6 +37,7 @@ __all__ = [
     "idle_tilts",
     "is_built_in",
     "new_seed",
+    "outside_lineup",
     "play_series",
     "review_match",
     "survey_of",

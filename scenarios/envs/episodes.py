@@ -7,14 +7,14 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 from gymnasium.spaces import Box, Space
 
-from pokerlab.abm.engine import MatchSetup, derive
+from pokerlab.abm.engine import CompiledLearners, MatchSetup, derive, outside_lineup
 from pokerlab.abm.models.copying import reduced
 from pokerlab.abm.rules.hand import GameSpot
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.values.arrays import Bools, Floats, Ints
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import MAX_SEED, Word, checked
-from pokerlab.scenarios.envs.encodings import nearest_legal
+from pokerlab.scenarios.envs.encodings import BUILT_IN, nearest_legal
 from pokerlab.scenarios.envs.interpreted import ALL_IDLE, MOST_IDLE_MATCHES, InterpretedLearners
 
 _Reward = Word[Literal["chips", "match"]]
@@ -46,7 +46,11 @@ class Episodes:
         setup = MatchSetup(**settings)
         self.game, self._stack, self._choices = setup.game, setup.stack, len(opponents)
         self.action_names = self.game.choice_names()
-        self._matches = InterpretedLearners(opponents, settings, count)
+        self._matches: CompiledLearners | InterpretedLearners
+        if (encoding := BUILT_IN.get(type(self.game))) and CompiledLearners.is_possible:
+            self._matches = CompiledLearners(outside_lineup(setup, opponents), encoding, count)
+        else:
+            self._matches = InterpretedLearners(opponents, settings, count)
         self.encoding, self.views = self._matches.encoding, self._matches.views
 
         self.opponents = np.zeros(count, np.int64)  # each one's place in the list

@@ -149,4 +149,6 @@ def _seats(match: MatchRecord, blocks: Ints, tilt_kinds: Ints) -> tuple[SeatBloc
     for place, kind in enumerate(tilt_kinds):
         if kind == match.kinds[1] and kind != match.own_kinds[1]:
             column = OWN + 1 + place
-    return SeatBlocks(0, _LEARNER, blocks[:0]), SeatBlocks(blocks[RULE], blocks[column], blocks[OWN:])
+    return SeatBlocks(0, _LEARNER, blocks[:0]), SeatBlocks(
+        blocks[RULE], blocks[column], blocks[OWN:]
+    )

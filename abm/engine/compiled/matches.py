@@ -34,12 +34,7 @@ class CompiledMatches:
     def __init__(self, deciders: Deciders, is_worth_tailoring: bool = False) -> None:
         self.deciders, self.reasons = deciders, dict(deciders.reasons)
         terms, game = deciders.lineup.terms, type(deciders.lineup.game)
-        self._terms = terms._replace(
-            blinds=np.array(terms.blinds, np.int64),
-            is_random=np.array(terms.is_random),
-            can_tilt=np.array(terms.can_tilt),
-            mood_kinds=np.array(terms.mood_kinds, np.int64),
-        )
+        self._terms = deciders.terms
         # A Python player's hand cannot be given up for its length. A raise adds a blind or more.
         longest = min(terms.stack // min(terms.blinds) + 16, _MOST_ACTIONS)
         self._most_actions = longest if deciders.calls_python else 0

@@ -25,6 +25,7 @@ from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.user_code.cancelling import checkpoint
 from pokerlab.abm.engine.user_code.watchdog import Watch, watched
 from pokerlab.abm.rules.marks import Agent
+from pokerlab.abm.rules.match import Terms
 from pokerlab.abm.values.arrays import Ints
 
 Reasons = dict[Agent, str]  # why each of some strategies, rules or games runs as Python
@@ -88,6 +89,17 @@ class Deciders:
         return self if self.compiles[own_kinds].all() else self.in_python
 
     @cached_property
+    def terms(self) -> Terms:
+        """The line-up's, with arrays for its lists, as a compiled loop takes them."""
+        terms = self.lineup.terms
+        return terms._replace(
+            blinds=np.array(terms.blinds, np.int64),
+            is_random=np.array(terms.is_random),
+            can_tilt=np.array(terms.can_tilt),
+            mood_kinds=np.array(terms.mood_kinds, np.int64),
+        )
+
+    @cached_property
     def needs_log(self) -> bool:
         """Whether each hand has to be written down, for a player's memory or a user's tilt rule."""
         pairs = zip(self.kinds, self.codes, strict=True)
@@ -115,8 +127,11 @@ class Seating:
     players, unless it `is_personal`: then `seat` gives each player's own.
     """
 
-    def __init__(self, deciders: Deciders, states: PlayerStates) -> None:
-        self._deciders, self._states, self._watch = deciders, states, Watch()
+    def __init__(
+        self, deciders: Deciders, states: PlayerStates, watch: Watch | None = None
+    ) -> None:
+        """Seatings whose blocks meet in one `run` must share a `watch`."""
+        self._deciders, self._states, self._watch = deciders, states, watch or Watch()
         self._blocks = [
             blocks or (PythonBlocks(kind, self._watch) if deciders.calls_python else None)
             for kind, blocks in zip(deciders.kinds, deciders.blocks, strict=True)
@@ -134,23 +149,41 @@ class Seating:
         The three arrays have one shape. `kinds` are what the players are now. Raises `Misfit` if a
         memory is no longer as it was compiled: `Deciders.in_python` can then play instead.
         """
-        shape, lineup = players.shape, self._deciders.lineup
-        players, own, now = players.ravel(), own_kinds.ravel(), kinds.ravel()
-        can_tilt = np.asarray(lineup.terms.can_tilt)[own]
-        others = [np.where(can_tilt & (own != k), k, _NO_KIND) for k in lineup.tilt_kinds]
+        own, now = own_kinds.ravel(), kinds.ravel()
+        rule, others = self._tilting(own)
         waiting = [np.where(kind != now, kind, _NO_KIND) for kind in (own, *others) if others]
-        wanted = np.stack([np.where(can_tilt, -1, _NO_KIND), now, *waiting], axis=-1)
-        addresses = np.zeros(wanted.shape, np.int64)
-        addresses[:, 0], addresses[:, 1] = self.shared[0], self.shared[1 + now]
+        addresses = self._addresses(players.ravel(), np.stack([rule, now, *waiting], -1), asked=2)
+        return addresses.reshape(*players.shape, addresses.shape[1])
+
+    def seat_for_all_moods(self, players: Ints, own_kinds: Ints) -> Ints:
+        """As `seat`, for a loop that goes on after a transition. Each player's row has the tilt
+        rule's block, its own kind's, and that of each of the line-up's `tilt_kinds` or 0."""
+        rule, others = self._tilting(own_kinds)
+        return self._addresses(players, np.stack([rule, own_kinds, *others], -1), 2 + len(others))
+
+    def _tilting(self, own: Ints) -> tuple[Ints, list[Ints]]:
+        """The tilt rule and the other kinds of players who start as `own`, where they have one."""
+        lineup = self._deciders.lineup
+        can_tilt = np.asarray(lineup.terms.can_tilt)[own]
+        others: list[Ints] = [
+            np.where(can_tilt & (own != k), k, _NO_KIND) for k in lineup.tilt_kinds
+        ]
+        return np.where(can_tilt, -1, _NO_KIND), others
+
+    def _addresses(self, players: Ints, wanted: Ints, asked: int) -> Ints:
+        """The kinds after the first `asked` of each row are only told of hands."""
+        addresses, strategies = np.zeros(wanted.shape, np.int64), wanted[:, 1:asked]
+        addresses[:, 0] = self.shared[0]
+        addresses[:, 1:asked] = self.shared[1 + strategies] * (strategies != _NO_KIND)
         for kind, blocks in enumerate(self._blocks, -1):
             if not (blocks and blocks.is_personal):
                 continue
-            seats, roles = np.nonzero((wanted if blocks.kind.remembers else wanted[:, :2]) == kind)
+            seats, roles = np.nonzero(wanted[:, : None if blocks.kind.remembers else asked] == kind)
             if len(seats):
                 rows = np.ascontiguousarray(blocks.of(players[seats], self._states))
                 addresses[seats, roles] = rows.ctypes.data + rows[0].nbytes * np.arange(len(rows))
                 self._seated.append((blocks, rows, players[seats], seats))
-        return addresses.reshape(*shape, wanted.shape[1])
+        return addresses
 
     def reseed(self, seed_of: Callable[[int], int | None]) -> None:
         """Seeds `self.random` and `self.rng` of the `Player`s who run as Python.

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokerlab.abm.compiling.jit import compiled
+from pokerlab.abm.compiling.jit import compiled, inlined
 from pokerlab.abm.compiling.stream import derive
 from pokerlab.abm.engine.entrants.lineup import Lineup
 from pokerlab.abm.rules.match import open_match
-from pokerlab.abm.rules.record import MATCH
+from pokerlab.abm.rules.record import MATCH, MatchRecord
 from pokerlab.abm.values.arrays import Records
 
 
@@ -29,8 +29,15 @@ def open_series(lineup: Lineup, pairing: Pairing, numbers: range) -> Records:
 @compiled
 def _open(matches: Records, pair: tuple[int, int], seed: int, first: int, stack: int) -> None:
     for index in range(len(matches)):
-        match = matches[index]
-        for seat in range(2):
-            match.players[seat] = 2 * (first + index) + seat
-            match.own_kinds[seat] = match.opening_kinds[seat] = pair[seat]
-        open_match(match, derive(seed, first + index), stack)
+        open_numbered(matches[index], pair, seed, first + index, stack)
+
+
+@inlined
+def open_numbered(
+    match: MatchRecord, pair: tuple[int, int], seed: int, number: int, stack: int
+) -> None:
+    """Makes a record the match with this number in the series of two kinds."""
+    for seat in range(2):
+        match.players[seat] = 2 * number + seat
+        match.own_kinds[seat] = match.opening_kinds[seat] = pair[seat]
+    open_match(match, derive(seed, number), stack)

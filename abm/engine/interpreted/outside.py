@@ -5,6 +5,7 @@ is dropped, and it is played again from its deal once the action is known. The a
 already given are repeated from a script, and so the opponent is asked only once for each.
 """
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,6 +39,22 @@ class SoFar(NamedTuple):
     actions: tuple[Told, ...]
 
 
+def outside_lineup(setup: MatchSetup, opponents: Iterable[object]) -> Lineup:
+    """A line-up whose first entrant holds the place of the outside player, who never tilts."""
+    if setup.tilt is True:
+        raise InputError(
+            "tilt can have no effect here: by the paper's rule only a random player makes its "
+            "opponent tilt, and you never do. Leave it out, or give a rule of your own."
+        )
+
+    def you(spot: GameSpot, rng: Stream) -> int:
+        raise NotImplementedError("It only holds a place in the line-up.")
+
+    lineup = Lineup(setup, [setup.game.strategy(you), *opponents])
+    lineup.terms = lineup.terms._replace(can_tilt=[False, *lineup.terms.can_tilt[1:]])
+    return lineup
+
+
 class OutsideMatch:
     """A match against `opponent` whose seat 0 is yours: read `spot`, and answer with `act`.
 
@@ -48,19 +65,10 @@ class OutsideMatch:
     def __init__(
         self, opponent: Any, *, seed: int | None = None, keeps_hands: bool = True, **settings: Any
     ) -> None:
-        setup = MatchSetup(**settings)
-        if setup.tilt is True:
-            raise InputError(
-                "tilt can have no effect here: by the paper's rule only a random player makes its "
-                "opponent tilt, and you never do. Leave it out, or give a rule of your own."
-            )
-
-        def you(spot: GameSpot, rng: Stream) -> int:
-            raise NotImplementedError("It only holds a place in the line-up.")
-
-        self.lineup = lineup = Lineup(setup, [setup.game.strategy(you), opponent])
-        lineup.terms = lineup.terms._replace(can_tilt=[False, *lineup.terms.can_tilt[1:]])
-        self.game, self._users_code, self._keeps_hands = setup.game, UsersCode(lineup), keeps_hands
+        self.lineup = outside_lineup(MatchSetup(**settings), [opponent])
+        self.game, self._keeps_hands = self.lineup.game, keeps_hands
+        users_code = UsersCode(self.lineup)
+        self._is_watched = bool(users_code) and not users_code.is_interactive
         self._is_legal = legality(type(self.game))
         self.restart(new_seed() if seed is None else seed)
 
@@ -112,9 +120,9 @@ class OutsideMatch:
         self._play_on()
 
     def _play_on(self) -> None:
-        if not self._users_code:
+        if not self._is_watched:
             return self._player.play_on()
-        with watched(self._users_code.is_interactive) as self._player.watch:
+        with watched() as self._player.watch:
             return self._player.play_on()
 
 
