@@ -71,7 +71,7 @@ def loader_of(seen: Any) -> Any:
     type_ = calls.signature_for(seen).args[0]
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        start = _start(context, builder, *signature.args, *args, type_)
+        start = _start(context, builder, signature.args[0], args[0], type_)
         return context.unpack_value(builder, type_, start)
 
     return intrinsic(lambda context, words: (type_(words), build))
