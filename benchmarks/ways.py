@@ -96,7 +96,7 @@ def one_street(folder: str) -> dict[str, Load]:
 
 
 def four_streets() -> dict[str, Load]:
-    player, hand = THE_PEERS_PLAYER, THE_PEERS_HAND | {"streets": 4}
+    player, hand = THE_PEERS_PLAYER, THE_PEERS_HAND | {"streets": 4, "max_raises": 1}
     return {
         "OpenSpiel": lambda: streets.open_spiel(10_000),
         "the peers' hand": after_a_long_run(player, 100_000, player, **hand),

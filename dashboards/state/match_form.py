@@ -178,7 +178,7 @@ def _playing_alike(values: Values) -> Iterator[Values]:
     if field and "random" not in field and not {"model", "sweep", "points"} & set(values):
         # Tilt stays on, since the address may go on to make a player random.
         yield values | {"population": field | {"random": 0}}
-    off = deepcopy(values) | {"tilt": False}
+    off: Values = deepcopy(values) | {"tilt": False}
     if "tilt" in off.get("sweep", {}):
         off["sweep"]["tilt"] = [False] * len(off["sweep"]["tilt"])
     for point in off.get("points", []):

@@ -65,7 +65,7 @@ class Snapshot:
     def champion_starting_kind(self) -> str | None:
         if self.champion is None:
             return None
-        return self.roster.labels[self.scheduler.field.starting_kinds[self.champion]]
+        return self.roster.labels[int(self.scheduler.field.starting_kinds[self.champion])]
 
     @property
     def is_over(self) -> bool:

@@ -207,9 +207,9 @@ class Results:
             row = {"point": number, **cells, "tournaments": point.tournaments, "seed": self.seed}
             row |= {f"{kind}_champions": count for kind, count in point.champions.items()}
             estimates = {f"{kind}_rate": point.champion_rate(kind) for kind in point.champions}
-            entered = point.champions_by_starting_kind or dict.fromkeys(point.champions, math.nan)
-            for kind, count in entered.items():
-                row[f"{kind}_champions_by_starting_kind"] = count
+            entered = point.champions_by_starting_kind or {}
+            for kind in point.champions:
+                row[f"{kind}_champions_by_starting_kind"] = entered.get(kind, math.nan)
                 rate = point.champion_rate_by_starting_kind(kind)
                 estimates[f"{kind}_rate_by_starting_kind"] = rate
             estimates |= {f"mean_{name}": mean for name, mean in point.means.items()}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokerlab.abm.models.tournament.odds import starting_odds
+from pokerlab.abm.models.tournament.odds import Counts, starting_odds
 from pokerlab.abm.values.arrays import Bools, Floats, Ints
 from pokerlab.scenarios.measures.statistics import Estimate, proportion, weighted_rates
 
@@ -33,11 +33,11 @@ def exact_curve(goes_on: Estimate, players: int, wins: Estimate | None = None) -
     grid = np.concatenate([np.linspace(0, players, 257).round(), near_end, players - near_end])
     counts = np.unique(grid).astype(np.int64)
     densities, odds = counts / players, exact_odds(goes_on, wins or goes_on, players, counts)
-    index = Estimate(*(2 * np.trapezoid(odds, densities) - 1).tolist())
+    index = Estimate(*(float(2 * np.trapezoid(each, densities) - 1) for each in odds))
     return TitleCurve(densities, odds, index)
 
 
-def exact_odds(goes_on: Estimate, wins: Estimate, players: int, counts: Ints) -> Floats:
+def exact_odds(goes_on: Estimate, wins: Estimate, players: int, counts: Counts) -> Floats:
     """`starting_odds`, and the ends of its band, which take the worst ends of both estimates."""
     pairs = list(zip(goes_on, wins, strict=True))
     first_tilts = goes_on.value < wins.value

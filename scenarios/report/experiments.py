@@ -137,7 +137,7 @@ class Lab:
             known = self.predict(values, share, agents)
             return known.duel, known.skill_index, known.skill_index_by_final_kind
         matches, pilot = self.sized(values, share, agents)
-        sizes = {"matches": matches, "tournaments": self.plan.tournaments}
+        sizes: dict[str, Any] = {"matches": matches, "tournaments": self.plan.tournaments}
 
         def play() -> list[Any]:
             seed, settings = self.seed_for(*agents, values["tilt"]), settings_of(values) | sizes

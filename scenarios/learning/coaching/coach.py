@@ -1,14 +1,15 @@
 """The one call that coaches an agent, and what it gives."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import pandas as pd
 from pydantic import Field
 
-from pokerlab.abm.engine import Lineup, MatchSetup
+from pokerlab.abm.engine import Lineup, MatchSetup, derive
 from pokerlab.abm.values.display import facts_html
-from pokerlab.abm.values.reading import Whole, checked
+from pokerlab.abm.values.reading import MAX_SEED, Whole, checked
 from pokerlab.scenarios.contests.duels import Duel, first_pairing
 from pokerlab.scenarios.learning.coaching import replies
 from pokerlab.scenarios.learning.coaching.categories import (
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 HANDS, MAX_HANDS_STUDIED = 100_000, 2_000_000
+_AGAIN = 2**40  # the part of the seed for the matches that measure the leaks
 _FEWEST_CELLS = 30  # of a chart that is worth showing
 _HANDS = Annotated[Whole, Field(ge=1, le=MAX_HANDS_STUDIED)]
 
@@ -131,9 +133,11 @@ def coach(
 
         report(0, 100)
         duel = replies.sized_duel(lineup, pairing, matches, workers)
-        seen = study(lineup, pairing, categories, duel, hands, workers, stage(5, 60))
+        seen = study(lineup, pairing, categories, duel, hands, workers, stage(5, 35))
         habits, chips = habits_table(seen, categories), chips_table(seen)
-        leaks, reply = find_leaks(seen, categories, lineup, pairing), None
+        other = pairing._replace(seed=int(derive(pairing.seed, _AGAIN)) & MAX_SEED)
+        again = partial(study, lineup, other, categories, duel, hands, workers, stage(35, 65))
+        leaks, reply = find_leaks(seen, again, categories, lineup, pairing), None
         if isinstance(categories, HoldemCategories):
             reply = replies.holdem_reply(lineup, pairing.seed, matches, workers, stage(65, 100))
         elif isinstance(categories, SimplestCategories):

@@ -1,6 +1,6 @@
 """The kinds of spot in which another action would have gained most."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice, product
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from pokerlab.abm.rules.hand import Hand
 from pokerlab.scenarios.learning.coaching.categories import BANDS, Categories, place_of_word
 from pokerlab.scenarios.learning.coaching.habits import a_match
 from pokerlab.scenarios.learning.coaching.study import GAIN, Study
-from pokerlab.scenarios.measures.statistics import Estimate, mean_of
+from pokerlab.scenarios.measures.statistics import Estimate
 
 _SORTED_BY = ("deed", "wider_cards", "cards", "spot", "reach")
 _FEWEST_TIMES = 20
@@ -26,11 +26,15 @@ _WIDTH = 0.1
 
 @dataclass(frozen=True)
 class Leak:
-    """Costs are in chips, and assume that all the rest of the hand is played as before."""
+    """Costs are in chips, and assume that all the rest of the hand is played as before.
+
+    They are measured on as many matches again, since the worst of many kinds of spot looks worse
+    than it is in the hands that picked it.
+    """
 
     text: str
     better: str  # the action that gains, as `text` names it
-    times: int  # that it happened in the hands studied
+    times: int  # that it happened in those matches
     cost: Estimate  # each time
     cost_per_match: Estimate
     match: int  # of the duel, from 1, that has `hand`
@@ -58,22 +62,44 @@ class _Suspect(NamedTuple):
 
 
 def find_leaks(
-    study: Study, categories: Categories, lineup: Lineup, pairing: Pairing
+    study: Study,
+    study_again: Callable[[], Study],
+    categories: Categories,
+    lineup: Lineup,
+    pairing: Pairing,
 ) -> tuple[Leak, ...]:
     """First the gravest mistakes, and then what else costs most. No decision belongs to two."""
-    unit = f"{lineup.game.level_name}s deep"
-    depths = [f"under 10 {unit}", f"at least 10 {unit}"]
-    is_short = study.decisions["depth"].isin(categories.depths[:2])
-    left, leaks = study.decisions.assign(reach=np.where(is_short, *depths)), list[Leak]()
-    left = left.astype(dict.fromkeys(_SORTED_BY, "category"))  # These are quicker to group.
+    left, found = _sorted(study, categories, lineup), []
     for is_grave in (True, True, False, False, False):
         if not (suspects := list(_suspects(left))):
             break
         suspect = _gravest(suspects) if is_grave else max(suspects, key=_total)
-        belongs = np.all([left[column] == word for column, word in suspect.words.items()], axis=0)
-        leaks.append(_leak(suspect, left[belongs], study, lineup, pairing))
-        left = left[~belongs]
+        own, left = _split(left, suspect)
+        found.append((suspect, own))
+    if not found:
+        return ()
+    others, leaks = _sorted(study_again(), categories, lineup), []
+    for suspect, own in found:
+        fresh, others = _split(others, suspect)
+        if suspect.better in fresh and fresh[suspect.better].sum() > 0:
+            fresh = fresh.dropna(subset=suspect.better)
+            leaks.append(_leak(suspect, own, fresh, study.matches, lineup, pairing))
     return tuple(leaks)
+
+
+def _sorted(study: Study, categories: Categories, lineup: Lineup) -> pd.DataFrame:
+    """Its decisions, with all the columns that make a kind of spot."""
+    unit = f"{lineup.game.level_name}s deep"
+    depths = [f"under 10 {unit}", f"at least 10 {unit}"]
+    is_short = study.decisions["depth"].isin(categories.depths[:2])
+    decisions = study.decisions.assign(reach=np.where(is_short, *depths))
+    return decisions.astype(dict.fromkeys(_SORTED_BY, "category"))  # These are quicker to group.
+
+
+def _split(decisions: pd.DataFrame, suspect: _Suspect) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Those of its kind, and the others."""
+    belongs = np.all([decisions[name] == word for name, word in suspect.words.items()], axis=0)
+    return decisions[belongs], decisions[~belongs]
 
 
 def _gravest(suspects: list[_Suspect]) -> _Suspect:
@@ -139,19 +165,27 @@ def _sentence(text: str) -> str:
 
 
 def _leak(
-    suspect: _Suspect, decisions: pd.DataFrame, study: Study, lineup: Lineup, pairing: Pairing
+    suspect: _Suspect,
+    decisions: pd.DataFrame,
+    fresh: pd.DataFrame,
+    matches: int,
+    lineup: Lineup,
+    pairing: Pairing,
 ) -> Leak:
+    """Its words and its example are from the `decisions`, and its costs from the `fresh` ones."""
     gains = decisions[suspect.better]
     # Of the first few, the one whose gain is most like the mean.
     example = decisions.loc[(gains[gains > 0].iloc[:20] - gains.mean()).abs().idxmin()]
     match, number = int(example["match"]), int(example["hand"])
     hand = next(islice(hands_in_series(lineup, pairing, match), number - 1, None))
+    costs = fresh[suspect.better]
+    errors = a_match(costs - costs.mean(), fresh["match"], matches)
     return Leak(
         text=_text(suspect, decisions),
         better=suspect.better.removeprefix(GAIN),
-        times=len(gains),
-        cost=mean_of(gains.to_numpy()),
-        cost_per_match=a_match(gains, decisions["match"], study.matches),
+        times=len(costs),
+        cost=Estimate(*(float(costs.mean()) + each * matches / len(costs) for each in errors)),
+        cost_per_match=a_match(costs, fresh["match"], matches),
         match=match + 1,
         story=_story(hand, lineup.game, match + 1),
         hand=hand,

@@ -1,8 +1,10 @@
 """A champion counts as the kind that it entered as."""
 
 import itertools
+from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from pokerlab.abm.models.roster import Roster
@@ -10,6 +12,8 @@ from pokerlab.abm.models.tournament.odds import starting_odds
 from pokerlab.abm.models.tournament.runs import TournamentRuns
 from pokerlab.abm.models.tournament.setup import TournamentSetup
 from pokerlab.scenarios import load, run, skill_index
+from pokerlab.scenarios.learning.coaching.habits import habits_table
+from pokerlab.scenarios.learning.coaching.study import Study
 from pokerlab.scenarios.measures.skill_index import exact_curve
 from pokerlab.scenarios.measures.statistics import Estimate, clustered_proportion
 from pokerlab.scenarios.skill_or_luck.forecast import forecast
@@ -158,3 +162,14 @@ def test_the_interval_of_a_habit_covers_its_rate_however_much_players_differ(spr
         rate = clustered_proportion(taken.astype(float), decisions.astype(float))
         covered += rate.low <= 0.3 <= rate.high
     assert 0.92 <= covered / 600 <= 0.985
+
+
+def test_the_habits_of_players_who_differ_count_matches_and_not_decisions():
+    """Ten players always raise and ten always fold, which says as much as 20 decisions do."""
+    words = dict.fromkeys(("seat", "spot", "depth", "street", "cards", "chart"), "any")
+    rows = [{"match": n % 20, "action": ("raise", "fold")[n % 2]} for n in range(2000)]
+    decisions = pd.DataFrame(rows).assign(starting_hand="", **words)
+    habits = habits_table(Study(20, None, None, decisions), SimpleNamespace(actions=("raise",)))
+    assert habits.loc[0, ["rate", "low", "high"]].tolist() == pytest.approx(
+        [0.5, 0.299, 0.701], abs=0.001
+    )
