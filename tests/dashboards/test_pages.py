@@ -33,8 +33,13 @@ def played(**settings):
     return model
 
 
+def title_of(run):
+    verb = "is" if run.champion_kind == run.champion_starting_kind else "entered as"
+    return f"The champion {verb} {run.champion_starting_kind}"
+
+
 def expect_champion(tab, model):
-    expect(tab("h1")).to_have_text(f"The champion is {model.champion_kind}")
+    expect(tab("h1")).to_have_text(title_of(model))
     expect(tab(".story")).to_contain_text(f"Player #{model.champion.unique_id} ")
     expect(tab.figure("Hands")).to_have_text(f"{model.hands:,}")
 
@@ -324,8 +329,8 @@ def test_a_sweep_matches_the_command_line_and_a_long_one_can_be_paused(tab, writ
     results = run(write("saved.toml", tab.download("Scenario")), workers=1)
     wins = [point.champions["rational"] for point in results.points]
     assert table_in(tab.download("Summary"))["rational_champions"].tolist() == wins
-    with_tilt = tab(".verdicts tbody tr").last
-    expect(with_tilt).to_contain_text(f"{fit_lambda([0.125, 0.25, 0.5], wins[3:], 50):.1f}")
+    with_tilt, by_final_kind = (tab(".verdicts tbody tr").nth(row) for row in (1, 2))
+    expect(by_final_kind).to_contain_text(f"{fit_lambda([0.125, 0.25, 0.5], wins[3:], 50):.1f}")
     expect(with_tilt).to_contain_text(f"{skill_index(players=32, tilt=True, seed=1):.2f}")
     curves = table_in(tab.download("λ and skill"))
     assert curves["lambda"][1] == pytest.approx(fit_lambda([0.125, 0.25, 0.5], wins[3:], 50).value)
@@ -367,7 +372,7 @@ def test_a_folder_fills_the_form_can_be_continued_and_has_its_runs_watched(open_
     tab(".card [data-key=run] input").fill("7")
     tab.click("Watch this tournament", "Finish")
     row = server.stored.table.set_index(["point", "tournament"]).loc[1, 7]
-    expect(tab("h1")).to_have_text(f"The champion is {row.champion_kind}")
+    expect(tab("h1")).to_have_text(title_of(row))
     expect(tab.figure("Hands")).to_have_text(f"{row.hands:,}")
     assert load(server.folder / "unfinished").table.equals(server.stored.table)
 

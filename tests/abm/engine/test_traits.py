@@ -12,8 +12,9 @@ from pokerlab.abm import STAY, TILT, InputError, Player, Tournament, holdem, til
 from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, Referee, play_series
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.agents import rational
-from pokerlab.scenarios import Scenario, duel, load, run, skill_index
+from pokerlab.scenarios import Scenario, duel, load, run
 from pokerlab.scenarios.figures import trait_effect
+from pokerlab.scenarios.skill_or_luck.prediction import predict
 
 pytestmark = pytest.mark.filterwarnings("error::pokerlab.abm.values.errors.InterpretedWarning")
 
@@ -241,4 +242,4 @@ def test_the_figure_has_each_values_mean_round_and_its_interval():
 def test_the_exact_bracket_refuses_players_who_differ():
     """Its odds would be those of the first round alone."""
     with pytest.raises(InputError, match="the players of rational differ"):
-        skill_index(tilt=True, tilt_threshold="beta(2, 2)")
+        predict(tilt=True, tilt_threshold="beta(2, 2)")

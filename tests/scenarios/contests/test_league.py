@@ -109,10 +109,8 @@ def test_neither_the_workers_nor_one_more_agent_change_a_pair_s_matches():
 
 
 def test_tilt_adds_no_player_to_the_league():
-    assert league(["rational", "equity"], tilt=True, matches=50, seed=1).kinds == (
-        "rational",
-        "equity",
-    )
+    found = league(["rational", "random"], tilt=True, tilt_into="always_call", matches=50, seed=1)
+    assert found.kinds == ("rational", "random")
 
 
 @pytest.mark.parametrize(

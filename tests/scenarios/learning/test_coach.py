@@ -136,7 +136,7 @@ def test_a_notebook_shows_the_findings(rational):
     ("agent", "settings", "reason"),
     [
         ("adaptive", {}, "adaptive has a memory"),
-        ("rational", {"tilt": True}, "players can tilt"),
+        ("rational", {"tilt": True, "against": "random"}, "players can tilt"),
         (
             "rational",
             {"streets": 4, "max_raises": 2},
