@@ -15,9 +15,7 @@ def duel(
     first: Annotated[str, Argument(metavar="A", help="An agent: NAME or FILE.py:NAME.")],
     second: Annotated[str, Argument(metavar="B", help="Its opponent.")],
     match: options.MatchSettings,
-    matches: Annotated[
-        Any, options.value("N", "100000, or 1000 for a Player or if interpreted.")
-    ] = None,
+    matches: Annotated[Any, options.value("N", "100000, or 1000 if interpreted.")] = None,
     seed: options.SeedText = None,
     workers: options.Workers = None,
     phh: Annotated[

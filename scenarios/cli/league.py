@@ -20,7 +20,7 @@ def league(
     ],
     match: options.MatchSettings,
     matches: Annotated[
-        Any, options.value("N", "For each pair: 100000, or 1000 for a Player or if interpreted.")
+        Any, options.value("N", "For each pair: 100000, or 1000 if interpreted.")
     ] = None,
     seed: options.SeedText = None,
     workers: options.Workers = None,

@@ -81,7 +81,7 @@ def duel(
 ) -> Duel:
     """Plays matches between two agents. A player who remembers starts each match afresh.
 
-    `matches` is 100,000 by default, or 1,000 for a `Player` subclass or an interpreted agent.
+    `matches` is 100,000 by default, or 1,000 for an interpreted agent.
     `settings` are a scenario's keys for a match, such as `game`, `stack`, `blinds` and `tilt`.
     """
     lineup = Lineup(MatchSetup(**settings), [first, second])
@@ -104,7 +104,7 @@ def play_duels(
         matches = checked("matches", matches, _MATCHES)
     job = _Job(Referee(lineup, matches or 0), pairings)
     fast = [bool(job.referee.runs_compiled[[first, second]].all()) for first, second, _ in pairings]
-    counts = [matches or _usual_count(lineup, *each) for each in zip(pairings, fast, strict=True)]
+    counts = [matches or (100_000 if is_compiled else 1000) for is_compiled in fast]
     for pairing, count in zip(pairings, counts, strict=True):
         check_series(lineup, pairing, count)
     # A larger task wastes less time in Python, but every worker needs several.
@@ -129,12 +129,6 @@ def play_duels(
             result.seconds = max(result.seconds, batch.ended - began[batch.number])
             report(sum(each.matches for each in duels), sum(counts))
     return duels
-
-
-def _usual_count(lineup: Lineup, pairing: Pairing, is_compiled: bool) -> int:
-    """A `Player` subclass gets few even if it is compiled, since a seed must keep its result."""
-    kinds = [lineup.kinds[kind] for own in pairing[:2] for kind in lineup.kinds_of(own)]
-    return 100_000 if is_compiled and all(k.start or not k.remembers for k in kinds) else 1000
 
 
 class _Batch(NamedTuple):

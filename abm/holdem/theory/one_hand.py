@@ -4,7 +4,6 @@ how it can end, and the play that ends it best."""
 import numpy as np
 
 from pokerlab.abm.holdem.equities import BOARDS, DEALS, HOLDS, WINS
-from pokerlab.abm.holdem.theory.products import times
 from pokerlab.abm.holdem.theory.sampling import (
     BIG_BLIND,
     BUTTON,
@@ -116,7 +115,7 @@ class Encounter:
 
 def _meetings(weights: Floats) -> Floats:
     """From the opponent's hands to the player's: `_HAPPENS`, `_WINS` and `_LOSES`."""
-    return np.array([times(weights, table) for table in _MEETS])
+    return np.array([weights @ table for table in _MEETS])
 
 
 def _over_hands(one: Floats, other: Floats) -> Floats:

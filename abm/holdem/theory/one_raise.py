@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pokerlab.abm.holdem.equities import DEALS, EQUITY, HOLDS
-from pokerlab.abm.holdem.theory.products import times
+from pokerlab.abm.holdem.theory.one_core import on_one_core
+from pokerlab.abm.holdem.theory.regret import RegretLearner
 from pokerlab.abm.values.arrays import Floats
 
 SMALL_BLIND = 0.5
@@ -30,11 +31,12 @@ class OneRaise(NamedTuple):
     button_calls: Floats  # a raise to each size, having limped
 
 
+@on_one_core()
 def solve_one_raise(sizes: Floats, steps: int = 2000) -> OneRaise:
-    """With raises to these totals, by predictive regret matching (Farina, Kroer and Sandholm)."""
+    """Solves the hand in which a raise is to one of these totals."""
     count, stakes = len(sizes), sizes[:, None]
-    opens, answers = _Choice((count + 2, 169)), _Choice((count + 1, 169))
-    big_blind_calls, button_calls = _Choice((2, count, 169)), _Choice((2, count, 169))
+    opens, answers = RegretLearner((count + 2, 169)), RegretLearner((count + 1, 169))
+    big_blind_calls, button_calls = RegretLearner((2, count, 169)), RegretLearner((2, count, 169))
     for step in range(1, steps + 1):
         weight = float(step) ** 3  # The late steps count the most.
         replies = _fold_or_call(answers.now[1:] + _TREMBLE, stakes)
@@ -66,29 +68,10 @@ def exploitability(play: OneRaise, sizes: Floats) -> float:
 
 def _fold_or_call(raises: Floats, stakes: Floats) -> Floats:
     """What each answer to each raise adds to a hand's value."""
-    return np.stack([-times(raises, _GIVEN.T), stakes * times(raises, _EDGE.T)])
+    return np.stack([-raises @ _GIVEN.T, stakes * (raises @ _EDGE.T)])
 
 
 def _raising(calls: Floats, stakes: Floats, present: Floats | float = 1.0) -> Floats:
     """What each raise adds to a hand's value, if the other's hands are `present` so often."""
-    stolen = times(present * (1 - calls), _GIVEN.T)
-    return stolen + stakes * times(present * calls, _EDGE.T)
-
-
-class _Choice:
-    """Among the actions along the first axis."""
-
-    def __init__(self, shape: tuple[int, ...]) -> None:
-        self.now = np.full(shape, 1 / shape[0])
-        self._regrets, self._total = np.zeros(shape), np.zeros(shape)
-
-    def learn(self, values: Floats, weight: Floats | float) -> None:
-        self._total += weight * self.now
-        latest = values - (self.now * values).sum(axis=0)
-        self._regrets = np.maximum(self._regrets + latest, 0)
-        wishes = np.maximum(self._regrets + latest, 0)  # It expects the latest once more.
-        total = wishes.sum(axis=0)
-        np.divide(wishes, total, out=self.now, where=total > 0)
-
-    def average(self) -> Floats:
-        return np.asarray(self._total / self._total.sum(axis=0))
+    stolen = (present * (1 - calls)) @ _GIVEN.T
+    return stolen + stakes * ((present * calls) @ _EDGE.T)

@@ -11,6 +11,8 @@ from pydantic import Field
 
 from pokerlab.abm.holdem.equities import DEALS, EQUITY
 from pokerlab.abm.holdem.starting_hands import HAND_NAMES
+from pokerlab.abm.holdem.theory.one_core import on_one_core
+from pokerlab.abm.holdem.theory.regret import RegretLearner
 from pokerlab.abm.values.reading import Real, Share, checked
 
 MAX_DEPTH = 10_000
@@ -73,6 +75,7 @@ def exploitability(push: Chances, call: Chances, depth: float, small_blind: floa
     return sum(float((gains.clip(0) - chart * gains).sum()) for chart, gains in seats) / 2
 
 
+@on_one_core()
 def charts_by_depth(depths: Sequence[float], small_blind: float) -> tuple[Chances, Chances]:
     """The shoving and the calling charts for many depths at once, a row for each.
 
@@ -81,31 +84,14 @@ def charts_by_depth(depths: Sequence[float], small_blind: float) -> tuple[Chance
     comes within a thousandth of a big blind of the equilibrium in a fraction of a second.
     """
     depth = np.array(depths)[:, None]
-    button, big_blind = _Learner(len(depths)), _Learner(len(depths))
-    for step in range(1, 401):
-        weight = step**4  # The late steps count the most.
-        button.learn(_push_gains(big_blind.chart, depth, small_blind), weight)
-        big_blind.learn(_call_gains(button.chart, depth), weight)
-    return button.average(), big_blind.average()
-
-
-class _Learner:
-    def __init__(self, depths: int) -> None:
-        self.chart = np.full((depths, 169), 0.5)
-        self._regrets = np.zeros((2, depths, 169))  # for not playing, and for not folding
-        self._total, self._weight = np.zeros((depths, 169)), 0
-
-    def learn(self, gains: Chances, weight: int) -> None:
-        latest = np.stack([gains * (1 - self.chart), -gains * self.chart])
-        self._regrets = np.maximum(self._regrets + latest, 0)
-        play, fold = np.maximum(self._regrets + latest, 0)  # It expects the latest once more.
-        np.divide(play, play + fold, out=self.chart, where=play + fold > 0)
-        self._total += float(weight) * self.chart
-        self._weight += weight
-
-    def average(self) -> Chances:
-        """Rounded, so that the last bits of a machine's arithmetic do not change a match."""
-        return (self._total / self._weight).round(2)
+    folds = np.zeros((len(depths), 169))  # The gains are measured from a fold's value.
+    button, big_blind = RegretLearner((2, *folds.shape)), RegretLearner((2, *folds.shape))
+    for step in range(401):
+        weight = float(step) ** 4  # The late steps count the most.
+        button.learn(np.stack([_push_gains(big_blind.now[0], depth, small_blind), folds]), weight)
+        big_blind.learn(np.stack([_call_gains(button.now[0], depth), folds]), weight)
+    # Rounded, so that the last bits of a machine's arithmetic do not change a match.
+    return button.average()[0].round(2), big_blind.average()[0].round(2)
 
 
 def _push_gains(call: Chances, depth: Chances | float, small_blind: float) -> Chances:

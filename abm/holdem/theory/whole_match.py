@@ -10,8 +10,8 @@ from pokerlab.abm.engine.probe import Probe
 from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.holdem.rules import Rules, share_of_chips
 from pokerlab.abm.holdem.theory.charts import best_reply, chart_of
+from pokerlab.abm.holdem.theory.one_core import on_one_core
 from pokerlab.abm.holdem.theory.one_hand import Encounter
-from pokerlab.abm.holdem.theory.products import times
 from pokerlab.abm.holdem.theory.sampling import Play, Stretch, sample_play
 from pokerlab.abm.kinds.trained import Trained
 from pokerlab.abm.rules.match import MAX_HANDS, Terms, level_of
@@ -23,6 +23,7 @@ _MOST_IMPROVEMENTS = 12  # of one stretch's chart
 _IMPATIENCE = 1e-7
 
 
+@on_one_core()
 def solve_reply(
     referee: Referee, opponent: int, seed: int, progress: Callable[[int, int], object]
 ) -> Trained:
@@ -44,6 +45,7 @@ def solve_reply(
     return Trained(best_reply, "best_reply", {}, memory, matches=0)
 
 
+@on_one_core()
 def worked_out_win_rate(
     referee: Referee, kinds: tuple[int, int], seed: int, points: int = 32, samples: int = 32
 ) -> float:
@@ -81,7 +83,7 @@ def _before(steps: Floats, hands: int, worth: Floats) -> Floats:
     flat = worth.ravel()
     while hands:
         if hands > 32 and hands % 2 == 0:
-            steps, hands = times(steps, steps), hands // 2
+            steps, hands = steps @ steps, hands // 2
         else:
             flat, hands = np.einsum("ij,j->i", steps, flat), hands - 1
     return flat.reshape(worth.shape)
