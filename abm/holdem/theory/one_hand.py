@@ -115,7 +115,7 @@ class Encounter:
 
 def _meetings(weights: Floats) -> Floats:
     """From the opponent's hands to the player's: `_HAPPENS`, `_WINS` and `_LOSES`."""
-    return np.array([weights @ table for table in _MEETS])
+    return np.array([np.tensordot(weights, table, 1) for table in _MEETS])
 
 
 def _over_hands(one: Floats, other: Floats) -> Floats:
