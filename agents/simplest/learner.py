@@ -8,7 +8,6 @@ from pydantic import Field
 
 from pokerlab.abm import Player, SeenHand, SeenMatch, Stream, simplest
 from pokerlab.abm.simplest.rules import payoff
-from pokerlab.abm.values.arrays import Floats
 
 
 @simplest.strategy
@@ -78,22 +77,9 @@ class learner(Player):
         totals = chances @ self._sizes
         for row in range(2):
             weights = self._hidden[row] / (totals[row] - chances[row])
-            shares = _total(weights) * self._sizes - weights
+            shares = weights.sum() * self._sizes - weights
             chances[row] = self._shown[row] + chances[row] * shares
         self._chances[:] = chances / (chances[0] + chances[1])
 
     def after_match(self, match: SeenMatch) -> None:
         self._forget()  # The next opponent is someone else.
-
-
-def _total(numbers: Floats) -> float:
-    """In the order in which numpy adds up to 128 numbers. The last digit can decide a tie."""
-    whole = len(numbers) - len(numbers) % 8
-    lanes = np.zeros(8)
-    for index in range(whole):
-        lanes[index % 8] += numbers[index]
-    a, b, c, d, e, f, g, h = lanes
-    total = ((a + b) + (c + d)) + ((e + f) + (g + h))
-    for number in numbers[whole:]:
-        total += number
-    return float(total)

@@ -55,28 +55,28 @@ def seated(browser, **values):
 
 def test_without_a_seed_each_browser_has_its_own_deals_and_cannot_take_an_action_back():
     first, second_tab, other = seated("a"), seated("a"), seated("b")
-    seed, late_click = first.seated.match.seed, second_tab._taking(holdem.FOLD)
-    assert other.seated.match.seed != seed
+    seed, late_click = first.played.match.seed, second_tab._taking(holdem.FOLD)
+    assert other.played.match.seed != seed
     first._taking(holdem.CALL)()
     late_click()
-    assert (seated("a").seated.actions, other.seated.actions) == ([holdem.CALL], [])
+    assert (seated("a").played.actions, other.played.actions) == ([holdem.CALL], [])
     assert (first.place(), "seed" in first.values) == ({}, False)
     with pytest.raises(InputError, match="needs the seed"):
         first.begin({"actions": [holdem.CALL]})
 
     first._new_match()
-    assert seated("a").seated.match.seed == first.seated.match.seed != seed
-    while first.seated.match.spot:
-        first.seated.act(first.seated.options()[-1].action)
+    assert seated("a").played.match.seed == first.played.match.seed != seed
+    while first.played.match.spot:
+        first.played.act(first.played.options()[-1].action)
     first._replay()
     played = first.tabs.begun["played"]
     again = PersonMatch(match_of(played.values, played.values["seed"]), played.place()["actions"])
-    assert again.match.hands == first.seated.match.hands
+    assert again.match.hands == first.played.match.hands
 
 
 def test_with_a_seed_every_browser_has_the_same_deals_until_it_is_cleared():
     first, other = seated("a", seed=5), seated("b", seed=5)
-    assert first.seated.match.spot == other.seated.match.spot
+    assert first.played.match.spot == other.played.match.spot
     assert first.draft.edit("seed", "")
     assert first.is_secret
 

@@ -211,8 +211,8 @@ def test_a_sweep_on_arrays_is_the_mesa_models_tournament(monkeypatch):
     assert pd.Series([model.hands for model in models]).equals(rows["hands"])
 
 
-def test_a_duel_of_a_class_has_the_number_of_matches_that_its_seed_has_always_meant():
-    assert duel(Folds, "random", stack=100, workers=1).matches == 1000
+def test_a_compiled_class_gets_as_many_matches_by_default_as_a_function():
+    assert duel(Folds, "random", stack=20, workers=1).matches == 100_000
 
 
 @pytest.mark.slow
