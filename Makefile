@@ -12,10 +12,10 @@ dashboard: $(VENV)/.installed
 	$(BIN)/pokerlab dashboard
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 
 quick: $(VENV)/.installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m "not slow"
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder -m "not slow"
 
 # mypy looks for pokerlab/abm/, so it is shown the four folders under that name.
 lint: $(VENV)/.installed-dev

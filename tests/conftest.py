@@ -17,6 +17,23 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+# What takes longest comes first, so that no worker is left with it at the end.
+LONGEST = ["server", "test_report.py", "test_docs.py", "test_user_code.py"]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keeps a file's tests on one worker, which then compiles their agents and builds their
+    fixtures once. So too for all that use the dashboard's server."""
+
+    def group(item):
+        return "server" if "chromium" in item.fixturenames else item.path.name
+
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group(item)))
+    items.sort(key=lambda item: [*LONGEST, group(item)].index(group(item)))
+
+
 @pytest.fixture
 def write(tmp_path):
     """Writes a user's file, and returns its path."""
