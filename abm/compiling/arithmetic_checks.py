@@ -15,7 +15,7 @@ from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.compiler_machinery import register_pass
 
 from pokerlab.abm.compiling.doubts import function_of, place_in_source, refuse_doubtful
-from pokerlab.abm.compiling.stopping import Unsure, emit_look_up
+from pokerlab.abm.compiling.stopping import Unsure, emit_stop_check
 
 MAX_TURNS = 2**27  # of a function's loops in one call. Beyond that it may never return.
 
@@ -40,7 +40,7 @@ class _CheckedLower(lowering.Lower):  # type: ignore[misc]
             builder.store(turns, self._turns)
             is_short = builder.icmp_signed("<", turns, turns.type(MAX_TURNS))
             self._require(is_short, f"a loop goes round more than {MAX_TURNS:,} times")
-            emit_look_up(self.context, builder)
+            emit_stop_check(self.context, builder)
 
     def lower_binop(self, type_: Any, expr: Any, op: Any) -> Any:
         plain = expr.immutable_fn if expr.op == "inplace_binop" else op

@@ -24,7 +24,7 @@ _COMPILING = "Compiling a part of pokerlab that has not run here before. It is k
 
 
 def cached(function: Any, name: str, sources: Iterable[Any], **options: Any) -> Any:
-    """`numba.njit` with a cache on disk that follows all the code that `sources` can reach.
+    """Compiles like `numba.njit`, with a cache on disk that follows all that `sources` reach.
 
     numba watches only the function's own file, so an edit to a rule that it calls would silently
     give the old answer. It does file its cache by name, so the name carries a digest. That also
@@ -40,7 +40,7 @@ def cached(function: Any, name: str, sources: Iterable[Any], **options: Any) -> 
 
 
 class _BuiltIn(CPUDispatcher):  # type: ignore[misc]
-    """It is compiled even under NUMBA_DISABLE_JIT, since Python cannot do its arithmetic."""
+    """A function of pokerlab's. NUMBA_DISABLE_JIT leaves it compiled, as its arithmetic must be."""
 
     def __init__(self, function: types.FunctionType, targetoptions: dict[str, object]) -> None:
         super().__init__(function, locals={}, targetoptions=targetoptions)
@@ -61,7 +61,7 @@ class _BuiltIn(CPUDispatcher):  # type: ignore[misc]
 
     @property
     def is_saved(self) -> bool:
-        """For this processor, by this numba."""
+        """Whether the disk has its machine code for this processor, from this numba."""
         index = self._cache._cache_file._load_index() if self._cache.cache_path else {}
         return self.targetctx.codegen().magic_tuple() in [processor for _, processor in index]
 
@@ -75,7 +75,7 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
         self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        """The function's name already says what is in its closure."""
+        """Leaves the closure out of numba's key, since the function's name covers it."""
         return signature, codegen.magic_tuple()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -111,7 +111,7 @@ class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
 
 
 def _read(path: str) -> Any:
-    """None if the file is missing or damaged."""
+    """Returns what a cache file holds, or None if it is missing or damaged."""
     with suppress(OSError):
         content = Path(path).read_bytes()
         if hashlib.sha256(content[32:]).digest() == content[:32]:
@@ -120,7 +120,7 @@ def _read(path: str) -> Any:
 
 
 def within_reach(module: types.ModuleType) -> list[Path]:
-    """Imports point one way: only a model reaches the models, and only an agent the agents."""
+    """Returns the folders that a module can import from: its own, and those below the models."""
     file, depth = Path(inspect.getfile(module)), module.__name__.count(".")
     own = file.parents[depth - 3 if file.is_relative_to(_ABM) else depth - 2]
     return [own, *_below_the_models()]

@@ -2,9 +2,9 @@
 
 A decider is a function `(seen, rng, block)` and its block. Compiled, the block is the address of
 some memory that says which strategy to call and holds its parameters, so a new number for a
-parameter compiles nothing. A bool has only two values, and is compiled in. The general engine jumps
+parameter compiles nothing. A bool has only two values, and is compiled in. The general loop jumps
 to the machine code that the block names, and so serves every strategy of its game. A tailored
-engine has its strategies inlined.
+loop has its strategies inlined.
 
 The block of a player who remembers names two more methods, and holds its memory.
 """
@@ -46,7 +46,7 @@ def address_of(dispatcher: Any) -> int:
 
 
 def type_code(value: object) -> str | None:
-    """A parameter's part of a block's layout, or None if a block cannot hold it.
+    """Returns the code for a parameter's type in a block, or None if a block cannot hold it.
 
     It is yes or no for a bool, and else begins with i or f for its numbers. A tuple's goes on with
     its length, or with t if it is long, and an array's with a.
@@ -68,8 +68,7 @@ def type_code(value: object) -> str | None:
 
 
 def words_of(values: Sequence[Any]) -> Ints:
-    """The parameters as a block holds them: a word for each number. A sequence begins with its
-    length."""
+    """Packs parameters for a block, a word for each number. A sequence begins with its length."""
     words = [np.empty(0, np.int64)]
     for value in values:
         numbers = np.array(value, np.float64 if (type_code(value) or "")[0] == "f" else np.int64)
@@ -78,7 +77,7 @@ def words_of(values: Sequence[Any]) -> Ints:
 
 
 def one_of(functions: Sequence[Any]) -> Any:
-    """The function for a decider whose block names one of these, or, without any, anything."""
+    """Returns a function that calls the one of these which a block names, or any by address."""
     if len(functions) <= 1:
         return functions[0] if functions else _by_address
     place, last, others = len(functions) - 1, functions[-1], one_of(functions[:-1])
@@ -104,13 +103,13 @@ def tell(block: int, method: int, news: Any) -> None:
 
 
 def signature_for(seen: Any) -> Any:
-    """Of every decider that looks at this NamedTuple."""
+    """Returns numba's signature of every decider that is shown this NamedTuple."""
     return numba.int64(_numba_type(seen), STREAM_TYPE, numba.int64)
 
 
 @cache
 def _numba_type(seen: Any) -> Any:
-    """From the annotations. The NamedTuple's properties compile too, and cost nothing unused."""
+    """Returns numba's type for an annotated NamedTuple, and lets its properties compile too."""
 
     def of(annotation: Any) -> Any:
         if annotation in (tuple[int, ...], tuple[int, ...] | None):
@@ -149,6 +148,8 @@ def _call(context: Any, entry: Any, seen: Any, rng: Any, block: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def word_of(context: Any, block: Any, place: Any) -> Any:
+    """In compiled code: the number at this place in a block."""
+
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(builder.gep(_pointer(context, builder, args[0], numba.int64), args[1:]))
 
@@ -203,7 +204,7 @@ def _sequence(context: Any, builder: Any, type_: Any, items: Any, length: Any) -
 
 
 def memory_reader(memory: Any) -> Any:
-    """A function for compiled code: from a block to the memory in it, as `self`."""
+    """Returns a function with which compiled code takes the memory in a block as `self`."""
 
     def typed(context: Any, block: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:

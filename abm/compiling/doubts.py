@@ -8,7 +8,7 @@ import dis
 import operator
 from typing import Any
 
-from numba.core import ir, ir_utils, types
+from numba.core import analysis, compiler, ir, ir_utils, types
 
 _IDENTITY = (operator.is_, operator.is_not)
 
@@ -30,6 +30,7 @@ def refuse_doubtful(code: Any, typemap: Any) -> None:
     """Raises `NeedsPython` at the first doubtful step of a function that numba has given types."""
     if any(step.opname == "PUSH_EXC_INFO" for step in dis.get_instructions(code.func_id.code)):
         raise NeedsPython(f"{place_in_source(code.loc)}: it has a try or a with")
+    _refuse_unset(code.func_id.func)
     definitions = ir_utils.build_definitions(code.blocks)
     for step in (step for block in code.blocks.values() for step in block.body):
         place = place_in_source(step.loc)
@@ -38,6 +39,25 @@ def refuse_doubtful(code: Any, typemap: Any) -> None:
                 check_write(step.attr, typemap[step.value.name], place)
         elif isinstance(step, ir.Assign) and (doubt := _doubt(step, typemap)):
             raise NeedsPython(f"{place}: {doubt}")
+
+
+def _refuse_unset(function: Any) -> None:
+    """Raises if a variable may be read before it is set, which compiled code would not notice."""
+    # The function is read anew, because numba has by now dropped branches on such a variable.
+    blocks = compiler.run_frontend(function, inline_closures=True).blocks
+    uses = analysis.compute_use_defs(blocks)
+    needed = {label: set(names) for label, names in uses.usemap.items()}
+    for _ in blocks:  # No path to a reading needs to be longer than that.
+        for label, block in blocks.items():
+            for later in block.terminator.get_targets():
+                needed[label] |= needed[later] - uses.defmap[label]
+    for step in (step for block in blocks.values() for step in block.body):
+        for variable in step.list_vars():
+            if variable.name in needed[min(blocks)]:
+                raise NeedsPython(
+                    f"{place_in_source(step.loc)}: {variable.unversioned_name} is not set on every "
+                    "path. Give it a first value"
+                )
 
 
 def _doubt(step: Any, typemap: Any) -> str | None:
@@ -52,9 +72,6 @@ def _doubt(step: Any, typemap: Any) -> str | None:
         return f"numpy computes with {small} in a way of its own. Use int64 or float64"
     if isinstance(result, types.Set):
         return "a compiled set has another order than Python's. Use a tuple"
-    if operation == "null" and not step.target.is_temp:
-        name = step.target.unversioned_name
-        return f"{name} may be read before it is set. Give it a first value"
     if function in _IDENTITY and not any(isinstance(each, types.NoneType) for each in given):
         return "compiled, `is` cannot tell two equal things apart. Write =="
     # numba does not tell numpy's bools from Python's, and two of numpy's add up to True.

@@ -13,7 +13,7 @@ _UNIFORM, _NORMAL, _BETA = range(3)
 
 
 def draw_each(distribution: Distribution, seeds: Ints, part: int, places: Ints) -> Floats | Ints:
-    """One for each seed and place, from that `part` of the seed."""
+    """Draws one number for each seed and place, from that `part` of the seed."""
     family, numbers = distribution.family, distribution.numbers
     forms = {"uniform": _UNIFORM, "normal": _NORMAL, "beta": _BETA}
     one, other = map(float, numbers) if family in forms else (0.0, 1.0)
@@ -50,7 +50,7 @@ def _fill(
 
 @inlined
 def _normal(rng: Stream) -> float:
-    """Box and Muller's method."""
+    """Draws a standard normal number by Box and Muller's method."""
     return math.sqrt(-2 * math.log(1 - rng.random())) * math.cos(2 * math.pi * rng.random())
 
 

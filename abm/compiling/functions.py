@@ -128,7 +128,7 @@ def _make_jitable(function: Any) -> None:
 
 
 def by_position(function: Any) -> Any:
-    """Parameters are passed by position, so keyword-only ones become ordinary in the copy."""
+    """Returns a copy of a function whose keyword-only parameters can be passed by position."""
     code, keywords = function.__code__, function.__kwdefaults__ or {}
     count = code.co_argcount + code.co_kwonlyargcount
     code = code.replace(co_argcount=count, co_kwonlyargcount=0)

@@ -1,7 +1,7 @@
 """Compiles a function that is only ever inlined, and so needs no machine code of its own.
 
 numba would optimise it and make its machine code, and do that again in each caller. The rules call
-each other many levels deep, so that took a quarter of the time to compile an engine.
+each other many levels deep, so that took a quarter of the time to compile a match loop.
 """
 
 from typing import Any
@@ -23,7 +23,7 @@ class _Unfinished(JITCodeLibrary):  # type: ignore[misc]
 
 
 class OnlyInlined(Compiler):  # type: ignore[misc]
-    """A `pipeline_class` for numba."""
+    """As numba's `pipeline_class`, this compiles a function no further than callers need."""
 
     def compile_extra(self, function: Any) -> Any:
         state = self.state

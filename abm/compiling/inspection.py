@@ -102,7 +102,7 @@ def is_built_in(target: object) -> bool:
 
 
 def is_plain_function(value: object) -> bool:
-    """A function that numba has yet to be told of."""
+    """Whether it is a function from no library that has not been handed to numba."""
     return (
         isinstance(value, types.FunctionType)
         and is_own_code(value)
@@ -111,7 +111,7 @@ def is_plain_function(value: object) -> bool:
 
 
 def refuse_unseeded_randomness(target: Any) -> None:
-    """numba compiles `random.random()` without a word, and the seed then no longer decides."""
+    """Raises if the code uses a generator that ignores the seed, such as `random.random()`."""
     for value, name, place, is_called_bare in references(target):
         source = getattr(value, "__self__", value)
         is_numpys = getattr(value, "__module__", None) == "numpy.random" and name.islower()
@@ -129,7 +129,7 @@ def refuse_unseeded_randomness(target: Any) -> None:
 
 
 def place_of(function: Any) -> str:
-    """Of a class, the place of its first method."""
+    """Returns the file and the line of a function, or of a class's first method."""
     if isinstance(function, type):
         methods = [each for each in members_of(function).values() if is_plain_function(each)]
         function = next(iter(methods), function)
@@ -177,7 +177,7 @@ def _is_users(frame: types.FrameType) -> bool:
 
 
 def _is_library(package: str, file: str) -> bool:
-    """By the file too, because a user's module may share the name of a standard one."""
+    """Whether a module is a library's. A user's file may share the name of a standard one."""
     folders = [sysconfig.get_path(name) for name in ("stdlib", "purelib")]
     installed = file.startswith("<") or any(map(Path(file).is_relative_to, folders))
     return package in _LIBRARIES and (installed or package not in sys.stdlib_module_names)
@@ -251,7 +251,7 @@ def _name_paths(code: types.CodeType) -> list[tuple[str | None, list[str], int |
 
 
 def _instructions(code: types.CodeType) -> Iterator[tuple[str, Any, int | None]]:
-    """Python 3.13 fuses some pairs, such as STORE_FAST_LOAD_FAST. Here they are two again."""
+    """Yields each instruction, with those that Python 3.13 fuses in pairs split up again."""
     for step in dis.get_instructions(code):
         line = step.positions.lineno if step.positions else None
         if len(fused := re.findall("(?:LOAD|STORE)_FAST", step.opname)) == 2:

@@ -21,14 +21,14 @@ _METHODS: set[str] = set()
 
 
 def inlined(function: F) -> F:
-    """Plain Python when Python calls it, inlined when compiled code does. It may not allocate."""
+    """Lets compiled code inline a function, which may not allocate. Python can still call it."""
     register_jitable(**_NESTED)(function)
     function.__dict__["is_jitable"] = True
     return function
 
 
 def compiled(function: F) -> F:
-    """Always compiled, so that both modes get the same bits from wrapping arithmetic."""
+    """Compiles a function even for Python's calls, so that all get the same wrapping arithmetic."""
     return cast(F, cached(function, function.__name__, [function], **INLINE))
 
 
@@ -39,7 +39,7 @@ def compiled_apart(function: F) -> F:
 
 
 def compiled_method(method: F) -> F:
-    """A method of a NamedTuple that compiled code may call. Those of one name take the same."""
+    """Lets compiled code call a NamedTuple's method. All of one name need the same parameters."""
     if method.__name__ not in _METHODS:
         _METHODS.add(name := method.__name__)
 

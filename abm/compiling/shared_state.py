@@ -15,6 +15,8 @@ _DEBUGGING = {"breakpoint", "set_trace", "input"}
 
 
 class Shared(NamedTuple):
+    """A value that all the players of a kind can reach, such as a global."""
+
     name: str
     look: Callable[[], object]  # at its present value
 
@@ -37,7 +39,7 @@ class Survey(NamedTuple):
 
 
 def survey_of(target: Any, given: Mapping[str, object]) -> Survey:
-    """`given` are the objects that it gets as parameters."""
+    """Reads the code of a function or a class, which gets the parameters `given`."""
     functions = [each for each in functions_of(target) if not is_built_in(each)]
     uses = [use for function in functions for use in _uses(function.__code__)]
     read = frozenset(use.name for use in uses if not use.only_writes)

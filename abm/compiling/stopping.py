@@ -31,7 +31,7 @@ class Unsure(Exception):
 
 
 def stoppably(call: Callable[[], T], checkpoint: Callable[[], object]) -> T:
-    """The result of a compiled call. Ctrl-C, or whatever `checkpoint` raises, ends it at once."""
+    """Makes a compiled call, which Ctrl-C, or whatever `checkpoint` raises, ends at once."""
     results: list[T] = []
     errors: list[BaseException] = []
     ended = threading.Event()
@@ -63,7 +63,7 @@ def stoppably(call: Callable[[], T], checkpoint: Callable[[], object]) -> T:
     return results[0]
 
 
-def emit_look_up(context: Any, builder: Any) -> None:
+def emit_stop_check(context: Any, builder: Any) -> None:
     module = builder.module
     word = module.globals.get(_SYMBOL) or ir.GlobalVariable(module, ir.IntType(32), _SYMBOL)
     is_set = builder.icmp_unsigned(
@@ -74,11 +74,11 @@ def emit_look_up(context: Any, builder: Any) -> None:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def look_up(context: Any) -> Any:
-    """In compiled code: raises `Stopped` if the word is set."""
+def stop_if_asked(context: Any) -> Any:
+    """In compiled code: raises `Stopped` if some thread has asked all such code to stop."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        emit_look_up(context, builder)
+        emit_stop_check(context, builder)
         return context.get_dummy_value()
 
     return numba.void(), build

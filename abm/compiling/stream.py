@@ -60,7 +60,7 @@ for _name in ("random", "uniform", "integers", "randint", "choice"):
 
 
 def as_record(rng: Stream) -> np.record:
-    """A copy for compiled code."""
+    """Returns a copy of the stream in the form that compiled code takes."""
     record: np.record = np.array([(rng.state0, rng.state1)], STREAM)[0]
     return record
 

@@ -19,7 +19,7 @@ from pokerlab.abm.rules.hand import GameSpot
 
 
 class Probe:
-    """A player of the line-up's kind `own`, with typical traits, who has yet to play a hand."""
+    """Asks a new player of the line-up's kind `own`, with typical traits, what it would do."""
 
     def __init__(self, referee: Referee, own: int) -> None:
         self._kind = kind = referee.lineup.kinds[own].example
@@ -40,7 +40,7 @@ class Probe:
         interpreted: Callable[[Decider, Stream], object],
         seed: int,
     ) -> None:
-        """Calls one of two forms of the same questions, with a block or with a decider.
+        """Calls `compiled` with the player's block, or else `interpreted` with its Python code.
 
         Python takes over where compiled code fails. If it fails too, it knows the line.
         """

@@ -41,7 +41,7 @@ TRANSITION = np.dtype(
 
 
 def _compiled_in(lineup: Lineup) -> Hashable:
-    """What makes one tailored loop differ from another."""
+    """Returns all that a loop which is tailored to this line-up would have built in."""
     codes = {
         (kind.function, *(value for value in kind.parameters.values() if type(value) is bool))
         for kind in (lineup.rule, *lineup.kinds)
@@ -51,7 +51,7 @@ def _compiled_in(lineup: Lineup) -> Hashable:
 
 @cache
 def _the_papers() -> Hashable:
-    """Most runs have this line-up, so its loop is tailored from the start."""
+    """Returns the same for the paper's line-up, which most runs have and is always tailored."""
     return _compiled_in(Lineup(MatchSetup(), ["rational", "random"]))
 
 
@@ -101,7 +101,7 @@ class Referee:
 
     @property
     def players_at_once(self) -> int:
-        """How many players' memories it is wise to hold."""
+        """How many players' memories fit into the room that one batch of matches may take."""
         return _BYTES_AT_ONCE // max(self.deciders.bytes_a_player, 1)
 
     def play(self, matches: Records, states: PlayerStates, until: int = MAX_HANDS) -> Records:
@@ -123,7 +123,7 @@ class Referee:
         return transitions[np.argsort(transitions["hand"], kind="stable")]
 
     def play_in_turn(self, matches: Records, states: PlayerStates) -> None:
-        """Plays each to its end before the next begins, for a player who is in seat 0 of all."""
+        """Plays the matches one after another, for a player who is in seat 0 of them all."""
         is_plain = self.is_compiled and not self.lineup.setup.tilt
         if not (is_plain and self._compiled.play_in_turn(matches, states)):
             for place in range(len(matches)):

@@ -1,4 +1,4 @@
-"""Matches between two kinds outside any bracket: what duels and leagues are made of."""
+"""Plays matches between two kinds outside any bracket, as duels and leagues do."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,7 @@ _AT_ONCE = 2**18
 def play_series(
     referee: Referee, pairing: Pairing, numbers: range, until: int = MAX_HANDS
 ) -> Records:
-    """The matches with these numbers, played. Each has two players of its own."""
+    """Plays the matches with these numbers, and returns their records. Each has new players."""
     matches = open_series(referee.lineup, pairing, numbers)
     size = max(referee.players_at_once // 2, 1)
     for start in range(0, len(matches), size):
@@ -36,6 +36,6 @@ def check_series(lineup: Lineup, pairing: Pairing, count: int) -> None:
 
 
 def hands_in_series(lineup: Lineup, pairing: Pairing, number: int) -> Iterator[Hand]:
-    """Of the match with this number."""
+    """Replays the match with this number, and yields its hands."""
     (record,) = open_series(lineup, pairing, range(number, number + 1))
     return replay(lineup, record, PlayerStates(pairing.seed))

@@ -1,4 +1,4 @@
-"""One player who keeps its memory through match after match, against fresh opponents."""
+"""Trains one player, who keeps its memory through many matches against fresh opponents."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -16,7 +16,7 @@ _PLAYER = 0
 
 
 class TrainingRun:
-    """Of a player of the line-up's kind `own`."""
+    """Trains a player of the line-up's kind `own`, and counts its `matches`."""
 
     def __init__(self, referee: Referee, own: int, seed: int) -> None:
         self._referee, self._own, self._seed = referee, own, seed
@@ -37,7 +37,7 @@ class TrainingRun:
         return np.asarray(matches["winner"] == 0)
 
     def trained(self) -> Trained:
-        """The player as it is now, frozen."""
+        """Returns a frozen copy of the player as it is now."""
         kind = self._referee.lineup.kinds[self._own]
         player, start = self._states.of(_PLAYER, kind), kind.start
         return Trained(

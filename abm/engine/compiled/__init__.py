@@ -1,1 +1,1 @@
-"""Plays as machine code: the loops, the deciders that they call, their blocks and the log."""
+"""Plays as machine code: the loops, the strategies that they call, and the way back to Python."""

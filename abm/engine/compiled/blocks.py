@@ -1,4 +1,4 @@
-"""The blocks of one kind: what compiled code is given of its parameters, traits and memory."""
+"""Makes a compiled kind's blocks, which hold its code's address, parameters and memory."""
 
 import inspect
 import math
@@ -20,7 +20,11 @@ from pokerlab.abm.values.arrays import Ints
 
 
 class Blocks:
-    """`shared` serves every player of the kind, unless it `is_personal`."""
+    """Makes the blocks of one compiled kind.
+
+    The block `shared` serves all its players, unless it `is_personal`: then they have traits or a
+    memory, and `of` gives each its own. `place` is the kind's among a tailored loop's strategies.
+    """
 
     def __init__(self, kind: Kind, code: Code, place: int) -> None:
         self.kind, self.code = kind, code
@@ -33,13 +37,13 @@ class Blocks:
         self.shared = np.concatenate([self._head, self._words])
 
     def of(self, players: Ints, states: PlayerStates) -> Ints:
-        """A block in each row. Raises `Misfit` if a memory is no longer as it was compiled."""
+        """Returns a row with a block for each player. Raises `Misfit` if a memory does not fit."""
         if (layout := self.code.memory) is None:
             parts = [self._at_start(states.traits(self.kind, players), len(players))]
         else:
             for player in players.tolist() if self._starts_different else ():
                 states.of(player, self.kind)
-            records, is_known = states.recall(self.kind, layout, players)
+            records, is_known = states.packed_memories(self.kind, layout, players)
             words, new = records.view(np.int64).reshape(len(players), -1), players[~is_known]
             if len(new):
                 words[~is_known] = self._at_start(states.traits(self.kind, new), len(new))
@@ -47,10 +51,10 @@ class Blocks:
         return np.hstack([np.broadcast_to(self._head, (len(players), len(self._head))), *parts])
 
     def keep(self, players: Ints, blocks: Ints, states: PlayerStates) -> None:
-        """Gives back to `states` what these blocks have come to remember."""
+        """Stores in `states` the memories that these players' blocks now hold."""
         if self.code.memory and len(players) and not self.kind.is_frozen:
             records = blocks[:, len(self._head) :].copy().view(self.code.memory.dtype)[:, 0]
-            states.memorise(self.kind, self.code.memory, players, records)
+            states.store_packed(self.kind, self.code.memory, players, records)
 
     def _at_start(self, traits: Traits, count: int) -> Ints:
         if self._places is not None:
@@ -85,7 +89,7 @@ class Blocks:
 
     @cached_property
     def _places(self) -> dict[str, Ints] | None:
-        """The words that are copies of each trait, if the traits change nothing else."""
+        """The places in a block that hold each trait, or None if a trait changes others too."""
         kind, found = self.kind, dict[str, Ints]()
         if kind.traits and not _only_copies(kind):
             return None
@@ -103,7 +107,7 @@ class Blocks:
 
 
 class _UnreadableTrait:
-    """Stands for a trait. It can be stored and passed on, and nothing else."""
+    """Takes a trait's place, and raises if code does more with it than store it or pass it on."""
 
     def _refuse(self, *others: object) -> NoReturn:
         raise TypeError("the trait is looked at")
@@ -112,7 +116,7 @@ class _UnreadableTrait:
 
 
 def _only_copies(kind: Kind) -> bool:
-    """Whether what Python does before play never looks at the traits."""
+    """Whether `__init__`, or an agent's preparation, does no more than store the traits."""
     sealed: Mapping[str, Any] = {name: _UnreadableTrait() for name in kind.traits}
     if kind.remembers:
         return not isinstance(prototype_of(kind.having(sealed)), NotCompiled)

@@ -1,4 +1,4 @@
-"""Compiles the deciders that a match asks: strategies and tilt rules."""
+"""Compiles strategies and tilt rules, which are called deciders because a match asks them."""
 
 import reprlib
 from collections.abc import Callable, Hashable
@@ -16,7 +16,7 @@ from pokerlab.abm.compiling.functions import (
 from pokerlab.abm.compiling.inspection import is_built_in, members_of, place_of
 from pokerlab.abm.compiling.jit import inlined
 from pokerlab.abm.compiling.memory import Layout, Widen, memory_type
-from pokerlab.abm.compiling.stopping import look_up
+from pokerlab.abm.compiling.stopping import stop_if_asked
 from pokerlab.abm.compiling.stream import Stream
 from pokerlab.abm.engine.entrants.player_objects import prototype_of, state_of
 from pokerlab.abm.engine.user_code.answers import legality
@@ -28,17 +28,17 @@ from pokerlab.abm.rules.moods import Standing
 
 
 class Code(NamedTuple):
-    """A strategy or a tilt rule, compiled for these bools and any numbers of the same types."""
+    """The machine code of a strategy or a tilt rule. It serves any numbers as its parameters."""
 
     name: str
     function: Agent  # as its author wrote it
     decide: Callable[[GameSpot, Stream, int], int]  # calls `function`, and checks the answer
-    dispatchers: tuple[Any, ...]  # for `calls.DECIDE`, and then for what a memory is told
+    dispatchers: tuple[Any, ...]  # numba's, for `decide` and any `after_hand` and `after_match`
     memory: Layout | None = None
 
 
 def compile_decider(kind: Kind) -> Code | NotCompiled:
-    """Of a strategy, a tilt rule or a class, for any of its players."""
+    """Compiles a kind's function or class for all its players, or says why that cannot be done."""
     if reason := getattr(kind.function, "why_interpreted", None):
         return NotCompiled(reason)
     example = kind.example
@@ -126,7 +126,7 @@ def _decider(agent: Agent, name: str, strategy: Any, game: type[Game] | None) ->
     @inlined
     def decide(seen: GameSpot, rng: Stream, block: int) -> Any:
         if may_be_slow:
-            look_up()
+            stop_if_asked()
         answer = calls.only_whole(strategy(seen, rng, block))
         if not is_legal(seen, answer):
             raise ValueError("illegal action")

@@ -1,4 +1,4 @@
-"""The log of a compiled match: nothing at all, or each hand for the players who remember."""
+"""Writes down each hand of a compiled match, if a player or a tilt rule has to be told of it."""
 
 import math
 from collections.abc import Callable
@@ -39,7 +39,7 @@ def new_log_buffer(actions: int = 0) -> Ints:
 
 
 class NoLog(NamedTuple):
-    """Its methods compile to nothing."""
+    """Takes the log's place when nobody needs one. Its methods compile to nothing."""
 
     nothing: int
 

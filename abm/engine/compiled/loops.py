@@ -71,7 +71,7 @@ class MatchLoop:
 
     @property
     def is_at_hand(self) -> bool:
-        """Whether it can be had without compiling."""
+        """Whether its machine code is already in this process or on disk."""
         if self._compiled is None:
             return is_on_disk(self._loop, self._name, self.sources)
         return not isinstance(self._compiled, NotCompiled)
@@ -92,14 +92,14 @@ def loop_for(
 ) -> MatchLoop:
     """Returns the general loop, or one tailored to `inline`: a tilt rule and then strategies.
 
-    It `keeps_log` of each hand for players who remember.
+    With `keeps_log`, it tells players of each hand and match that is over.
     """
     rules, frozen = constant_rules(terms) if inline else None, frozen_values(game.play_hand)
     return _shared_loop(frozen, game, numba.typeof(terms), keeps_log, tuple(inline), rules)
 
 
 def constant_rules(terms: Terms) -> Hashable:
-    """The game's rules if they can be compiled in, which plain numbers can. Otherwise None."""
+    """Returns the game's rules if they are plain numbers, which can be compiled in, or None."""
     values = terms.rules if isinstance(terms.rules, tuple) else [terms.rules]
     return terms.rules if all(type(value) in (bool, int, float) for value in values) else None
 

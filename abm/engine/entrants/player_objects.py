@@ -29,7 +29,7 @@ def new_player(
     strategy: Callable[..., int] | None = None,
     stand_in_for: int | None = None,
 ) -> "Player":
-    """A stand-in plays a duel or a replay under a player's id, and stays out of the model."""
+    """Makes a player. With `stand_in_for` it has that id, and stays out of the model's agents."""
     player: Player = cls.__new__(cls)
     own = vars(player)  # Quicker than by attribute, for thousands of players.
     own["game"], own["starting_kind"], own["kind"] = kind.game, kind.label, kind.label
@@ -52,7 +52,7 @@ def new_player(
 
 
 def _own_arguments(kind: Kind) -> dict[str, Any]:
-    """A default such as `seen=[]` is one object, so each player gets a copy."""
+    """Returns the arguments of `__init__`, with a copy of each default such as `seen=[]`."""
     declared = parameters_of(kind.agent)
     return {
         name: deepcopy(value)
@@ -63,7 +63,7 @@ def _own_arguments(kind: Kind) -> dict[str, Any]:
 
 
 def memory_of(player: "Player") -> dict[str, Any]:
-    """The attributes that the player's own class has given it."""
+    """Returns the attributes that the player's own class has given it."""
     base = sys.modules["pokerlab.abm.rules.player"].Player
     apart = ("model", "pos", "unique_id")
     return {k: v for k, v in vars(player).items() if k not in apart and not hasattr(base, k)}
@@ -76,14 +76,14 @@ def replace_memory(player: "Player", memory: Mapping[str, object]) -> None:
 
 
 def state_of(player: "Player") -> dict[str, Any]:
-    """All that its methods can find on `self`: its memory, and its class's numbers."""
+    """Returns what a player's methods can find on `self`: its memory and its class's numbers."""
     members = members_of(type(player)).items()
     numbers = {name: value for name, value in members if isinstance(value, int | float)}
     return {"learning": player.learning} | numbers | memory_of(player)
 
 
 class _NoModel:
-    """Compiled players have no model, so an `__init__` that looks at it must be noticed."""
+    """Takes the model's place, and notes whether `__init__` reads it, as compiled ones may not."""
 
     def __init__(self) -> None:
         self._was_read = False
@@ -94,7 +94,7 @@ class _NoModel:
 
 
 def prototype_of(kind: Kind, seed: int = 0) -> "Player | NotCompiled":
-    """A player whose memory can be copied for all the others."""
+    """Makes a player whose first memory can be copied to all of its kind, or says why it cannot."""
     cls: Any = kind.agent
     model, place = _NoModel(), place_of(vars(cls).get("__init__", cls))
     for special in ("__getattr__", "__getattribute__", "__setattr__", "__slots__"):

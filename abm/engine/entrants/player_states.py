@@ -1,4 +1,4 @@
-"""What each player has of its own: its traits, and its memory.
+"""Stores what each player has of its own: its traits, and its memory.
 
 A memory is a `Player` object, or, while nobody asks for that, a packed record. Where the object
 exists it is the truth: compiled play reads it before, and writes to it afterwards.
@@ -37,7 +37,7 @@ class _Packed(NamedTuple):
     records: Records
 
     def find(self, players: Ints) -> tuple[Bools, Ints]:
-        """Which of them are here, and where."""
+        """Returns which of these players have a record here, and the places of those records."""
         places = np.searchsorted(self.players, players).clip(max=len(self.players) - 1)
         is_here = self.players[places] == players
         return is_here, places[is_here]
@@ -61,7 +61,7 @@ class PlayerStates:
         self._inherited: PlayerStates | None = None
 
     def afresh(self) -> "PlayerStates":
-        """The same players with the same traits, but with only the memory that they began with."""
+        """Returns the same players and traits, with only the memory that they began with."""
         fresh = PlayerStates(self._seeds.tolist(), self._model, self._size)
         fresh._given = {label: dict(given) for label, given in self._given.items()}
         fresh._inherited = self._inherited
@@ -74,12 +74,12 @@ class PlayerStates:
         return inheriting
 
     def players_in(self, matches: Records, chosen: Ints) -> Ints:
-        """The two of each chosen match. `matches` has as many for each tournament."""
+        """Returns each chosen match's two players. All tournaments have equally many matches."""
         tournaments = chosen // max(len(matches) // len(self._seeds), 1)
         return np.asarray(matches["players"][chosen] + (tournaments * self._size)[:, None])
 
     def traits(self, kind: Kind, players: Ints) -> Traits:
-        """Each is drawn from a stream of its own, so it is the same whenever it is asked for."""
+        """Returns these players' traits. Each has a random stream, and so is always the same."""
         tournaments, places = np.divmod(np.asarray(players, np.int64), self._size)
         seeds, found = self._seeds[tournaments], {}
         for name, trait in kind.traits.items():
@@ -99,8 +99,7 @@ class PlayerStates:
         return found
 
     def give(self, player: int, kind: Kind, traits: Mapping[str, float]) -> None:
-        """These take the place of what was drawn. They are a class's arguments, so its memory
-        begins again."""
+        """Replaces a player's drawn traits. A class is made anew with them, and so forgets."""
         self._given.setdefault(kind.label, {})[player] = dict(traits)
         self._drop_packed(player, kind.label)
         if made := self._players.get(kind.label, {}).get(player):
@@ -113,14 +112,14 @@ class PlayerStates:
                 self.traits(kind, players)
 
     def kind_of(self, player: int, kind: Kind) -> Kind:
-        """With this player's traits."""
+        """Returns the kind with this player's traits as its parameters."""
         if not kind.traits:
             return kind
         traits = self.traits(kind, np.array([player]))
         return kind.having({name: values.item() for name, values in traits.items()})
 
     def trait_columns(self, lineup: Lineup, players: Ints, own_kinds: Ints) -> dict[str, Floats]:
-        """Of these players, whose own kinds these are. NaN for one without that trait."""
+        """Returns a column for each trait of these players, with NaN for those who lack it."""
         columns: dict[str, Floats] = {}
         for own in range(len(lineup.kinds)):
             for kind in lineup.traits_of(own):
@@ -130,7 +129,7 @@ class PlayerStates:
         return columns
 
     def of(self, player: int, kind: Kind, in_model: bool = False) -> "Player":
-        """Made when first asked for. Unless `in_model`, it is a stand-in."""
+        """Returns a player's object, which is made on first use. Only `in_model` adds it there."""
         made = self._players.setdefault(kind.label, {})
         if player not in made:
             made[player] = self._make(player, kind, in_model)
@@ -144,14 +143,14 @@ class PlayerStates:
         return made[player]
 
     def forget(self, player: int) -> None:
-        """Its memories go, and it is made anew if it is asked for again."""
+        """Drops a player's memories. It is made anew if it is asked for again."""
         for made in self._players.values():
             made.pop(player, None)
         for label in list(self._packed):
             self._drop_packed(player, label)
 
-    def recall(self, kind: Kind, layout: Layout, players: Ints) -> tuple[Records, Bools]:
-        """A record for each, and whether it has a memory yet. Raises `Misfit`."""
+    def packed_memories(self, kind: Kind, layout: Layout, players: Ints) -> tuple[Records, Bools]:
+        """Returns each player's memory as a record, and whether it has one. Raises `Misfit`."""
         for player in players.tolist() if self._inherited else ():
             self.of(player, kind)
         records, is_known = np.zeros(len(players), layout.dtype), np.zeros(len(players), bool)
@@ -163,7 +162,8 @@ class PlayerStates:
             records[is_made] = layout.pack(objects)
         return records, is_known | is_made
 
-    def memorise(self, kind: Kind, layout: Layout, players: Ints, records: Records) -> None:
+    def store_packed(self, kind: Kind, layout: Layout, players: Ints, records: Records) -> None:
+        """Stores the memories that compiled play has left in these records."""
         is_made, objects = self._objects(kind, players)
         layout.unpack(records[is_made], objects)
         players, records = players[~is_made], records[~is_made]
@@ -180,7 +180,7 @@ class PlayerStates:
 
     @property
     def model(self) -> "mesa.Model":
-        """A duel has no tournament, so its players get an empty model."""
+        """The players' model. Those of a duel get an empty one."""
         if self._model is None:
             import mesa
 

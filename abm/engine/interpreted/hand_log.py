@@ -7,7 +7,7 @@ from pokerlab.abm.rules.table import Table
 
 
 class HandLog:
-    """A table's `Log`. Whoever asks the players adds their `moves`."""
+    """Serves as a table's `Log`. Whoever asks the players adds their `moves`."""
 
     def __init__(self, keeps_chance: bool = False) -> None:
         self._keeps_chance = keeps_chance
@@ -41,7 +41,7 @@ class HandLog:
         self.new_hand()
 
     def hand(self, table: Table, button: int, chips: int, won: int, kinds: tuple[str, str]) -> Hand:
-        """Seat 0 began it with `chips`, and gained `won`."""
+        """Returns the hand that is over, which seat 0 began with `chips`, and in which it `won`."""
         return Hand(
             number=table.hand,
             level=table.level,

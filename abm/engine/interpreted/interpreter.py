@@ -1,4 +1,4 @@
-"""Plays a match as plain Python: for code that is not compiled, replays and errors."""
+"""Plays a whole match as plain Python: for replays, and for a game that is not compiled."""
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
@@ -39,7 +39,7 @@ def replay(
 
 
 def reopened(lineup: Lineup, record: np.void) -> Records:
-    """An array of one record: this match before its first hand."""
+    """Returns an array of one record, which has this match before its first hand."""
     records = np.array([record], MATCH)
     open_match(records[0], int(record["seed"]), lineup.terms.stack)
     return records
@@ -79,7 +79,7 @@ def interpret(
 
 
 class Interpreter(HandLog):
-    """One match, on a copy of its record in Python's own numbers. It is the table's log too."""
+    """Plays one match on a copy of its record, and writes down its hands as the table's log."""
 
     def __init__(
         self,
@@ -90,7 +90,7 @@ class Interpreter(HandLog):
         watch: Watch | None = None,
         players: Sequence[int] = (),
     ) -> None:
-        """`players` are their numbers in `states`, if those are not the record's."""
+        """`players` gives the two players' numbers in `states`, if the record has others."""
         super().__init__(lineup.terms.keeps_chance)
         self._lineup, self._hands, self.watch = lineup, hands, watch or Watch()
         self._game_name = f"The game {lineup.game.name()}"
@@ -154,14 +154,17 @@ class Interpreter(HandLog):
 
     def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
         if self._players or self._hands is not None:
-            hand = self.hand(table, button, chips, won, self.labels)._replace(
-                players=tuple([player + 1 for player in self.match.players]),
-                moods=tuple([self._lineup.moods[mood] for mood in self.match.moods]),
-            )
+            hand = self._whole_hand(table, button, chips, won)
             if self._hands is not None:
                 self._hands.append(hand)
             self._tell("after_hand", hand.seen_from)
         self.new_hand()
+
+    def _whole_hand(self, table: Table, button: int, chips: int, won: int) -> Hand:
+        return self.hand(table, button, chips, won, self.labels)._replace(
+            players=tuple([player + 1 for player in self.match.players]),
+            moods=tuple([self._lineup.moods[mood] for mood in self.match.moods]),
+        )
 
     def _play_hands(self, until: int) -> None:
         match, play_hand, terms = self.match, self._lineup.game.play_hand, self._lineup.terms

@@ -1,21 +1,17 @@
 """A match in which one seat is played from outside, a decision at a time, in any game.
 
-`play_hand` asks for actions and cannot wait for one. So when the outside player is asked, the hand
-is dropped, and it is played again from its deal once the action is known. The answers that were
-already given are repeated from a script, and so the opponent is asked only once for each.
+When that seat is asked, the hand is dropped. It is played again once the action is known.
 """
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from pokerlab.abm.compiling.stream import Stream, new_seed
 from pokerlab.abm.engine.entrants.lineup import Lineup
 from pokerlab.abm.engine.entrants.pairing import Pairing, open_series
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.entrants.setup import MatchSetup
-from pokerlab.abm.engine.interpreted.interpreter import Interpreter
+from pokerlab.abm.engine.interpreted.scripted import DropHand, ScriptedInterpreter
 from pokerlab.abm.engine.user_code.answers import legality
 from pokerlab.abm.engine.user_code.sharing import UsersCode
 from pokerlab.abm.engine.user_code.watchdog import watched
@@ -79,33 +75,33 @@ class OutsideMatch:
         (record,) = open_series(self.lineup, pairing, range(number, number + 1))
         self.hands: list[Hand] = []  # those that are over, with both players' cards
         kept = self.hands if self._keeps_hands else None
-        self._player = _Pausing(self.lineup, record, PlayerStates(self.seed), kept)
+        self._interpreter = _Pausing(self.lineup, record, PlayerStates(self.seed), kept)
         self._play_on()
 
     @property
     def spot(self) -> GameSpot | None:
         """What you see, or None once the match is over."""
-        return self._player.waiting
+        return self._interpreter.waiting
 
     @property
     def rng(self) -> Stream:
         """The match's stream. A strategy that draws from it gets the numbers of the duel."""
-        return self._player.match.rng
+        return self._interpreter.match.rng
 
     @property
     def chips(self) -> int:
-        """Yours, after the last hand that is over."""
-        return self._player.match.chips
+        """Your chips after the last hand that is over."""
+        return self._interpreter.match.chips
 
     @property
     def won(self) -> bool | None:
-        """None until the match is over."""
-        winner = self._player.match.winner
+        """Whether you won the match, or None until it is over."""
+        winner = self._interpreter.match.winner
         return None if winner == NOBODY else winner == OUTSIDE
 
     @property
     def so_far(self) -> SoFar | None:
-        return None if self.spot is None else self._player.so_far()
+        return None if self.spot is None else self._interpreter.so_far()
 
     def act(self, action: int) -> None:
         """Plays on to your next decision. An illegal action raises, and changes nothing."""
@@ -116,39 +112,25 @@ class OutsideMatch:
         if not (is_integer(action) and self._is_legal(spot, int(action))):
             legal = self.game.describe_legal(spot)
             raise InputError(f"{action!r} is not a legal action here. Legal: {legal}.")
-        self._player.answer(Move(OUTSIDE, spot, int(action)))
+        self._interpreter.add_to_script(Move(OUTSIDE, spot, int(action)))
         self._play_on()
 
     def _play_on(self) -> None:
         if not self._is_watched:
-            return self._player.play_on()
-        with watched() as self._player.watch:
-            return self._player.play_on()
+            return self._interpreter.play_on()
+        with watched() as self._interpreter.watch:
+            return self._interpreter.play_on()
 
 
-class _Asked(BaseException):
-    """Like KeyboardInterrupt, it passes through a game's `except Exception`."""
+class _Pausing(ScriptedInterpreter):
+    """Stops where the outside player has to act, and keeps that spot in `waiting`."""
 
-
-class _Pausing(Interpreter):
-    """Stops where the outside player has to act."""
-
-    def __init__(
-        self, lineup: Lineup, record: np.void, states: PlayerStates, hands: list[Hand] | None
-    ) -> None:
-        super().__init__(lineup, record, states, hands)
-        self.waiting: GameSpot | None = None
-        self._script: list[tuple[Move, int, int]] = []  # each with the stream's state after it
-        self._at_the_deal = self.match.rng.state0, self.match.rng.state1
-
-    def answer(self, move: Move) -> None:
-        self._script.append((move, self.match.rng.state0, self.match.rng.state1))
+    waiting: GameSpot | None = None
 
     def play_on(self) -> None:
-        match, rng = self.match, self.match.rng
-        self.waiting, (rng.state0, rng.state1) = None, self._at_the_deal
-        self.new_hand()
-        while match.winner == NOBODY and self.waiting is None:
+        self.waiting = None
+        self.rewind()
+        while self.match.winner == NOBODY and self.waiting is None:
             self.play(MAX_HANDS)
 
     def so_far(self) -> SoFar:
@@ -158,24 +140,8 @@ class _Pausing(Interpreter):
         level, actions = level_of(self._lineup.terms, match.hands), tuple(map(game.told, public))
         return SoFar(match.hands + 1, button, self.cards[button], self.board, level, actions)
 
-    def _play_hands(self, until: int) -> None:
-        """One at a time, so that the record stands at the deal of the hand that is dropped."""
-        match = self.match
-        try:
-            while match.winner == NOBODY and match.hands < until:
-                super()._play_hands(match.hands + 1)
-                self._script, self._at_the_deal = [], (match.rng.state0, match.rng.state1)
-        except _Asked:
-            pass
-
-    def _act(self, spot: GameSpot, rng: Stream, seat: int) -> int:
-        if len(self.moves) < len(self._script):
-            move, rng.state0, rng.state1 = self._script[len(self.moves)]
-            self.moves.append(move)
-            return move.action
+    def _decide(self, spot: GameSpot, rng: Stream, seat: int) -> int:
         if seat == OUTSIDE:
             self.waiting = spot
-            raise _Asked
-        action = super()._act(spot, rng, seat)
-        self.answer(self.moves[-1])
-        return action
+            raise DropHand
+        return super()._decide(spot, rng, seat)

@@ -1,23 +1,20 @@
 """Plays a match as Python, and at each decision of the first player also tries other actions."""
 
 from collections.abc import Callable, Iterable, Iterator
-from copy import deepcopy
+from copy import copy, deepcopy
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from pokerlab.abm.compiling.stream import Stream, copy_state
+from pokerlab.abm.compiling.stream import Stream
 from pokerlab.abm.engine.entrants.lineup import Lineup
 from pokerlab.abm.engine.entrants.pairing import Pairing, open_series
 from pokerlab.abm.engine.entrants.player_objects import memory_of
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
-from pokerlab.abm.engine.interpreted.hand_log import HandLog
-from pokerlab.abm.engine.interpreted.interpreter import Interpreter
+from pokerlab.abm.engine.interpreted.scripted import DropHand, ScriptedInterpreter
 from pokerlab.abm.rules.hand import GameSpot, Hand, Move
-from pokerlab.abm.rules.match import button_of, level_of
-from pokerlab.abm.rules.moods import Standing
 from pokerlab.abm.rules.record import NOBODY
-from pokerlab.abm.rules.table import Seat, Table
+from pokerlab.abm.rules.table import Table
 
 if TYPE_CHECKING:
     from pokerlab.abm.rules.player import Player
@@ -27,6 +24,8 @@ Others = Callable[[GameSpot, int], Iterable[int]]
 
 
 class Reviewed(NamedTuple):
+    """A hand as it was played, and as it would have gone after each other action."""
+
     hand: Hand
     # By the place of seat 0's move in the hand, and by action: the hand if it had been taken.
     instead: dict[int, dict[int, Hand]]
@@ -35,7 +34,7 @@ class Reviewed(NamedTuple):
 def review_match(
     lineup: Lineup, pairing: Pairing, number: int, others: Others, until: int
 ) -> Iterator[Reviewed]:
-    """The first `until` hands of the match with this number, just as its duel plays them."""
+    """Yields the first `until` hands of the match with this number, as its duel plays them."""
     (record,) = open_series(lineup, pairing, range(number, number + 1))
     reviewer = _Reviewer(lineup, record, PlayerStates(pairing.seed), others)
     while reviewer.match.winner == NOBODY and reviewer.match.hands < until:
@@ -45,76 +44,54 @@ def review_match(
         reviewer.instead.clear()
 
 
-class _Reviewer(Interpreter):
+class _Reviewer(ScriptedInterpreter):
     def __init__(
         self, lineup: Lineup, record: np.void, states: PlayerStates, others: Others
     ) -> None:
         self.played: list[Hand] = []
         self.instead: list[dict[int, dict[int, Hand]]] = []
         super().__init__(lineup, record, states, self.played)
-        self._others, self._chips, self._number = others, self.match.chips, 1
-        self._tried: dict[int, dict[int, Hand]] = {}
-        self._streams = [_copied(self.match.rng)]  # at the deal, and after each move
+        self._others, self._tried = others, dict[int, dict[int, Hand]]()
 
     def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
         super().hand_ended(table, button, chips, won)
         self.instead.append(self._tried)
-        self._chips, self._number, self._tried = chips + won, table.hand + 1, {}
-        self._streams = [_copied(self.match.rng)]
+        self._tried = {}
 
-    def _judge(self, standing: Standing, rng: Stream, seat: int) -> int:
-        answer = super()._judge(standing, rng, seat)
-        self._streams = [_copied(rng)]
-        return answer
-
-    def _act(self, spot: GameSpot, rng: Stream, seat: int) -> int:
-        action = super()._act(spot, rng, seat)
-        self._streams.append(_copied(rng))
+    def _decide(self, spot: GameSpot, rng: Stream, seat: int) -> int:
+        action = super()._decide(spot, rng, seat)
         if seat == 0:
-            tried = {other: self._play_with(other) for other in self._others(spot, action)}
+            tried = {other: _Branch(self, other).outcome for other in self._others(spot, action)}
             self._tried[len(self.moves) - 1] = tried
         return action
 
-    def _play_with(self, action: int) -> Hand:
-        """This hand from its deal, with this action for the last move, apart from the match."""
-        match, terms, log = self.match, self._lineup.terms, HandLog()
-        script = [*(move.action for move in self.moves[:-1]), action]
-        moves, doubles = log.moves, dict[int, "Player"]()
 
-        def act(spot: GameSpot, rng: Stream, seat: int) -> int:
-            if len(moves) < len(script):
-                answer = script[len(moves)]
-                copy_state(self._streams[len(moves) + 1], rng)
-            else:
-                kind = self._kinds[seat, match.kinds[seat]]
-                if kind.remembers and seat not in doubles:
-                    doubles[seat] = _double(self._players[seat, match.kinds[seat]])
-                strategy = doubles[seat].act if kind.remembers else kind.strategy
-                answer = self._ask(kind, strategy, spot, rng)
-            moves.append(Move(seat, spot, answer))
-            return answer
+class _Branch(ScriptedInterpreter):
+    """Plays the present hand of `original` with another last action, and changes nothing there."""
 
-        level = level_of(terms, self._number - 1)
-        button = button_of(match.first_button, self._number - 1)
-        stacks = self._chips, 2 * terms.stack - self._chips
-        first, second = (
-            Seat(stacks[seat], (act, seat), match.players[seat] + 1, match.moods[seat])
-            for seat in (button, 1 - button)
-        )
-        table = Table(level, self._number, terms.stack, terms.rules, log)
-        gain = self._lineup.game.play_hand(first, second, table, _copied(self._streams[0]))
-        return log.hand(table, button, self._chips, -gain if button else gain, self.labels)
+    def __init__(self, original: ScriptedInterpreter, action: int) -> None:
+        vars(self).update(vars(original))
+        *earlier, (last, state0, state1) = original.script
+        self.script = [*earlier, (Move(last.seat, last.spot, action), state0, state1)]
+        self.match, self._keeps_chance = copy(original.match), False
+        self.match.rng = Stream.__new__(Stream)
+        self._originals, self._players = original._players, {}
+        self.rewind()
+        self._play_hands(self.match.hands + 1)
+
+    def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
+        self.outcome = self._whole_hand(table, button, chips, won)
+        raise DropHand
+
+    def _decide(self, spot: GameSpot, rng: Stream, seat: int) -> int:
+        place = seat, self.match.kinds[seat]
+        if place in self._originals and place not in self._players:
+            self._players[place] = _with_copied_memory(self._originals[place])
+        return super()._decide(spot, rng, seat)
 
 
-def _copied(rng: Stream) -> Stream:
-    """`copy` takes ten times as long."""
-    other = Stream.__new__(Stream)
-    copy_state(rng, other)
-    return other
-
-
-def _double(player: "Player") -> "Player":
-    """It has a copy of the memory, and so can change nothing that the player knows."""
+def _with_copied_memory(player: "Player") -> "Player":
+    """Returns a copy of the player, who can change nothing that the player knows."""
     double, own = object.__new__(type(player)), vars(player)
     names = [*memory_of(player), *own.keys() & {"_random", "_rng", "strategy"}]
     apart = {id(player): double, id(player.model): player.model}

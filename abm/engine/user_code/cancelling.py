@@ -1,4 +1,4 @@
-"""Stops play from another thread. Play looks up often, to see whether it should."""
+"""Lets one thread cancel play in another, which often calls `checkpoint` to find out."""
 
 import threading
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ _SIGNALS: ContextVar[tuple[threading.Event, ...]] = ContextVar("signals", defaul
 
 
 class Cancelled(BaseException):
-    """Like KeyboardInterrupt, it passes through `except Exception`."""
+    """Play was cancelled. Like KeyboardInterrupt, this passes through `except Exception`."""
 
 
 @contextmanager

@@ -55,7 +55,7 @@ class Watch:
 
 
 class _Overdue(BaseException):
-    """Like KeyboardInterrupt, it passes through a user's `except Exception`."""
+    """A decision took too long. This passes through a user's `except Exception`."""
 
 
 _WATCHES: set[Watch] = set()
