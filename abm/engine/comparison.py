@@ -30,6 +30,10 @@ from pokerlab.abm.values.errors import AgentError, Refusal
 _HANDS, _HANDS_A_MATCH, _MOST_LINEUPS = 4000, 150, 16
 _SECONDS = 0.25  # Slow code gets a smaller sample.
 _SEED = 1
+_ONLY_AS_PYTHON = (
+    "Compiled, a match goes otherwise than in Python, as when a player keeps the rng of act and "
+    "draws from it in after_hand. Use self.rng there"
+)
 _ONE_AT_A_TIME = threading.RLock()  # A sample hides what is printed, in all threads.
 _SAMPLED: dict[Hashable, Reasons] = {}  # so that a thousand models of one set-up need one sample
 
@@ -70,6 +74,7 @@ def _sample(lineup: Lineup, is_long: bool, share: float) -> Reasons:
     slow, fast = PythonMatches(lineup), CompiledMatches(Deciders(lineup), is_long)
     if slow.users_code.is_interactive or (slow.users_code.keeps_a_log and not fast.serves.all()):
         return {}  # Hands that are not the run's would show.
+    mixed = PythonMatches(lineup, fast.deciders)
     found: Reasons = {}
     hands, seconds = 0, 0.0
     for number, pair in enumerate(itertools.cycle(_pairs(lineup, fast))):
@@ -80,8 +85,9 @@ def _sample(lineup: Lineup, is_long: bool, share: float) -> Reasons:
         with contextlib.redirect_stdout(io.StringIO()):
             try:
                 expected = _played(start, slow.play)
-                if not is_compiled:
+                if not is_compiled and not np.array_equal(expected, _played(start, mixed.play)):
                     _refuse_unless_repeated(lineup, expected, _played(start, slow.play))
+                    return found | {lineup.game.play_hand: _ONLY_AS_PYTHON}
             except AgentError as error:
                 if is_compiled or isinstance(error, Refusal):
                     raise

@@ -203,7 +203,6 @@ def test_a_sweep_on_arrays_is_the_mesa_models_tournament(monkeypatch):
     settings |= {"players": 23, "stack": 400}
     with monkeypatch.context() as patch:
         patch.delattr(Tournament, "step")
-        patch.delattr(Tournament, "_of")
         rows = run(settings | {"tournaments": 12}, seed=1, workers=1).table
     models = [Tournament(**settings, mirror="coin", rng=seed) for seed in rows["seed"]]
     for model in models:

@@ -15,6 +15,7 @@ from pokerlab.abm.engine import (
     Pairing,
     Referee,
     cancelled_by,
+    play_series,
 )
 from pokerlab.abm.engine.entrants.pairing import open_series
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
@@ -97,6 +98,24 @@ def test_python_players_see_and_play_what_they_do_when_python_plays_all(
     assert found[0][1:] == found[1][1:]
     assert any(transitions) == ("tilt" in settings)
     assert "SeenMatch" in found[0][2]
+
+
+def test_a_player_who_draws_from_the_match_between_hands_plays_as_python_plays():
+    class Keeper(Player):
+        def act(self, spot, rng):
+            self.kept = rng
+            return CALL
+
+        def after_hand(self, hand):
+            if hand.actions:
+                self.kept.random()
+
+    lineup = Lineup(MatchSetup(stack=300), [Keeper, "random"])
+    found, expected = (
+        play_series(Referee(lineup, compile=compile), Pairing(0, 1, 1), range(5))
+        for compile in (True, False)
+    )
+    assert np.array_equal(found, expected)
 
 
 def test_an_error_has_its_line_and_the_match_is_not_played_again():
