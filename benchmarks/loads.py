@@ -30,7 +30,7 @@ def always_fold(spot: holdem.Spot, rng: Stream) -> int:
 
 
 def matches(first: Any, second: Any, count: int, **settings: Any) -> Load:
-    """On a tailored engine, with nothing around it."""
+    """Plays in a tailored loop, with nothing around it."""
     lineup = Lineup(MatchSetup(**settings), [first, second])
     referee, seeds = Referee(lineup, LONG_RUN), itertools.count(1)
 

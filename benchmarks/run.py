@@ -61,7 +61,7 @@ def show(title: str, rates: Rates, against: str, form: str = ",.2f") -> None:
 
 def ways_() -> None:
     """One table. In each of its parts, the first row is the peer of the others."""
-    warnings.filterwarnings("ignore", "uncompiled runs interpreted")
+    warnings.filterwarnings("ignore", "(by_chart|RecentFolds) runs interpreted")
     with tempfile.TemporaryDirectory() as folder:
         parts = {
             "Hands a CPU second, on one street": ways.one_street(folder),

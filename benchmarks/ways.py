@@ -2,7 +2,7 @@
 
 import inspect
 import itertools
-import statistics
+from collections import deque
 from pathlib import Path
 from typing import Any
 
@@ -34,10 +34,33 @@ class FoldCounter(Player):
         self.folds += hand.opponent_folded
 
 
+_CHART = {group: "raise" if group <= 2 else "call" for group in range(1, 9)}
+
+
 @holdem.strategy
-def uncompiled(spot: holdem.Spot, rng: Stream) -> int:
-    """The standard library's `statistics` keeps it from being compiled."""
-    return rational(spot, rng) if spot.level else statistics.mode([holdem.FOLD])
+def by_chart(spot: holdem.Spot, rng: Stream) -> int:
+    """Looks its cards up in a dictionary of words, and so runs as Python."""
+    advice = _CHART.get(spot.group, "fold")
+    if advice == "raise" and spot.can_raise:
+        return spot.min_raise
+    return holdem.FOLD if advice == "fold" and spot.to_call else holdem.CALL
+
+
+@holdem.strategy
+class RecentFolds(Player):
+    """Keeps the last 20 hands in a deque, and so runs as Python."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__(model)
+        self.folds: deque[bool] = deque(maxlen=20)
+
+    def act(self, spot: holdem.Spot, rng: Stream) -> int:
+        if spot.can_raise and sum(self.folds) > 10:
+            return spot.min_raise
+        return holdem.FOLD if spot.group == 9 and spot.to_call else holdem.CALL
+
+    def after_hand(self, hand: SeenHand) -> None:
+        self.folds.append(hand.opponent_folded)
 
 
 def duels(first: Any, matches: int, second: Any = "random", **settings: Any) -> Load:
@@ -46,7 +69,7 @@ def duels(first: Any, matches: int, second: Any = "random", **settings: Any) -> 
 
 
 def after_a_long_run(first: Any, matches: int, second: Any = "random", **settings: Any) -> Load:
-    """That leaves the tailored engine at hand."""
+    """Plays a long run first, which leaves the tailored loop compiled."""
     duel(first, second, matches=2_000_000, **settings)
     return duels(first, matches, second, **settings)
 
@@ -91,7 +114,8 @@ def one_street(folder: str) -> dict[str, Load]:
         "a Mesa tournament": models(Tournament),
         "a Mesa tournament of your class": models(Tournament, population={FoldCounter: 1}),
         "a season": models(Season, players=256, steps=30),
-        "your function, not compiled": duels(uncompiled, 50),
+        "your function, with a dictionary": duels(by_chart, 1000),
+        "your class, with a deque": duels(RecentFolds, 1000),
     }
 
 

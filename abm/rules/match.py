@@ -24,7 +24,7 @@ class Terms(NamedTuple):
     can_tilt: Sequence[bool] | Bools  # for each kind
     mood_kinds: Sequence[int] | Ints  # for each mood, the kind that plays in it, or OWN_KIND
     keeps_chance: bool  # whether the tilt rule may look at `Standing.all_in_chance`
-    rules: GameRules  # It stays last: a tailored engine puts a constant in its place.
+    rules: GameRules  # It stays last: a tailored loop puts a constant in its place.
 
     @property
     def tilt_into(self) -> int:

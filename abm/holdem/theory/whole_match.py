@@ -29,7 +29,7 @@ def solve_reply(
 ) -> Trained:
     """The play that wins most matches against the line-up's kind `opponent`."""
     probe, terms = Probe(referee, opponent), referee.lineup.terms
-    # Python answers hundreds of times slower, so it is asked less.
+    # Python answers far more slowly, so it is asked less.
     points, samples = (32, 32) if probe.is_compiled else (10, 2)
     grid, stretches = _grid(terms.stack, points), _stretches(terms, probe.reads("hand"))
     worth, charts = _at_the_hand_limit(grid), []
