@@ -348,7 +348,7 @@ def test_a_sweep_matches_the_command_line_and_a_long_one_can_be_paused(tab, writ
     tab.page.go_back()
     expect(tab(".status")).to_contain_text("Finished: 300 of 300")
     tab.page.reload()
-    expect(with_tilt).to_contain_text(f"{fit_lambda([0.125, 0.25, 0.5], wins[3:], 50):.1f}")
+    expect(by_final_kind).to_contain_text(f"{fit_lambda([0.125, 0.25, 0.5], wins[3:], 50):.1f}")
 
     tab.set(players=64, blinds="constant", stack=100_000, tournaments=100_000)
     tab.click("Run")
