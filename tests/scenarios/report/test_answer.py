@@ -2,9 +2,15 @@ import re
 
 import pytest
 
+from pokerlab.abm.models.tournament.runs import TournamentRuns
+from pokerlab.scenarios import reproduce
 from pokerlab.scenarios.contests.duels import Duel
 from pokerlab.scenarios.measures.statistics import proportion
 from pokerlab.scenarios.report.answer import Knockout, answer_from
+from pokerlab.scenarios.report.experiments import Lab, answer_sweeps_for
+from pokerlab.scenarios.report.outcomes import Outcomes
+from pokerlab.scenarios.report.plan import plan_of
+from pokerlab.scenarios.report.store import open_store
 
 
 def answer(calm, tilted, tournaments=1000, reading=()):
@@ -55,3 +61,21 @@ def test_the_command_opens_with_the_answer_of_its_own_reading(pokerlab, undrawn)
     assert text.startswith("Is poker skill or luck? Not this skill")
     won = re.search(r"one of them won (\d+) of 1,000", text)[1]
     assert re.search(rf"25% of the field +{won} of 1,000", text)
+
+
+@pytest.mark.slow
+def test_a_store_that_lacks_starting_kinds_still_gives_the_answer(tmp_path, monkeypatch, undrawn):
+    values, play = {"players": 16, "tournaments": 20, "matches": 100}, TournamentRuns.__call__
+    plan = plan_of(True, "answer", values)
+    store, _ = open_store(tmp_path, plan, 1)
+    with monkeypatch.context() as earlier:
+        earlier.setattr(
+            TournamentRuns,
+            "__call__",
+            lambda *given: {k: v for k, v in play(*given).items() if "starting" not in k},
+        )
+        lab, name = Lab(plan, 1, 1, Outcomes()), "answer-tilt"
+        lab.sweep(name, answer_sweeps_for(plan)[name], store, lambda *_: None)
+    report = reproduce(full=True, only="answer", values=values, seed=1, out=tmp_path, workers=1)
+    assert (store / "answer-by-starting-kind").is_dir()
+    assert report.knockouts[-1].champions_by_starting_kind > report.knockouts[-1].champions
