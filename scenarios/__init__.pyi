@@ -1,3 +1,4 @@
+from .contests.cash import Cash, cash
 from .contests.checks import check
 from .contests.duels import Duel, duel
 from .contests.hand_histories import write_phh
@@ -18,6 +19,7 @@ from .skill_or_luck.skills import Skill, skill
 from .skill_or_luck.takeovers import Takeover, takeover
 
 __all__ = [
+    "Cash",
     "Coaching",
     "Duel",
     "Edge",
@@ -31,6 +33,7 @@ __all__ = [
     "Takeover",
     "TiltCost",
     "Training",
+    "cash",
     "check",
     "coach",
     "duel",

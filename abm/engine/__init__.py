@@ -7,26 +7,33 @@ from pokerlab.abm.compiling.stream import derive, new_seed
 from pokerlab.abm.engine.compiled.learners import CompiledLearners
 from pokerlab.abm.engine.entrants.lineup import IdleTiltError, Lineup, idle_tilts
 from pokerlab.abm.engine.entrants.pairing import Pairing
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.entrants.setup import BLINDS, MatchSetup
+from pokerlab.abm.engine.entrants.table_setup import CashSetup, TableSetup
 from pokerlab.abm.engine.interpreted.outside import OutsideMatch, SoFar, outside_lineup
 from pokerlab.abm.engine.interpreted.review import Reviewed, review_match
 from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.engine.series import check_series, hands_in_series, play_series
+from pokerlab.abm.engine.table_referee import TableReferee
 from pokerlab.abm.engine.training_run import TrainingRun
 from pokerlab.abm.engine.user_code.cancelling import Cancelled, cancelled_by, checkpoint
 
 __all__ = [
     "BLINDS",
     "Cancelled",
+    "CashSetup",
     "CompiledLearners",
     "IdleTiltError",
     "Lineup",
     "MatchSetup",
     "OutsideMatch",
     "Pairing",
+    "PlayerStates",
     "Referee",
     "Reviewed",
     "SoFar",
+    "TableReferee",
+    "TableSetup",
     "TrainingRun",
     "by_spot",
     "cancelled_by",

@@ -1,6 +1,7 @@
 """Hold'em as a `Game`: its parameters, and its cards and actions in words."""
 
 import sys
+from collections.abc import Sequence
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from pokerlab.abm.holdem.evaluator import category_name, rank
 from pokerlab.abm.holdem.phh import phh_fields
 from pokerlab.abm.holdem.rules import CALL, FOLD, Rules, Spot, is_legal, play_hand, share_of_chips
 from pokerlab.abm.holdem.starting_hands import UNRANKED, group
+from pokerlab.abm.holdem.table_hand import play_table_hand
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import NOT_DEALT, Hand
 from pokerlab.abm.rules.histories import hands_text
@@ -33,7 +35,7 @@ def _raise_limit(value: object) -> int | None:
 
 
 class Holdem(Game):
-    """Heads-up hold'em with one betting round or with up to all four."""
+    """No-limit hold'em with one betting round or with up to all four."""
 
     max_raises: Annotated[int | None, BeforeValidator(_raise_limit)] = Field(
         default=1,
@@ -46,11 +48,13 @@ class Holdem(Game):
 
     spot = Spot
     play_hand = staticmethod(play_hand)
+    play_table_hand = staticmethod(play_table_hand)
     is_legal = staticmethod(is_legal)
 
     edge_cases = ({"max_raises": "none"}, {"max_raises": 0, "small_blind": 1})
     wider_cases = ({"streets": 4, "max_raises": 3},)
     wider_names = frozenset({"street", "board", "rank", "category", "strength", "pot_raise"})
+    table_names = frozenset({"seats", "in_hand", "position", "players", "bet", "put_in"})
     sparring_partners = ("random", "random:raise_cap=1")
     skilled_agent, level_name, first_seat_name = "rational", "big blind", "button"
     street_names: ClassVar = {size: name for name, size in STREETS.items()}
@@ -121,8 +125,12 @@ class Holdem(Game):
         last = hand.moves[-1].spot
         return int(last.pot + last.to_call * hand.showdown)
 
-    def hand_history(self, hand: Hand, players: tuple[str, str]) -> dict[str, object]:
+    def hand_history(self, hand: Hand, players: Sequence[str]) -> dict[str, object]:
         return phh_fields(hand, share_of_chips(hand.level, self.small_blind), players)
+
+    @classmethod
+    def has_tables(cls) -> bool:
+        return cls.play_hand is Holdem.play_hand
 
     @property
     def has_hand_history(self) -> bool:

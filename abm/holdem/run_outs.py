@@ -1,16 +1,15 @@
-"""Deals the rest of a board at random, to find the chances of players who are all-in."""
+"""Deals the rest of a board at random, to find the chances of two players who are all-in."""
 
 from pokerlab.abm.compiling.jit import compiled_apart, inlined
 from pokerlab.abm.compiling.stream import Stream, below, local_stream, start
 from pokerlab.abm.holdem.cards import Board, Holes
 from pokerlab.abm.holdem.evaluator import compare
 from pokerlab.abm.rules.hand import NOT_DEALT
-
-RUN_OUTS_FOR_A_RULE = 1000
+from pokerlab.abm.rules.moods import RUN_OUTS_FOR_A_RULE
 
 
 @inlined
-def run_out(board: Board, seen: int, rng: Stream) -> Board:
+def _run_out(board: Board, seen: int, rng: Stream) -> Board:
     """The board with all five cards. `seen` has a bit for each card that is not in the deck."""
     first, seen = _or_drawn(board[0], seen, rng)
     second, seen = _or_drawn(board[1], seen, rng)
@@ -36,5 +35,5 @@ def heads_up_chance(holes: Holes, board: Board) -> float:
         seen |= 0 if card == NOT_DEALT else 1 << card
     start(rng, seen)
     for _ in range(RUN_OUTS_FOR_A_RULE):
-        lead += compare(holes[0], holes[1], run_out(board, seen, rng))
+        lead += compare(holes[0], holes[1], _run_out(board, seen, rng))
     return (1 + lead / RUN_OUTS_FOR_A_RULE) / 2

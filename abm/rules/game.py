@@ -1,7 +1,7 @@
 """The contract of a game. The bracket, blinds, tilt, sweeps and dashboard know no more of one."""
 
 from collections import namedtuple
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
@@ -27,11 +27,14 @@ class Game(Settings):
     actions: ClassVar[dict[int, str]] = {}  # each action with its name, if all are always legal
     is_legal: ClassVar[Any] = None  # or else a static method (spot, action) -> bool
 
+    play_table_hand: ClassVar[Any] = None  # a hand for 2 to 9 players, if it `has_tables`
+
     # The rest is optional: what `check` tries, and how the game reads on a page.
     edge_cases: ClassVar[tuple[dict[str, object], ...]] = ()  # values of the game's parameters
     # Values that an agent need not be written for, unless it reads one of these names on a spot.
     wider_cases: ClassVar[tuple[dict[str, object], ...]] = ()
     wider_names: ClassVar[frozenset[str]] = frozenset()
+    table_names: ClassVar[frozenset[str]] = frozenset()  # likewise for tables of more than two
     sparring_partners: ClassVar[tuple[str, ...]] = ()  # agents that bring about all kinds of spot
     skilled_agent: ClassVar[str | None] = None  # the one to set against `random` by default
     level_name: ClassVar[str] = "level"
@@ -131,9 +134,14 @@ class Game(Settings):
         """All that both had put in when the hand ended."""
         return None
 
-    def hand_history(self, hand: Hand, players: tuple[str, str]) -> dict[str, object] | None:
+    def hand_history(self, hand: Hand, players: Sequence[str]) -> dict[str, object] | None:
         """The hand's fields in PHH, the Poker Hand History format, if that has this game."""
         return None
+
+    @classmethod
+    def has_tables(cls) -> bool:
+        """Whether it can be played by more than two, through `play_table_hand`."""
+        return False
 
     @property
     def has_hand_history(self) -> bool:

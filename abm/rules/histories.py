@@ -12,13 +12,13 @@ def hands_text(
     hands: Sequence[Hand],
     game: Game,
     *,
-    players: tuple[str, str] | None = None,
+    players: Sequence[str] | None = None,
     match: int = 1,
     first: int = 1,
 ) -> str:
     """A `.phhs` file, or a part of one: hands of one match, under `[first]`, `[first + 1]`, ...
 
-    `players` names the two seats. By default they have their kinds in the first hand.
+    `players` names the seats. By default they have their kinds in the first hand.
     """
     require_hand_history(game)
     return "".join(
@@ -27,7 +27,7 @@ def hands_text(
     )
 
 
-def hand_text(hand: Hand, game: Game, players: tuple[str, str], match: int) -> str:
+def hand_text(hand: Hand, game: Game, players: Sequence[str], match: int) -> str:
     return _toml({**(game.hand_history(hand, players) or {}), "table": match})
 
 

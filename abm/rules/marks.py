@@ -31,3 +31,13 @@ def mark(target: A, value: Mark) -> A:
 def mark_of(target: object) -> Mark | None:
     found = getattr(target, "pokerlab_mark", None)
     return found if isinstance(found, Mark) else None
+
+
+def heads_up(strategy: A) -> A:
+    """Marks a strategy whose theory is for two players, so that a larger table says so."""
+    strategy.pokerlab_heads_up = True  # type: ignore[attr-defined]
+    return strategy
+
+
+def is_heads_up(strategy: object) -> bool:
+    return "pokerlab_heads_up" in vars(strategy)

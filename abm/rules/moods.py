@@ -11,6 +11,8 @@ OWN_KIND = -1  # what plays in a mood that hands play to no other agent
 # What any tilt rule may answer. None is 0 or 1, so that compiled code cannot take a bool for one.
 STAY, TILT, RECOVER = -1, -2, -3
 
+RUN_OUTS_FOR_A_RULE = 1000  # boards that are dealt to find `Standing.all_in_chance`
+
 
 class Standing(NamedTuple):
     """What a tilt rule sees after a hand: how play is going for one player.

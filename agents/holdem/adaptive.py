@@ -8,6 +8,7 @@ from pydantic import Field
 
 from pokerlab.abm import Player, SeenHand, SeenMatch, Stream, holdem
 from pokerlab.abm.holdem.spot import strength_against
+from pokerlab.abm.rules.marks import heads_up
 
 # The opponent's habits: to raise, and to fold to a small or a large raise.
 RAISING, SMALL, LARGE = range(3)
@@ -15,12 +16,14 @@ NO_RAISE = -1
 
 
 @holdem.strategy
+@heads_up
 class adaptive(Player):
     """Learns how often its opponent raises and folds, and takes the action that then pays best.
 
     It starts each match from the guess that the opponent raises one hand in two and folds to one
     raise in ten, so it bluffs little until it has seen folds. The guess weighs as much as
-    `patience` hands. With `caution` it gives up some gain to risk less of its stack.
+    `patience` hands. With `caution` it gives up some gain to risk less of its stack. Its theory
+    is heads-up, and at a larger table it takes everyone else for one opponent.
     """
 
     def __init__(
@@ -75,7 +78,7 @@ class adaptive(Player):
     def after_hand(self, hand: SeenHand) -> None:
         theirs = hand.opponent_actions
         # Only the hands in which the opponent could be the first to raise tell of that habit.
-        if theirs and not (hand.button and hand.actions[0] > 0):
+        if theirs and not (hand.button and len(hand.actions) > 0 and hand.actions[0] > 0):
             self.see(RAISING, theirs[0] > 0)
         if self.tried != NO_RAISE:
             self.see(self.tried, hand.opponent_folded)

@@ -1,4 +1,4 @@
-"""A player who knows what its cards are worth heads-up."""
+"""A player who knows what its cards are worth."""
 
 from typing import Annotated
 
@@ -24,9 +24,11 @@ def equity(
     a raiser to hold the best `raiser_range` percent of hands, and half as many for each further
     raise. To call, it wants more than the pot odds: `caution` more for a call of all its chips.
     From the flop on, it takes for its equity the share of those hands that it beats on the board.
+    With several opponents still in, it measures itself against the best of them.
     """
     percent = 100 if spot.raises == 0 else raiser_range >> min(spot.raises - 1, 7)
-    share = strength_against(spot, percent)
+    # The best of n hands is on average as good as one from the top 2 / (n + 1) of them.
+    share = strength_against(spot, 2 * percent // spot.in_hand)
     if spot.can_raise and share > raise_above:
         return min(int(raise_size * spot.min_raise), spot.max_raise)
     pot_odds = spot.to_call / (spot.pot + spot.to_call)

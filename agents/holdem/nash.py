@@ -14,6 +14,7 @@ from pokerlab.abm.holdem.theory.nash_charts import (
     NASH_DEPTHS,
     NASH_SIZES,
 )
+from pokerlab.abm.rules.marks import heads_up
 from pokerlab.agents.holdem.equity import equity
 
 # By depth, seat, row and starting hand. `pokerlab solve holdem --make FILE` works them out anew.
@@ -23,13 +24,15 @@ CHARTS.flags.writeable = False
 
 
 @holdem.strategy
+@heads_up
 def nash(spot: holdem.Spot, rng: Stream) -> int:
     """Plays the equilibrium of one street and one raise, with limps and raises of many sizes.
 
     Between two of its depths or sizes it mixes their charts. They are for a small blind of half
-    the big one. Against a re-raise and after the flop it plays as `equity` does.
+    the big one. Its theory is heads-up: at a larger table, against a re-raise and after the flop
+    it plays as `equity` does.
     """
-    if spot.street > 0 or spot.raises > 1:
+    if spot.street > 0 or spot.raises > 1 or spot.seats > 2:
         return equity(spot, rng)
     if spot.raises == 0 and not spot.can_raise:  # Only the price matters.
         is_worth_it = spot.strength * (spot.pot + spot.to_call) >= spot.to_call

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pokerlab.abm import Stream, holdem
 from pokerlab.abm.holdem.theory.push_fold import charts_by_depth
+from pokerlab.abm.rules.marks import heads_up
 
 # It has charts for depths from 1/2 to 1,024 big blinds, and goes by the nearest.
 SHALLOWEST, STEPS_TO_DOUBLE, DEPTHS = 0.5, 6, 67
@@ -16,6 +17,7 @@ PUSHING, CALLING = 0, 1
 Charts = NDArray[np.float64]  # flat: by PUSHING or CALLING, then by depth, then by starting hand
 
 
+@heads_up
 def act(spot: holdem.Spot, rng: Stream, charts: Charts) -> int:
     if spot.can_raise:
         # Against an opponent who has put chips in, it shoves the hands that would call a shove.
@@ -41,7 +43,8 @@ def chance(charts: Charts, chart: int, depth: float, spot: holdem.Spot) -> float
 def push_fold(game: holdem.Holdem) -> list[float]:
     """Goes all-in or folds, by the equilibrium for the effective stack.
 
-    It checks when that is free, and meets a smaller raise as it would a shove of that size.
+    It checks when that is free, and meets a smaller raise as it would a shove of that size. Its
+    theory is heads-up, and at a larger table it still takes everyone else for one opponent.
     """
     return solved(game.small_blind)
 

@@ -9,6 +9,7 @@ import typer
 from pokerlab.abm.values.errors import PokerlabError
 from pokerlab.scenarios.cli import (
     agents,
+    cash,
     check,
     coach,
     dashboard,
@@ -30,7 +31,7 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions
 solve = typer.Typer(rich_markup_mode=None, help="Exact answers, without simulation.")
 
 for command in (
-    *(dashboard.dashboard, reproduce.reproduce, run.run, duel.duel, league.league),
+    *(dashboard.dashboard, reproduce.reproduce, run.run, duel.duel, cash.cash, league.league),
     *(coach.coach, skill.skill, scenarios.scenarios, agents.agents, check.check, equity.equity),
 ):
     app.command()(command)

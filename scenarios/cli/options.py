@@ -38,40 +38,45 @@ def value(metavar: str, help: str) -> Any:
     return Option(parser=str, metavar=metavar, help=help, show_default=False)
 
 
+# Each option's placeholder and help.
 _KEYS = {
-    "game": value("GAME", "holdem (the default), simplest, or FILE.py:NAME."),
-    "cards": value("N", "The size of the deck in simplest (3)."),
-    "stack": value("N", "Each player's chips at the start of a match (10000)."),
-    "blinds": value("BLINDS", "rising (the default), constant, or a list: 10,20,50."),
-    "max_raises": value("N|none", "Raises allowed on a street (1, or none with several streets)."),
-    "streets": value("N", "Rounds of betting in hold'em, from 1 (the default) to 4."),
+    "game": ("GAME", "holdem (the default), simplest, or FILE.py:NAME."),
+    "cards": ("N", "The size of the deck in simplest (3)."),
+    "stack": ("N", "Each player's chips at the start of a match (10000)."),
+    "blinds": ("BLINDS", "rising (the default), constant, or a list: 10,20,50."),
+    "max_raises": ("N|none", "Raises allowed on a street (1, or none with several streets)."),
+    "streets": ("N", "Rounds of betting in hold'em, from 1 (the default) to 4."),
 }
 _TILT = Annotated[bool, Option("--tilt", help="Let players tilt by the paper's rule.")]
 _keyword = partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY, default=None)
-_OF_A_MATCH = [
-    *(_keyword(name, annotation=Annotated[Any, option]) for name, option in _KEYS.items()),
-    _keyword("tilt", annotation=_TILT, default=False),
-    _keyword("sets", annotation=Assignments),
-]
 
 MatchSettings = Callable[..., dict[str, Any]]
 
 
-def of_a_match(command: Callable[..., None]) -> Callable[..., None]:
+def of_a_match(command: Callable[..., None], **helps: str) -> Callable[..., None]:
     """Gives a command the options of a match, in the place of its parameter `match`.
 
-    `match(**flags)` then returns their settings, with those of the command's own flags.
+    `match(**flags)` then returns their settings, with those of the command's own flags. `helps`
+    has the command's own help for any of the options.
     """
+    added = [
+        *(
+            _keyword(name, annotation=Annotated[Any, value(metavar, helps.get(name, help))])
+            for name, (metavar, help) in _KEYS.items()
+        ),
+        _keyword("tilt", annotation=_TILT, default=False),
+        _keyword("sets", annotation=Assignments),
+    ]
 
     @wraps(command)
     def with_options(**values: Any) -> None:
-        given = {each.name: values.pop(each.name) for each in _OF_A_MATCH}
+        given = {each.name: values.pop(each.name) for each in added}
         command(match=partial(match_settings, **given), **values)
 
     parameters = [
         each.replace(kind=inspect.Parameter.KEYWORD_ONLY)
         for own in inspect.signature(command).parameters.values()
-        for each in (_OF_A_MATCH if own.name == "match" else [own])
+        for each in (added if own.name == "match" else [own])
     ]
     with_options.__dict__["__signature__"] = inspect.Signature(parameters)
     with_options.__annotations__ = {each.name: each.annotation for each in parameters}

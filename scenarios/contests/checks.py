@@ -1,8 +1,10 @@
 """Tries agents and tilt rules in many situations, the edge cases too, before a long run does."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,10 @@ from pokerlab.abm.engine import (
     Lineup,
     MatchSetup,
     Pairing,
+    PlayerStates,
     Referee,
+    TableReferee,
+    TableSetup,
     is_built_in,
     play_series,
     survey_of,
@@ -21,6 +26,7 @@ from pokerlab.abm.kinds import catalogue, files
 from pokerlab.abm.kinds.games import GAMES, game_class
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.marks import Agent, mark_of
+from pokerlab.abm.rules.table_records import open_tables
 from pokerlab.abm.values.arrays import Records
 from pokerlab.abm.values.errors import AgentError, InputError, InterpretedWarning, PokerlabError
 from pokerlab.abm.values.reading import MAX_CHIPS
@@ -36,6 +42,7 @@ _STACKS_AND_BLINDS = [
     (MAX_CHIPS, f"{MAX_CHIPS // 70}"),
 ]
 _SLOW_MATCHES, _FAST_MATCHES, _MOST_HANDS = 4, 500, 80
+_TABLE_SIZES, _SLOW_TABLES, _FAST_TABLES, _TABLE_HANDS = (3, 6, 9), 1, 100, 12
 _SEED = 1
 
 
@@ -86,9 +93,9 @@ def _check_in(target: Agent, game: type[Game] | None) -> Check:
         warnings.simplefilter("ignore", InterpretedWarning)
         try:
             for lineup, case in _situations(target, game):
-                is_binding = not game or case not in game.wider_cases or _reads_wider(target, game)
+                is_binding = not game or _is_meant_for(target, game, case)
                 try:
-                    result.hands += _play(result, lineup)
+                    result.hands += _play(result, lineup, case.get("seats"))
                 except AgentError as error:  # One example is enough for each line at fault.
                     if is_binding:
                         problems.setdefault(_fault(str(error)), str(error))
@@ -101,13 +108,15 @@ def _check_in(target: Agent, game: type[Game] | None) -> Check:
     return result
 
 
-def _reads_wider(target: Agent, game: type[Game]) -> bool:
-    return is_built_in(target) or bool(game.wider_names & survey_of(target, {}).attributes)
+def _is_meant_for(target: Agent, game: type[Game], case: dict[str, Any]) -> bool:
+    """An agent is written for wider rules, or for a table, only if it looks at what they add."""
+    read = survey_of(target, {}).attributes
+    is_wider = case in game.wider_cases or ("seats" in case and case["streets"] > 1)
+    needs = [game.wider_names] * is_wider + [game.table_names] * ("seats" in case)
+    return is_built_in(target) or all(names & read for names in needs)
 
 
-def _situations(
-    target: Agent, game: type[Game] | None
-) -> Iterator[tuple[Lineup, dict[str, object]]]:
+def _situations(target: Agent, game: type[Game] | None) -> Iterator[tuple[Lineup, dict[str, Any]]]:
     """Each with the values of the game's parameters that it tries."""
     if game is None:
         into = next(filter(None, mark_of(target).into), "random")  # type: ignore[union-attr]
@@ -115,7 +124,7 @@ def _situations(
             yield _rule_lineup(target, into, stack=stack, blinds=blinds), {}
         return
     opponents = [*game.sparring_partners, target]
-    for variant in [dict[str, object](), *game.edge_cases, *game.wider_cases]:
+    for variant in [dict[str, Any](), *game.edge_cases, *game.wider_cases]:
         for stack, blinds in _STACKS_AND_BLINDS:
             setup = MatchSetup(**{"game": game, "stack": stack, "blinds": blinds} | variant)
             for opponent in opponents:
@@ -124,6 +133,11 @@ def _situations(
                 except InputError:
                     if not variant:  # An agent may fairly refuse another deck, and says so.
                         raise
+    for seats in _TABLE_SIZES if game.has_tables() else ():
+        for (stack, blinds), streets in product(_STACKS_AND_BLINDS[::2], (1, 4)):
+            values = {"stack": stack, "blinds": blinds, "streets": streets, "ante": 0.1}
+            lineup = Lineup(TableSetup(game=game, **values), [target, *opponents])
+            yield lineup, {"seats": seats, "streets": streets}
 
 
 def _rule_lineup(rule: Agent, into: Any, **settings: Any) -> Lineup:
@@ -135,14 +149,23 @@ def _rule_lineup(rule: Agent, into: Any, **settings: Any) -> Lineup:
     return Lineup(MatchSetup(game=game, tilt=rule, **settings), players)
 
 
-def _play(result: Check, lineup: Lineup) -> int:
-    """Plays a few matches as plain Python, and many compiled if they can be. All must agree."""
-    slow, fast = Referee(lineup, compile=False), Referee(lineup, sampled={})
+def _play(result: Check, lineup: Lineup, seats: int | None) -> int:
+    """Plays a little as plain Python, and much compiled if it can be. The two must agree."""
     kind = lineup.kinds[0] if result.game else lineup.rule
-    result.why_interpreted = result.why_interpreted or fast.reasons.get(kind.function)
+    outcome: Callable[[Any, int], Records] = _matches
+    slow: Any
+    fast: Any
+    if isinstance(setup := lineup.setup, TableSetup):
+        slow = TableReferee(lineup, setup.table_terms(), compile=False)
+        fast = TableReferee(lineup, setup.table_terms(), sampled={})
+        outcome, (few, many) = partial(_tables, seats=seats or 2), (_SLOW_TABLES, _FAST_TABLES)
+    else:
+        slow, fast = Referee(lineup, compile=False), Referee(lineup, sampled={})
+        result.why_interpreted = result.why_interpreted or fast.reasons.get(kind.function)
+        few, many = _SLOW_MATCHES, _FAST_MATCHES
     result.compiles = result.why_interpreted is None
-    first = _outcome(slow, _SLOW_MATCHES)
-    if not np.array_equal(first, _outcome(slow, _SLOW_MATCHES)):
+    first = outcome(slow, few)
+    if not np.array_equal(first, outcome(slow, few)):
         raise AgentError(
             "The same seed gave two results. Something depends on the clock, or on a random "
             "generator other than rng."
@@ -151,18 +174,28 @@ def _play(result: Check, lineup: Lineup) -> int:
         return int(first["hands"].sum())
     with warnings.catch_warnings(action="error", category=InterpretedWarning):
         try:
-            many = _outcome(fast, _FAST_MATCHES)
+            played = outcome(fast, many)
         except InterpretedWarning as notice:
             result.why_interpreted, result.compiles = str(notice).partition(". ")[2], False
             return int(first["hands"].sum())
-    if not np.array_equal(first, many[:_SLOW_MATCHES]):
+    if not np.array_equal(first, played[:few]):
         raise AgentError("Compiled and as plain Python, the same seed gave two results.")
-    return int(many["hands"].sum())
+    return int(played["hands"].sum())
 
 
-def _outcome(referee: Referee, count: int) -> Records:
+def _matches(referee: Referee, count: int) -> Records:
     first, second = referee.lineup.entrants
     return play_series(referee, Pairing(first, second, _SEED), range(count), _MOST_HANDS)
+
+
+def _tables(referee: TableReferee, count: int, seats: int) -> Records:
+    """The entrants take the seats in turn, and stacks last, so that they soon differ."""
+    tables, seated = open_tables(_SEED + np.arange(count), seats, _TABLE_HANDS)
+    seated["player"] = np.arange(seated.size).reshape(seated.shape)
+    seated["id"], seated["chips"] = np.arange(1, seats + 1), referee.lineup.terms.stack
+    seated["own_kind"] = np.resize(referee.lineup.entrants, seats)
+    referee.play(tables, seated, PlayerStates(_SEED))
+    return tables
 
 
 def _fault(message: str) -> str:

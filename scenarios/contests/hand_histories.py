@@ -1,17 +1,19 @@
-"""Writes the hands of a duel to a PHH file."""
+"""Writes the hands of a duel or of a cash table to a PHH file."""
 
-import itertools
 import logging
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from pokerlab.abm.engine import Lineup, MatchSetup, Pairing, hands_in_series
+from pokerlab.abm.engine import Lineup, MatchSetup, hands_in_series
+from pokerlab.abm.holdem.phh import distinct_names
 from pokerlab.abm.rules.histories import hand_text, require_hand_history
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Whole, checked
+from pokerlab.scenarios.contests.cash_sessions import CashSessions
 from pokerlab.scenarios.contests.duels import Duel, first_pairing, play_duels
 from pokerlab.scenarios.files.out_files import HAND_HISTORY, check_output, writing
 from pokerlab.scenarios.parallel.progress import Progress, reporting
@@ -48,42 +50,51 @@ def write_phh(
     pairing = first_pairing(lineup, seed)
 
     (result,) = play_duels(lineup, [pairing], count, workers, progress if is_single else None)
-    if is_single:
-        _write_first(file, lineup, pairing, result)
-        return result
-    if result.hands > MAX_FILE_HANDS:
+    if result.hands > MAX_FILE_HANDS and not is_single:
         raise InputError(
             f"These {count:,} matches have {result.hands:,} hands, and a PHH file holds at most "
             f"{MAX_FILE_HANDS:,}. Ask for fewer matches."
         )
-    with reporting(progress, "Matches") as report:
-        _write(file, lineup, pairing, result, report)
+    texts = (
+        hand_text(hand, lineup.game, result.kinds, match + 1)
+        for match in range(result.matches)
+        for hand in hands_in_series(lineup, pairing, match)
+    )
+    title = f"A pokerlab duel with seed {pairing.seed}. Each table is one match."
+    _write(file, title, texts, result.hands, progress)
     return result
+
+
+def write_cash_hands(file: Path, sessions: CashSessions, progress: Progress | bool | None) -> None:
+    """Writes every hand of these sessions, with each agent under one name at all their tables."""
+    lineup = sessions.referee.lineup
+    names = distinct_names([lineup.labels[own] for own in lineup.entrants])
+    texts = (
+        hand_text(hand, lineup.game, [names[player - 1] for player in hand.players], table)
+        for table, hand in sessions.replay()
+    )
+    title = f"A pokerlab cash game with seed {sessions.seed}. Each table has fresh players."
+    _write(file, title, texts, sessions.hands, progress)
 
 
 def holds_one_hand(path: str | os.PathLike[str]) -> bool:
     return Path(path).suffix.lower() == ".phh"
 
 
-def _write_first(file: Path, lineup: Lineup, pairing: Pairing, result: Duel) -> None:
-    hand = next(iter(hands_in_series(lineup, pairing, 0)))
-    text = f"# The first hand of a pokerlab duel with seed {pairing.seed}.\n"
-    text += hand_text(hand, lineup.game, result.kinds, 1)
-    with writing(file):
-        file.write_text(text, encoding="utf-8", errors="replace", newline="\n")
-    if result.hands > 1:
+def _write(
+    file: Path, title: str, texts: Iterator[str], count: int, progress: Progress | bool | None
+) -> None:
+    with writing(file), file.open("w", encoding="utf-8", errors="replace", newline="\n") as out:
+        out.write(f"# {title}\n\n")
+        if holds_one_hand(file):
+            out.write(next(texts))
+        else:
+            with reporting(progress, "Hands") as report:
+                for place, text in enumerate(texts, 1):
+                    out.write(f"[{place}]\n{text}\n")
+                    report(place, count)
+    if holds_one_hand(file) and count > 1:
         logging.getLogger("pokerlab").warning(
-            f"A .phh file holds one hand, so {file.name} has the first of {result.hands:,}. "
+            f"A .phh file holds one hand, so {file.name} has the first of {count:,}. "
             "End the name in .phhs to get them all."
         )
-
-
-def _write(file: Path, lineup: Lineup, pairing: Pairing, result: Duel, progress: Progress) -> None:
-    places = itertools.count(1)
-    with writing(file), file.open("w", encoding="utf-8", errors="replace", newline="\n") as out:
-        out.write(f"# A pokerlab duel with seed {pairing.seed}. Each table is one match.\n\n")
-        for match in range(1, result.matches + 1):
-            for hand in hands_in_series(lineup, pairing, match - 1):
-                text = hand_text(hand, lineup.game, result.kinds, match)
-                out.write(f"[{next(places)}]\n{text}\n")
-            progress(match, result.matches)

@@ -57,7 +57,7 @@ def clustered_proportion(successes: Floats, trials: Floats) -> Estimate:
         variance = (
             float(((successes - rate * trials) ** 2).sum()) / total**2 * groups / (groups - 1)
         )
-        variance *= (_student(groups - 1) / Z95) ** 2
+        variance *= (student(groups - 1) / Z95) ** 2
         size = min(max(rate * (1 - rate) / variance, size), total) if variance else total
     return proportion(rate * size, size)._replace(value=rate)
 
@@ -122,7 +122,7 @@ class Moments:
         if self.count < 2:
             return Estimate(mean, math.nan, math.nan)
         variance = (self.squares - self.total**2 / self.count) / (self.count - 1)
-        reach = _student(self.count - 1) * math.sqrt(variance / self.count)
+        reach = student(self.count - 1) * math.sqrt(variance / self.count)
         return Estimate(mean, mean - reach, mean + reach)
 
 
@@ -138,7 +138,7 @@ def clipped(mean: Estimate, least: float, most: float = math.inf) -> Estimate:
     return Estimate(*np.clip(mean, least, most).tolist())
 
 
-def _student(degrees: int) -> float:
+def student(degrees: int) -> float:
     if degrees >= 500:  # The same to 0.3%, and spares a short duel the import of scipy.
         return Z95
     from scipy.special import stdtrit

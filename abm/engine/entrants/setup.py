@@ -51,6 +51,9 @@ def _levels(value: object) -> tuple[int, ...]:
     return levels
 
 
+Levels = Annotated[tuple[int, ...], BeforeValidator(_levels)]
+
+
 def _switch_or_rule(value: object) -> object:
     if callable(value):
         return value
@@ -79,7 +82,7 @@ class MatchSetup(Settings):
         le=MAX_CHIPS,
         description="The chips that each player starts a match with",
     )
-    blinds: Annotated[tuple[int, ...], BeforeValidator(_levels)] = Field(
+    blinds: Levels = Field(
         default=BLINDS["rising"],
         description="The levels: rising, constant, or a list such as 10,20,50",
     )

@@ -17,6 +17,7 @@ from pokerlab.abm.holdem.theory.sampling import (
     place_of_total,
     raise_total,
 )
+from pokerlab.abm.rules.marks import heads_up
 from pokerlab.abm.values.arrays import Floats, Ints
 from pokerlab.abm.values.errors import InputError
 
@@ -30,6 +31,7 @@ def chart_of(play: Play) -> Ints:
     return np.asarray(play.first.argmax(axis=2).astype(np.int32) << SIZES | calls)
 
 
+@heads_up
 def by_charts(spot: Spot, rng: Stream, table: Floats) -> int:
     if spot.street > 0 or spot.raises > 1:
         return _off_the_charts(spot)

@@ -1,0 +1,105 @@
+"""Plays an array of tables of 2 to 9 in the compiled loop."""
+
+from collections.abc import Iterator
+
+import numba
+import numpy as np
+
+from pokerlab.abm.compiling.memory import Misfit
+from pokerlab.abm.compiling.stopping import Stopped
+from pokerlab.abm.engine.compiled.seating import Deciders, Seating
+from pokerlab.abm.engine.compiled.table_loop import CHANGES, TABLES_DONE, new_scratch, table_loop
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
+from pokerlab.abm.rules.record import NOBODY
+from pokerlab.abm.rules.table_records import MOOD_CHANGE, TableTerms, own_seed
+from pokerlab.abm.values.arrays import Ints, Records
+from pokerlab.abm.values.errors import PokerlabError
+
+_CHANGES_A_CALL = 4096
+
+
+class CompiledTables:
+    """Plays the tables of players who have blocks among `deciders`. Threads may share one."""
+
+    def __init__(self, deciders: Deciders, table_terms: TableTerms) -> None:
+        self._deciders, self._table_terms = deciders, table_terms
+        lineup = deciders.lineup
+        self._terms = deciders.terms
+        self._loop = table_loop(type(lineup.game), numba.typeof(self._terms))
+        self._is_told = any(kind.remembers for kind in lineup.kinds)
+
+    def play(
+        self, tables: Records, seats: Records, states: PlayerStates, changes: list[Records]
+    ) -> Iterator[tuple[slice, Exception]]:
+        """Plays each table to its `until`, and adds the changes of mood to `changes`.
+
+        It yields the tables that compiled code gave up, with the cause. Their records and compiled
+        memories are as they were before.
+        """
+        first, may_give_up = 0, self._deciders.has_users_machine_code
+        while first < len(tables):
+            seating, left = Seating(self._deciders, states), slice(first, None)
+            try:
+                blocks = self._seat(seating, tables[left], seats[left])
+            except Misfit as error:
+                yield left, error
+                return
+            before = (tables[left].copy(), seats[left].copy()) if may_give_up else None
+            done, found, failure = self._run(seating, tables[left], seats[left], blocks)
+            seating.give_back(int(np.count_nonzero(seats["player"][left][:done] != NOBODY)))
+            found = found[found["table"] < done]
+            found["table"] += first
+            changes.append(found)
+            first += done
+            if failure and not before:
+                raise failure
+            if failure and before:
+                tables[first], seats[first] = before[0][done], before[1][done]
+                if not isinstance(failure, Stopped):
+                    yield slice(first, first + 1), failure
+                    first += 1
+
+    def _seat(self, seating: Seating, tables: Records, seats: Records) -> Ints:
+        """Returns for each seat the tilt rule's block, and the block that plays in each mood."""
+        is_taken = seats["player"] != NOBODY
+        own = seating.seat_for_all_moods(seats["player"][is_taken], seats["own_kind"][is_taken])
+        own[:, 2:] = np.where(own[:, 2:], own[:, 2:], own[:, 1:2])
+        lineup, into = self._deciders.lineup, self._deciders.lineup.tilt_kinds
+        by_mood = [2 + into.index(kind) if kind in into else 1 for kind in lineup.terms.mood_kinds]
+        blocks = np.zeros((*seats.shape, 1 + len(by_mood)), np.int64)
+        blocks[is_taken] = own[:, [0, *by_mood]]
+        rows, places = np.nonzero(is_taken)
+
+        def seed_at_the_start(taken: int) -> int | None:
+            table = tables[rows[taken]]
+            return None if table["hands"] else own_seed(int(table["play_seed"]), int(places[taken]))
+
+        seating.reseed(seed_at_the_start)
+        return blocks
+
+    def _run(
+        self, seating: Seating, tables: Records, seats: Records, blocks: Ints
+    ) -> tuple[int, Records, Exception | None]:
+        """Returns how many tables are done, the changes of mood, and what stopped the others."""
+        terms = (
+            self._terms,
+            self._table_terms,
+            self._is_told,
+            bool(self._deciders.lineup.setup.tilt),
+        )
+        at, room = np.zeros(2, np.int64), np.empty(_CHANGES_A_CALL, MOOD_CHANGE)
+        arguments, found, failure = (
+            (tables, seats, blocks, *terms, *new_scratch(), room, at),
+            [],
+            None,
+        )
+        while at[TABLES_DONE] < len(tables) and not failure:
+            at[CHANGES] = 0
+            try:
+                seating.run(self._loop, *arguments)
+            except PokerlabError:
+                raise
+            except Exception as error:
+                failure = error
+            found.append(room[: at[CHANGES]].copy())
+        return int(at[TABLES_DONE]), np.concatenate(found), failure

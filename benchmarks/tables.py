@@ -1,0 +1,66 @@
+"""A table of six on four streets, in pokerlab and in OpenSpiel, and how tables scale.
+
+Blinds of 1 and 2, stacks of 200, and no limit on raises. All pick uniformly among fold, call and
+raise, but never fold when a check is free, which OpenSpiel does not allow. A raise goes to a
+uniform total from the least raise to 100, or to the least if that is more.
+"""
+
+import itertools
+import random
+
+import pyspiel
+from loads import THE_PEERS_PLAYER, Load
+
+from pokerlab.scenarios import cash
+
+FOLD, CALL = 0, 1  # as OpenSpiel numbers them; any other action is a total to raise to
+SEATS, STACK, LEVEL = 6, 200, 2
+RULES = (
+    "numPlayers=6,betting=nolimit,bettingAbstraction=fullgame,numRounds=4,blind=1 2 0 0 0 0,"
+    "firstPlayer=3 1 1 1,numBoardCards=0 3 1 1,stack=200 200 200 200 200 200,numSuits=4,"
+    "numRanks=13,numHoleCards=2"
+)
+draw = random.Random(1).random
+_SEEDS = itertools.count(1)
+
+
+def open_spiel(hands: int) -> int:
+    """It is never asked for lists of cards or actions, which would be slower."""
+    game, deck = pyspiel.load_game(f"universal_poker({RULES})"), list(range(52))
+    for _ in range(hands):
+        state = game.new_initial_state()
+        apply, whose_turn = state.apply_action, state.current_player
+        put_in, bet, step, dealt = [1, LEVEL, 0, 0, 0, 0], LEVEL, LEVEL, 0
+        while (player := whose_turn()) != pyspiel.PlayerId.TERMINAL:
+            if player < 0:
+                other = dealt + int(draw() * (52 - dealt))
+                deck[dealt], deck[other] = deck[other], deck[dealt]
+                apply(deck[dealt])
+                dealt, step = dealt + 1, LEVEL
+                continue
+            may_fold, can_raise = put_in[player] < bet, bet < STACK
+            choice = int(draw() * (1 + may_fold + can_raise))
+            if can_raise and choice == 1:
+                least = min(bet + step, STACK)
+                total = least + int(draw() * max(STACK // 2 - least + 1, 1))
+                apply(total)
+                step, bet = max(step, total - bet), total
+            else:
+                apply(FOLD if choice else CALL)
+            put_in[player] = bet
+        state.returns()
+    return hands
+
+
+def cash_table(agents: list[str], hands: int, **settings: object) -> Load:
+    settings |= {"hands": hands, "stack": STACK, "blinds": LEVEL, "workers": 1}
+    return lambda: cash(*agents, seed=next(_SEEDS), **settings).hands
+
+
+def work() -> dict[str, Load]:
+    randoms, plain = [THE_PEERS_PLAYER] * SEATS, {"duplicate": False, "share_all_ins": False}
+    return {
+        "OpenSpiel": lambda: open_spiel(3000),
+        "cash, with the luck taken out": cash_table(randoms, 600_000),
+        "cash --plain": cash_table(randoms, 600_000, **plain),
+    }
