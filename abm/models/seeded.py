@@ -2,6 +2,7 @@
 
 import numbers
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from copy import deepcopy
 from functools import partial
 from typing import Any, ClassVar, Self
@@ -86,7 +87,22 @@ class SeededModel(mesa.Model):
                 self.step()
 
     def _whole_step(self, *args: object, **kwargs: object) -> None:
-        """Stands in for `step`. A step ends, or else the model refuses to go on from half of it."""
+        """Stands in for `step`."""
+        with self._finishing():
+            self._counted_step(*args, **kwargs)
+
+    def _advance_time(self, until: float) -> None:
+        """Mesa 3.5's `run_for` and `run_until` come here, and not through `step`."""
+        while True:
+            with self._finishing():
+                now: float = getattr(self, "time", until)
+                super()._advance_time(min(until, now + 1))  # type: ignore[misc]
+            if until <= now + 1:
+                return
+
+    @contextmanager
+    def _finishing(self) -> Iterator[None]:
+        """The step inside ends, or else the model refuses to go on from half of it."""
         if self._stopped_by:
             raise InputError(
                 f"Step {self._steps_begun} was stopped halfway by {self._stopped_by}, so the run "
@@ -96,7 +112,7 @@ class SeededModel(mesa.Model):
             self._notice_removals()
         with holding_interrupts("this step"):
             try:
-                self._counted_step(*args, **kwargs)
+                yield
             except BaseException as error:
                 self._stopped_by = type(error).__name__
                 raise

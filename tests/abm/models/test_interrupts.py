@@ -53,13 +53,15 @@ def ending(model):
     return model.datacollector.get_model_vars_dataframe().to_csv()
 
 
-@pytest.mark.parametrize("call", ["run_model", "step"])
+@pytest.mark.parametrize("call", ["run_model", "step", "run_for"])
 @pytest.mark.parametrize("name", MODELS)
 def test_a_run_goes_on_after_ctrl_c_to_the_end_of_an_unbroken_one(name, call, press):
     unbroken, model = ending(MODELS[name]()), MODELS[name]()
+    if not hasattr(model, call):
+        pytest.skip("Mesa 3.3 has no run_for.")
     press(*(imitation, "revising") if name == "evolution" else (Referee, "play"))
     with pytest.raises(KeyboardInterrupt):
-        [getattr(model, call)() for _ in range(2)]
+        model.run_for(9) if call == "run_for" else [getattr(model, call)() for _ in range(2)]
     assert model.running
     assert ending(model) == unbroken
 
