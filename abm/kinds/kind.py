@@ -106,6 +106,12 @@ def kind_of(spec: object, game: Game, labels: Mapping[str, Any] | None = None) -
 
     `labels` maps a label to one of those, or to `{"use": one of those, parameter: value}`.
     """
+    if hasattr(spec, "starting_kind") and not isinstance(spec, type):
+        raise InputError(
+            f"{spec!r} is one player of a model, and not a kind of player. For fresh players of "
+            "its kind, give player.kind, or its class. To let a model's own players meet, with "
+            "their memories, traits and tilt, subclass PlayerModel and call self.play([(a, b)])."
+        )
     label, agent, layers = _find(spec, game, labels or {})
     start = agent if isinstance(agent, Trained) else None
     if start:

@@ -112,7 +112,8 @@ def _decision() -> FrameType | None:
     while frame and (caller := frame.f_back):
         home, callers_home = (each.f_globals.get("__name__", "") for each in (frame, caller))
         is_called = callers_home.startswith(("pokerlab.abm.engine", "pokerlab.abm.compiling"))
-        if home.endswith("compiling.stopping") or (is_called and not home.startswith("pokerlab.")):
+        is_users = not home.startswith(("pokerlab.", "numba."))  # To compile is not to hang.
+        if home.endswith("compiling.stopping") or (is_called and is_users):
             found = frame
         frame = caller
     return found

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from pokerlab.abm import InputError, Player, PlayerModel, Season, Tournament, holdem
+from pokerlab.scenarios import duel, league
 
 Swiss = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "swiss.py"))["Swiss"]
 LIVELY = {
@@ -133,3 +134,10 @@ def test_pairs_that_cannot_play_are_refused_before_any_plays():
     for built_in in (Tournament(players=2), Season(players=2)):
         with pytest.raises(InputError, match="pairs its players itself"):
             built_in.play([built_in.players_in()])
+
+
+def test_a_duel_or_a_league_of_live_players_says_what_to_do():
+    players = Tournament(players=2, rng=1).players_in()
+    for contest in (lambda: duel(*players), lambda: league(players)):
+        with pytest.raises(InputError, match=r"give player\.kind.*self\.play"):
+            contest()
