@@ -187,7 +187,7 @@ def test_a_player_steps_once_for_each_tournament_and_may_leave():
 
 
 def test_a_copy_and_a_pickle_play_on_to_the_same_end():
-    season = Season(population={Counter: 0.5, "rational": 0.5}, network="ring(2)", **SMALL | LIVELY)
+    season = Season(population={Counter: 0.5, "random": 0.5}, network="ring(2)", **SMALL | LIVELY)
     stepped(season, 4)
     models = [season, copy.deepcopy(season), pickle.loads(pickle.dumps(season))]
     season.rng.random()

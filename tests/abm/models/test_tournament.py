@@ -227,7 +227,7 @@ def test_a_thousand_runs_leave_nothing_behind():
         ({"stak": 5}, "Unknown key 'stak'. Did you mean 'stack'"),
         ({"cards": 5}, "cards is a parameter of the game simplest"),
         ({"max_raises": -1}, "from 0 up, or 'none'"),
-        ({"tilt": "maybe"}, "true, false, or a rule"),
+        ({"tilt": "maybe"}, "true, false, .*or a rule"),
         ({"tilt_into": "randm"}, "Did you mean 'random'"),
         ({"tilt_kinds": "rationl"}, "Did you mean 'rational'"),
         ({"tilt_lasts": "ever"}, "'tournament' or 'match'"),
