@@ -82,3 +82,9 @@ class Command:
 def pokerlab(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     return Command(capsys, monkeypatch)
+
+
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Leaves the figures' files empty, since to draw them takes longer than a small report."""
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda self, path, **_: path.touch())

@@ -40,9 +40,7 @@ def skill(
     first_score: Annotated[Any, options.value("COLUMN", "The first player's score.")] = None,
     second_score: Annotated[Any, options.value("COLUMN", "The second player's score.")] = None,
     result: Annotated[Any, options.value("COLUMN", "A result such as 1-0 or ½-½.")] = None,
-    matches: Annotated[
-        Any, options.value("N", "100000, or 1000 for a Player or if interpreted.")
-    ] = None,
+    matches: Annotated[Any, options.value("N", "100000, or 1000 if interpreted.")] = None,
     seed: options.SeedText = None,
     workers: options.Workers = None,
     phh: Annotated[Any, options.value("FILE", "Write the hands as PHH, as duel does.")] = None,

@@ -54,7 +54,7 @@ COMMANDS = [
     "duel rational random --matches 50 --seed 1 --tilt",
     "league rational random equity --matches 50 --seed 1",
     "run tilt --set players=8 --set tournaments=3 --seed 1",
-    "run imitation --set players=8 --set steps=3 --set tournaments=2 --seed 1",
+    "run imitation --set players=8 --set steps=3 --set tournaments=2 --seed 1 --workers 1",
     "reproduce --only simplest --seed 1",
     "equity AKs QQ",
     "solve bracket --win-rate 0.8 --density 0.25",
@@ -176,7 +176,7 @@ def broken(promised, now, path=""):
 
 
 @pytest.mark.parametrize("part", PROMISED)
-def test_the_released_interface_is_still_there(part):
+def test_the_released_interface_is_still_there(part, undrawn):
     assert broken(PROMISED[part], json.loads(json.dumps(PARTS[part]()))) == []
 
 

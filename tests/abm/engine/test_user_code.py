@@ -373,8 +373,9 @@ def test_a_notebooks_player_reaches_the_workers():
         def act(self, spot, rng):
             return self.random.choice([holdem.FOLD, holdem.CALL])
 
-    assert same_matches(play(Fickle, workers=1), play(Fickle, workers=2))
-    assert not same_matches(play(Fickle, workers=2), play("always_call"))
+    on_workers = play(Fickle, workers=2)
+    assert same_matches(play(Fickle, workers=1), on_workers)
+    assert not same_matches(on_workers, play("always_call"))
 
 
 @pytest.mark.slow

@@ -104,7 +104,7 @@ def test_the_file_holds_the_very_matches_of_the_duel(tmp_path, first):
 @pytest.mark.slow
 def test_a_long_match_is_written_whole_and_a_mirror_s_players_have_two_names(tmp_path):
     file = tmp_path / "hands.phhs"
-    result = write_phh(file, "always_call", "always_call", matches=1, seed=1, blinds=50)
+    result = write_phh(file, "always_call", "always_call", matches=1, seed=1, blinds=50, stack=6000)
     hands = tomllib.loads(file.read_text(encoding="utf-8"))
     assert result.hands > 1000
     assert [hand["hand"] for hand in hands.values()] == list(range(1, result.hands + 1))

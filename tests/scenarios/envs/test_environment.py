@@ -1,6 +1,7 @@
 import copy
 import subprocess
 import sys
+from collections import Counter
 from itertools import count
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-from pokerlab.abm import AgentError, InputError, holdem
+from pokerlab.abm import AgentError, InputError, Stream, holdem
 from pokerlab.scenarios import PokerEnv, duel
 
 KUHN = Path(__file__).parents[3] / "examples" / "kuhn.py"
@@ -195,6 +196,13 @@ def test_what_cannot_be_played_is_refused(settings, message):
 def test_weights_choose_among_the_legal_actions_by_the_seed():
     env, keys = PokerEnv(), {"matches": 10, "seed": 1, "workers": 1, "stack": 100}
     mixed = env.agent(lambda observation, mask: [0, 1, 0, 0, 0, 9], name="mixed")
+    env.reset(seed=1)
+    spot, rng, draws = env.spot, Stream(1), 1000
+    assert spot.can_raise
+    chosen = Counter(mixed(spot, rng) for _ in range(draws))
+    assert set(chosen) == {holdem.CALL, spot.max_raise}
+    assert chosen[holdem.CALL] / draws == pytest.approx(0.1, abs=4 * (0.1 * 0.9 / draws) ** 0.5)
+    assert {mixed(spot._replace(can_raise=False), rng) for _ in range(50)} == {holdem.CALL}
     assert duel(mixed, "random", **keys) == duel(mixed, "random", **keys)
     with pytest.raises(AgentError, match="one above 0 for a legal action"):
         duel(env.agent(lambda observation, mask: 1 - mask), "random", **keys)
