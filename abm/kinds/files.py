@@ -12,7 +12,7 @@ import cloudpickle
 
 from pokerlab.abm.compiling.inspection import describe_failure
 from pokerlab.abm.kinds.data_files import Reads
-from pokerlab.abm.kinds.neighbours import IMPORTING, Neighbours
+from pokerlab.abm.kinds.local_imports import IMPORTING, LocalImports
 from pokerlab.abm.values.errors import AgentError, InputError, unknown
 
 FILE_NAME = re.compile(r"\s*(?P<file>.+?\.py)\s*(:\s*(?P<name>[^:]*?)\s*(:(?P<rest>.*))?)?", re.I)
@@ -21,7 +21,7 @@ FILE_NAME = re.compile(r"\s*(?P<file>.+?\.py)\s*(:\s*(?P<name>[^:]*?)\s*(:(?P<re
 class UserFile(NamedTuple):
     module: types.ModuleType
     sources: dict[Path, bytes]  # the file, and those beside it that it imports, as they were read
-    neighbours: dict[str, types.ModuleType]  # those that were imported while it was loaded
+    imported: dict[str, types.ModuleType]  # those beside it that were imported while it was loaded
     reads: Reads
 
     @property
@@ -79,13 +79,11 @@ def _run(path: Path) -> UserFile:
     module = types.ModuleType(f"user_{hashlib.sha256(bytes(path) + source).hexdigest()[:12]}")
     module.__file__ = str(path)
     for known in _LOADED.values():  # They may have been edited, or belong to another folder.
-        for name, neighbour in known.neighbours.items():
-            if sys.modules.get(name) is neighbour:
+        for name, local in known.imported.items():
+            if sys.modules.get(name) is local:
                 del sys.modules[name]
-    neighbours = Neighbours(path, source)
-    sources = {path: source} | {
-        p: text for p, text in neighbours.sources.values() if text is not None
-    }
+    imports = LocalImports(path, source)
+    sources = {path: source} | {p: text for p, text in imports.sources.values() if text is not None}
     reads = Reads(map(str, sources))
     before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
     sys.modules[module.__name__] = module
@@ -94,8 +92,8 @@ def _run(path: Path) -> UserFile:
     sys.dont_write_bytecode = True
     importlib.invalidate_caches()
     try:
-        with neighbours:
-            neighbours.run(module, source)
+        with imports:
+            imports.run(module, source)
     except (Exception, SystemExit) as error:
         raise AgentError(f"Cannot load {path.name}. {describe_failure(error)}") from error
     finally:

@@ -37,7 +37,7 @@ def test_a_package_may_import_late_and_in_a_circle_and_runs_once_when_it_is_need
     assert (module.answer(), module.answer(), capsys.readouterr().out) == (2, 2, "ran\n")
 
 
-def test_a_neighbour_hides_no_installed_module_and_no_scripts_own(write, monkeypatch):
+def test_a_local_module_hides_no_installed_module_and_no_scripts_own(write, monkeypatch):
     scripts = types.ModuleType("util")
     monkeypatch.setitem(sys.modules, "util", scripts)
     for name in ("colorsys", "treys"):

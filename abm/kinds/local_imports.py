@@ -1,7 +1,8 @@
-"""The modules beside a user's file, which its code may import at the top or inside a function.
+"""Lets a user's file import the modules beside it, at its top or inside a function.
 
-Two folders may each have a util.py, and a worker may have neither. So each file has its own
-`Neighbours`, which holds their source and is in force only while that file's code imports.
+`sys.path` cannot serve: two folders may each have a util.py, as a study and a results folder's copy
+of it do, and a worker on another machine may have neither. So each file has its own
+`LocalImports`, which holds their source and is in force only while that file's code imports.
 """
 
 import ast
@@ -20,7 +21,7 @@ import cloudpickle
 from pokerlab.abm.kinds.data_files import is_installed
 
 IMPORTING = threading.RLock()
-_GLOBAL = "__neighbours__"
+_GLOBAL = "__local_imports__"
 
 
 class Source(NamedTuple):
@@ -28,8 +29,8 @@ class Source(NamedTuple):
     content: bytes | None
 
 
-class Neighbours:
-    """A finder and a loader for `import`, and a context in which they come first."""
+class LocalImports:
+    """Finds and loads the modules beside one file. Inside its `with` block they come first."""
 
     def __init__(self, path: Path, content: bytes) -> None:
         self.folder = path.parent
@@ -39,7 +40,7 @@ class Neighbours:
         self._gather(content, "")
 
     def run(self, module: types.ModuleType, content: bytes) -> None:
-        """Runs a module's code, with each import of a neighbour put inside this context."""
+        """Runs a module's code, with each import of a local module put inside this context."""
         tree = ast.parse(content, str(module.__file__))
         wrapper = _Wrapper(self, module.__package__ or "")
         ast.fix_missing_locations(wrapper.visit(tree))
@@ -85,8 +86,8 @@ class Neighbours:
             self.run(module, content)
 
     def _is_own(self, name: str, module: types.ModuleType) -> bool:
-        """Also if the user's script has imported that very file, and perhaps set values in it."""
-        if isinstance(loader := getattr(module, "__loader__", None), Neighbours):
+        """A module is also ours if the user's script has imported that very file."""
+        if isinstance(loader := getattr(module, "__loader__", None), LocalImports):
             return loader is self
         return getattr(module, "__file__", None) == str(self.sources[name].path)
 
@@ -111,10 +112,10 @@ class Neighbours:
 
 
 class _Wrapper(ast.NodeTransformer):
-    """Only inside functions: the top of a module runs in the context as it is."""
+    """Puts a `with` block around each import of a local module that is inside a function."""
 
-    def __init__(self, neighbours: Neighbours, package: str) -> None:
-        self._names, self._package = neighbours.sources.keys(), package
+    def __init__(self, imports: LocalImports, package: str) -> None:
+        self._names, self._package = imports.sources.keys(), package
         self._depth, self.has_wrapped = 0, False
 
     def visit(self, node: ast.AST) -> ast.AST:
@@ -151,7 +152,7 @@ def _is_taken(name: str, has_code: bool) -> bool:
     spec = None
     with suppress(ValueError):
         spec = importlib.util.find_spec(name)
-    if spec is None or isinstance(spec.loader, Neighbours):
+    if spec is None or isinstance(spec.loader, LocalImports):
         return False
     if spec.origin is None:
         return any(is_installed(Path(each)) for each in spec.submodule_search_locations or ())
