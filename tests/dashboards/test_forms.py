@@ -102,7 +102,7 @@ def test_every_scenario_in_a_picker_can_be_chosen_and_survives_its_address(libra
         ("population.a%2Epy:b=1", "takes no files"),
         ("reporters.a=@nobody", "should be a function"),
         ("tilt=elsewhere@losing_streak", "has to stand by itself"),
-        ("v=2", "has format 2"),
+        ("v=3", "has format 3"),
         ("players=4&players=8", "twice"),
         ("population=3&population.random=1", "twice"),
         ("stak=3", "Did you mean 'stack'"),
