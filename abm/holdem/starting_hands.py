@@ -50,12 +50,13 @@ GROUPS = np.array([_GROUP_OF.get(name, UNRANKED) for name in HAND_NAMES], np.int
 
 @inlined
 def group_of_cards(cards: tuple[int, ...]) -> int:
-    return int(np.int64(GROUPS[cards[0], cards[1]]))  # Compiled, `int` alone leaves it an int8.
+    # Compiled, `int` leaves it an int8. The sum widens it, and costs Python less than `np.int64`.
+    return int(GROUPS[cards[0], cards[1]]) + 0
 
 
 @inlined
 def starting_hand(cards: tuple[int, ...]) -> int:
-    return int(np.int64(STARTING_HANDS[cards[0], cards[1]]))
+    return int(STARTING_HANDS[cards[0], cards[1]]) + 0
 
 
 def group(cards: tuple[int, ...] | str) -> int:
