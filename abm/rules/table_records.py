@@ -70,7 +70,7 @@ class SeatRecord(Protocol):
     later_raises: int  # the bets and raises among those
 
 
-def _record(protocol: type) -> np.dtype[np.record]:
+def _record(protocol: type) -> np.dtype[np.void]:
     return np.dtype((np.record, list(protocol.__annotations__.items())))
 
 
