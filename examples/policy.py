@@ -12,7 +12,6 @@ import numpy as np
 
 from pokerlab.scenarios import duel
 
-SETTINGS = {"streets": 4, "stack": 2000}
 HAND = 11  # the place in an observation that changes with each new hand
 # Some places in an observation, each with the values at which a situation becomes another.
 CUTS = {
@@ -59,13 +58,16 @@ def train(envs, rounds, steps=64, seed=1):
     return learned
 
 
-def main(environments=1024, rounds=600, matches=2000):
+def main(environments=1024, rounds=400, matches=1000):
     envs = gymnasium.make_vec(
-        "pokerlab.scenarios.envs:Poker-v0", environments, opponent="equity", **SETTINGS
+        "pokerlab.scenarios.envs:Poker-v0", environments, opponent="equity", streets=4
     )
     agent = envs.agent(train(envs, rounds))
-    result = duel(agent, "equity", matches=matches, seed=0, workers=1, **SETTINGS)
-    print(result)
+    result = duel(agent, "equity", matches=matches, seed=0, workers=1, streets=4)
+    rate = result.win_rate
+    print(
+        f"It wins {rate.value:.1%} [{rate.low:.1%}, {rate.high:.1%}] of the matches, with seed 0."
+    )
     return result
 
 

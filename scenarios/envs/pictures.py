@@ -34,7 +34,7 @@ def _picture_of(text: str) -> NDArray[np.uint8]:
     from matplotlib.backends.backend_agg import FigureCanvasAgg  # slow to import
     from matplotlib.figure import Figure
 
-    canvas: Any = FigureCanvasAgg(Figure(figsize=(4, 4.8), dpi=100, facecolor="white"))
+    canvas: Any = FigureCanvasAgg(Figure(figsize=(4.8, 4.8), dpi=100, facecolor="white"))
     canvas.figure.text(0.05, 0.96, text, family="monospace", size=11, color="black", va="top")
     canvas.draw()
     return np.array(canvas.buffer_rgba(), np.uint8)[..., :3]

@@ -1,13 +1,14 @@
 """Turns a learnt policy into an agent, which sees a spot as its environment showed it."""
 
 import inspect
+import warnings
 from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokerlab.abm import Game, Stream
+from pokerlab.abm import Game, Stream, holdem
 from pokerlab.abm.rules.encoding import Encoding, Mask, new_views
 from pokerlab.abm.rules.hand import GameSpot
 from pokerlab.abm.rules.marks import Agent
@@ -25,9 +26,15 @@ def agent_of(
     """A strategy, or a `Player` class where the observation tells of earlier streets."""
     if not callable(policy):
         raise InputError(f"A policy is a function (observation, mask), but this is {policy!r}.")
+    given = str(getattr(policy, "__name__", ""))
+    agent_name = name or (given if given.isidentifier() else "policy")
     names, wants_rng = game.choice_names(), _asks_for_rng(policy)
 
     def decide(spot: GameSpot, rng: Stream, history: Ints) -> int:
+        if isinstance(spot, holdem.Spot) and spot.seats > 2:
+            warnings.warn(
+                f"{agent_name} was made for two players, but plays at a table.", stacklevel=1
+            )
         observations, masks, actions, _ = new_views(encoding, len(names), 1)
         encoding.observe(spot, history, observations[0])
         encoding.offer(spot, actions[0], masks[0])
@@ -57,8 +64,7 @@ def agent_of(
         def agent(spot: GameSpot, rng: Stream) -> int:
             return decide(spot, rng, np.zeros(encoding.history_size, np.int64))
 
-    given = str(getattr(policy, "__name__", ""))
-    agent.__name__ = name or (given if given.isidentifier() else "policy")
+    agent.__name__ = agent_name
     agent.__module__, agent.__doc__ = getattr(policy, "__module__", ""), policy.__doc__
     agent.why_interpreted, agent.learnt_in = "A policy is always asked in Python.", game
     return cast(Agent, game.strategy(agent))

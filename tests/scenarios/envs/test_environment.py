@@ -136,7 +136,7 @@ def test_the_spot_is_rendered_as_text_or_as_a_picture():
     assert holdem.read_cards(text.render().splitlines()[0].split()[1:]) == text.spot.cards
     before = picture.render()
     picture.step(0)
-    assert before.shape == (480, 400, 3)
+    assert before.shape == (480, 480, 3)
     assert (before != picture.render()).any()
 
 
@@ -167,6 +167,13 @@ def test_a_policy_is_announced_in_a_game_other_than_its_own():
         duel(agent, "random", matches=1, stack=100)
     with pytest.raises(InputError, match="by_strength plays holdem, but the game is simplest"):
         duel(agent, "random", matches=1, game="simplest")
+
+
+def test_a_policy_is_announced_at_a_table():
+    env = PokerEnv()
+    env.reset(seed=1)
+    with pytest.warns(UserWarning, match="by_strength was made for two players"):
+        env.agent(by_strength)(env.spot._replace(seats=6), None)
 
 
 def test_a_step_needs_a_match_in_play():

@@ -1,5 +1,6 @@
 import copy
 import pickle
+import runpy
 from collections import deque
 from pathlib import Path
 
@@ -218,3 +219,16 @@ def test_an_opponent_sees_what_the_learner_has_changed_since():
     action[0] = holdem.FOLD
     envs.reset(seed=1)
     assert min(envs.step(np.ones(8, int))[1].min() for _ in range(5)) > 0
+
+
+@pytest.mark.slow
+def test_the_example_learns_to_fold_its_worst_cards_to_a_raise_and_never_its_best():
+    example = runpy.run_path(KUHN.with_name("policy.py"))
+    envs = PokerVectorEnv(256, "always_shove", streets=4, stack=1000, blinds=[20])
+    policy = example["train"](envs, rounds=8)
+    seen = np.concatenate([envs.step(np.ones(256, int))[0] for _ in range(20)])
+    seen = seen[(seen[:, 5] > 0) & (seen[:, 7] > 0.9)]  # A call would cost nearly all.
+    folds = policy(seen, None) == 0
+    assert folds[seen[:, 0] < 0.42].mean() > 0.8
+    assert folds[seen[:, 0] > 0.65].mean() < 0.05
+    assert example["main"](environments=8, rounds=2, matches=2).matches == 2
