@@ -130,7 +130,7 @@ def _show_field(summary: "HandSummary") -> None:
     from pokerlab.scenarios.hands.words import roughly
 
     figures, (spread, needed, persistence, _) = summary.figures, summary.skill
-    shares = [f"{_text(each, '.1%')}" for each in figures[1:6]]
+    shares = [_text(each, ".1%") for each in figures[1:6]]
     amounts = [_text(each, "z,.1f") for each in figures[6:]]
     headers = [*_STYLE, "flop", "showdown", "mean pot", "sd", "bb/100"]
     output.table(headers, [[*shares, *amounts]], left=0)
@@ -206,12 +206,12 @@ def _show_what_is_missing(histories: "HandHistories", shown: str) -> None:
             output.say(f"Counted apart: {which}. See them with --unit {unit}.")
     for reason, count in histories.left_out.items():
         example = printable(histories.examples[reason])
-        output.say(f"Left out, {reason.replace('_', ' ')}: {counted(count, 'hand')}, as {example}.")
+        output.say(f"Left out, {reason.replace('_', ' ')}: {count:,}, such as {example}.")
     if not histories.left_out:
         output.say("No hand was left out.")
     if histories.skipped:
         files = counted(len(histories.skipped), "file")
-        output.say(f"Skipped {files}, as {printable(histories.skipped[0])}. {WHAT_IS_READ}")
+        output.say(f"Skipped {files}, such as {printable(histories.skipped[0])}. {WHAT_IS_READ}")
 
 
 def _text(figure: Any, form: str) -> str:

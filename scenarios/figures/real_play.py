@@ -66,11 +66,12 @@ def player_page(
 
 def _styles(axes: Axes, players: pd.DataFrame, colour: str = BLUE) -> None:
     _dots(axes, players["vpip"], players["pfr"], players["hands"], colour)
-    axes.axline((0, 0), slope=1, color=GREY, linestyle=":", linewidth=1)
+    diagonal = axes.axline((0, 0), slope=1, color=GREY, linestyle=":", linewidth=1)
     axes.set(xlabel="Hands played (vpip)", ylabel="Hands raised (pfr)")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.margins(0.12)
+    axes.margins(0.08)
+    diagonal.sticky_edges.x[:], diagonal.sticky_edges.y[:] = [0], [0]
     _title(axes, "Styles: a dot for each player, larger for more hands")
 
 
@@ -104,7 +105,7 @@ def _halves(axes: Axes, halves: pd.DataFrame, persistence: Estimate) -> None:
 
 
 def _tilt(axes: Axes, tilt: ByHand, loss: float) -> None:
-    _title(axes, f"After a pot of {loss:g} big blinds, with 95% intervals")
+    _title(axes, f"Tilt: after {loss:g} big blinds or more, 95% intervals")
     if all(math.isnan(each.value) for each in tilt["loss"]):
         _too_few(axes, "Too few big losses")
         return
@@ -115,7 +116,8 @@ def _tilt(axes: Axes, tilt: ByHand, loss: float) -> None:
         axes.errorbar(hands + shift, value, high - value, fmt="o", ms=4, color=colour, label=label)
     axes.axhline(0, color=INK, linewidth=0.8)
     axes.set(xlabel="Hands since", ylabel="Change in vpip, in points", xticks=hands)
-    axes.legend(frameon=False, fontsize=9, ncols=2)
+    axes.margins(y=0.15)
+    axes.legend(frameon=False, fontsize=9, ncols=2, loc="upper right")
 
 
 def _winnings(axes: Axes, results: pd.DataFrame) -> None:

@@ -10,7 +10,7 @@ import rtoml
 
 from pokerlab.abm.values.reading import MAX_CHIPS
 from pokerlab.scenarios.hands.pots import settled
-from pokerlab.scenarios.hands.recorded import CARDS, Reason, RecordedHand, Unit, UnusableHand
+from pokerlab.scenarios.hands.recorded import CARDS, Reason, RecordedHand, Unit, UnusableHand, Verb
 
 # A line such as [1], where a hand begins in a file of many.
 START = re.compile(rb"\[[\w \t\"'-]{1,100}\][ \t]*(?:#|\r|$)", re.MULTILINE)
@@ -147,12 +147,12 @@ def _play(
                 hand.act(seats[label], "fold")
             case [label, "cc"] if label in seats:
                 acted.add(seat := seats[label])
-                owed = min(max(hand.bets) - hand.bets[seat], hand.stacks[seat] - hand.paid[seat])
+                owed = min(hand.bet - hand.bets[seat], hand.stacks[seat] - hand.paid[seat])
                 hand.act(seat, "check" if hand.is_same(owed, 0) else "call", max(0.0, owed))
             case [label, "cbr", total] if label in seats:
                 acted.add(seat := seats[label])
-                verb = "raise" if any(hand.bets) or not hand.street else "bet"
-                hand.act(seat, verb, _total(total, max(hand.bets)) - hand.bets[seat])  # type: ignore[arg-type]
+                verb: Verb = "raise" if hand.bet or not hand.street else "bet"
+                hand.act(seat, verb, _total(total, hand.bet) - hand.bets[seat])
             case ["d", "db", cards]:
                 is_known &= _end_street(hand, acted, Reason.MONEY)
                 hand.deal(hand.board + _cards(cards))
@@ -169,7 +169,7 @@ def _play(
 
 def _end_street(hand: RecordedHand, acted: set[int], otherwise: Reason) -> bool:
     """Raises if somebody has yet to act. False if an unknown stack may have gone all-in."""
-    bet, still_in = max(hand.bets), hand.still_in
+    bet, still_in = hand.bet, hand.still_in
     with_chips = [seat for seat in still_in if not hand.is_same(hand.paid[seat], hand.stacks[seat])]
     for seat in with_chips if len(still_in) > 1 else []:
         if not hand.is_same(hand.bets[seat], bet) or (seat not in acted and len(with_chips) > 1):

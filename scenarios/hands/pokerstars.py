@@ -3,12 +3,14 @@
 import re
 from datetime import datetime
 from functools import lru_cache
+from itertools import takewhile
 
-from pokerlab.scenarios.hands.recorded import CARDS, Reason, RecordedHand, Unit, UnusableHand
+from pokerlab.scenarios.hands.recorded import CARDS, Reason, RecordedHand, Unit, UnusableHand, Verb
 
 # Where a hand begins. Files that were joined have byte order marks inside them.
 START = re.compile(rb"PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #\d")
 
+_MOST_SEATS = 99
 _NUMBER = re.compile(r"#(\d+)")
 _GAME = re.compile(r"(?<!6\+ )Hold'em No Limit")
 _BLINDS = re.compile(r"\([^\s/()]+/([^\s/()]+)")
@@ -19,39 +21,33 @@ _AMOUNT = re.compile(r"[$€£₹¥]?((?:\d{1,13}|[1-9]\d{0,2}(?:,\d{3}){1,4})(?
 _STREET = re.compile(r"\*\*\* (FIRST |SECOND )?(?:FLOP|TURN|RIVER) \*\*\*(.*)")
 _CARD = re.compile(r"\b[2-9TJQKA][cdhs]\b")
 _HOLE = r"\[([2-9TJQKA][cdhs]) ([2-9TJQKA][cdhs])\]"
-_SHOWN = re.compile(rf"\w+ {_HOLE}")
+_SHOWN = re.compile(_HOLE)
 _DEALT = re.compile(rf"Dealt to (.+) {_HOLE}")
 _UNCALLED = re.compile(r"Uncalled bet \((\S+)\) returned to (.+)")
 _COLLECTED = re.compile(r"(.+) collected (\S+) from (?:main |side )?pot(?:-\d+)?")
 _CASHED_OUT = re.compile(r"(.+) cashed out the hand for (\S+)(?: \| Cash Out Fee \S+)?")
-_TOTAL = re.compile(r"Total pot (\S+) [^|]*\| Rake (\S+)")
+_TOTAL = re.compile(r"Total pot (\S+) [^|\n]*\| Rake (\S+)")
 _IN_SUMMARY = re.compile(rf"Seat (\d\d?): .* (?:showed|mucked) {_HOLE}(.*)")
 _WON = re.compile(r"won \((\S+)\)")
-_VERBS = frozenset(["posts", "folds", "checks", "calls", "bets", "raises"])
+_VERBS = ("folds", "posts", "calls", "raises", "checks", "bets")
 
 
 def read_hand(text: str) -> RecordedHand:
     """Raises `UnusableHand` unless it is a whole hand of no-limit hold'em whose money adds up."""
-    header, *lines = filter(None, map(str.strip, text.replace("\r", "\n").split("\n")))
-    if "*** SUMMARY ***" not in lines:
+    before, _, summary = text.rpartition("*** SUMMARY ***")
+    if not before:
         raise UnusableHand(Reason.CUT_SHORT, "it has no summary")
+    header, *lines = filter(None, map(str.strip, before.splitlines()))
     game = _GAME.search(header)
     if game is None:
         raise UnusableHand(Reason.OTHER_GAME, "it is not no-limit hold'em")
-    end = lines.index("*** SUMMARY ***")
-    table, blinds = _TABLE.match(lines[0]), _BLINDS.search(header, game.end())
-    if table is None or blinds is None:
+    table, blinds = lines and _TABLE.match(lines[0]), _BLINDS.search(header, game.end())
+    if not table or blinds is None:
         raise UnusableHand(Reason.UNREADABLE, "its first two lines lack the blinds or the button")
 
-    seated = []
-    while seat := _SEAT.match(lines[len(seated) + 1]) if len(seated) + 1 < end else None:
-        seated.append((int(seat[1]), seat[2], seat[3]))
-    play = [(line, *line.rpartition(": ")[::2]) for line in lines[len(seated) + 1 : end]]
-    # Someone who sits out is dealt in at a tournament, and not at a cash table.
-    active = {name for _, name, does in play if does.partition(" ")[0] in _VERBS}
-    button = int(table[2])
-    seated = sorted((s for s in seated if s[1] in active), key=lambda s: (s[0] <= button, s[0]))
-
+    seats = [seat.groups() for seat in takewhile(bool, map(_SEAT.match, lines[1:])) if seat]
+    play = lines[len(seats) + 1 :]
+    seated = _dealt_in(seats[:_MOST_SEATS], "\n".join(["", *play]), button=int(table[2]))
     hand = RecordedHand(
         players=[name for _, name, _ in seated],
         stacks=[_amount(stack) for _, _, stack in seated],
@@ -62,8 +58,23 @@ def read_hand(text: str) -> RecordedHand:
         time=_time(header),
     )
     from_pot = _play(hand, play)
-    _read_summary(hand, lines[end + 1 :], [number for number, _, _ in seated], from_pot)
+    _read_summary(hand, summary.lstrip(), [number for number, _, _ in seated], from_pot)
     return hand
+
+
+def _dealt_in(seats: list[tuple[str, ...]], play: str, button: int) -> list[tuple[int, str, str]]:
+    """Gives the number, name and stack of each seat that acts, with the button last.
+
+    Someone who sits out is dealt in at a tournament, and not at a cash table.
+    """
+    early: list[tuple[int, str, str]] = []
+    late: list[tuple[int, str, str]] = []
+    for number, name, stack in seats:
+        for verb in _VERBS:
+            if f"\n{name}: {verb}" in play:
+                (early if int(number) > button else late).append((int(number), name, stack))
+                break
+    return early + late
 
 
 def _unit(header: str, big_blind: str) -> Unit:
@@ -89,16 +100,19 @@ def _amount(text: str) -> float:
     return float(found[1].replace(",", ""))
 
 
-def _play(hand: RecordedHand, lines: list[tuple[str, str, str]]) -> float:
+def _play(hand: RecordedHand, lines: list[str]) -> float:
     """Follows the lines up to the summary, and gives what was collected from the pot.
 
-    Each line comes with its parts before and after the last colon. Chat and news match nothing.
+    Chat and the news of who comes and goes match nothing.
     """
     seats = {name: seat for seat, name in enumerate(hand.players)}
     hand.collected, from_pot = [0.0] * len(seats), 0.0
-    for line, name, does in lines:
+    for line in lines:
+        name, _, does = line.rpartition(": ")
         if name in seats:
             _act(hand, seats[name], does)
+        elif line.startswith("*** ") and line.endswith("***"):
+            continue
         elif found := _STREET.match(line):
             board = [CARDS[card] for card in _CARD.findall(found[2])]
             if found[1] == "SECOND ":
@@ -120,25 +134,34 @@ def _play(hand: RecordedHand, lines: list[tuple[str, str, str]]) -> float:
 
 
 def _act(hand: RecordedHand, seat: int, does: str) -> None:
-    if does == "folds":  # Most lines are this.
-        hand.act(seat, "fold")
-        return
+    verb, amount, rest = _words(does)
+    if verb == "blind":
+        _post(hand, seat, rest, amount)
+    elif verb is not None:
+        hand.act(seat, verb, amount - hand.bets[seat] if verb == "raise" else amount)
+    if rest and (found := _SHOWN.match(rest)):
+        hand.cards[seat] = CARDS[found[1]], CARDS[found[2]]
+
+
+@lru_cache(2**14)
+def _words(does: str) -> tuple[Verb | None, float, str]:
+    """Gives the verb and the amount of what a player does, and any kind of blind or any cards."""
     match does.removesuffix(" and is all-in").removesuffix(" and has reached the cap").split():
+        case ["folds", *cards]:
+            return "fold", 0.0, " ".join(cards)
         case ["checks"]:
-            hand.act(seat, "check")
+            return "check", 0.0, ""
         case ["calls", amount]:
-            hand.act(seat, "call", _amount(amount))
+            return "call", _amount(amount), ""
         case ["bets", amount]:
-            hand.act(seat, "bet", _amount(amount))
+            return "bet", _amount(amount), ""
         case ["raises", _, "to", total]:
-            hand.act(seat, "raise", _amount(total) - hand.bets[seat])
+            return "raise", _amount(total), ""
         case ["posts", *what, amount]:
-            _post(hand, seat, " ".join(what), _amount(amount))
-        case ["folds" | "shows" as verb, *_]:
-            if verb == "folds":
-                hand.act(seat, "fold")
-            if found := _SHOWN.match(does):
-                hand.cards[seat] = CARDS[found[1]], CARDS[found[2]]
+            return "blind", _amount(amount), " ".join(what)
+        case ["shows", *cards]:
+            return None, 0.0, " ".join(cards)
+    return None, 0.0, ""
 
 
 def _post(hand: RecordedHand, seat: int, what: str, amount: float) -> None:
@@ -149,18 +172,16 @@ def _post(hand: RecordedHand, seat: int, what: str, amount: float) -> None:
         hand.act(seat, "dead blind", max(0.0, amount - hand.big_blind))
         hand.act(seat, "blind", min(amount, hand.big_blind))
     else:
-        hand.act(
-            seat, "dead blind" if what == "small blind" and any(hand.bets) else "blind", amount
-        )
+        hand.act(seat, "dead blind" if what == "small blind" and hand.bet else "blind", amount)
 
 
-def _read_summary(hand: RecordedHand, lines: list[str], seats: list[int], from_pot: float) -> None:
-    total = _TOTAL.match(lines[0]) if lines else None
+def _read_summary(hand: RecordedHand, text: str, seats: list[int], from_pot: float) -> None:
+    total = _TOTAL.match(text)
     if total is None:
         raise UnusableHand(Reason.CUT_SHORT, "its summary has no total pot")
     pot, hand.rake = _amount(total[1]), _amount(total[2])
-    for line in lines:
-        if "[" in line and (found := _IN_SUMMARY.match(line)) and int(found[1]) in seats:
+    for line in text.splitlines() if "ed [" in text else ():
+        if "[" in line and (found := _IN_SUMMARY.match(line.strip())) and int(found[1]) in seats:
             hand.cards[seats.index(int(found[1]))] = CARDS[found[2]], CARDS[found[3]]
             if "pot not awarded" in found[4]:  # The site keeps it, having paid for the hand.
                 from_pot += sum(map(_amount, _WON.findall(found[4])))

@@ -39,9 +39,10 @@ def adjusted_winnings(hand: RecordedHand) -> list[float] | None:
 
     It is None unless that was before the river, and the cards of all who stayed in are known.
     """
+    if len(hand.players) - len(hand.folded) < 2:
+        return None
     still_in, street, winnings = hand.still_in, hand.last_betting_street, hand.winnings
-    is_all_in = len(still_in) > 1 and street < RIVER
-    if winnings is None or not is_all_in or not all(seat in hand.cards for seat in still_in):
+    if winnings is None or street == RIVER or not all(seat in hand.cards for seat in still_in):
         return None
     board = hand.board[: street + 2] if street else []
     # Folded cards are left in the deck, since a file shows them only for some players.

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import zlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -28,7 +29,7 @@ from pokerlab.scenarios.parallel.progress import Progress, reporting
 
 PathText = str | os.PathLike[str]
 
-_PLACE = {"file": "i4", "line": "i8", "offset": "i8", "digest": "i8", "big_blind": "f8"}
+_PLACE = {"file": "i4", "line": "i8", "offset": "i8", "checksum": "i8", "big_blind": "f8"}
 _ORDER = {"number": "f8", "series": "i4", "time": "f8"}  # The last comes first.
 
 
@@ -72,9 +73,9 @@ class HandHistories:
         """
         if index not in range(len(self.hands)):
             raise InputError(f"There is no hand {index!r}. They are 0 to {len(self.hands) - 1:,}.")
-        file, offset, digest = self._places.iloc[index].tolist()
+        file, offset, checksum = self._places.iloc[index].tolist()
         text = text_at(self._files[file], offset)
-        if text is None or _digest(text.content.rstrip()) != digest:
+        if text is None or zlib.crc32(text.content.rstrip()) != checksum:
             raise InputError(f"{self.hands['file'][index]} has changed since it was read.")
         hand = text.read()
         hand.table = self.rows["table"].iloc[self.rows["hand"].searchsorted(index)]
@@ -131,7 +132,7 @@ class _Reading:
         self.maker, self.places = RowMaker(), GrowingTable(_PLACE | _ORDER)
         self.left_out: Counter[str] = Counter()
         self.examples: dict[str, str] = {}
-        self.seen: set[int] = set()
+        self.seen: set[bytes | str] = set()
         self.series: dict[str, int] = {}
 
     def read(self, report: Progress) -> None:
@@ -171,8 +172,10 @@ class _Reading:
             hand.table = f"{name} {hand.table}".rstrip()
         time = ((hand.time or datetime.min) - datetime.min).total_seconds()
         self.maker.add(hand)
-        digest = _digest(text.content.rstrip())
-        self.places.add(index, text.line, text.offset, digest, hand.big_blind, number, series, time)
+        checksum = zlib.crc32(text.content.rstrip())
+        self.places.add(
+            index, text.line, text.offset, checksum, hand.big_blind, number, series, time
+        )
 
     def histories(self) -> HandHistories:
         if not self.seen and self.left_out:
@@ -194,22 +197,19 @@ class _Reading:
             [self.names[file] for file in self.skipped],
             {},
             self.files,
-            places[["file", "offset", "digest"]],
+            places[["file", "offset", "checksum"]],
         )
 
 
-def _identity(hand: RecordedHand, text: HandText) -> int:
+def _identity(hand: RecordedHand, text: HandText) -> bytes | str:
     """Tells copies. A site numbers its hands, but PHH files may all count from 1."""
     if text.reader is pokerstars.read_hand:
-        return _digest(hand.number.encode())
+        return hand.number
     # Two hands can be played alike, so without a number or a time their heading tells them apart.
     heading = None if hand.number or hand.time else text.content.split(b"]")[0].split()
     facts = hand.number, hand.time, hand.table, hand.players, hand.stacks, hand.cards, hand.board
-    return _digest(repr((heading, facts, [tuple(each) for each in hand.actions])).encode())
-
-
-def _digest(content: bytes) -> int:
-    return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest(), signed=True)
+    text_of_facts = repr((heading, facts, [tuple(each) for each in hand.actions]))
+    return hashlib.blake2b(text_of_facts.encode(), digest_size=12).digest()
 
 
 def _without_names(histories: HandHistories) -> HandHistories:

@@ -46,11 +46,12 @@ class UnusableHand(InputError):
 
 
 class Action(NamedTuple):
-    """What one seat did. `paid` went into the pot, and made `total` its bet on this street."""
+    """What a seat did with `to_call` to pay. It put in `paid`, for a `total` on this street."""
 
     street: int
     seat: int
     verb: Verb
+    to_call: float
     paid: float
     total: float
 
@@ -78,6 +79,7 @@ class RecordedHand:
     seen_at_deal: set[int] = field(default_factory=set)  # seats whose cards needed no showing
     folded: set[int] = field(default_factory=set)
     cashed_out: set[int] = field(default_factory=set)  # seats that sold their chances to the site
+    bet: float = 0.0  # the total to match on this street
     bets: list[float] = field(init=False)  # on this street
     paid: list[float] = field(init=False)  # in all, less any uncalled bet
     dead: list[float] = field(init=False)  # the part of `paid` that nobody had to match
@@ -109,6 +111,7 @@ class RecordedHand:
     def act(self, seat: int, verb: Verb, paid: float = 0.0) -> None:
         if seat in self.folded:
             raise UnusableHand(Reason.UNREADABLE, "a player acts after folding")
+        to_call = self.bet - self.bets[seat]
         if paid:
             self.paid[seat] += paid
             if paid < 0 or self.paid[seat] > self.stacks[seat] + ROUNDING * self.big_blind:
@@ -117,18 +120,20 @@ class RecordedHand:
                 self.dead[seat] += paid
             elif verb != "ante":
                 self.bets[seat] += paid
+                self.bet = max(self.bet, self.bets[seat])
         elif verb == "fold":
             self.folded.add(seat)
         elif verb in _FORCED:
             return
-        self.actions.append(Action(self.street, seat, verb, paid, self.bets[seat]))
+        fields = self.street, seat, verb, to_call, paid, self.bets[seat]
+        self.actions.append(tuple.__new__(Action, fields))  # in half the time of Action(...)
 
     def deal(self, board: list[int]) -> None:
         """Begins the next street, on which the whole board is this."""
         self.street += 1
         if self.street > RIVER or len(board) != self.street + 2:
             raise UnusableHand(Reason.UNREADABLE, "its board is not dealt as in hold'em")
-        self.board, self.bets = board, [0.0] * len(self.players)
+        self.board, self.bet, self.bets = board, 0.0, [0.0] * len(self.players)
 
     def check_end(self) -> None:
         """Raises unless the hand is over, and one deck has its cards."""

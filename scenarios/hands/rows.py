@@ -1,21 +1,24 @@
 """Turns hands into rows, one for each player in each hand. Every statistic reads these rows."""
 
 import math
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from itertools import count
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pokerlab.abm.holdem.starting_hands import STARTING_HANDS
-from pokerlab.abm.values.arrays import Ints, Records
+from pokerlab.abm.values.arrays import Bools, Ints, Records
 from pokerlab.scenarios.hands.pots import adjusted_winnings
 from pokerlab.scenarios.hands.recorded import ROUNDING, RecordedHand, Unit
 
 NO_CARDS = -1
 _UNITS = list(Unit)
-_STARTING_HANDS = STARTING_HANDS.tolist()
 _EPOCH, _SECOND, _NO_TIME = datetime(1970, 1, 1), timedelta(seconds=1), np.iinfo(np.int64).min
 
 # Small types, since a million hands have some eight million rows.
@@ -29,39 +32,27 @@ _OF_A_HAND = {
     "pot": "f4",
     "rake": "f4",
 }
-_OF_A_PLAYER = {
-    "player": "i4",
-    "position": "i1",
-    "stack": "f4",
-    "starting_hand": "i2",
-    "decided": "?",
-    "priced": "?",
-    "went_on": "?",
-    "vpip": "?",
-    "pfr": "?",
-    "raises": "i2",
-    "calls": "i2",
-    "checks": "i2",
-    "folds": "i2",
-    "stayed": "?",
-    "won": "f8",
-    "adjusted": "f8",
-}
-_COUNTED_AS = {"bet": 0, "raise": 0, "call": 1, "check": 2, "fold": 3}
+_DECISIONS = {"fold": 0, "check": 1, "call": 2, "bet": 3, "raise": 3}
+_FOLD, _CHECK, _CALL, _RAISE = range(4)
+_PRICED, _AFTER_FLOP = 4, 8  # bits of a decision, beside its kind
 
 
 class RowMaker:
-    """Takes hands one at a time, and keeps only their rows."""
+    """Takes hands one at a time, and keeps only what their rows need."""
 
     def __init__(self) -> None:
-        self._players: dict[str, int] = {}
-        self._tables: dict[str, int] = {}
-        self._of_hands, self._of_players = GrowingTable(_OF_A_HAND), GrowingTable(_OF_A_PLAYER)
+        self._names: defaultdict[str, int] = defaultdict(count().__next__)
+        self._tables: defaultdict[str, int] = defaultdict(count().__next__)
+        self._of_hands = GrowingTable(_OF_A_HAND | {"big_blind": "f8"})
+        # These have an entry for each row.
+        self._players, self._starting_hands = array("i"), array("h")
+        self._stacks, self._won, self._adjusted = array("f"), array("d"), array("d")
+        self._decisions = array("q")  # 16 times the row, and the bits of the decision
 
     def add(self, hand: RecordedHand) -> None:
-        seats, size = len(hand.players), hand.big_blind
+        first, seats, size = len(self._players), len(hand.players), hand.big_blind
         self._of_hands.add(
-            self._tables.setdefault(hand.table, len(self._tables)),
+            self._tables[hand.table],
             _NO_TIME if hand.time is None else (hand.time - _EPOCH) // _SECOND,
             _UNITS.index(hand.unit),
             seats,
@@ -69,36 +60,54 @@ class RowMaker:
             seats - len(hand.folded) > 1,
             sum(hand.paid) / size,
             hand.rake / size,
+            size,
         )
         won = hand.winnings or [math.nan] * seats
-        adjusted = adjusted_winnings(hand) or won
-        for seat, (before, after) in enumerate(_decisions(hand)):
-            cards = hand.cards[seat] if seat in hand.seen_at_deal else None
-            self._of_players.add(
-                self._players.setdefault(hand.players[seat], len(self._players)),
-                seats - 1 - seat,
-                hand.stacks[seat] / size,
-                _STARTING_HANDS[cards[0]][cards[1]] if cards else NO_CARDS,
-                *before,
-                *after,
-                seat not in hand.folded,
-                round(won[seat] / size, 9),  # Or a loss of 20 could be one of 19.999999999999996.
-                round(adjusted[seat] / size, 9),
-            )
+        self._players.extend(map(self._names.__getitem__, hand.players))
+        self._stacks.fromlist(hand.stacks)
+        self._won.fromlist(won)
+        self._adjusted.fromlist(adjusted_winnings(hand) or won)
+        self._starting_hands.fromlist([NO_CARDS] * seats)
+        for seat in hand.seen_at_deal:
+            self._starting_hands[first + seat] = STARTING_HANDS[hand.cards[seat]]
+        free = ROUNDING * size
+        decisions = [
+            16 * (first + seat)
+            + _DECISIONS[verb]
+            + (_AFTER_FLOP if street else _PRICED if to_call > free else 0)
+            for street, seat, verb, to_call, _, _ in hand.actions
+            if verb in _DECISIONS
+        ]
+        self._decisions.fromlist(decisions)
 
     def rows(self, order: Ints | None = None) -> pd.DataFrame:
         """Gives the table. `order` lists the hands, by when they were added, in their new order."""
         seats = self._of_hands.column("seats")
         order = np.arange(len(seats)) if order is None else order
         sizes = seats[order]
-        moves = (seats.cumsum() - seats)[order] - (sizes.cumsum() - sizes)
-        source = np.repeat(moves, sizes) + np.arange(sizes.sum())
+        position = (np.repeat(sizes.cumsum(), sizes) - np.arange(sizes.sum()) - 1).astype(np.int8)
+        source = np.repeat(seats.cumsum()[order] - 1, sizes) - position
 
-        columns: dict[str, Any] = {"hand": np.arange(len(seats), dtype=np.int32).repeat(sizes)}
-        columns |= {name: self._of_hands.column(name)[order].repeat(sizes) for name in _OF_A_HAND}
-        columns |= {name: self._of_players.column(name)[source] for name in _OF_A_PLAYER}
+        def of_hands(name: str) -> Any:
+            return self._of_hands.column(name)[order].repeat(sizes)
+
+        def in_big_blinds(amounts: "array[float]") -> Any:
+            # Unrounded, a loss of 20 could be one of 19.999999999999996.
+            return (np.asarray(amounts)[source] / of_hands("big_blind")).round(9)
+
+        columns: dict[str, Any] = {
+            "hand": np.arange(len(seats), dtype=np.int32).repeat(sizes),
+            **{name: of_hands(name) for name in _OF_A_HAND},
+            "player": np.asarray(self._players)[source],
+            "position": position,
+            "stack": in_big_blinds(self._stacks).astype(np.float32),
+            "starting_hand": np.asarray(self._starting_hands)[source],
+            **{name: each[source] for name, each in _play(self._decisions, len(source)).items()},
+            "won": in_big_blinds(self._won),
+            "adjusted": in_big_blinds(self._adjusted),
+        }
         columns["time"] = columns["time"].view("datetime64[s]")
-        for name, values in ("player", self._players), ("table", self._tables), ("unit", _UNITS):
+        for name, values in ("player", self._names), ("table", self._tables), ("unit", _UNITS):
             columns[name] = pd.Categorical.from_codes(columns[name], pd.Index(map(str, values)))
         return pd.DataFrame(columns, copy=False)
 
@@ -111,22 +120,29 @@ def rows_of(hands: Iterable[RecordedHand]) -> pd.DataFrame:
     return maker.rows()
 
 
-def _decisions(hand: RecordedHand) -> Iterable[tuple[list[bool], list[int]]]:
-    """Gives each seat's columns from `decided` to `pfr`, and its counts after the flop."""
-    before = [[False] * 5 for _ in hand.players]
-    after = [[0] * 4 for _ in hand.players]
-    bet = 0.0
-    for street, seat, verb, paid, total in hand.actions:
-        if street:
-            after[seat][_COUNTED_AS.get(verb, 2)] += 1
-        elif verb in _COUNTED_AS:
-            decided, priced, went_on, vpip, pfr = before[seat]
-            raised = verb in ("raise", "bet")
-            if not decided:
-                priced, went_on = bet - (total - paid) > ROUNDING * hand.big_blind, verb != "fold"
-            before[seat] = [True, priced, went_on, vpip or raised or verb == "call", pfr or raised]
-        bet = total if total > bet else bet
-    return zip(before, after, strict=True)
+def _play(decisions: "array[int]", size: int) -> dict[str, NDArray[Any]]:
+    """Gives the columns that say how each row was played."""
+    rows, bits = np.asarray(decisions) >> 4, (np.asarray(decisions) & 15).astype(np.int8)
+    kind, is_late = bits & 3, bits >= _AFTER_FLOP
+
+    def counted(which: Bools) -> Ints:
+        return np.bincount(rows[which], minlength=size).astype(np.int16)
+
+    decided, earliest = np.unique(rows[~is_late], return_index=True)
+    first = np.zeros(size, np.int8)
+    first[decided] = bits[~is_late][earliest]
+    return {
+        "decided": counted(~is_late) > 0,
+        "priced": first >= _PRICED,
+        "went_on": first & 3 != _FOLD,
+        "vpip": counted(~is_late & (kind >= _CALL)) > 0,
+        "pfr": counted(~is_late & (kind == _RAISE)) > 0,
+        "raises": counted(is_late & (kind == _RAISE)),
+        "calls": counted(is_late & (kind == _CALL)),
+        "checks": counted(is_late & (kind == _CHECK)),
+        "folds": counted(is_late & (kind == _FOLD)),
+        "stayed": counted(kind == _FOLD) == 0,
+    }
 
 
 class GrowingTable:

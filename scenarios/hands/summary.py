@@ -57,7 +57,7 @@ class HandSummary:
     def conclusions(self) -> list[str]:
         """A few sentences on what can be concluded, and what cannot."""
         if self.player is None:
-            about_skill = words.on_skill(self.skill, self.figures.hands)
+            about_skill = words.on_skill(self.skill)
         else:
             about_skill = words.on_winnings(self.players.loc[[self.player]].iloc[0])
         return [*about_skill, *words.on_tilt(self.tilt), *words.on_card_sense(self.card_sense)]

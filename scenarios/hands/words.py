@@ -21,11 +21,11 @@ def roughly(number: float) -> str:
     return f"{max(1, float(f'{number:.2g}')):,.0f}" if math.isfinite(number) else "∞"
 
 
-def on_skill(skill: SkillInWinnings, hands: int) -> list[str]:
+def on_skill(skill: SkillInWinnings) -> list[str]:
     spread, needed, persistence = skill.spread, skill.hands_needed, skill.persistence
-    too_few = f"These hands are too few to tell skill from luck ({hands:,})."
+    too_few = "These hands are too few to tell skill from luck."
     if math.isnan(spread.value):
-        return [f"{too_few} That takes at least two players with {FEWEST_HANDS} hands each."]
+        return [f"{too_few} It takes at least two players with {FEWEST_HANDS} hands each."]
     if skill.shows_skill:
         found = (
             "The players' winnings differ by more than luck explains. After about "
@@ -74,8 +74,8 @@ def on_tilt(tilt: MeasuredTilt) -> list[str]:
     when = f"in the {STRETCH} hands after losing {tilt.loss:g} big blinds or more"
     if change.low <= 0 <= change.high:
         return [
-            f"No tilt shows {when}. A change in vpip of {change.low:+.1f} to {change.high:+.1f} "
-            "points would have gone unseen."
+            f"No tilt shows {when}. Any change in vpip is between {change.low:+.1f} and "
+            f"{change.high:+.1f} points."
         ]
     way = "looser" if change.value > 0 else "tighter"
     found = f"Play is {abs(change.value):.1f} points {way} {when}."
