@@ -208,13 +208,13 @@ def test_folders_and_archives_are_read_and_any_hand_can_be_had_again(write, tmp_
 
 
 def test_what_cannot_be_read_is_refused_with_its_cause(read, tmp_path, monkeypatch):
-    with pytest.raises(InputError, match="reads PHH .* and PokerStars' English text"):
+    with pytest.raises(InputError, match=r"reads PHH .* and PokerStars' English text"):
         read("***** Hand History for Game 1 *****\n$0.50/$1 NL Texas Hold'em")
-    with pytest.raises(InputError, match="No hand can be used, of 1 found.*line 1: it has no sum"):
+    with pytest.raises(InputError, match=r"No hand can be used, of 1 found.*line 1: it has no sum"):
         read(CASH[:300])
-    with pytest.raises(InputError, match="Cannot read .*absent.*No such file"):
+    with pytest.raises(InputError, match=r"Cannot read .*absent.*No such file"):
         read_hands(tmp_path / "absent")
-    with pytest.raises(InputError, match="Cannot read .*not a zip file"):
+    with pytest.raises(InputError, match=r"Cannot read .*not a zip file"):
         read(b"PK", "broken.zip")
     with zipfile.ZipFile(tmp_path / "small.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("large.txt", CASH + " " * 10**6)
