@@ -1,5 +1,6 @@
 """One look for every figure and page: colours that colour-blind readers can tell apart."""
 
+import re
 from collections.abc import Iterable
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ INK, GREY, FAINT = "#1F2933", "#6B7785", "#E4E7EB"
 SERIES = (BLUE, ORANGE, GREEN, VERMILION, PINK, SKY, INDIGO, OLIVE, WINE, TEAL)
 ACTION_COLOURS = {"fold": "#C9CFD6", "call": SKY, "raise": ORANGE, "bet": ORANGE}
 
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f]")  # No SVG may hold one.
 _FIXED = {"rational": BLUE, "random": ORANGE, "nash": BLUE}
 
 
@@ -46,5 +48,5 @@ def new_figure(
 
 def plain(text: object) -> str:
     """A user's text as matplotlib must be given it, or it would read `$x$` as mathematics."""
-    escaped = str(text).replace("$", r"\$")
+    escaped = _CONTROL.sub("?", str(text)).replace("$", r"\$")
     return f" {escaped}" if escaped.startswith("_") else escaped  # A legend skips "_name".

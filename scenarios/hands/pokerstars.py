@@ -11,7 +11,6 @@ from pokerlab.scenarios.hands.recorded import CARDS, Reason, RecordedHand, Unit,
 START = re.compile(rb"PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #\d")
 
 _MOST_SEATS = 99
-_NUMBER = re.compile(r"#(\d+)")
 _GAME = re.compile(r"(?<!6\+ )Hold'em No Limit")
 _BLINDS = re.compile(r"\([^\s/()]+/([^\s/()]+)")
 _TIME = re.compile(r"(\d{4})/(\d\d?)/(\d\d?)[ -]+(\d\d?):(\d\d):(\d\d)")
@@ -53,7 +52,7 @@ def read_hand(text: str) -> RecordedHand:
         stacks=[_amount(stack) for _, _, stack in seated],
         big_blind=_amount(blinds[1]),
         unit=_unit(header, blinds[1]),
-        number=_NUMBER.findall(header)[0],
+        number=header.partition("#")[2].partition(":")[0],
         table=table[1],
         time=_time(header),
     )

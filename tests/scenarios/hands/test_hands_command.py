@@ -72,14 +72,14 @@ def test_bad_options_are_explained(pokerlab, options, cause):
 @pytest.mark.slow
 @pytest.mark.parametrize("small_blind", [0.5, 1])
 def test_every_hand_of_a_duel_is_read_back_and_the_winner_has_the_chips(tmp_path, small_blind):
-    settings = {"stack": 95, "blinds": "constant", "small_blind": small_blind}
+    settings = {"stack": 95, "blinds": [10], "small_blind": small_blind}
     played = write_phh(tmp_path / "a.phhs", "rational", "random", matches=60, seed=1, **settings)
     histories = read_hands(tmp_path / "a.phhs")
     assert (len(histories.hands), histories.left_out) == (played.hands, {})
     rows = histories.rows[histories.rows["player"] == "rational"]
     chips = rows["won"].to_numpy() @ histories.hands["big_blind"]
     assert chips == pytest.approx(95 * (2 * played.wins - played.matches))
-    # Each match begins with the button on another side, and then it changes with every hand.
+    # The button changes with every hand of a match.
     assert rows["position"].mean() == pytest.approx(0.5, abs=60 / played.hands)
     senses = [summarize(histories.rows, name).card_sense for name in ("rational", "random")]
     assert senses[0].low > 0.8
