@@ -181,8 +181,9 @@ def _read_summary(hand: RecordedHand, text: str, seats: list[int], from_pot: flo
     pot, hand.rake = _amount(total[1]), _amount(total[2])
     for line in text.splitlines() if "ed [" in text else ():
         if "[" in line and (found := _IN_SUMMARY.match(line.strip())) and int(found[1]) in seats:
-            hand.cards[seats.index(int(found[1]))] = CARDS[found[2]], CARDS[found[3]]
-            if "pot not awarded" in found[4]:  # The site keeps it, having paid for the hand.
+            seat = seats.index(int(found[1]))
+            hand.cards[seat] = CARDS[found[2]], CARDS[found[3]]
+            if seat in hand.cashed_out and "pot not awarded" in found[4]:  # The site keeps it.
                 from_pot += sum(map(_amount, _WON.findall(found[4])))
 
     if not hand.is_same(sum(hand.paid), pot) or min(hand.paid) < -hand.big_blind / 1000:

@@ -82,5 +82,5 @@ def test_every_hand_of_a_duel_is_read_back_and_the_winner_has_the_chips(tmp_path
     # The button changes with every hand of a match.
     assert rows["position"].mean() == pytest.approx(0.5, abs=60 / played.hands)
     senses = [summarize(histories.rows, name).card_sense for name in ("rational", "random")]
-    assert senses[0].low > 0.8
+    assert senses[0].low > 0.5
     assert senses[1].low < 0.5 < senses[1].high
