@@ -10,7 +10,15 @@ import rtoml
 
 from pokerlab.abm.values.reading import MAX_CHIPS
 from pokerlab.scenarios.hands.pots import settled
-from pokerlab.scenarios.hands.recorded import CARDS, Reason, RecordedHand, Unit, UnusableHand, Verb
+from pokerlab.scenarios.hands.recorded import (
+    CARDS,
+    ROUNDING,
+    Reason,
+    RecordedHand,
+    Unit,
+    UnusableHand,
+    Verb,
+)
 
 # A line such as [1], where a hand begins in a file of many.
 START = re.compile(rb"\[[\w \t\"'-]{1,100}\][ \t]*(?:#|\r|$)", re.MULTILINE)
@@ -38,6 +46,16 @@ def read_hand(text: str) -> RecordedHand:
 
 def hand_of(fields: Mapping[str, Any]) -> RecordedHand:
     """Raises `UnusableHand` unless it is a whole hand of no-limit hold'em whose money adds up."""
+    try:
+        return _played(fields, is_blind_whole=True)
+    except UnusableHand as error:
+        if error.reason is not Reason.MONEY:
+            raise
+    # When the big blind is short, poker has the others call a whole one, and pokerkit does not.
+    return _played(fields, is_blind_whole=False)
+
+
+def _played(fields: Mapping[str, Any], is_blind_whole: bool) -> RecordedHand:
     if fields.get("variant", "NT") != "NT":
         raise UnusableHand(Reason.OTHER_GAME, "it is not no-limit hold'em")
     for name in _NEEDED:
@@ -66,6 +84,8 @@ def hand_of(fields: Mapping[str, Any]) -> RecordedHand:
         time=_time(fields),
     )
     _post(hand, antes, blinds, are_antes_matched=fields.get("ante_trimming_status") is True)
+    if is_blind_whole and any(blinds):
+        hand.bet = max(hand.bet, hand.big_blind)
     mucked, is_known = _play(hand, actions, {name: n for n, name in enumerate(labels[::order])})
     hand.check_end()
     _return_uncalled(hand)
@@ -147,8 +167,7 @@ def _play(
                 hand.act(seats[label], "fold")
             case [label, "cc"] if label in seats:
                 acted.add(seat := seats[label])
-                owed = min(hand.bet - hand.bets[seat], hand.stacks[seat] - hand.paid[seat])
-                hand.act(seat, "check" if hand.is_same(owed, 0) else "call", max(0.0, owed))
+                _check_or_call(hand, seat)
             case [label, "cbr", total] if label in seats:
                 acted.add(seat := seats[label])
                 verb: Verb = "raise" if hand.bet or not hand.street else "bet"
@@ -167,9 +186,22 @@ def _play(
     return mucked, _end_street(hand, acted, Reason.CUT_SHORT) and is_known
 
 
+def _check_or_call(hand: RecordedHand, seat: int) -> None:
+    """PHH has a player check whom nobody is left to bet against. That is no decision."""
+    reach = [
+        bet + stack - paid
+        for bet, stack, paid in zip(hand.bets, hand.stacks, hand.paid, strict=True)
+    ]
+    deepest = max((reach[other] for other in hand.still_in if other != seat), default=0)
+    room = min(reach[seat], deepest) - hand.bets[seat]
+    if room > ROUNDING * hand.big_blind or seat in hand.folded:
+        owed = min(hand.bet, reach[seat]) - hand.bets[seat]
+        hand.act(seat, "check" if hand.is_same(owed, 0) else "call", max(0.0, owed))
+
+
 def _end_street(hand: RecordedHand, acted: set[int], otherwise: Reason) -> bool:
     """Raises if somebody has yet to act. False if an unknown stack may have gone all-in."""
-    bet, still_in = hand.bet, hand.still_in
+    bet, still_in = max(hand.bets), hand.still_in
     with_chips = [seat for seat in still_in if not hand.is_same(hand.paid[seat], hand.stacks[seat])]
     for seat in with_chips if len(still_in) > 1 else []:
         if not hand.is_same(hand.bets[seat], bet) or (seat not in acted and len(with_chips) > 1):

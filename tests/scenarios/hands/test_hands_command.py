@@ -70,6 +70,23 @@ def test_bad_options_are_explained(pokerlab, options, cause):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "options", [[], ["--stack", "130", "--set", "ante=0.4", "--set", "rake=0.3"]]
+)
+def test_a_simulated_game_that_is_written_and_read_gives_the_engine_s_figures(pokerlab, options):
+    agents = ["rational", "random", "equity", "always_call"]
+    game = ["--hands", 400, "--seed", 1, "--plain", "--phh", "a.phhs", *options]
+    played, found = pokerlab.json("cash", *agents, *game), pokerlab.json("hands", "a.phhs")
+    assert found["left_out"] == {}
+    for name in ("hands", "flop_share", "showdown_share", "mean_pot"):
+        assert found[name] == pytest.approx(played[name])
+    read = {each["player"]: each for each in found["players"]}
+    for player in played["players"]:
+        for name in ("vpip", "pfr", "aggression", "bb_per_100"):
+            assert read[player["kind"]][name] == pytest.approx(player[name])
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("small_blind", [0.5, 1])
 def test_every_hand_of_a_duel_is_read_back_and_the_winner_has_the_chips(tmp_path, small_blind):
     settings = {"stack": 95, "blinds": [10], "small_blind": small_blind}

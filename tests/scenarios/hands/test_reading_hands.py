@@ -153,6 +153,18 @@ def test_nothing_is_guessed_where_a_file_does_not_show_who_won(read):
     assert "do not show who won what in 1 hand" in summarize(rows).cautions[0]
 
 
+def test_a_short_big_blind_is_called_in_full_unless_the_result_says_otherwise(read):
+    checks = '"p1 cc", "p3 cc", '
+    text = re.sub('("d db ..(....)?", ?)', rf"\1{checks}", SIDE_POTS.replace("cbr 5000", "cc"))
+    text = text.replace('"p2 cc # a comment",', "").replace("300, 1000", "300, 70")
+    assert read(text).rows["won"].tolist() == [1.7, -0.7, -1]
+    assert read(text + "finishing_stacks = [440, 0, 4930]").rows["won"].tolist() == [
+        1.4,
+        -0.7,
+        -0.7,
+    ]
+
+
 def test_heads_up_the_second_player_has_the_button_and_the_small_blind(read):
     fields = 'variant = "NT"\nantes = [0, 3]\nblinds_or_straddles = [1, 2]\n'
     rows = read(fields + 'starting_stacks = [50, 50]\nactions = ["p2 cbr 6", "p1 f"]').rows
