@@ -8,6 +8,7 @@ from .envs.environment import PokerEnv
 from .experiment.results import Results, load, load_table
 from .experiment.scenario import Scenario
 from .experiment.sweeps import run
+from .hands.reading import HandHistories, read_hands
 from .learning.coaching.coach import Coaching, coach
 from .learning.training import Training, train
 from .measures.statistics import Estimate
@@ -24,6 +25,7 @@ __all__ = [
     "Duel",
     "Edge",
     "Estimate",
+    "HandHistories",
     "League",
     "PokerEnv",
     "Results",
@@ -42,6 +44,7 @@ __all__ = [
     "list_agents",
     "load",
     "load_table",
+    "read_hands",
     "reproduce",
     "run",
     "skill",

@@ -22,7 +22,8 @@ from pokerlab.scenarios.experiment.scenario import ExperimentSetup
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.M | re.S)
-PACKAGES = ["abm", "abm.holdem", "abm.simplest", "agents", "scenarios", "scenarios.figures"]
+PACKAGES = ["abm", "abm.holdem", "abm.simplest", "agents"]
+PACKAGES += ["scenarios", "scenarios.figures", "scenarios.hands"]
 
 
 def text_of(page):

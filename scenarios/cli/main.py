@@ -15,6 +15,7 @@ from pokerlab.scenarios.cli import (
     dashboard,
     duel,
     equity,
+    hands,
     league,
     output,
     reproduce,
@@ -32,7 +33,8 @@ solve = typer.Typer(rich_markup_mode=None, help="Exact answers, without simulati
 
 for command in (
     *(dashboard.dashboard, reproduce.reproduce, run.run, duel.duel, cash.cash, league.league),
-    *(coach.coach, skill.skill, scenarios.scenarios, agents.agents, check.check, equity.equity),
+    *(coach.coach, skill.skill, hands.hands),
+    *(scenarios.scenarios, agents.agents, check.check, equity.equity),
 ):
     app.command()(command)
 for solver in (
