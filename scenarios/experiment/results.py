@@ -236,7 +236,7 @@ class Results:
     def plot(self, y: str | None = None, x: str | None = None) -> "Figure":
         """A kind's chance of the title, the mean of a column, or the `skill_index`, against the
         swept key `x`."""
-        from pokerlab.scenarios.figures.sweep import Mark, draw_indexes, draw_sweep
+        from pokerlab.scenarios.figures.sweep import Plotted, draw_indexes, draw_sweep
 
         if not self.tournaments:
             raise InputError("There is nothing to draw: no tournament has finished.")
@@ -246,7 +246,7 @@ class Results:
         if y == _INDEX and not any(y in point.means | point.champions for point in self.points):
             curves = measured_curves(self.points, self.cells)
             marks = [
-                Mark(curve.cell, curve.skill_index, curve.skill_index_by_final_kind)
+                Plotted(curve.cell, curve.skill_index, curve.skill_index_by_final_kind)
                 for curve in curves
                 if curve.tournaments
             ]

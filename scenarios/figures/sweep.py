@@ -22,7 +22,7 @@ Cells = list[dict[str, Any]]  # for each point, the swept keys and their values
 _BY_FINAL_KIND = "by final kind, as Javarone counts"
 
 
-class Mark(NamedTuple):
+class Plotted(NamedTuple):
     """What is drawn for one point. Champions are counted by their starting kind."""
 
     cell: dict[str, Any]
@@ -76,7 +76,7 @@ def draw_sweep(
 
 
 def draw_indexes(
-    marks: list[Mark], kind: str, title: str, x: str | None, listed: Sequence[str]
+    marks: list[Plotted], kind: str, title: str, x: str | None, listed: Sequence[str]
 ) -> Figure:
     """The skill index of each curve, against one of the keys in which the curves differ."""
     figure, axes = _titled(title)
@@ -121,17 +121,17 @@ def _numbers(values: Iterable[object]) -> list[float]:
         return []
 
 
-def _mark(point: Measured, cell: dict[str, Any], y: str) -> Mark | None:
+def _mark(point: Measured, cell: dict[str, Any], y: str) -> Plotted | None:
     if y in point.champions:
-        return Mark(cell, point.champion_rate_by_starting_kind(y), point.champion_rate(y))
-    return Mark(cell, mean, mean) if (mean := point.means.get(y)) else None
+        return Plotted(cell, point.champion_rate_by_starting_kind(y), point.champion_rate(y))
+    return Plotted(cell, mean, mean) if (mean := point.means.get(y)) else None
 
 
-def _differ(marks: Iterable[Mark]) -> bool:
+def _differ(marks: Iterable[Plotted]) -> bool:
     return any(mark.estimate.value != mark.by_final_kind.value for mark in marks)
 
 
-def _legend_title(marks: Iterable[Mark]) -> str | None:
+def _legend_title(marks: Iterable[Plotted]) -> str | None:
     if any(math.isnan(mark.estimate.value) for mark in marks):
         return "This older folder lacks starting kinds"
     return "Solid: by starting kind" if _differ(marks) else None
@@ -142,12 +142,14 @@ def _error_bars(estimates: list[Estimate]) -> tuple[Floats, Floats]:
     return value, np.nan_to_num([value - low, high - value]).clip(0)
 
 
-def _lines(axes: Axes, marks: list[Mark], x: str, listed: Sequence[str], is_density: bool) -> None:
+def _lines(
+    axes: Axes, marks: list[Plotted], x: str, listed: Sequence[str], is_density: bool
+) -> None:
     cells = [mark.cell for mark in marks]
     scattered = [name for name in listed if name != x and len({c.get(name) for c in cells}) > 1]
     numbers = _numbers(cell[x] for cell in cells)
     places: Sequence[Any] = numbers or [plain(cell[x]) for cell in cells]
-    lines: dict[str, list[tuple[Any, Mark]]] = defaultdict(list)
+    lines: dict[str, list[tuple[Any, Plotted]]] = defaultdict(list)
     for place, mark in zip(places, marks, strict=True):
         label = ", ".join(
             f"{name} = {value}" for name, value in mark.cell.items() if name not in (x, *scattered)
@@ -179,7 +181,7 @@ def _lines(axes: Axes, marks: list[Mark], x: str, listed: Sequence[str], is_dens
         axes.legend(frameon=False, fontsize=8, title=_legend_title(marks), title_fontsize=8)
 
 
-def _bars(axes: Axes, named: dict[str, Mark]) -> None:
+def _bars(axes: Axes, named: dict[str, Plotted]) -> None:
     marks, places = named.values(), np.arange(len(named))
     colours, width = list(kind_colours(named).values()), 0.3 if _differ(marks) else 0.6
     value, errors = _error_bars([mark.estimate for mark in marks])
