@@ -51,7 +51,7 @@ def not_played(table: pd.DataFrame, way: WayToRead) -> Bools:
     """Marks the rows that were settled without being played out, such as walkovers."""
     found = _flags(table, way.unplayed)
     for column in (*way.verdict, *way.remarks):
-        is_name = np.logical_or(*(table[column] == table[each] for each in way.players))
+        is_name = table[list(way.players)].eq(table[column], axis=0).any(axis=1)
         found |= _matching(table[column], _NOT_PLAYED) & ~np.asarray(is_name)
     if way.scores:
         first, second = (_each_distinct(table[column], _numbers) for column in way.scores)

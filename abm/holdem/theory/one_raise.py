@@ -73,5 +73,6 @@ def _fold_or_call(raises: Floats, stakes: Floats) -> Floats:
 
 def _raising(calls: Floats, stakes: Floats, present: Floats | float = 1.0) -> Floats:
     """What each raise adds to a hand's value, if the other's hands are `present` so often."""
-    stolen = (present * (1 - calls)) @ _GIVEN.T
-    return stolen + stakes * ((present * calls) @ _EDGE.T)
+    stolen: Floats = (present * (1 - calls)) @ _GIVEN.T
+    shown: Floats = (present * calls) @ _EDGE.T
+    return stolen + stakes * shown

@@ -269,6 +269,7 @@ def test_ctrl_c_and_kill_lose_nothing_and_change_no_result(out):
         assert (process.returncode, "Traceback" in errors) == (status, False)
         assert stored < (stored := load(out).tournaments) < 4000
     assert "run the same command" in errors
+    values["tournaments"] = stored + 100  # The rest is there so that no run ends by itself.
     resumed = run("tilt", values, out=out)
     same(resumed, run("tilt", values, seed=resumed.seed))
 
