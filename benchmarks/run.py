@@ -18,6 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import environments
+import histories
 import loads
 import peers
 import seasons
@@ -153,6 +154,17 @@ def tournaments() -> None:
             print(f"  {view:<8}{players:>10,} players{took:>9.3f}{peak:>8.0f}", flush=True)
 
 
+def histories_() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        rates = take_turns(histories.work(folder))
+    show("Hands of PokerStars' text read in a CPU second", rates, "pokerkit", ",.0f")
+    print("\nHand histories read and measured: CPU seconds, and the process's peak MB")
+    for hands in (100_000, 1_000_000):
+        command = [sys.executable, histories.__file__, str(hands)]
+        took, peak = map(float, subprocess.check_output(command, text=True).split())
+        print(f"  {hands:>10,} hands{took:>9.1f}{peak:>8.0f}", flush=True)
+
+
 def start_up() -> None:
     with tempfile.TemporaryDirectory() as cache:
 
@@ -193,6 +205,7 @@ PARTS = {
         sweeps,
         tournaments,
         seasons.seasons,
+        histories_,
         start_up,
         dashboard_,
     )

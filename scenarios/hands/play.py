@@ -53,13 +53,8 @@ def field_figures(rows: pd.DataFrame) -> FieldFigures:
     require_one_unit(rows)
     hands = rows.loc[~rows["hand"].duplicated(), ["flop", "showdown", "pot"]].astype(float)
     counts = pd.DataFrame({name: [rows[name].sum()] for name in _COUNTS})
-    return FieldFigures(
-        len(hands),
-        *_style(counts).iloc[0].tolist(),
-        *hands.mean().tolist(),
-        float(rows["won"].std()),
-        float(100 * rows["won"].mean()),
-    )
+    won = [rows["won"].std(), 100 * rows["won"].mean()]
+    return FieldFigures(len(hands), *map(float, [*_style(counts).iloc[0], *hands.mean(), *won]))
 
 
 def player_figures(rows: pd.DataFrame) -> pd.DataFrame:

@@ -187,8 +187,8 @@ class _Reading:
         order = np.lexsort([self.places.column(name) for name in _ORDER])
         places = pd.DataFrame({name: self.places.column(name)[order] for name in _PLACE})
         names = np.array([self.names[file] for file in self.files], object)
-        hands = places[["line", "big_blind"]].rename_axis("hand")
-        hands.insert(0, "file", pd.Categorical(names[places["file"]]))
+        hands = places[["file", "line", "big_blind"]].rename_axis("hand")
+        hands = hands.assign(file=pd.Series(names[places["file"]], dtype="category"))
         return HandHistories(
             self.maker.rows(order),
             hands,
