@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from markupsafe import Markup
 from reacton import use_effect, use_memo, use_state
@@ -16,9 +16,9 @@ from solara.scope import get_session_id
 
 from pokerlab.abm.values.errors import unknown
 from pokerlab.dashboards.state.address import Address, read_address, view_in, write_address
-from pokerlab.dashboards.state.drafts import as_text
+from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import message_for
-from pokerlab.dashboards.state.library import offered
+from pokerlab.dashboards.state.library import UnloadedCodeError, offered
 from pokerlab.dashboards.state.session import FULL_ROOM, Session
 from pokerlab.dashboards.views.coach import CoachView
 from pokerlab.dashboards.views.evolution import EvolutionView
@@ -33,8 +33,8 @@ from pokerlab.dashboards.views.view import Tabs, View
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.controls import Button, Element, box, html
 from pokerlab.dashboards.widgets.markup import join, problem, tag, warning
-from pokerlab.scenarios.experiment.keys import flattened
-from pokerlab.scenarios.experiment.scenario import map_files
+
+T = TypeVar("T")
 
 # By the name in the address, in the order of the tabs.
 VIEWS: dict[str, type[View]] = {
@@ -60,63 +60,96 @@ class Dashboard:
         self.page = Session(offered(), browser)
         self.tabs = Tabs(self.page, VIEWS)
         self._entries = 0  # that the browser's history has been given
-        self._entry: Address | None = None  # the latest of them
+        self._entry: tuple[Address, int] | None = None  # the latest of them, and which departure
         self._visit(query, 0)
 
     def draw(self) -> Element:
-        page, view = self.page, self.tabs.begun.get(self.tabs.shown)
-        sidebar, main, notices, footer = [], [], Markup(), Markup()
-        try:
-            if view:
-                sidebar, main = view.sidebar(), view.main()
-                notices, footer = _notices(view), _made_by(view)
-        except Exception as error:  # A user's game may fail to describe a card, for one.
-            main = [widgets.waiting(message_for(error))]
+        """Draws the page. A part that raises is left out, and a message says why."""
+        page, view, failures = self.page, self.tabs.begun.get(self.tabs.shown), list[str]()
+
+        def part(make: Callable[[View], T], otherwise: T) -> T:
+            try:
+                return make(view) if view else otherwise
+            except Exception as error:  # A user's game may fail to describe a card, for one.
+                failures.append(message_for(error))
+                return otherwise
+
+        sidebar = part(lambda view: view.sidebar(), list[Element]())
+        main = part(lambda view: view.main(), list[Element]())
+        notices, footer = part(_notices, Markup()), part(_made_by, Markup())
+        query = part(self._query, None)
         shown = VIEWS[self.tabs.shown].title
         tabs = (
             Button(each.title, partial(self.tabs.show, name), chosen=each.title == shown)
             for name, each in VIEWS.items()
             if each.has_tab
         )
-        main = main or [widgets.waiting(page.problem, "Getting the agents ready…")]
+        errors = list(dict.fromkeys(filter(None, [page.problem, *failures])))
+        main = main or [widgets.waiting(errors.pop() if errors else None, "Getting ready…")]
         brand = html("brand", tag("i", "♠"), "pokerlab")
         return box(
             "pokerlab",
             box("masthead", brand, widgets.buttons(page, tabs, "tabs")),
-            html("notice", problem(page.problem), notices),
+            box(
+                "notice" + " urgent" * bool(errors),
+                html("", map(problem, errors), notices),
+                self._is_refused and widgets.buttons(page, [self._again], "again"),
+            ),
             box("body", box("sidebar", *sidebar), box("main", *main)).key(self.tabs.shown),
             html("made-by", footer),
             widgets.Download(file=page.file),
             widgets.Window(
-                address=self._address(view),
+                address={"query": query, "entries": self._entries, "visits": self._visits},
+                revealed=page.revealed,
                 event_visit=lambda event: page.post(partial(self._visit, *event)),
                 event_look=self._look,
             ),
         )
 
+    @property
+    def _is_refused(self) -> bool:
+        """Whether the address could not be opened, and nothing has been clicked since."""
+        return bool(self._refusal and self._refusal == self.page.problem)
+
     def _visit(self, query: str, number: int) -> None:
-        name, self._refusal = view_in(query) or next(iter(VIEWS)), None
+        library, first = self.page.library, next(iter(VIEWS))
+        name, self._refusal = view_in(query) or first, None
         self._visits, self._entry = number, None
+        self._again = Button("Try again", partial(self._visit, query, number), "refresh")
         try:
             if name not in VIEWS:
                 raise unknown("view", name[:40], VIEWS)
-            self.tabs.visit(read_address(query, self.page.library)._replace(view=name))
+            self.tabs.visit(read_address(query, library)._replace(view=name))
+            return
+        except UnloadedCodeError as error:
+            load = partial(self._load_code, error.values, query, number)
+            reason, self._again = str(error), Button("Load its code", load, "file-code-outline")
         except Exception as error:
-            self.tabs.visit(Address(name if name in VIEWS else next(iter(VIEWS)), {}, {}))
-            self.page.problem = self._refusal = (
-                f"This address cannot be opened, so these are the defaults. {message_for(error)}"
-            )
+            reason = message_for(error)
+        self.tabs.shown = name if name in VIEWS else first
+        try:
+            self.tabs.visit(Address(self.tabs.shown, {}, {}))
+            self._refusal = f"This address cannot be opened, so these are the defaults. {reason}"
+        except Exception:  # The defaults may need the same broken file.
+            self._refusal = f"This address cannot be opened. {reason}"
+        self.page.problem = self._refusal
 
-    def _address(self, view: View | None) -> dict[str, Any]:
-        """Another view or other settings are a new entry in the history. Another place is not."""
-        query = None
-        # A bad address stays until the next click, so that it can be put right.
-        if view and not (self._refusal and self._refusal == self.page.problem):
-            entry = Address(self.tabs.shown, view.values, {})
-            self._entries += self._entry not in (None, entry)
-            self._entry = entry
-            query = write_address(entry._replace(place=view.place()), self.page.library)
-        return {"query": query, "entries": self._entries, "visits": self._visits}
+    def _load_code(self, values: Values, query: str, number: int) -> None:
+        self.page.library.admit(values)
+        self._visit(query, number)
+
+    def _query(self, view: View) -> str | None:
+        """Returns the view's address, and counts it if it is a new entry in the history.
+
+        Another view or other settings are one. Another place is one only after `page.leave()`.
+        """
+        if self._is_refused:  # A bad address stays until the next click, to be put right.
+            return None
+        address = Address(self.tabs.shown, view.values, {})
+        entry = address, self.page.departures
+        self._entries += self._entry not in (None, entry)
+        self._entry = entry
+        return write_address(address._replace(place=view.place()), self.page.library)
 
     def _look(self, room: int) -> None:
         self.page.room = min(max(int(room), 400), FULL_ROOM)
@@ -125,6 +158,7 @@ class Dashboard:
 
 def _notices(view: View) -> Markup:
     edited = view.code.edited() if view.code else []
+    copies = view.page.library.folders_of(view.draft.values).items()
     return join(
         warning(view.draft.notice),
         bool(edited)
@@ -132,15 +166,19 @@ def _notices(view: View) -> Markup:
             f"{' and '.join(edited)} has changed on disk. This view still shows, and plays, the "
             "version named at the foot of the page. Reset, Run or a new setting takes the new one."
         ),
+        (
+            warning(
+                f"These settings play the copy of {Path(file).name} that is stored in the folder "
+                f"{folder}, so edits to your own file do not reach them. To play that, name it "
+                "when you start the dashboard, and choose its agents here."
+            )
+            for file, folder in copies
+        ),
     )
 
 
 def _made_by(view: View) -> Markup:
-    """It is under every picture that is saved, too."""
-    values = flattened(map_files(view.made_with(), lambda file: Path(file).name))
-    settings = (tag("span", f"{name} = {as_text(value)};") for name, value in values.items())
-    code = (tag("span.code", f"{each};") for each in (view.code.versions if view.code else ()))
-    return join(tag("b", "Made with"), code, settings)
+    return join(tag("b", "Made with"), widgets.made_with(view.made_with(), view.code))
 
 
 @component

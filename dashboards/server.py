@@ -47,24 +47,26 @@ _SOLARA = {
 def serve(
     files: Iterable[str | Path],
     port: object,
-    announce: Callable[[str], object],
+    announce: Callable[[str, str], object],
     proxy_url: str | None = None,
     host: str | None = None,
     secret: str | None = None,
 ) -> None:
-    """Runs until it is interrupted. `announce` gets the address once the page can be opened.
+    """Serves the page until it is interrupted, and with a `host` to that address's network.
 
-    With a `host` it serves that address's network, under a path that is the `secret`.
+    Once the page can be opened, `announce` gets its link, which holds the `secret`, and a link
+    that works only once, for starting a browser.
     """
     if host is not None and proxy_url is not None:
         raise InputError("Give --host or --proxy-url. A proxy reaches the dashboard on 127.0.0.1.")
     url = read_proxy_url(proxy_url) if proxy_url is not None else None
-    secret = _secret_for(host, secret)
+    secret, ticket = _secret_for(secret), secrets.token_hex(16)
     port = checked("port", DEFAULT_PORT if port is None else port, _PORT)
     with _listen(HOST if host is None else _own_address(host), port) as listener:
-        address = proxy_url or "http://{}:{}".format(*listener.getsockname())
-        if secret:
-            url = read_proxy_url(address := f"{address}/{secret}/")
+        page = (proxy_url or "http://{}:{}".format(*listener.getsockname())).rstrip("/")
+        link = f"{page}/?secret={secret}"
+        if host is not None:
+            url = read_proxy_url(link := f"{page}/{secret}/")
         # Before users' files load: Solara reads these once, and one of them may import it.
         os.environ.update(_SOLARA, SOLARA_ROOT_PATH=url.path.rstrip("/") if url else "")
         if url:
@@ -77,15 +79,14 @@ def serve(
 
         scripts = resolve_name("solara.server.settings:assets").proxy_cache_dir
         app = MessageFilter(resolve_name("solara.server.starlette:app"), scripts)
-        config = uvicorn.Config(
-            OwnPageOnly(app, url, secret), log_level="error", timeout_graceful_shutdown=1
-        )
+        guarded = OwnPageOnly(app, url, secret, host is not None, ticket)
+        config = uvicorn.Config(guarded, log_level="error", timeout_graceful_shutdown=1)
         server = uvicorn.Server(config)
 
         def announce_when_ready() -> None:
             while not server.started:
                 time.sleep(0.05)
-            announce(address)
+            announce(link, f"{page}/?secret={ticket}")
 
         threading.Thread(target=announce_when_ready, daemon=True).start()
         with suppress(KeyboardInterrupt):
@@ -94,11 +95,9 @@ def serve(
             raise PokerlabError("The dashboard did not start. The reason is above.")
 
 
-def _secret_for(host: str | None, given: str | None) -> str | None:
+def _secret_for(given: str | None) -> str:
     if given is None:
-        return None if host is None else secrets.token_hex(6)
-    if host is None:
-        raise InputError("--secret is for other computers, so it needs --host.")
+        return secrets.token_hex(6)
     if not re.fullmatch(r"[\w-]{8,64}", given, re.ASCII):
         raise InputError("--secret should be 8 to 64 letters (a to z), digits or hyphens.")
     return given

@@ -7,6 +7,8 @@ import json
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote, urlencode
 
+import numpy as np
+
 from pokerlab.abm.kinds.kind import as_table
 from pokerlab.abm.values.errors import InputError
 from pokerlab.dashboards.state.code import refuse_files
@@ -87,7 +89,10 @@ def _path(name: str) -> list[str]:
 
 def _written(value: Any) -> str:
     is_plain = isinstance(value, str) and _read(value) == value
-    return value if is_plain else json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+    if is_plain:
+        return str(value)
+    # A place is often read from an array, so it may hold numpy's numbers.
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=np.generic.item)
 
 
 def _read(text: str) -> Any:

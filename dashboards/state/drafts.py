@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from pokerlab.abm.engine import new_seed
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.reading import fraction
 from pokerlab.dashboards.state.code import UserCode, refuse_files
 from pokerlab.dashboards.state.jobs import message_for
 from pokerlab.dashboards.state.renamed import drop_lost_parameters
@@ -23,6 +24,7 @@ from pokerlab.scenarios.experiment.scenario import storable
 T = TypeVar("T")
 Values = dict[str, Any]
 
+_MOST_STOPS = 20  # A whole number that may go further has a limit, and not a natural range.
 _RANGE = re.compile(r"(?<![\w.])(\d{1,3}) *[–-] *(\d{1,3})(?![\w.])")
 
 
@@ -32,6 +34,17 @@ class Beside(NamedTuple):
     label: str
     icon: str
     write: Callable[[Values], object]
+
+
+class Span(NamedTuple):
+    """The natural range of a number."""
+
+    low: float
+    high: float
+    step: float
+
+
+SHARE = Span(0, 1, 0.01)
 
 
 @dataclass
@@ -49,6 +62,7 @@ class Control:
     read: Callable[[str], Any] = typed
     beside: Beside | None = None
     can_vary: bool = False  # Its key is a scenario's, so a sweep may list values for it.
+    span: Span | None = None  # With one, a number also gets a slider.
 
     @property
     def text(self) -> str:
@@ -109,9 +123,21 @@ class Draft(Generic[T]):
             self.notice = f"Your code no longer has {' or '.join(lost)}, so that is no longer set."
 
     def edit(self, key: str, text: str) -> bool:
-        """Says whether the text was taken."""
-        control = self.controls.get(key)
-        return bool(control and self._attempt(key, partial(control.change, text=text)))
+        """Says whether the text was taken.
+
+        If it only says again what is in force, however it is spelled, then `values` stays the same
+        object, and users' files are not read anew.
+        """
+        if not (control := self.controls.get(key)):
+            return False
+        before = dict(vars(self))
+        if text.strip() != control.text:
+            if not self._attempt(key, partial(control.change, text=text)):
+                return False
+            if _meaning(self.controls, key) != _meaning(before["controls"], key):
+                return True
+        vars(self).update(before, refused={})
+        return True
 
     def press(self, key: str) -> bool:
         beside = self.controls[key].beside if key in self.controls else None
@@ -124,6 +150,20 @@ class Draft(Generic[T]):
             self.refused[key] = message_for(error)
             return False
         return True
+
+
+def _meaning(controls: Mapping[str, Control], edited: str) -> dict[str, object]:
+    """The name of the scenario is left out, since it goes by how the values are spelled."""
+
+    def number(value: object) -> object:
+        if isinstance(value, list | tuple):
+            return list(map(number, value))
+        try:
+            return fraction(value)
+        except ValueError:
+            return as_text(value)
+
+    return {k: number(each.value) for k, each in controls.items() if k != "scenario" or k == edited}
 
 
 def put(*path: str) -> Callable[[Values, Any], None]:
@@ -168,7 +208,18 @@ def field_control(settings: BaseModel, name: str, group: str = "") -> Control:
     is_word = typing.get_origin(info.annotation) is typing.Literal
     choices = {str(word): word for word in typing.get_args(info.annotation)} if is_word else {}
     value, hint = getattr(settings, name), info.description or ""
-    return Control(name, label_of(name), value, put(name), hint, choices, group, can_vary=True)
+    control = Control(name, label_of(name), value, put(name), hint, choices, group, can_vary=True)
+    low: Any
+    high: Any
+    low, high = (
+        next((getattr(each, end) for each in info.metadata if hasattr(each, end)), None)
+        for end in ("ge", "le")
+    )
+    if info.annotation is float and (low, high) == (0, 1):
+        control.span = SHARE
+    elif info.annotation is int and None not in (low, high) and high - low <= _MOST_STOPS:
+        control.span = Span(low, high, 1)
+    return control
 
 
 def fresh_seed() -> int:

@@ -8,6 +8,7 @@ from typing import Generic, Protocol, TypeVar
 
 from pokerlab.abm.engine import Cancelled, cancelled_by, checkpoint
 from pokerlab.abm.values.errors import PokerlabError
+from pokerlab.dashboards.state.paths import without_folders
 
 T = TypeVar("T")
 S = TypeVar("S", covariant=True)
@@ -17,11 +18,14 @@ Notify = Callable[[], object]
 
 
 def message_for(error: Exception) -> str:
-    """pokerlab's own errors are written for the user. Any other leaves its traceback in the log."""
+    """Returns what the page says of an error, with no traceback and none of the server's paths.
+
+    pokerlab's own errors are written for the user. Any other leaves its traceback in the log.
+    """
     if isinstance(error, PokerlabError):
-        return str(error)
+        return without_folders(str(error))
     logging.getLogger(__name__).error("The dashboard met an error.", exc_info=error)
-    return f"Something went wrong ({error!r}). The terminal has the details."
+    return f"Something went wrong ({type(error).__name__}). The terminal has the details."
 
 
 class Job(Generic[T]):

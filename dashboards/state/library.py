@@ -17,12 +17,18 @@ from pokerlab.abm.models.seeded import SeededModel
 from pokerlab.abm.rules.marks import mark_of
 from pokerlab.abm.values.errors import InputError
 from pokerlab.dashboards.state.code import files_in, is_trained
+from pokerlab.dashboards.state.paths import FILES_VARIABLE, named_files
 from pokerlab.scenarios.experiment import results
 from pokerlab.scenarios.experiment.scenario import Scenario, built_in_names, map_files, storable
 from pokerlab.scenarios.experiment.sweeps import Sweep
 
-# The server imports the page by name, so the files reach it through the environment.
-FILES_VARIABLE = "POKERLAB_DASHBOARD_FILES"
+
+class UnloadedCodeError(InputError):
+    """An address names code that is stored in a results folder, and nobody has asked to run it."""
+
+    def __init__(self, folder: str, values: dict[str, Any]) -> None:
+        super().__init__(f"It plays code that is stored in the folder {folder}.")
+        self.values = values  # To admit them is to ask.
 
 
 class Library:
@@ -36,7 +42,8 @@ class Library:
         self.folders: dict[str, Path] = {}
         self._own_agents: list[tuple[str, str, Any]] = []
         self._names: dict[str, str] = {}  # for each FILE.py:NAME that an address may stand for
-        self._files: set[str] = set()  # that those are in
+        self._files: set[str] = set()  # that those are in, and that may be run
+        self._stored: dict[str, str] = {}  # for each file in a results folder, the folder's name
         for path in dict.fromkeys(Path(each).expanduser().resolve() for each in paths):
             self._add(path)
 
@@ -49,15 +56,23 @@ class Library:
 
     def admit(self, values: dict[str, Any]) -> None:
         """Lets addresses name the code that these values do."""
+        self._files.update(files_in(values))
+        self._name(values)
+
+    def folders_of(self, values: dict[str, Any]) -> dict[str, str]:
+        """Returns the folder's name for each file of these values that is a folder's own copy."""
+        return {file: self._stored[file] for file in files_in(values) if file in self._stored}
+
+    def _name(self, values: dict[str, Any], ending: str = "") -> None:
         text = json.dumps(values)
         for file in files_in(values):
-            self._files.add(file)
             pattern = re.escape(json.dumps(file)[1:-1]) + r":[\w\\]+" * (not is_trained(file))
             for spec in re.findall(pattern, text):
                 stem = re.sub(r"\W", "_", Path(file).stem, flags=re.ASCII)
                 name = stem if is_trained(file) else spec.rpartition(":")[2]
                 if spec not in self._names:
-                    self._names = self._names | {spec: free_name(f"@{name}", self._names.values())}
+                    name = free_name(f"@{name}{ending}", self._names.values())
+                    self._names = self._names | {spec: name}
 
     def by_name(self, values: dict[str, Any]) -> dict[str, Any]:
         """With `@NAME` for each `FILE.py:NAME`."""
@@ -67,14 +82,20 @@ class Library:
     def by_file(self, values: dict[str, Any]) -> dict[str, Any]:
         specs = {name: spec for spec, name in self._names.items()}
         named = _replaced(values, specs)
-        if set(files_in(named)) - self._files:
+        unknown = set(files_in(named)) - self._files
+        if unknown - set(self._stored):
             raise InputError("A name such as @bluffer has to stand by itself.")
+        if unknown:
+            raise UnloadedCodeError(self._stored[min(unknown)], named)
         return named
 
     def _add(self, path: Path) -> None:
         if path.is_dir():
-            results.load(path)
-            self.folders[free_name(path.name, self.folders)] = path
+            values = values_of(results.load(path).scenario)
+            self.folders[name := free_name(path.name, self.folders)] = path
+            self._stored |= dict.fromkeys(files_in(values), name)
+            # Named now, so that an address means the same after a restart.
+            self._name(values, "_in_" + re.sub(r"\W", "_", name, flags=re.ASCII))
         elif path.suffix.lower() == ".py":
             self._add_code(path)
         elif is_trained(path) and (found := trained_of(path.as_posix())):
@@ -138,7 +159,7 @@ def offer(paths: Iterable[str | Path]) -> None:
 
 @cache
 def offered() -> Library:
-    return Library(json.loads(os.environ.get(FILES_VARIABLE, "[]")))
+    return Library(named_files())
 
 
 def free_name(name: str, taken: Iterable[Any]) -> str:

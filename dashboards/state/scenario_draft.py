@@ -13,6 +13,7 @@ from pokerlab.abm.models.runs import Runs
 from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import Seed, checked, word
 from pokerlab.dashboards.state.drafts import (
+    SHARE,
     Beside,
     Control,
     Values,
@@ -71,12 +72,12 @@ class ScenarioDraft(MatchDraft[Runs]):
 
     @cached_property
     def presets(self) -> dict[str, Values]:
-        """Of a user's own sweep, the first point is played."""
+        """Has the middle point of a built-in sweep, and the first point of a user's."""
         built_in = self.library.built_in
         return {
-            name: point_values(each, 0)
+            name: point_values(_middle_of(each) if name in built_in else each, 0)
             for name, each in self.library.scenarios.items()
-            if each.model == self.model and (len(each.points) == 1 or name not in built_in)
+            if each.model == self.model
         }
 
     def completed(self, given: Values) -> Values:
@@ -155,7 +156,9 @@ class ScenarioDraft(MatchDraft[Runs]):
                 values.update({"seed": seed} | self.presets[name])
 
         own = {"seed": self.values["seed"]}
-        name = next((n for n, each in self.presets.items() if own | each == self.values), EDITED)
+        alike = [name for name, each in self.presets.items() if own | each == self.values]
+        # A point of one scenario's sweep may be another scenario.
+        name = min(alike, key=lambda name: bool(self.library.scenarios[name].sweep), default=EDITED)
         about = self.library.scenarios[name].description if name in self.presets else ""
         choices = {each: each for each in (*self.presets, name)}
         return Control("scenario", "Scenario", name, load, about or "Where to start", choices)
@@ -173,6 +176,7 @@ class ScenarioDraft(MatchDraft[Runs]):
             share, hint = roster.setup.population[spec], 'A share from 0 to 1, or "rest"'
             control = Control(f"population.{spec}", kind.label, share, partial(_share, spec), hint)
             control.kind, control.can_vary = kind.label, True
+            control.span = SHARE if len(match.entrants) > 1 else None
             if len(match.entrants) > 1:
                 leave = partial(self.leave, match, spec)
                 control.beside = Beside(f"Remove {kind.label}", "close", leave)
@@ -205,6 +209,12 @@ def point_values(scenario: Scenario, point: int) -> Values:
     own = {k: v for k, v in located.values.items() if k in ("model", "reporters", "seed")}
     values: Values = storable(own | located.points[point].settings)
     return with_population(values)
+
+
+def _middle_of(scenario: Scenario) -> Scenario:
+    """A sweep's first value is often the one at which nothing happens, such as a rake of 0."""
+    middle = {key: [each[(len(each) - 1) // 2]] for key, each in scenario.sweep.items()}
+    return Scenario(scenario.values | {"sweep": middle}, scenario.folder) if middle else scenario
 
 
 def with_population(values: Values) -> Values:

@@ -29,6 +29,9 @@ class Session:
         self.file: dict[str, Any] | None = None  # the latest download
         self.answered: dict[str, int] = defaultdict(int)  # the latest edit of each form
         self.unfolded: set[str] = set()  # the forms that show "more"
+        self.turns: dict[str, int] = defaultdict(int)  # how many of each name have been taken
+        self.departures = 0  # how often `leave` has been called
+        self.revealed = ("", 0)  # the latest class that `reveal` was given, and how many there were
         self._colours: dict[str, dict[str, str]] = defaultdict(dict)
         self._jobs: list[Job[Any]] = []
         self._jobs_lock = threading.Lock()
@@ -47,6 +50,32 @@ class Session:
 
     def post(self, action: Callable[[], object]) -> None:
         self._posts.put(action)
+
+    def in_turn(self, name: str | None, seen: object, action: Callable[[], object]) -> None:
+        """Posts an action that is dropped unless `turns[name]` is still what the browser saw.
+
+        So of the clicks and keys that answer one picture, only the first acts. Without a name,
+        all do.
+        """
+
+        def take() -> None:
+            if name and seen == self.turns[name]:
+                self.turns[name] += 1
+                action()
+
+        self.post(take if name else action)
+
+    def leave(self) -> None:
+        """Makes what is on the screen an entry of the browser's history, for Back to return to.
+
+        Other settings or another view do that anyway. Call it where only the place changes, and
+        the user loses a run by it or moves to something that looks like another page.
+        """
+        self.departures += 1
+
+    def reveal(self, css_class: str) -> None:
+        """Scrolls the element of this class into view once it is drawn, as a phone needs."""
+        self.revealed = css_class, self.revealed[1] + 1
 
     def refresh(self) -> None:
         self._posts.put(None)
@@ -85,8 +114,11 @@ class Session:
             posts += [self._posts.get() for _ in range(self._posts.qsize())]
             for action in filter(None, posts):
                 self._carry_out(action)
-            if not self._closed:
-                redraw()
+            try:
+                if not self._closed:
+                    redraw()
+            except Exception as error:  # This thread has to live, or no click would act again.
+                self.problem = message_for(error)
             time.sleep(_SECONDS_BETWEEN_FRAMES)
 
     def _carry_out(self, action: Callable[[], object]) -> None:

@@ -84,6 +84,11 @@ class LiveView(View, Generic[S]):
         self._asked_place = place
         self.page.own(self._playback)
 
+    def reset(self) -> None:
+        """Goes back to the start, from where Back returns to the run."""
+        self.page.leave()
+        self.edited()
+
     def place(self) -> Values:
         now = self._playback.value if self._playback else None
         if now is None:
@@ -101,7 +106,7 @@ class LiveView(View, Generic[S]):
 
     def step_button(self, label: str, order: str, icon: str, hint: str, can: bool = True) -> Button:
         enabled = can and self.playback.running
-        return Button(label, partial(self.ask, order), icon, enabled, hint=hint)
+        return Button(label, partial(self.ask, order), icon, enabled, hint=hint, repeats=True)
 
     def toolbar(self, steps: Iterable[Button], *more: Element) -> Element:
         page, playback = self.page, self.playback
@@ -109,7 +114,9 @@ class LiveView(View, Generic[S]):
         if playback.busy and playback.order != PAUSE:
             first = Button("Pause", partial(self.ask, PAUSE), "pause", primary=True)
         finish = self.step_button("Finish", FINISH, "flag-checkered", "Play to the end")
-        reset = Button("Reset", self.edited, "restore", hint="Back to the start")
+        reset = Button(
+            "Reset", self.reset, "restore", hint="To the start. Your browser's Back undoes it"
+        )
         doing = "Pausing after this step…" if playback.order == PAUSE else "Playing…"
         return box(
             "toolbar",

@@ -199,8 +199,15 @@ def hand_buttons(shown: Callable[[], int], last: int, go: Callable[[int], object
     has_earlier, has_later = shown() > 1, shown() < last
     return [
         Button("First", partial(go, 1), "page-first", has_earlier),
-        Button("Previous", lambda: go(shown() - 1), "chevron-left", has_earlier),
-        Button("Next hand", lambda: go(shown() + 1), "chevron-right", has_later, primary=True),
+        Button("Previous", lambda: go(shown() - 1), "chevron-left", has_earlier, repeats=True),
+        Button(
+            "Next hand",
+            lambda: go(shown() + 1),
+            "chevron-right",
+            has_later,
+            primary=True,
+            repeats=True,
+        ),
         Button("Last", partial(go, last), "page-last", has_later),
     ]
 

@@ -162,6 +162,7 @@ class TournamentView(LiveView[Snapshot]):
         spec = self.page.library.agents(type(self.roster.game)).get(change.kind, change.kind)
         if spec != change.kind and change.kind not in self.roster.labels:
             self.draft.change(lambda values: put("agents", change.kind, "use")(values, spec))
+        self.page.leave()
         self.begin(place | {"changes": [*place.get("changes", ()), list(change)]})
 
     def _refuse_new_code(self) -> None:

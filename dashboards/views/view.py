@@ -1,6 +1,14 @@
 """What every view is: one scenario, which its address, form, run and downloads all show.
 
 A new view is a subclass of `View` or `LiveView`, and a line in `app.VIEWS`.
+
+It needs no care for errors: whatever its methods and actions raise becomes a message, and the rest
+of the page stays. It does have to see that no slip loses anything:
+
+- What its address holds, Back brings back. Call `page.leave()` where only the place changes.
+- What no address holds is named by `at_stake`, and by `asks` on each `Button` that discards it.
+- Buttons and keys that take a decision share a `turn`. See `widgets.buttons`.
+- What a tap opens is brought into view with `page.reveal`.
 """
 
 from abc import ABC, abstractmethod
@@ -55,6 +63,11 @@ class View(ABC):
         return False
 
     @property
+    def at_stake(self) -> str | None:
+        """The question to ask before an edit, while that would discard what Back cannot restore."""
+        return None
+
+    @property
     def values(self) -> Values:
         """What its address says of its settings."""
         return self.draft.values
@@ -79,7 +92,8 @@ class View(ABC):
         return [self.form(), self.downloads()]
 
     def form(self) -> Element:
-        return widgets.form(self.page, self.title, self.draft, self.edited, self.colours())
+        page, colours, asks = self.page, self.colours(), self.at_stake
+        return widgets.form(page, self.title, self.draft, self.edited, colours, asks=asks)
 
     def downloads(self) -> Element:
         files = self.files()
@@ -107,6 +121,7 @@ class Tabs:
     def show(self, name: str) -> None:
         """It is made after the next picture, since some agents have much to solve."""
         self.shown = name
+        self.page.reveal("masthead")
         if name not in self.begun:
             self.page.post(lambda: self.get(name))
 
@@ -123,4 +138,5 @@ class Tabs:
         view = self.begun.get(names[0]) or self.classes[names[0]](self.page, self)
         view.draft.open(values)  # Even if it has these settings, it may have older code.
         view.begin({})
-        self.begun[names[0]], self.shown = view, names[0]
+        self.begun[names[0]] = view
+        self.show(names[0])

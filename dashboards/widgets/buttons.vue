@@ -10,6 +10,7 @@
       :aria-pressed="button.chosen === null ? null : String(button.chosen)"
       :title="button.hint"
       @click="click(button, $event)"
+      @keydown.enter="$event.repeat && !button.repeats && $event.preventDefault()"
     >
       <i v-if="button.icon" :class="['mdi', 'mdi-' + button.icon]" aria-hidden="true"></i>
       <span>{{ button.label }}</span>
@@ -21,11 +22,12 @@
 module.exports = {
   methods: {
     // A button that is off keeps the focus, which `disabled` would take from it. The second half
-    // of a double click is not for the button that has taken the first one's place.
-    click({ label, enabled }, event) {
-      if (!enabled || (event.detail > 1 && label !== this.last)) return;
+    // of a double click is only for a button that repeats, and had the first half too.
+    click({ label, enabled, repeats, asks }, event) {
+      if (!enabled || (event.detail > 1 && !(repeats && label === this.last))) return;
+      const turn = this.turn;
       this.last = label;
-      this.press(label);
+      if (!asks || window.confirm(asks)) this.press([label, turn]);
     },
   },
 };

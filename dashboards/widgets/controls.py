@@ -1,18 +1,24 @@
 """The widgets that every view is made of. Each is one Vue template, so a redraw sends little."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 from solara.components.component_vue import component_vue
 from solara.components.misc import Div
 
-from pokerlab.dashboards.state.drafts import Control, Draft
+from pokerlab.abm.values.reading import real
+from pokerlab.dashboards.state.code import UserCode
+from pokerlab.dashboards.state.drafts import Control, Draft, Values, as_text
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.widgets.markup import empty, join, problem, tag
+from pokerlab.scenarios.experiment.keys import flattened
+from pokerlab.scenarios.experiment.scenario import map_files
 
 Element = Any
 Action = Callable[[], object]
@@ -27,17 +33,26 @@ def _Markup(html: str, classes: str, event_pick: Any = None) -> None: ...
 
 
 @component_vue("buttons.vue", vuetify=False)
-def _Buttons(buttons: Any, classes: str, title: str, event_press: Any = None) -> None: ...
+def _Buttons(
+    buttons: Any, classes: str, title: str, turn: int | None, event_press: Any = None
+) -> None: ...
 
 
 @component_vue("form.vue", vuetify=False)
 def _Form(
-    controls: Any, classes: str, answered: int, event_edit: Any = None, event_press: Any = None
+    controls: Any,
+    classes: str,
+    answered: int,
+    asks: str | None,
+    event_edit: Any = None,
+    event_press: Any = None,
 ) -> None: ...
 
 
 @component_vue("window.vue", vuetify=False)
-def Window(address: Any, event_visit: Any = None, event_look: Any = None) -> None: ...
+def Window(
+    address: Any, revealed: Any, event_visit: Any = None, event_look: Any = None
+) -> None: ...
 
 
 @component_vue("download.vue", vuetify=False)
@@ -45,6 +60,8 @@ def Download(file: Any) -> None: ...
 
 
 class Button(NamedTuple):
+    """A double click, or a key that is held down, presses it once, unless it `repeats`."""
+
     label: str
     action: Action
     icon: str | None = None  # the name of a Material Design icon
@@ -52,6 +69,8 @@ class Button(NamedTuple):
     primary: bool = False
     chosen: bool | None = None  # for one of a set
     hint: str | None = None
+    repeats: bool = False  # for a step, where two quick clicks mean two
+    asks: str | None = None  # a question to agree to first, where Back cannot undo the action
 
 
 def box(classes: str, *children: Element) -> Element:
@@ -76,18 +95,32 @@ def clickable(page: Session, on_pick: Pick, classes: str, *parts: object) -> Ele
     return _Markup(html=str(join(parts)), classes=classes, event_pick=pick)
 
 
-def buttons(page: Session, row: Iterable[Button], classes: str = "", title: str = "") -> Element:
+def buttons(
+    page: Session,
+    row: Iterable[Button],
+    classes: str = "",
+    title: str = "",
+    turn: str | None = None,
+) -> Element:
+    """Draws a row of buttons.
+
+    Rows and `keys` that are given the same name as `turn` act once between them for each picture:
+    a press that was made before the last one's result showed is dropped. That is for decisions,
+    such as Fold, which must not fall on a hand that the user has not seen.
+    """
     by_label = {button.label: button for button in row}
 
-    def press(label: str) -> None:
+    def press(event: list[Any]) -> None:
+        label, seen = event
         if label in by_label:
-            page.post(by_label[label].action)
+            page.in_turn(turn, seen, by_label[label].action)
 
     shown = [
         button._replace(enabled=bool(button.enabled))._asdict() | {"action": None}
         for button in by_label.values()
     ]
-    return _Buttons(buttons=shown, classes=classes, title=title, event_press=press)
+    number = page.turns[turn] if turn else None
+    return _Buttons(buttons=shown, classes=classes, title=title, turn=number, event_press=press)
 
 
 def choice(
@@ -115,12 +148,17 @@ def form(
     changed: Action,
     colours: Mapping[str, str] | None = None,
     classes: str = "",
+    asks: str | None = None,
 ) -> Element:
-    """A draft's controls, with those of a group behind "more"."""
+    """Draws a draft's controls, with those of a group behind "More settings".
+
+    `changed` is called after an edit that has made a difference. With `asks`, the user has to
+    agree to that question before each edit.
+    """
 
     def edit(key: str, text: str, number: int) -> None:
-        page.answered[name] = number
-        if draft.edit(key, text):
+        page.answered[name], before = number, draft.values
+        if draft.edit(key, text) and draft.values is not before:
             changed()
 
     def press(key: str) -> None:
@@ -137,6 +175,7 @@ def form(
             "error": draft.refused.get(control.key),
             "shape": "switch" if is_switch else "long" if is_long else "short",
             "colour": colours.get(control.label) if colours and is_share else None,
+            "slider": _slider(control),
             "button": button and {"label": button.label, "icon": button.icon},
         }
 
@@ -149,6 +188,7 @@ def form(
         controls=rows,
         classes=classes,
         answered=page.answered[name],
+        asks=asks,
         event_edit=lambda event: page.post(partial(edit, *event)),
         event_press=lambda key: page.post(partial(press, key)),
     )
@@ -159,6 +199,26 @@ def form(
     )
     fold = Button(label, partial(page.unfolded.symmetric_difference_update, {name}), icon)
     return box("", fields, buttons(page, [fold], "quiet"))
+
+
+def _slider(control: Control) -> dict[str, float] | None:
+    """A word or a distribution in the box has no place on one."""
+    with suppress(ValueError):
+        if control.span and not control.choices:
+            return control.span._asdict() | {"value": real(control.value)}
+    return None
+
+
+def made_with(values: Values, code: UserCode | None) -> Markup:
+    """Lists settings and code, for the foot of the page and of every picture that is saved.
+
+    A card that shows something else puts its own list in a `div.made-with`.
+    """
+    named = flattened(map_files(values, lambda file: Path(file).name))
+    settings = (tag("span", f"{name} = {as_text(value)};") for name, value in named.items())
+    return join(
+        (tag("span.code", f"{each};") for each in (code.versions if code else ())), settings
+    )
 
 
 def job_status(job: Job[Any] | None, done: int, total: int, what: str) -> Markup:

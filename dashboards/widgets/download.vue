@@ -88,7 +88,7 @@ module.exports = {
       y += height + 14;
       const sentences = (selector, root) => [...root.querySelectorAll(selector)].map((each) => ({ words: each.textContent }));
       lines(sentences(".printed", card), 10, "#5b6775");
-      lines(sentences(".made-by span", document), 9, "#5b6775");
+      lines(sentences("span", card.querySelector(".made-with") || document.querySelector(".made-by")), 9, "#5b6775");
       for (const [key, value] of Object.entries({ width: width + 24, height: Math.ceil(y + 12) })) file.setAttribute(key, value);
       file.setAttribute("viewBox", `0 0 ${width + 24} ${Math.ceil(y + 12)}`);
       return file;

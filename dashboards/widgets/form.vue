@@ -8,9 +8,9 @@
           <i v-if="c.colour" class="dot" :style="{ background: c.colour }"></i>{{ c.label }}
         </span>
         <input v-if="c.shape === 'switch'" type="checkbox" role="switch" :checked="shown(c) === 'true'"
-          @change="send(c, String($event.target.checked))" />
+          @click="$event.detail > 1 && $event.preventDefault()" @change="send(c, String($event.target.checked))" />
         <select v-else-if="c.choices.length" :value="shown(c)" :aria-label="c.label"
-          @change="send(c, $event.target.value)">
+          @keydown="keepChoice" @change="send(c, $event.target.value)">
           <option v-for="choice in c.choices" :key="choice" :value="choice" :selected="choice === shown(c)">
             {{ choice }}
           </option>
@@ -20,8 +20,11 @@
         <input v-else type="text" spellcheck="false" maxlength="2000" :value="shown(c)"
           @input="type(c, $event)" @keydown.enter="enter(c)" @blur="leave(c)" />
       </label>
+      <input v-if="c.slider" type="range" :min="c.slider.low" :max="c.slider.high" :step="c.slider.step"
+        :value="Number.isFinite(+shown(c)) ? shown(c) : c.slider.value" :aria-label="c.label + ', as a slider'"
+        @input="type(c, $event)" @change="leave(c)" @blur="leave(c)" />
       <button v-if="c.button" type="button" class="beside" :title="c.button.label" :aria-label="c.button.label"
-        @click="$event.detail > 1 || press(c.key)">
+        @click="$event.detail > 1 || (agrees() && press(c.key))" @keydown.enter="$event.repeat && $event.preventDefault()">
         <i :class="['mdi', 'mdi-' + c.button.icon]" aria-hidden="true"></i>
       </button>
       <p v-if="c.error" class="error-text" role="alert">{{ c.error }} Nothing was changed.</p>
@@ -37,7 +40,7 @@ module.exports = {
   watch: {
     // If the control with the focus goes, the one that takes its place gets it.
     controls() {
-      const boxes = () => [...this.$el.querySelectorAll("input, select, textarea")];
+      const boxes = () => [...this.$el.querySelectorAll("label :is(input, select, textarea)")];
       const row = document.activeElement.closest(".control");
       const place = boxes().findIndex((box) => row?.contains(box));
       this.$nextTick(() => {
@@ -73,9 +76,21 @@ module.exports = {
       this.focused = null;
       if (!(control.key in this.sent)) this.$delete(this.typed, control.key);
     },
+    // On a closed list, a browser would choose at once with each arrow or letter. Here an arrow
+    // opens the list, and a letter is left to the page.
+    keepChoice(event) {
+      const moves = /^(Arrow.*|Page.*|Home|End)$/.test(event.key);
+      if (event.ctrlKey || event.metaKey || event.altKey || !(moves || /^\S$/u.test(event.key))) return;
+      event.preventDefault();
+      if (moves) event.target.showPicker?.();
+    },
+    agrees() {
+      return !this.asks || window.confirm(this.asks);
+    },
     send(control, text) {
-      this.edits = Math.max(this.edits, this.answered) + 1;
       this.$set(this.typed, control.key, text);
+      if (text.trim() !== control.text && !this.agrees()) return this.$nextTick(() => this.$delete(this.typed, control.key));
+      this.edits = Math.max(this.edits, this.answered) + 1;
       this.sent[control.key] = this.edits;
       this.edit([control.key, text, this.edits]);
     },

@@ -15,9 +15,11 @@ module.exports = {
     listen(event) {
       const key = event.key.toLowerCase();
       if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.target.closest("input, select, textarea") || !this.wanted.includes(key)) return;
+      // A list, a switch or a slider has no use for letters, but it has for the other keys.
+      const takers = /^\w$/.test(key) ? "input[type=text], textarea" : "input, select, textarea";
+      if (event.target.closest(takers) || !this.wanted.includes(key)) return;
       event.preventDefault();
-      this.press(key);
+      this.press([key, this.turn]);
     },
   },
 };

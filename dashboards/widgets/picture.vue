@@ -1,5 +1,6 @@
 <template>
-  <div :class="classes" v-html="html" @pointerdown="begin" @pointerup="end" @click="save" @keydown="strike"></div>
+  <div :class="classes" v-html="html" @pointerdown="begin" @mousedown="ignoreSecond" @pointerup="end"
+    @click="save" @keydown="strike"></div>
 </template>
 
 <script>
@@ -26,6 +27,10 @@ module.exports = {
     begin(event) {
       this.pressed = !event.button && [event.clientX, event.clientY, this.picked(event)];
     },
+    // The second half of a double click would undo the first, or fall on what that has opened.
+    ignoreSecond(event) {
+      if (event.detail > 1) this.pressed = null;
+    },
     end(event) {
       const [x, y, picked] = this.pressed || [];
       this.pressed = null;
@@ -35,7 +40,7 @@ module.exports = {
       const picked = ["Enter", " "].includes(event.key) && this.picked(event);
       if (!picked) return;
       event.preventDefault();
-      this.pick(picked);
+      if (!event.repeat) this.pick(picked);
     },
     picked(event) {
       const target = event.target.closest("[data-pick]");
@@ -50,7 +55,7 @@ module.exports = {
     },
     save(event) {
       const format = event.target.dataset.save;
-      if (format) window.dispatchEvent(new CustomEvent("save-chart", { detail: [event.target.closest("figure"), format] }));
+      if (format && event.detail < 2) window.dispatchEvent(new CustomEvent("save-chart", { detail: [event.target.closest("figure"), format] }));
     },
   },
 };

@@ -24,23 +24,23 @@ def dashboard(
         Any, options.value("ADDRESS", "Serve a class, at this computer's address on its network.")
     ] = None,
     secret: Annotated[
-        Any, options.value("WORD", "The part of that link that keeps others out. Else it is drawn.")
+        Any, options.value("WORD", "The part of the link that keeps others out. Else it is drawn.")
     ] = None,
 ) -> None:
     """Watch tournaments, replay matches and run experiments in a browser."""
     import webbrowser
     from pkgutil import resolve_name
 
-    def announce(address: str) -> None:
-        output.say(f"The dashboard is at {address} (Ctrl-C stops it).")
+    def announce(link: str, link_for_once: str) -> None:
+        output.say(f"The dashboard is at {link} (Ctrl-C stops it).")
         if host is not None:
             output.note(
                 "Whoever has this address and is on your network can use all of the dashboard, on "
-                "your processor. They see the paths of the files that you named, and can continue "
-                "your results folders. Nothing is encrypted."
+                "your processor. A download shows them the paths of the files that you named, "
+                "and they can continue your results folders. Nothing is encrypted."
             )
         if not no_open:
-            webbrowser.open(address)
+            webbrowser.open(link_for_once)
 
     # Named as text, since imports point the other way.
     serve = resolve_name("pokerlab.dashboards.server:serve")

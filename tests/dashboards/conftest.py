@@ -75,7 +75,7 @@ reporters.thousands = "agents.py:thousands"
 
 @contextmanager
 def serving(*arguments, cwd):
-    """The process, and the address that it printed."""
+    """The process, and the link that it printed."""
     command = [sys.executable, "-m", "pokerlab.scenarios", "dashboard", "--no-open", *arguments]
     with (
         (cwd / "errors.log").open("w", encoding="utf-8") as log,
@@ -142,11 +142,12 @@ def browser(chromium, tmp_path_factory):
 class Tab:
     """A tab, which notes each error and each request to another address."""
 
-    def __init__(self, browser, address, query="", width=1366, height=768):
+    def __init__(self, browser, link, query="", width=1366, height=768):
         self.page = page = browser.new_page()
         page.set_viewport_size({"width": width, "height": height})
         self.faults = []
         page.set_default_timeout(PATIENCE * 1000)
+        address, _, secret = link.partition("/?")
         page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
         page.on("pageerror", lambda error: self.faults.append(str(error)))
 
@@ -156,7 +157,7 @@ class Tab:
 
         page.on("request", note_stranger)
         page.on("websocket", note_stranger)
-        page.goto(f"{address}/?{query}", wait_until="commit")
+        page.goto(f"{address}/?{secret}&{query}", wait_until="commit")
 
     def __call__(self, selector):
         return self.page.locator(selector)
@@ -186,7 +187,7 @@ class Tab:
                 box.press("Enter")
 
     def box(self, key):
-        return self.control(key).locator("input, select, textarea")
+        return self.control(key).locator("label :is(input, select, textarea)")
 
     def saved(self, button):
         with self.page.expect_download() as started:

@@ -41,7 +41,7 @@ def test_a_port_that_is_taken_or_impossible_gets_a_message(pokerlab):
     [
         ("--host 0.0.0.0", "this computer's address on the network"),
         ("--host classroom", "this computer's address on the network"),
-        ("--secret abcdefgh", "it needs --host"),
+        ("--secret short", "8 to 64 letters"),
         ("--host 127.0.0.1 --secret a/b", "8 to 64 letters"),
         ("--host 127.0.0.1 --proxy-url http://localhost/", "Give --host or --proxy-url"),
     ],
@@ -75,17 +75,17 @@ def test_a_class_needs_the_whole_link_and_killing_the_command_leaves_no_server(s
 
 
 def test_the_server_answers_only_its_own_page(server):
-    own = server.address.removeprefix("http://")
+    own, query = urlsplit(server.address).netloc, urlsplit(server.address).query
 
     def status(path="/", **headers):
         connection = http.client.HTTPConnection(own)
-        connection.request("GET", path, headers=headers)
+        connection.request("GET", f"{path}?{query}", headers=headers)
         try:
             return connection.getresponse().status
         finally:
             connection.close()
 
-    assert status() == status(Origin=server.address) == status(Host="localhost:9000") == 200
+    assert status() == status(Origin=f"http://{own}") == status(Host="localhost:9000") == 307
     assert status(Host="other.example") == status(Origin="http://other.example") == 403
     assert status(Origin="http://127.0.0.1:1") == status(Origin="null") == 403
     upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
@@ -94,7 +94,9 @@ def test_the_server_answers_only_its_own_page(server):
 
 
 def test_a_proxy_is_let_in_only_by_name(pokerlab):
-    guard = OwnPageOnly(None, read_proxy_url("https://Hub.example:443/user/me/proxy/8765/"))
+    guard = OwnPageOnly(None, read_proxy_url("https://Hub.example:443/user/me/proxy/8765/"), "s")
+    assert guard.allows("hub.example:443", "https://hub.example")
+    assert not guard.allows("hub.example:444", "https://hub.example")
     assert guard.allows("hub.example", "https://hub.example")
     assert guard.allows("127.0.0.1:8765", "https://hub.example")
     assert not guard.allows("hub.example", "https://other.example")

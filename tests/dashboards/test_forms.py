@@ -1,6 +1,7 @@
 """The forms and their addresses, without a browser."""
 
 import shlex
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -55,6 +56,11 @@ def edited(draft, edits):
     return draft
 
 
+def retyped(draft, key):
+    """Has a control read its own text, which `edit` would not trouble to."""
+    draft.change(partial(draft.controls[key].change, text=draft.controls[key].text))
+
+
 def through_an_address(draft, library):
     query = write_address(Address("view", draft.values, {"round": 2}), library)
     assert ".py" not in query
@@ -77,7 +83,7 @@ def test_each_control_takes_back_its_own_text_and_none_loads_a_file(library, nam
     file = write("typed.py", "open(__file__ + '.ran', 'w').close()").as_posix()
     draft = DRAFTS[name](library)
     for key, control in list(draft.controls.items()):
-        assert draft.edit(key, control.text), draft.refused
+        draft.change(partial(control.change, text=control.text))
         for text in (f"{file}:x", f"{file}:x=1", f'"{file[:-1]}\\u0079:x"'):
             assert not draft.edit(key, text)
     assert through_an_address(draft, library) == draft.values
@@ -86,7 +92,7 @@ def test_each_control_takes_back_its_own_text_and_none_loads_a_file(library, nam
 
 @pytest.mark.slow
 def test_every_scenario_in_a_picker_can_be_chosen_and_survives_its_address(library):
-    for name in ("tournament", "sweep", "evolution"):
+    for name in ("tournament", "sweep", "evolution", "season"):
         draft = DRAFTS[name](library)
         for scenario in draft.controls["scenario"].choices:
             values = edited(draft, {"scenario": scenario}).values
@@ -217,13 +223,13 @@ def test_every_key_that_is_offered_can_be_varied(library, scenario):
     for name in list(draft.controls["vary"].choices)[1:]:
         draft.replace(start)
         (key,) = edited(draft, {"vary": name}).scenario().sweep
-        edited(draft, {f"sweep.{key}": draft.controls[f"sweep.{key}"].text})
+        retyped(draft, f"sweep.{key}")
 
 
 def test_a_list_of_words_lists_and_names_with_commas_is_read_as_it_is_written(library):
     draft = edited(SweepDraft(library, "simplest"), {"vary": "Antes"})
     edited(draft, {"sweep.blinds": 'rising, [50, 100], "5,7"'})
-    edited(draft, {"sweep.blinds": draft.controls["sweep.blinds"].text})
+    retyped(draft, "sweep.blinds")
     assert draft.scenario().sweep["blinds"] == ["rising", [50, 100], "5,7"]
 
 

@@ -40,7 +40,7 @@ def test_an_address_of_format_1_opens_at_its_settings_and_its_place(query, libra
             while job.running and job.value is None:
                 time.sleep(0.01)
             assert job.error is None
-        written = dashboard._address(dashboard.tabs.begun[dashboard.tabs.shown])["query"]
+        written = dashboard._query(dashboard.tabs.begun[dashboard.tabs.shown])
         assert set(parse_qsl(query)) <= set(parse_qsl(written))
     finally:
         dashboard.page.close()
