@@ -1,9 +1,7 @@
 """Plays an array of matches: compiled where it can, and interpreted where it must."""
 
-import re
-import warnings
 from collections.abc import Hashable
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -16,10 +14,10 @@ from pokerlab.abm.engine.entrants.lineup import Lineup
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.entrants.setup import MatchSetup
 from pokerlab.abm.engine.python_matches import PythonMatches
+from pokerlab.abm.engine.user_code.notices import notify, notify_of
 from pokerlab.abm.rules.match import MAX_HANDS
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.values.arrays import Ints, Records
-from pokerlab.abm.values.errors import InterpretedWarning
 
 # From about this many matches on, a tailored loop repays its compiling.
 LONG_RUN = 2_000_000
@@ -82,8 +80,7 @@ class Referee:
         self._in_python = PythonMatches(lineup, self.deciders if compile else None)
         self.runs_compiled = self._compiled.serves  # for each kind that a player may start as
         self.reasons = self._compiled.reasons  # why each part that is not compiled is not
-        for source, reason in self.reasons.items() if compile else ():
-            _notify(source, f"{source.__name__} runs interpreted, which is slower. {reason}")
+        notify_of(self.reasons if compile else {})
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         """Addresses mean nothing to a copy or to another process, so each compiles its own."""
@@ -140,7 +137,7 @@ class Referee:
         # Python decides where compiled code could not. If it fails too, it knows the line.
         for failed, error in self._compiled.play(matches, chosen, states, until):
             self._in_python.play(matches, failed, states, until)
-            _notify(self.lineup, f"Some matches run interpreted. {why_not_compiled(error)}")
+            notify(self.lineup, f"Some matches run interpreted. {why_not_compiled(error)}")
 
     def _transitions(
         self,
@@ -161,11 +158,3 @@ class Referee:
         )
         found["new_kind"] = matches["kinds"][indexes, seats]
         return found
-
-
-@lru_cache(maxsize=256)
-def _notify(source: object, message: str) -> None:
-    """Warns once for each source, at the line of the user's code that the message names."""
-    place = re.search(r"\. (.+?), line (\d+): ", message)
-    file, line = (place[1], int(place[2])) if place else ("pokerlab", 0)
-    warnings.warn_explicit(message, InterpretedWarning, file, line)
