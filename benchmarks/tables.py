@@ -59,8 +59,10 @@ def cash_table(agents: list[str], hands: int, **settings: object) -> Load:
 
 def work() -> dict[str, Load]:
     randoms, plain = [THE_PEERS_PLAYER] * SEATS, {"duplicate": False, "share_all_ins": False}
+    cash(*randoms, hands=30_000_000)  # That leaves the tailored loop at hand.
     return {
         "OpenSpiel": lambda: open_spiel(3000),
         "cash, with the luck taken out": cash_table(randoms, 600_000),
         "cash --plain": cash_table(randoms, 600_000, **plain),
+        "six humans": cash_table(["human"] * SEATS, 600_000),
     }

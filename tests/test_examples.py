@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from pokerlab.abm import Tournament
-from pokerlab.abm.engine.compiled.loops import MatchLoop
+from pokerlab.abm.engine.compiled.loops import LazyLoop
 from pokerlab.scenarios import SkillTournament, check, duel, run
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -112,9 +112,9 @@ def test_a_users_game_plays_the_same_in_a_long_run(monkeypatch):
         engines.append(({source.__name__ for source in engine.sources}, compile_engine(engine)))
         return engines[-1][1]
 
-    short, engines, compile_engine = result(), [], MatchLoop.compile
+    short, engines, compile_engine = result(), [], LazyLoop.compile
     monkeypatch.setattr("pokerlab.abm.engine.referee.LONG_RUN", 1)
-    monkeypatch.setattr(MatchLoop, "compile", compiled)
+    monkeypatch.setattr(LazyLoop, "compile", compiled)
     long = result()
     ((sources, engine),) = engines
     assert {"Kuhn", "honest", "equilibrium"} <= sources  # The general engine inlines none of them.

@@ -23,6 +23,9 @@ from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.rules.table_records import MOOD_CHANGE, TableTerms
 from pokerlab.abm.values.arrays import Ints, Records
 
+# From about this many hands on, a tailored loop repays its compiling.
+LONG_RUN_AT_TABLES = 30_000_000
+
 
 class TableReferee:
     """Compiles what `lineup` needs, and plays its tables. Threads may share one.
@@ -30,6 +33,7 @@ class TableReferee:
     Args:
         compile: If false, Python plays all of every hand, with the same results.
         sampled: The functions that must run as Python, with the reasons. Worked out if not given.
+        hands: How many will be played, if that is known. It changes only the speed.
     """
 
     def __init__(
@@ -38,19 +42,22 @@ class TableReferee:
         table_terms: TableTerms,
         compile: bool = True,
         sampled: Reasons | None = None,
+        hands: int = 0,
     ) -> None:
         self._compiles = compile and not IS_DISABLED
         if not self._compiles:
             sampled = {kind.function: "" for kind in (lineup.rule, *lineup.kinds)}
         elif sampled is None:
             sampled = interpreted_code([lineup])
-        self._made_with = lineup, table_terms, compile, sampled
+        self._made_with = lineup, table_terms, compile, sampled, hands
         if lineup.terms.keeps_chance:
             house = table_terms.house._replace(run_outs=RUN_OUTS_FOR_A_RULE)
             table_terms = table_terms._replace(house=house)
         self.lineup, self.table_terms = lineup, table_terms
         self.deciders, self._users_code = Deciders(lineup, sampled), UsersCode(lineup)
-        self._compiled = CompiledTables(self.deciders, table_terms) if self._compiles else None
+        self._compiled = None
+        if self._compiles:
+            self._compiled = CompiledTables(self.deciders, table_terms, hands >= LONG_RUN_AT_TABLES)
         notify_of(self.deciders.reasons if self._compiles else {})
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:

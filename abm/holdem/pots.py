@@ -57,7 +57,7 @@ def _clear_collected(deal: Deal) -> None:
 def _return_uncalled_bet(deal: Deal) -> None:
     highest, second = 0, 0
     for position in range(deal.seats):
-        paid = deal.stacks[position] - deal.behind[position] + deal.put_in[position]
+        paid = min(deal.ante, deal.stacks[position]) + deal.put_in[position]
         deal.paid[position] = paid
         highest, second = max(highest, paid), max(second, min(highest, paid))
     deal.pot -= highest - second

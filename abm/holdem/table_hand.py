@@ -87,9 +87,7 @@ def _play_street(deal: Deal, street: int, first: int, ask: Ask, rules: Rules, rn
 
 @inlined
 def _can_act(deal: Deal, position: int) -> bool:
-    return (deal.still_in[position] > 0) & (
-        deal.put_in[position] < _effective_stack(deal, position)
-    )
+    return deal.put_in[position] < _effective_stack(deal, position)
 
 
 @inlined
@@ -100,7 +98,7 @@ def _take_turn(deal: Deal, position: int, ask: Ask, rules: Rules, rng: Stream) -
     action = ask(spot, rng, deal.blocks[position])
     _write_down(deal, position, spot.to_call, action)
     if action == FOLD:
-        deal.still_in[position], deal.in_hand = 0, deal.in_hand - 1
+        deal.still_in[position], deal.behind[position], deal.in_hand = 0, 0, deal.in_hand - 1
         _find_deepest(deal)
     elif action == CALL:
         _pay(deal, position, deal.put_in[position] + spot.to_call)
@@ -178,7 +176,7 @@ def _deepest_opponent(deal: Deal, position: int) -> int:
 def _find_deepest(deal: Deal) -> None:
     first, second = 0, 0
     for position in range(deal.seats):
-        stack = deal.behind[position] * (deal.still_in[position] > 0)
+        stack = deal.behind[position]
         first, second = max(first, stack), max(second, min(first, stack))
     deal.deepest, deal.next_deepest = first, second
 

@@ -43,10 +43,10 @@ class Deal(Protocol):
 
     # The betting
     ante: int
-    behind: ByPosition  # the stack after the ante
+    behind: ByPosition  # the stack after the ante, and 0 once it has folded
     put_in: ByPosition  # without the ante
     still_in: ByPosition  # its `unique_id` until it folds, and then 0
-    deepest: int  # the two largest `behind` among those still in
+    deepest: int  # the two largest `behind`
     next_deepest: int
     acted_at: ByPosition  # the bet after its last action on this street, or -1
     faced: ByPosition  # the position of the opponent in its last spot

@@ -5,9 +5,9 @@ import os
 from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Annotated, Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 from pydantic import Field
 
@@ -31,9 +31,10 @@ _LONGEST_SESSION, _FEWEST_SESSIONS = 1000, 40
 _HANDS_A_TASK, _HANDS_A_TASK_IN_PYTHON, _SESSIONS_A_TASK = 100_000, 10_000, 256
 _HANDS = Annotated[Whole, Field(ge=1, le=MAX_HANDS)]
 
-# Each of a player's figures is one of its counts over another.
-_RATIOS = {
-    "bb_per_100": ("expected", "hands"),
+_MILLION = 10**6
+
+# Each figure of a style is one of a player's counts over another.
+_STYLES = {
     "vpip": ("entered", "could_enter"),
     "pfr": ("raised", "could_enter"),
     "aggression": ("later_raises", "later_moves"),
@@ -70,7 +71,7 @@ class Cash:
     def table(self) -> pd.DataFrame:
         """A row for each player, with the ends of each interval as `_low` and `_high`."""
         table = pd.DataFrame({"kind": [player.kind for player in self.players]})
-        for name in _RATIOS:
+        for name in ("bb_per_100", *_STYLES):
             table[[name, f"{name}_low", f"{name}_high"]] = [getattr(p, name) for p in self.players]
         return table
 
@@ -127,7 +128,9 @@ def cash(
     terms = setup.table_terms()
     run_outs = RUN_OUTS * (share_all_ins := checked("share_all_ins", share_all_ins, bool))
     referee = TableReferee(
-        Lineup(setup, agents), terms._replace(house=terms.house._replace(run_outs=run_outs))
+        Lineup(setup, agents),
+        terms._replace(house=terms.house._replace(run_outs=run_outs)),
+        hands=hands or 0,
     )
     referee.say_who_is_heads_up(len(agents))
     usual = _USUAL_FOR_PHH if file else _USUAL_HANDS if referee.is_compiled else _USUAL_IN_PYTHON
@@ -164,36 +167,37 @@ class _Sums:
     """What the sessions come to, in room that does not grow with their number."""
 
     def __init__(self, agents: int, share_all_ins: bool) -> None:
-        real = {} if share_all_ins else {"bb_per_100": ("winnings", "hands")}
-        self._ratios = _RATIOS | real | {"winnings": ("winnings", "hands")}
-        self._ratios["squares"] = "squares", "hands"
+        counted = "expected" if share_all_ins else "winnings"
+        self._ratios = _STYLES | {name: (name, "hands") for name in ("winnings", "squares")}
+        self._ratios["bb_per_100"] = counted, "hands"
         self._players = [defaultdict[str, RatioSums](RatioSums) for _ in range(agents)]
-        self.tables, self._pots = defaultdict[str, int](int), RatioSums()
+        self.tables = defaultdict[str, int](int)
         self._began, self._ended = math.inf, 0.0
 
     def add(self, batch: PlayedSessions) -> None:
-        # Players who are all alike win exactly nothing in duplicate, but for floats' last digits.
-        totals = batch.totals | {"expected": np.round(batch.totals["expected"], 6)}
-        for agent, sums in enumerate(self._players):
-            for name, (above, below) in self._ratios.items():
-                sums[name].add(totals[above][:, agent].tolist(), totals[below][:, agent].tolist())
+        for name, (above, below) in self._ratios.items():
+            aboves, belows = batch.totals[above].T.tolist(), batch.totals[below].T.tolist()
+            for sums, own, counts in zip(self._players, aboves, belows, strict=True):
+                sums[name].add(_in_millionths(own), counts)
         for name in ("hands", "flops", "showdowns", "rake"):
             self.tables[name] += sum(batch.tables[name].tolist())
-        self._pots.add([math.fsum(batch.tables["pots"])], [int(batch.tables["hands"].sum())])
+        self.tables["pots"] += sum(_in_millionths(batch.tables["pots"].tolist()))
         self._began, self._ended = min(self._began, batch.began), max(self._ended, batch.ended)
 
     def outcome(self, sessions: CashSessions) -> Cash:
         lineup, hands = sessions.referee.lineup, self.tables["hands"]
-        level, players = int(lineup.terms.blinds[0]), []
+        level, unit, players = int(lineup.terms.blinds[0]), Fraction(1, _MILLION), []
         for own, sums in zip(lineup.entrants, self._players, strict=True):
-            variance = sums["squares"].ratio().value - sums["winnings"].ratio(1 / level).value ** 2
+            variance = (
+                sums["squares"].ratio(unit).value - sums["winnings"].ratio(unit / level).value ** 2
+            )
             player = CashPlayer(
                 kind=lineup.labels[own],
-                bb_per_100=sums["bb_per_100"].ratio(100 / level),
-                vpip=clipped(sums["vpip"].ratio(), 0, 1),
-                pfr=clipped(sums["pfr"].ratio(), 0, 1),
-                aggression=clipped(sums["aggression"].ratio(), 0, 1),
-                winnings=int(sums["winnings"].above),
+                bb_per_100=sums["bb_per_100"].ratio(100 * unit / level),
+                vpip=clipped(sums["vpip"].ratio(unit), 0, 1),
+                pfr=clipped(sums["pfr"].ratio(unit), 0, 1),
+                aggression=clipped(sums["aggression"].ratio(unit), 0, 1),
+                winnings=sums["winnings"].above // _MILLION,
                 sd=math.sqrt(max(variance, 0)),
             )
             players.append(player)
@@ -204,7 +208,12 @@ class _Sums:
             players=players,
             flop_share=self.tables["flops"] / hands,
             showdown_share=self.tables["showdowns"] / hands,
-            mean_pot=self._pots.ratio().value,
+            mean_pot=self.tables["pots"] / _MILLION / hands,
             rake=self.tables["rake"],
             seconds=self._ended - self._began,
         )
+
+
+def _in_millionths(values: list[float]) -> list[int]:
+    """Rounds away floats' last digits, so that players who are all alike win exactly nothing."""
+    return [round(value * _MILLION) for value in values]

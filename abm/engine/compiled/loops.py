@@ -5,7 +5,6 @@ and a tilt rule inlined, and the game's rules as constants. It gives the same re
 as fast again, and takes some seconds to compile.
 """
 
-import hashlib
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -14,15 +13,12 @@ import numba
 
 from pokerlab.abm.compiling import calls
 from pokerlab.abm.compiling.functions import (
-    ONE_AT_A_TIME,
-    NotCompiled,
-    compile_function,
     frozen_values,
-    is_on_disk,
 )
 from pokerlab.abm.compiling.jit import inlined
 from pokerlab.abm.compiling.stream import copy_state, local_stream
 from pokerlab.abm.engine.compiled.deciders import Code
+from pokerlab.abm.engine.compiled.lazy_loop import LazyLoop
 from pokerlab.abm.engine.compiled.log import (
     SeatBlocks,
     open_compiled_log,
@@ -31,7 +27,6 @@ from pokerlab.abm.engine.compiled.log import (
     without_logging,
 )
 from pokerlab.abm.rules.game import Game
-from pokerlab.abm.rules.hand import SeenHand
 from pokerlab.abm.rules.match import Terms, play_match
 from pokerlab.abm.rules.record import MATCH, NOBODY, MatchRecord
 from pokerlab.abm.values.arrays import Ints, Records
@@ -41,55 +36,9 @@ PlayMatches = Callable[[Records, Ints, Ints, Ints, Ints, Terms, int, Ints], int]
 _HANDS_A_CALL = 2**19  # Python can notice a Ctrl-C only between two calls.
 
 
-class MatchLoop:
-    """A loop that is compiled when first needed. All the line-ups that it can serve share one."""
-
-    def __init__(
-        self,
-        game: type[Game],
-        terms_type: Any,
-        keeps_log: bool,
-        inline: tuple[Code, ...],
-        rules: Hashable,
-    ) -> None:
-        self.hands = 0  # that those line-ups have played in this process, in any loop
-        # Deciders bring the game's `is_legal` with them, which a user's subclass may have changed.
-        inlined_code = (*(code.function for code in inline), game) if inline else ()
-        self._game, self.sources = game, (game.play_hand, *inlined_code)
-        self._loop = _loop(game, keeps_log, inline, rules)
-        self._compiled: PlayMatches | NotCompiled | None = None
-
-        records, number, array = numba.from_dtype(MATCH)[::1], numba.int64, numba.int64[::1]
-        tables = numba.int64[:, :, ::1], numba.int64[:, ::1]
-        self._signature = number(records, array, array, *tables, terms_type, number, array)
-
-        names = [game.name(), "logged" if keeps_log else "matches", *(c.name for c in inline)]
-        self._name = "_".join(names)
-        if inline:  # A file's name can be only so long.
-            digest = hashlib.sha256(repr((self._name, rules)).encode()).hexdigest()
-            self._name = self._name[:60] + digest[:12]
-
-    @property
-    def is_at_hand(self) -> bool:
-        """Whether its machine code is already in this process or on disk."""
-        if self._compiled is None:
-            return is_on_disk(self._loop, self._name, self.sources)
-        return not isinstance(self._compiled, NotCompiled)
-
-    def compile(self) -> PlayMatches | NotCompiled:
-        if self._compiled is None:
-            with ONE_AT_A_TIME:
-                for seen in (self._game.spot, SeenHand):
-                    calls.signature_for(seen)  # Shares their properties with compiled code.
-                self._compiled = self._compiled or compile_function(
-                    self._loop, self._signature, self._name, self.sources
-                )
-        return self._compiled
-
-
 def loop_for(
     game: type[Game], terms: Terms, keeps_log: bool, inline: Sequence[Code] = ()
-) -> MatchLoop:
+) -> LazyLoop:
     """Returns the general loop, or one tailored to `inline`: a tilt rule and then strategies.
 
     With `keeps_log`, it tells players of each hand and match that is over.
@@ -105,8 +54,19 @@ def constant_rules(terms: Terms) -> Hashable:
 
 
 @lru_cache(maxsize=256)
-def _shared_loop(frozen: Hashable, *parts: Any) -> MatchLoop:
-    return MatchLoop(*parts)
+def _shared_loop(
+    frozen: Hashable,
+    game: type[Game],
+    terms_type: Any,
+    keeps_log: bool,
+    inline: tuple[Code, ...],
+    rules: Hashable,
+) -> LazyLoop:
+    records, number, array = numba.from_dtype(MATCH)[::1], numba.int64, numba.int64[::1]
+    blocks = numba.int64[:, :, ::1], numba.int64[:, ::1]
+    signature = number(records, array, array, *blocks, terms_type, number, array)
+    loop, title = _loop(game, keeps_log, inline, rules), "logged" if keeps_log else "matches"
+    return LazyLoop(loop, signature, title, game, game.play_hand, inline, rules)
 
 
 def _loop(

@@ -9,8 +9,9 @@ from pokerlab.abm.compiling.functions import NotCompiled
 from pokerlab.abm.compiling.memory import Misfit
 from pokerlab.abm.compiling.stopping import Stopped
 from pokerlab.abm.compiling.stream import derive
+from pokerlab.abm.engine.compiled.lazy_loop import LazyLoop
 from pokerlab.abm.engine.compiled.log import new_log_buffer
-from pokerlab.abm.engine.compiled.loops import MatchLoop, PlayMatches, loop_for
+from pokerlab.abm.engine.compiled.loops import PlayMatches, loop_for
 from pokerlab.abm.engine.compiled.seating import Deciders, Seating
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.rules.match import MAX_HANDS
@@ -39,7 +40,7 @@ class CompiledMatches:
         longest = min(terms.stack // min(terms.blinds) + 16, _MOST_ACTIONS)
         self._most_actions = longest if deciders.calls_python else 0
         self.serves = deciders.compiles | deciders.calls_python
-        self._tailored: MatchLoop | None = None
+        self._tailored: LazyLoop | None = None
         self._is_tailored = False
         if self.serves.any() and game.play_hand not in self.reasons:
             loop = loop_for(game, self._terms, deciders.needs_log)

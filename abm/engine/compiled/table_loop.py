@@ -1,22 +1,24 @@
-"""Compiles the loop that plays tables of 2 to 9. One loop serves every line-up of a game."""
+"""Compiles the loop that plays tables of 2 to 9.
 
-from collections.abc import Callable
-from functools import cache
+A game's general loop serves every line-up. A tailored one has some strategies built in.
+"""
+
+from functools import lru_cache
 from typing import Any
 
 import numba
 import numpy as np
 
 from pokerlab.abm.compiling import calls
-from pokerlab.abm.compiling.functions import ONE_AT_A_TIME, compile_function
 from pokerlab.abm.compiling.jit import inlined
 from pokerlab.abm.compiling.stream import local_stream
 from pokerlab.abm.compiling.tuple_views import view_of
+from pokerlab.abm.engine.compiled.deciders import Code
+from pokerlab.abm.engine.compiled.lazy_loop import LazyLoop
 from pokerlab.abm.rules.deal import DEAL, MAX_MOVES, MAX_SEATS, Deal
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import NOT_DEALT, SeenHand
 from pokerlab.abm.rules.match import Terms
-from pokerlab.abm.rules.moods import Standing
 from pokerlab.abm.rules.table_play import (
     FIRST_MOOD,
     Streams,
@@ -27,8 +29,6 @@ from pokerlab.abm.rules.table_play import (
 )
 from pokerlab.abm.rules.table_records import MOOD_CHANGE, SEAT, TABLE, TableTerms
 from pokerlab.abm.values.arrays import Ints, Records
-
-PlayTables = Callable[..., int]
 
 TABLES_DONE, CHANGES = range(2)  # what the loop counts in `at`
 
@@ -43,10 +43,10 @@ def new_scratch() -> tuple[Records, Ints]:
     return np.empty(1, DEAL), np.empty((len(_LINES), MAX_MOVES + 8), np.int64)
 
 
-@cache
-def table_loop(game: type[Game], terms_type: Any) -> PlayTables:
-    """Compiles the loop for a game with tables, or finds it on disk."""
-    play_table_hand = game.play_table_hand
+@lru_cache(maxsize=256)
+def table_loop(game: type[Game], terms_type: Any, inline: tuple[Code, ...] = ()) -> LazyLoop:
+    """Returns the general loop of a game with tables, or one tailored to these strategies."""
+    play_table_hand, ask = game.play_table_hand, calls.one_of([code.decide for code in inline])
 
     def play_tables(
         tables: Records,
@@ -72,7 +72,7 @@ def table_loop(game: type[Game], terms_type: Any) -> PlayTables:
                 at[TABLES_DONE] += 1
                 continue
             house = table_terms.house
-            play_table_hand(deal, _BY_ADDRESS, terms.rules, house, streams.play, streams.cards)
+            play_table_hand(deal, ask, terms.rules, house, streams.play, streams.cards)
             end_hand(table, seated, deal)
             hands += 1
             if is_told:
@@ -90,11 +90,7 @@ def table_loop(game: type[Game], terms_type: Any) -> PlayTables:
         *(numba.boolean, numba.boolean, array(DEAL), array(np.int64, 2), array(MOOD_CHANGE)),
         array(np.int64),
     )
-    with ONE_AT_A_TIME:
-        for seen in (game.spot, SeenHand, Standing):
-            calls.signature_for(seen)  # Shares their properties with compiled code.
-        loop: PlayTables = compile_function(play_tables, signature, "tables", [play_table_hand])
-    return loop
+    return LazyLoop(play_tables, signature, "tables", game, play_table_hand, inline, None)
 
 
 @inlined

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numba
 import numpy as np
 
+from pokerlab.abm.compiling.functions import NotCompiled
 from pokerlab.abm.compiling.memory import Misfit
 from pokerlab.abm.compiling.stopping import Stopped
 from pokerlab.abm.engine.compiled.seating import Deciders, Seating
@@ -19,13 +20,24 @@ _CHANGES_A_CALL = 4096
 
 
 class CompiledTables:
-    """Plays the tables of players who have blocks among `deciders`. Threads may share one."""
+    """Plays the tables of players who have blocks among `deciders`. Threads may share one.
 
-    def __init__(self, deciders: Deciders, table_terms: TableTerms) -> None:
+    It takes the tailored loop if that needs no compiling, or `is_worth_tailoring`.
+    """
+
+    def __init__(
+        self, deciders: Deciders, table_terms: TableTerms, is_worth_tailoring: bool = False
+    ) -> None:
         self._deciders, self._table_terms = deciders, table_terms
         lineup = deciders.lineup
         self._terms = deciders.terms
-        self._loop = table_loop(type(lineup.game), numba.typeof(self._terms))
+        loop = table_loop(game := type(lineup.game), terms_type := numba.typeof(self._terms))
+        if deciders.compiles.all() and not deciders.calls_python:
+            tailored = table_loop(game, terms_type, tuple(deciders.strategies))
+            loop = tailored if is_worth_tailoring or tailored.is_at_hand else loop
+        compiled = loop.compile()
+        assert not isinstance(compiled, NotCompiled), compiled
+        self._loop = compiled
         self._is_told = any(kind.remembers for kind in lineup.kinds)
 
     def play(
