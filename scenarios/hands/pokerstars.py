@@ -108,7 +108,9 @@ def _play(hand: RecordedHand, lines: list[str]) -> float:
     hand.collected, from_pot = [0.0] * len(seats), 0.0
     for line in lines:
         name, _, does = line.rpartition(": ")
-        if name in seats:
+        if does == "folds" and name in seats:  # Half of all lines are this.
+            hand.act(seats[name], "fold")
+        elif name in seats:
             _act(hand, seats[name], does)
         elif line.startswith("*** ") and line.endswith("***"):
             continue

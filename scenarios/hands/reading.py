@@ -184,6 +184,7 @@ class _Reading:
             raise InputError(f"No hand can be used, of {count:,} found. {causes}.")
         if not self.seen:
             raise InputError(f"No hands were found. {WHAT_IS_READ}")
+        self.seen.clear()  # Making the rows is when the most memory is needed.
         order = np.lexsort([self.places.column(name) for name in _ORDER])
         places = pd.DataFrame({name: self.places.column(name)[order] for name in _PLACE})
         names = np.array([self.names[file] for file in self.files], object)

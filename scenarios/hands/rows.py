@@ -47,7 +47,7 @@ class RowMaker:
         # These have an entry for each row.
         self._players, self._starting_hands = array("i"), array("h")
         self._stacks, self._won, self._adjusted = array("f"), array("d"), array("d")
-        self._decisions = array("q")  # 16 times the row, and the bits of the decision
+        self._decisions = array("I")  # 16 times the row, and the bits of the decision
 
     def add(self, hand: RecordedHand) -> None:
         first, seats, size = len(self._players), len(hand.players), hand.big_blind
@@ -86,14 +86,16 @@ class RowMaker:
         order = np.arange(len(seats)) if order is None else order
         sizes = seats[order]
         position = (np.repeat(sizes.cumsum(), sizes) - np.arange(sizes.sum()) - 1).astype(np.int8)
-        source = np.repeat(seats.cumsum()[order] - 1, sizes) - position
+        source = np.repeat(seats.cumsum(dtype=np.int32)[order] - 1, sizes) - position
+        play = {name: each[source] for name, each in _play(self._decisions, len(source)).items()}
 
         def of_hands(name: str) -> Any:
             return self._of_hands.column(name)[order].repeat(sizes)
 
         def in_big_blinds(amounts: "array[float]") -> Any:
             # Unrounded, a loss of 20 could be one of 19.999999999999996.
-            return (np.asarray(amounts)[source] / of_hands("big_blind")).round(9)
+            scaled = np.asarray(amounts)[source] / of_hands("big_blind")
+            return scaled.round(9, out=scaled)
 
         columns: dict[str, Any] = {
             "hand": np.arange(len(seats), dtype=np.int32).repeat(sizes),
@@ -102,7 +104,7 @@ class RowMaker:
             "position": position,
             "stack": in_big_blinds(self._stacks).astype(np.float32),
             "starting_hand": np.asarray(self._starting_hands)[source],
-            **{name: each[source] for name, each in _play(self._decisions, len(source)).items()},
+            **play,
             "won": in_big_blinds(self._won),
             "adjusted": in_big_blinds(self._adjusted),
         }
