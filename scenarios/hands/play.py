@@ -49,6 +49,12 @@ def field_figures(rows: pd.DataFrame) -> FieldFigures:
 
     Returns:
         The figures that docs/hand-histories.md defines. One that the rows do not have is NaN.
+
+    Example:
+        >>> from pokerlab.scenarios import read_hands, write_phh
+        >>> _ = write_phh("hands.phhs", "rational", "random", matches=5, seed=1)
+        >>> round(field_figures(read_hands("hands.phhs").rows).bb_per_100, 6) == 0  # no rake
+        True
     """
     require_one_unit(rows)
     hands = rows.loc[~rows["hand"].duplicated(), ["flop", "showdown", "pot"]].astype(float)
@@ -68,6 +74,12 @@ def player_figures(rows: pd.DataFrame) -> pd.DataFrame:
         `aggression`, `bb_per_100` with the `low` and `high` ends of its 95% interval, and the
         same all-in `adjusted`, with `adjusted_low` and `adjusted_high`. Likewise it has
         `card_sense`, `card_sense_low` and `card_sense_high`, where folded cards are known.
+
+    Example:
+        >>> from pokerlab.scenarios import read_hands, write_phh
+        >>> _ = write_phh("hands.phhs", "rational", "random", matches=5, seed=1)
+        >>> sorted(player_figures(read_hands("hands.phhs").rows).index)
+        ['random', 'rational']
     """
     require_one_unit(rows)
     players, names = codes_of(rows["player"])
@@ -116,6 +128,11 @@ def card_sense(rows: pd.DataFrame) -> Estimate:
     Returns:
         The chance that a hand gone on with has more equity than one that was folded, with its 95%
         interval: 0.5 for random play, and 1 for a perfect threshold. It is NaN without ten of each.
+
+    Example:
+        >>> aces_and_deuces = {"starting_hand": [0, 168] * 10, "went_on": [True, False] * 10}
+        >>> card_sense(pd.DataFrame(aces_and_deuces).assign(priced=True)).value
+        1.0
     """
     counts = (rows["priced"] & (rows["starting_hand"] != NO_CARDS)).to_numpy()
     strength = _STRENGTH[rows["starting_hand"].to_numpy()[counts]]

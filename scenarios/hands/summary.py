@@ -108,6 +108,12 @@ def summarize(
 
     Returns:
         The figures, with sentences on what they mean and a `plot()`.
+
+    Example:
+        >>> from pokerlab.scenarios import read_hands, write_phh
+        >>> _ = write_phh("hands.phhs", "rational", "random", matches=5, seed=1)
+        >>> summarize(read_hands("hands.phhs").rows, "random").title
+        'random: ... hands for chips'
     """
     theirs = rows["unit"] if player is None else rows["unit"][rows["player"] == player]
     if theirs.empty and player is not None:

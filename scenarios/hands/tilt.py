@@ -71,6 +71,12 @@ def measure_tilt(rows: pd.DataFrame, loss: float = DEFAULT_LOSS, seed: int = 0) 
 
     Returns:
         The estimates, which are NaN unless five such pots have hands after them.
+
+    Example:
+        >>> from pokerlab.scenarios import read_hands, write_phh
+        >>> _ = write_phh("hands.phhs", "rational", "random", matches=5, seed=1)
+        >>> len(measure_tilt(read_hands("hands.phhs").rows, loss=5).after_loss.by_hand)
+        12
     """
     require_one_unit(rows)
     loss = checked("loss", loss, LOSS)

@@ -48,6 +48,12 @@ def skill_in_winnings(rows: pd.DataFrame) -> SkillInWinnings:
 
     Returns:
         The estimates, which are NaN where the rows have too few players or hands.
+
+    Example:
+        >>> from pokerlab.scenarios import read_hands, write_phh
+        >>> _ = write_phh("hands.phhs", "rational", "random", matches=5, seed=1)
+        >>> list(skill_in_winnings(read_hands("hands.phhs").rows).halves)
+        ['first', 'second', 'hands']
     """
     require_one_unit(rows)
     counts = (rows["adjusted"].notna() & (rows["player"] != owner_of(rows))).to_numpy()
