@@ -77,6 +77,14 @@ def _styles(axes: Axes, players: pd.DataFrame, colour: str = BLUE) -> None:
 
 def _win_rates(axes: Axes, players: pd.DataFrame) -> None:
     _title(axes, "Win rates, all-in adjusted, with 95% intervals")
+    if len(players) <= _MOST_NAMED:
+        rates, places = players.sort_values("adjusted"), range(len(players))
+        reach = rates["adjusted_high"] - rates["adjusted"]
+        axes.errorbar(rates["adjusted"], places, xerr=reach, fmt="o", color=BLUE)
+        axes.set_yticks(places, [plain(shortened(name)) for name in rates.index])
+        axes.axvline(0, color=INK, linewidth=0.8)
+        axes.set(xlabel="Big blinds per 100", ylim=(-0.7, len(players) - 0.3))
+        return
     hands, rates = players["hands"], players["adjusted"]
     axes.vlines(hands, players["adjusted_low"], players["adjusted_high"], BLUE, alpha=0.2, lw=0.8)
     is_clear = (players["adjusted_low"] > 0) | (players["adjusted_high"] < 0)
@@ -133,6 +141,7 @@ def _winnings(axes: Axes, results: pd.DataFrame) -> None:
     axes.plot(hands, won, color=BLUE, label="won")
     axes.plot(hands, adjusted, color=VERMILION, label="all-ins at what they were worth")
     axes.set(xlabel="Hands", ylabel="Big blinds", xlim=(0, len(results)))
+    axes.locator_params("x", integer=True, nbins=6)
     axes.xaxis.set_major_formatter(StrMethodFormatter(_COUNTS))
     axes.legend(frameon=False, fontsize=9)
 
@@ -140,7 +149,7 @@ def _winnings(axes: Axes, results: pd.DataFrame) -> None:
 def _dots(
     axes: Axes, x: "pd.Series[float]", y: "pd.Series[float]", hands: "pd.Series[int]", colour: str
 ) -> None:
-    axes.scatter(x, y, 6 + 70 * hands / hands.max(), colour, alpha=0.5, linewidths=0)
+    axes.scatter(x, y, 6 + 70 * hands / hands.max(), colour, alpha=0.5, linewidths=0, clip_on=False)
 
 
 def _name(axes: Axes, name: str, x: float, y: float) -> None:

@@ -20,6 +20,7 @@ LOSS = Annotated[float, BeforeValidator(real), Field(gt=0)]
 
 _FEWEST_POTS = 5  # with hands after them, for an estimate
 _FEWEST_PLAYERS = 30  # of equal weight, for an interval between players and not between blocks
+_LONG_STAY = 25  # hands at one table, from which a player has habits of its own there
 _BLOCK = 50  # hands of one player
 _SHUFFLED_ROWS, _FEWEST_SHUFFLES, _MOST_SHUFFLES = 5_000_000, 3, 20
 
@@ -50,7 +51,7 @@ class MeasuredTilt(NamedTuple):
 
 
 class _Play(NamedTuple):
-    """Hands in the order of sittings. A player's habit is its `vpip` at one position and size."""
+    """Hands in the order of sittings. Those of one stay, position and size share a `habit`."""
 
     habit: Ints
     decided: Bools
@@ -85,17 +86,18 @@ def measure_tilt(rows: pd.DataFrame, loss: float = DEFAULT_LOSS, seed: int = 0) 
     players, tables, times = players[order], tables[order], rows["time"].to_numpy()[order]
     goes_on = (np.diff(players) == 0) & (np.diff(tables) == 0) & ~(np.diff(times) >= PAUSE)
     is_first, is_last = np.append(True, ~goes_on), np.append(~goes_on, True)
+    stays = _stays(players, tables)
     del tables, times
 
     seat = 16 * rows["seats"].to_numpy(np.int16) + rows["position"].to_numpy(np.int16)
     won = rows["won"].to_numpy()
     play = _Play(
-        pd.factorize(256 * players.astype(np.int64) + seat[order])[0].astype(np.int32),
+        pd.factorize(256 * stays + seat[order])[0].astype(np.int32),
         rows["decided"].to_numpy()[order],
         rows["vpip"].to_numpy()[order],
         ((won >= loss).astype(np.int8) - (won <= -loss))[order],
     )
-    biases, shuffles = _biases(play, players, is_first, seed)
+    biases, shuffles = _biases(play, is_first, seed)
     could_stay = _could_be_seen_to_stay(rows, order, is_last)
 
     def after(side: int) -> AfterBigPots:
@@ -112,6 +114,15 @@ def measure_tilt(rows: pd.DataFrame, loss: float = DEFAULT_LOSS, seed: int = 0) 
         return AfterBigPots(int(is_big.sum()), change, by_hand, leaves)
 
     return MeasuredTilt(loss, after(-1), after(1), seed)
+
+
+def _stays(players: Ints, tables: Ints) -> Ints:
+    """Numbers each long stay of a player at a table, and all its short ones as one.
+
+    A wild table makes for both big losses and looser play, which would pass for tilt.
+    """
+    stays = np.append(0, (np.diff(players) != 0) | (np.diff(tables) != 0)).cumsum()
+    return np.where(np.bincount(stays)[stays] >= _LONG_STAY, stays, -1 - players)
 
 
 def _around(value: float, reach: float) -> Estimate:
@@ -147,17 +158,19 @@ def _against_habit(play: _Play, since: Ints) -> tuple[Bools, Ints, Ints, Floats]
     return is_usual, inside[hands[play.habit[inside]] > 0], hands, rates
 
 
-def _biases(play: _Play, players: Ints, is_first: Bools, seed: int) -> tuple[dict[int, float], int]:
+def _biases(play: _Play, is_first: Bools, seed: int) -> tuple[dict[int, float], int]:
     """Gives the figure after each kind of pot in shuffled hands, and the number of shuffles.
 
-    A sitting's last hand keeps its place, since it may be the loss that ended the sitting.
+    Hands change places only within a habit, so the button still goes round. A sitting's last hand
+    keeps its place, since it may be the loss that ended the sitting.
     """
-    order, movable = np.arange(len(players)), np.flatnonzero(~is_first[1:])
+    order, movable = np.arange(len(is_first)), np.flatnonzero(~is_first[1:])
+    movable = movable[np.argsort(play.habit[movable], kind="stable")]
     rng = np.random.default_rng(seed)
-    shuffles = min(max(_SHUFFLED_ROWS // len(players), _FEWEST_SHUFFLES), _MOST_SHUFFLES)
+    shuffles = min(max(_SHUFFLED_ROWS // len(order), _FEWEST_SHUFFLES), _MOST_SHUFFLES)
     sums, counts = {-1: 0.0, 1: 0.0}, {-1: 0, 1: 0}
     for _ in range(shuffles):
-        order[movable] = movable[np.argsort(players[movable] + rng.random(len(movable)))]
+        order[movable] = movable[np.argsort(play.habit[movable] + rng.random(len(movable)))]
         shuffled = _Play(*(column[order] for column in play))  # type: ignore[arg-type]
         for side in sums:
             since = _hands_since(shuffled.pot == side, is_first)
@@ -180,20 +193,22 @@ def _changes(play: _Play, side: int, players: Ints, is_first: Bools) -> list[tup
         groups = players + np.arange(len(players), dtype=np.int32) // _BLOCK
     size = int(groups.max()) + 1
     usual = play.habit[is_usual]
-    usual_pull = (play.vpip[is_usual] - rates[usual]) / usual_hands[usual]
+    # Pulls are measured from the mean of all a habit's hands, as a few usual ones fit too well.
+    means = np.bincount(play.habit, play.vpip) / np.bincount(play.habit, play.decided).clip(1)
+    usual_pull = (play.vpip[is_usual] - means[usual]) / usual_hands[usual]
     usual_groups = groups[is_usual]
 
     def change(chosen: Ints) -> tuple[float, float]:
         count = _as_if_equal(np.bincount(groups[chosen]))
         if count < 2:
             return math.nan, math.nan
-        excess = play.vpip[chosen] - rates[play.habit[chosen]]
-        pulls = np.bincount(groups[chosen], excess - excess.mean(), size)
-        if groups is not players:  # Over a whole player, the usual hands' pulls cancel.
-            compared = np.bincount(play.habit[chosen], minlength=len(rates))
-            pulls -= np.bincount(usual_groups, usual_pull * compared[usual], size)
+        habits, vpip = play.habit[chosen], play.vpip[chosen]
+        value = float(np.mean(vpip - rates[habits]))
+        compared = np.bincount(habits, minlength=len(rates))[usual]
+        pulls = np.bincount(groups[chosen], vpip - means[habits] - value, size)
+        pulls -= np.bincount(usual_groups, usual_pull * compared, size)
         error = math.sqrt(pulls @ pulls * count / (count - 1)) / len(chosen)
-        return float(excess.mean()), float(stdtrit(count - 1, 0.975)) * error
+        return value, float(stdtrit(count - 1, 0.975)) * error
 
     return [change(inside), *(change(inside[since[inside] == n + 1]) for n in range(STRETCH))]
 

@@ -37,7 +37,7 @@ def on_skill(skill: SkillInWinnings) -> list[str]:
             f"spread of up to {spread.high:.0f} big blinds per 100."
         )
     if math.isnan(persistence.value):
-        return [found, f"Too few players have {FEWEST_HANDS} hands to see if results persist."]
+        return [found, f"To see if results persist takes ten players with {FEWEST_HANDS} hands."]
     if persistence.low > 0:
         return [found, "Those who did well in their first half also did better in their second."]
     return [found, "These hands do not show that a good first half is followed by a good second."]
@@ -81,7 +81,7 @@ def on_tilt(tilt: MeasuredTilt) -> list[str]:
     found = f"Play is {abs(change.value):.1f} points {way} {when}."
     if control.low * change.value > 0 and control.high * change.value > 0:
         return [f"{found} It is also {way} after such a win, so the loss may not be the cause."]
-    return [found if math.isnan(control.value) else f"{found} No such change shows after a win."]
+    return [found if math.isnan(control.value) else f"{found} It is not so after a win."]
 
 
 def on_card_sense(sense: Estimate) -> list[str]:

@@ -62,6 +62,14 @@ def test_without_the_shuffle_big_pots_would_look_like_tighter_play(simulate, mon
     assert measure_tilt(rows).after_loss.change.high < 0
 
 
+def test_a_wild_table_does_not_pass_for_tilt(simulate):
+    # Each player has four tables, and plays more hands, and so more big pots, at some of them.
+    rows = simulate(np.random.default_rng(1), [150] * 2000)
+    rows["player"] = rows["player"].cat.codes // 4
+    change = measure_tilt(rows).after_loss.change
+    assert abs(change.value) < 1.5 * (change.high - change.value) < 1  # three standard errors
+
+
 def test_a_pause_of_15_minutes_or_another_table_ends_a_sitting(simulate):
     rows = simulate(np.random.default_rng(1), [400]).assign(won=0.0)
     rows.loc[[50, 150, 250, 350], "won"] = -20
