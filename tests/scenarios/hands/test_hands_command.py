@@ -87,9 +87,8 @@ def test_a_simulated_game_that_is_written_and_read_gives_the_engine_s_figures(po
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("small_blind", [0.5, 1])
-def test_every_hand_of_a_duel_is_read_back_and_the_winner_has_the_chips(tmp_path, small_blind):
-    settings = {"stack": 95, "blinds": [10], "small_blind": small_blind}
+def test_every_hand_of_a_duel_is_read_back_and_the_winner_has_the_chips(tmp_path):
+    settings = {"stack": 95, "blinds": [10]}
     played = write_phh(tmp_path / "a.phhs", "rational", "random", matches=60, seed=1, **settings)
     histories = read_hands(tmp_path / "a.phhs")
     assert (len(histories.hands), histories.left_out) == (played.hands, {})

@@ -169,6 +169,8 @@ def test_heads_up_the_second_player_has_the_button_and_the_small_blind(read):
     fields = 'variant = "NT"\nantes = [0, 3]\nblinds_or_straddles = [1, 2]\n'
     rows = read(fields + 'starting_stacks = [50, 50]\nactions = ["p2 cbr 6", "p1 f"]').rows
     assert rows["won"].tolist() == [-2.5, 2.5]  # The big blind paid the ante too.
+    equal = fields.replace("[1, 2]", "[2, 2]") + 'starting_stacks = [50, 50]\nactions = ["p1 f"]'
+    assert read(equal).rows["player"].tolist() == ["p2", "p1"]  # Whoever acts first has it.
 
 
 @pytest.mark.parametrize(
