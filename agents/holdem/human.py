@@ -16,12 +16,13 @@ _BETTER = (np.cumsum(HOLDS[_BEST_FIRST]) - HOLDS[_BEST_FIRST])[np.argsort(_BEST_
 
 SHORT_STACK = 12  # big blinds, up to which it goes all-in or folds
 
+# Every number from here on was tuned on real hands of two to six players: see docs/humans.md.
 # These scale its ranges, so that at six seats `vpip`, `pfr` and `aggression` come out as given.
-OPENING, RERAISING, LIMPING, CALLING = 1.97, 0.5, 1.1, 1.2
+OPENING, RERAISING, LIMPING, CALLING = 2.0, 0.53, 1.27, 1.1
 USUAL_AGGRESSION, EAGERNESS = 0.48, 1.8
 
 # These set how often it pays to see a showdown, and so how large pots grow.
-RESPECT_FOR_POTS, RESPECT_FOR_STREETS = 0.35, 0.2
+RESPECT_FOR_POTS, RESPECT_FOR_STREETS = 0.55, 0.25
 
 
 @holdem.strategy
@@ -45,12 +46,15 @@ def human(
         entered = min(max(vpip + tilt_vpip, 0.0), 1.0) if spot.mood else vpip
         return before_the_flop(spot, rng, min(pfr, entered), max(entered - pfr, 0.0))
     odds = aggression / max(1 - aggression, 0.01) * (1 - USUAL_AGGRESSION) / USUAL_AGGRESSION
-    return after_the_flop(spot, rng, odds**EAGERNESS, bluff)
+    # A loose player holds worse hands, so for the same aggression it has to bet more of them.
+    return after_the_flop(spot, rng, odds**EAGERNESS * (0.7 + 1.25 * vpip), bluff)
 
 
 def before_the_flop(spot: holdem.Spot, rng: Stream, raises: float, calls: float) -> int:
     """Raises with its best hands and calls with the next best. The spot sets how many those are."""
     better = _BETTER[spot.starting_hand] + HOLDS[spot.starting_hand] * rng.random()
+    looser = (6 / spot.seats) ** 0.7  # The fewer the players, the sooner the blinds come round.
+    raises, calls = scaled(raises, looser), scaled(calls, looser)
     depth = spot.effective_stack / spot.level
     if spot.raises == 0 and depth <= SHORT_STACK and spot.can_raise:
         shoves = scaled(raises + calls / 2, OPENING * freedom(spot) * SHORT_STACK / depth)
@@ -65,35 +69,33 @@ def before_the_flop(spot: holdem.Spot, rng: Stream, raises: float, calls: float)
         has_raised = spot.put_in > spot.level  # Then it calls with some hands that it raised with.
         calling = scaled(calls + has_raised * raises / 2, CALLING * cheapness)
     if better < raising:
-        return raise_by(spot, 0.75 if spot.raises == 0 else 0.9)
+        return raise_by(spot, 0.6 if spot.raises == 0 else 0.9)
     return holdem.CALL if better < raising + calling else check_or_fold(spot)
 
 
 def freedom(spot: holdem.Spot) -> float:
     """Returns how widely its seat lets it play: 1 on the button, and less the earlier it sits."""
-    if spot.seats == 2:
-        return 2.0
-    is_blind = spot.position >= spot.seats - 2
-    return 0.7 if is_blind else 1 / (1 + 0.3 * spot.position)
+    is_blind = spot.position >= max(spot.seats - 2, 1)
+    return 0.5 if is_blind else 1 / (1 + 0.3 * spot.position)
 
 
 def after_the_flop(spot: holdem.Spot, rng: Stream, eagerness: float, bluff: float) -> int:
     """Bets good hands and draws often and others sometimes, and calls if the price is right."""
     opponents = spot.in_hand - 1
     # Those who have built a large pot, or who bet, are taken to hold the best of several hands.
-    respect = (spot.pot / (4 * spot.level)) ** RESPECT_FOR_POTS
-    respect *= (1 + spot.raises) * (1 + RESPECT_FOR_STREETS * (spot.street - 1))
+    respect = (spot.pot / (5.5 * spot.level)) ** RESPECT_FOR_POTS
+    respect *= (1 + 0.7 * spot.raises) * (1 + RESPECT_FOR_STREETS * (spot.street - 1))
     ahead = spot.strength ** (respect * opponents**0.7)
     improves = outs(spot.cards, spot.board) * (0.03 if spot.street == 1 else 0.02)
     equity, has_a_draw = ahead + (1 - ahead) * improves, improves > 0.15
 
     if spot.to_call == 0:
         bets = 0.75 if equity > 0.7 else 0.4 if equity > 0.45 or has_a_draw else bluff / opponents
-        eagerness *= 1.5 if acts_last(spot) else 0.8
+        eagerness *= 1.25 if acts_last(spot) else 0.67
     else:
-        bets = 0.35 if equity > 0.8 else 0.1 if has_a_draw else bluff / 10 / opponents
+        bets = 0.23 if equity > 0.8 else 0.06 if has_a_draw else bluff / 16 / opponents
     if spot.can_raise and rng.random() < scaled(bets, eagerness):
-        return raise_by(spot, rng.choice((0.4, 0.5, 0.67, 0.75, 1.0)))
+        return raise_by(spot, rng.choice((0.33, 0.5, 0.5, 0.67, 0.75)))
     price = spot.to_call / (spot.pot + spot.to_call)
     return holdem.CALL if equity >= price else holdem.FOLD
 
