@@ -10,13 +10,22 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
 from pokerlab.scenarios.figures.holdem import shortened
-from pokerlab.scenarios.figures.style import BLUE, FAINT, GREY, INK, VERMILION, new_figure, plain
+from pokerlab.scenarios.figures.style import (
+    BLUE,
+    FAINT,
+    GREY,
+    INK,
+    SERIES,
+    VERMILION,
+    new_figure,
+    plain,
+)
 from pokerlab.scenarios.measures.statistics import Z95, Estimate
 
 # For "loss" and "win": the change in vpip in each hand after one, in points.
 ByHand = Mapping[str, Sequence[Estimate]]
 
-_MOST_NAMED = 9  # players, whose names fit beside their dots
+_MOST_NAMED = 9  # players, who are shown by name
 _MOST_POINTS = 2000  # of a line
 _COUNTS = "{x:,.0f}"
 
@@ -34,8 +43,7 @@ def field_page(
     figure, ((styles, rates), (both_halves, after)) = new_figure(11, 8, 2, 2)
     _styles(styles, players)
     if len(players) <= _MOST_NAMED:
-        for name, vpip, pfr in players[["vpip", "pfr"]].dropna().itertuples():
-            _name(styles, name, vpip, pfr)
+        _name(styles, players, SERIES, "o")
     _win_rates(rates, players)
     _halves(both_halves, halves, persistence)
     _tilt(after, tilt, loss)
@@ -56,9 +64,7 @@ def player_page(
     figure, (winnings, styles, after) = new_figure(14, 4.6, 1, 3, width_ratios=[1.3, 1, 1])
     _winnings(winnings, results)
     _styles(styles, others, colour=GREY)
-    for name, vpip, pfr in own[["vpip", "pfr"]].dropna().itertuples():
-        styles.scatter(vpip, pfr, 160, VERMILION, marker="*", zorder=3, clip_on=False)
-        _name(styles, name, vpip, pfr)
+    _name(styles, own, [VERMILION], "D")
     _tilt(after, tilt, loss)
     figure.suptitle(plain(title))
     return figure
@@ -78,10 +84,10 @@ def _styles(axes: Axes, players: pd.DataFrame, colour: str = BLUE) -> None:
 def _win_rates(axes: Axes, players: pd.DataFrame) -> None:
     _title(axes, "Win rates, all-in adjusted, with 95% intervals")
     if len(players) <= _MOST_NAMED:
-        rates, places = players.sort_values("adjusted"), range(len(players))
-        reach = rates["adjusted_high"] - rates["adjusted"]
-        axes.errorbar(rates["adjusted"], places, xerr=reach, fmt="o", color=BLUE)
-        axes.set_yticks(places, [plain(shortened(name)) for name in rates.index])
+        ranked, places = players.sort_values("adjusted"), range(len(players))
+        reach = ranked["adjusted_high"] - ranked["adjusted"]
+        axes.errorbar(ranked["adjusted"], places, xerr=reach, fmt="o", color=BLUE)
+        axes.set_yticks(places, [plain(shortened(name)) for name in ranked.index])
         axes.axvline(0, color=INK, linewidth=0.8)
         axes.set(xlabel="Big blinds per 100", ylim=(-0.7, len(players) - 0.3))
         return
@@ -152,9 +158,13 @@ def _dots(
     axes.scatter(x, y, 6 + 70 * hands / hands.max(), colour, alpha=0.5, linewidths=0, clip_on=False)
 
 
-def _name(axes: Axes, name: str, x: float, y: float) -> None:
-    text = plain(shortened(name))
-    axes.annotate(text, (x, y), (0, 8), textcoords="offset points", size=9, ha="center")
+def _name(axes: Axes, players: pd.DataFrame, colours: Sequence[str], marker: str) -> None:
+    """Marks the styles of these players, and names them in a legend."""
+    each = players[["vpip", "pfr"]].itertuples()
+    for (name, vpip, pfr), colour in zip(each, colours, strict=False):
+        label = plain(shortened(name))
+        axes.plot(vpip, pfr, marker, color=colour, markersize=9, label=label, clip_on=False)
+    axes.legend(frameon=False, fontsize=9, loc="upper left")
 
 
 def _title(axes: Axes, text: str) -> None:

@@ -108,8 +108,8 @@ def measure_tilt(rows: pd.DataFrame, loss: float = DEFAULT_LOSS, seed: int = 0) 
         if (is_big & ~is_last).sum() < _FEWEST_POTS:
             found = [(math.nan, math.nan)] * len(found)
         change, *by_hand = (
-            _around(value - biases[side], reach * math.sqrt(1 + 1 / shuffles))
-            for value, reach in found
+            _around(value - bias, reach * math.sqrt(1 + 1 / shuffles))
+            for (value, reach), bias in zip(found, biases[side].tolist(), strict=True)
         )
         return AfterBigPots(int(is_big.sum()), change, by_hand, leaves)
 
@@ -158,8 +158,8 @@ def _against_habit(play: _Play, since: Ints) -> tuple[Bools, Ints, Ints, Floats]
     return is_usual, inside[hands[play.habit[inside]] > 0], hands, rates
 
 
-def _biases(play: _Play, is_first: Bools, seed: int) -> tuple[dict[int, float], int]:
-    """Gives the figure after each kind of pot in shuffled hands, and the number of shuffles.
+def _biases(play: _Play, is_first: Bools, seed: int) -> tuple[dict[int, Floats], int]:
+    """Gives the values of `_changes` in shuffled hands for each kind of pot, and their number.
 
     Hands change places only within a habit, so the button still goes round. A sitting's last hand
     keeps its place, since it may be the loss that ended the sitting.
@@ -168,16 +168,19 @@ def _biases(play: _Play, is_first: Bools, seed: int) -> tuple[dict[int, float], 
     movable = movable[np.argsort(play.habit[movable], kind="stable")]
     rng = np.random.default_rng(seed)
     shuffles = min(max(_SHUFFLED_ROWS // len(order), _FEWEST_SHUFFLES), _MOST_SHUFFLES)
-    sums, counts = {-1: 0.0, 1: 0.0}, {-1: 0, 1: 0}
+    sums, counts = ({side: np.zeros(STRETCH + 1) for side in (-1, 1)} for _ in range(2))
     for _ in range(shuffles):
         order[movable] = movable[np.argsort(play.habit[movable] + rng.random(len(movable)))]
         shuffled = _Play(*(column[order] for column in play))  # type: ignore[arg-type]
         for side in sums:
             since = _hands_since(shuffled.pot == side, is_first)
             _, inside, _, rates = _against_habit(shuffled, since)
-            sums[side] += float(np.sum(shuffled.vpip[inside] - rates[shuffled.habit[inside]]))
-            counts[side] += len(inside)
-    return {side: sums[side] / max(1, counts[side]) for side in sums}, shuffles
+            excess = shuffled.vpip[inside] - rates[shuffled.habit[inside]]
+            sums[side] += np.bincount(since[inside], excess, STRETCH + 1)
+            counts[side] += np.bincount(since[inside], minlength=STRETCH + 1)
+    for by_hand in (*sums.values(), *counts.values()):
+        by_hand[0] = by_hand.sum()
+    return {side: sums[side] / counts[side].clip(1) for side in sums}, shuffles
 
 
 def _changes(play: _Play, side: int, players: Ints, is_first: Bools) -> list[tuple[float, float]]:

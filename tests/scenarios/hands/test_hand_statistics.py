@@ -56,9 +56,11 @@ def test_without_the_shuffle_big_pots_would_look_like_tighter_play(simulate, mon
     rows = simulate(np.random.default_rng(1), [60] * 6000, quits=0.2)
     found = measure_tilt(rows).after_loss
     assert found.change.low < 0 < found.change.high
+    # The sixth and twelfth hand are in the position of the loss, and have most of the bias.
+    assert all(abs(each.value) < 1.5 * (each.high - each.value) for each in found.by_hand)
     # A sitting also ends with the last of its 60 hands.
     assert found.leaves.value == pytest.approx(0.2 + 0.8 / 60, abs=0.015)
-    monkeypatch.setattr(tilt, "_biases", lambda *_: ({-1: 0, 1: 0}, 1))
+    monkeypatch.setattr(tilt, "_biases", lambda *_: (dict.fromkeys([-1, 1], np.zeros(13)), 1))
     assert measure_tilt(rows).after_loss.change.high < 0
 
 
