@@ -46,7 +46,7 @@ def wary(rng, rate):
 """
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     """The scheduler's address, and the workers. They start in a folder without users' files."""
     folder = tmp_path_factory.mktemp("cluster")
@@ -74,6 +74,14 @@ def cluster(tmp_path_factory):
             process.wait()
 
 
+@pytest.mark.slow
+def test_a_cluster_plays_seasons_to_the_same_results(cluster):
+    values = {"players": 12, "steps": 5, "tournaments": 3, "seed": 1}
+    there = run("spread", values, scheduler=cluster[0])
+    assert there.table.equals(run("spread", values, workers=1).table)
+
+
+# This is the last to use the cluster, which it ruins.
 def test_a_cluster_plays_users_code_to_the_same_results_though_a_worker_dies(
     cluster, write, tmp_path
 ):
@@ -117,13 +125,6 @@ def test_a_cluster_plays_users_code_to_the_same_results_though_a_worker_dies(
         run("tilt", on_arrays, scheduler=address, workers=8, progress=change_the_rules)
     with pytest.raises(InputError, match=both):
         run("tilt", on_arrays, scheduler=address)
-
-
-@pytest.mark.slow
-def test_a_cluster_plays_seasons_to_the_same_results(cluster):
-    values = {"players": 12, "steps": 5, "tournaments": 3, "seed": 1}
-    there = run("spread", values, scheduler=cluster[0])
-    assert there.table.equals(run("spread", values, workers=1).table)
 
 
 def test_a_bad_address_gets_a_clear_message(pokerlab):

@@ -156,6 +156,7 @@ def test_a_reply_beyond_the_method_is_called_a_lower_bound(agent, settings, reas
 def test_simplest_poker_gets_the_exact_theory(tmp_path):
     """The paper's cycle: {1, 2, 3} answers {1, 3}, and earns a third of an ante."""
     deep = {"game": "simplest", "blinds": [10], "stack": 1000, "seed": 1, "matches": 200}
+    deep["workers"] = 1
     found = coach("set:1,3", "set:1,3", hands=2000, **deep)
     assert found.reply.agent.name == "set:1,2,3"
     assert f"gains {Fraction(1, 3)} of an ante" in found.reply.note
