@@ -393,7 +393,7 @@ def test_the_leagues_heat_map_has_the_leagues_win_rates(tab):
     tab.set(
         {f"plays.{name}": False for name in ("Clumsy", "timid", "fickle", "equity", "push_fold")}
     )
-    tab.set({"plays.nash": False})
+    tab.set({"plays.nash": False, "plays.human": False})
     tab.set(matches=300)
     tab.click("Run")
     result = league(["always_call", "always_shove", "random", "rational"], matches=300, seed=1)
