@@ -18,8 +18,9 @@ from pokerlab.abm.values.arrays import Ints
 
 # The buffer has a line for each of these. A line's last number says how many of the others count.
 _CARDS, _ACTIONS, _BOARD = 0, 2, 4  # The cards are by turn, and the actions by seat.
-_MOVES, _MOVE_PLAYERS, _MOVE_STREETS, _SHOWN, _PLAYERS, _STACKS, _WINNINGS = range(5, 12)
-_SHOWDOWNS, _CHANCE = 12, 13  # These lines only count, and the second in parts of `_CERTAIN`.
+_MOVES, _SHOWDOWNS, _CHANCE = 5, 6, 7  # The last two only count, one in parts of `_CERTAIN`.
+# These lines need no count of their own.
+_MOVE_PLAYERS, _MOVE_STREETS, _SHOWN, _PLAYERS, _STACKS, _WINNINGS = range(8, 14)
 _COUNT, _USUAL = -1, 2055  # Lines of 2**11 numbers would share one place in the processor's cache.
 _NOT_SHOWN = -1
 _CERTAIN = 2**62
@@ -35,7 +36,7 @@ class SeatBlocks(NamedTuple):
 
 def new_log_buffer(actions: int = 0) -> Ints:
     """Returns room to write down any usual hand, and one with this many actions."""
-    return np.empty((_CHANCE + 1, max(actions, _USUAL) + 1), np.int64)
+    return np.empty((_WINNINGS + 1, max(actions, _USUAL) + 1), np.int64)
 
 
 class NoLog(NamedTuple):
@@ -111,12 +112,15 @@ class CompiledLog(NamedTuple):
     def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
         buffer, is_shown = self.buffer, self.buffer[_SHOWDOWNS, _COUNT] > 0
         stacks, winnings = (chips, 2 * table.starting_stack - chips), (won, -won)
-        _write(buffer, _PLAYERS, (self.players[button], self.players[1 - button]))
-        _write(buffer, _STACKS, (stacks[button], stacks[1 - button]))
-        _write(buffer, _WINNINGS, (winnings[button], winnings[1 - button]))
-        for turn in range(2):
-            for card in _line(buffer, _CARDS + turn):
-                _add(buffer, _SHOWN, card if is_shown else NOT_DEALT)
+        moves, cards = buffer[_MOVES, _COUNT], 0
+        for seat in range(2):
+            position = seat ^ button
+            buffer[_PLAYERS, position], buffer[_STACKS, position] = self.players[seat], stacks[seat]
+            buffer[_WINNINGS, position] = winnings[seat]
+        for line in range(_CARDS, _CARDS + 2):
+            for place in range(buffer[line, _COUNT]):
+                buffer[_SHOWN, cards] = buffer[line, place] if is_shown else NOT_DEALT
+                cards += 1
         for seat in range(2):
             turn, other = seat ^ button, 1 - seat
             theirs = buffer[_CARDS + 1 - turn]
@@ -135,13 +139,13 @@ class CompiledLog(NamedTuple):
                 won=winnings[seat],
                 opponent=self.players[other],
                 position=turn,
-                players=_line(buffer, _PLAYERS),
-                stacks=_line(buffer, _STACKS),
-                winnings=_line(buffer, _WINNINGS),
-                shown_cards=_line(buffer, _SHOWN),
+                players=view_of(buffer[_PLAYERS], 2),
+                stacks=view_of(buffer[_STACKS], 2),
+                winnings=view_of(buffer[_WINNINGS], 2),
+                shown_cards=view_of(buffer[_SHOWN], cards),
                 moves=_line(buffer, _MOVES),
-                move_players=_line(buffer, _MOVE_PLAYERS),
-                move_streets=_line(buffer, _MOVE_STREETS),
+                move_players=view_of(buffer[_MOVE_PLAYERS], moves),
+                move_streets=view_of(buffer[_MOVE_STREETS], moves),
             )
             for block in self.seats[seat].told:
                 calls.tell(block, calls.AFTER_HAND, hand)
@@ -188,9 +192,10 @@ def with_logging(strategy: Strategy, spot_class: type[GameSpot]) -> Asking:
         block, seat, log = seated
         action = strategy(spot, rng, block)
         _add(log.buffer, _ACTIONS + seat, action)
+        move = log.buffer[_MOVES, _COUNT]
         _add(log.buffer, _MOVES, action)
-        _add(log.buffer, _MOVE_PLAYERS, log.players[seat])
-        _add(log.buffer, _MOVE_STREETS, street_of(spot))
+        log.buffer[_MOVE_PLAYERS, move] = log.players[seat]
+        log.buffer[_MOVE_STREETS, move] = street_of(spot)
         return action
 
     return ask
