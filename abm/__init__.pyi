@@ -2,7 +2,9 @@ from . import holdem, simplest
 from .compiling.stream import Stream
 from .engine.interpreted.outside import OutsideMatch
 from .models.base.model import PlayerModel
+from .models.cash.model import CashGame
 from .models.evolution.model import Evolution
+from .models.multi_table.model import MultiTableTournament
 from .models.season.model import Season
 from .models.tournament.model import Tournament
 from .models.tournament.odds import champion_odds
@@ -20,11 +22,13 @@ __all__ = [
     "STAY",
     "TILT",
     "AgentError",
+    "CashGame",
     "Evolution",
     "Game",
     "Hand",
     "InputError",
     "Match",
+    "MultiTableTournament",
     "OutsideMatch",
     "Player",
     "PlayerModel",

@@ -1,15 +1,17 @@
 """Plays tables of 2 to 9 for a line-up: compiled where it can, and as Python where it must."""
 
 import logging
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 
 from pokerlab.abm.compiling.functions import IS_DISABLED
 from pokerlab.abm.engine.comparison import interpreted_code, why_not_compiled
 from pokerlab.abm.engine.compiled.seating import Deciders, Reasons
-from pokerlab.abm.engine.compiled.tables import CompiledTables
+from pokerlab.abm.engine.compiled.tables import CompiledTables, GaveUp, PlayTables
 from pokerlab.abm.engine.entrants.lineup import Lineup
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.interpreted.tables import TableInterpreter
@@ -25,6 +27,8 @@ from pokerlab.abm.values.arrays import Ints, Records
 
 # From about this many hands on, a tailored loop repays its compiling.
 LONG_RUN_AT_TABLES = 30_000_000
+
+T = TypeVar("T")
 
 
 class TableReferee:
@@ -80,8 +84,7 @@ class TableReferee:
         Returns the changes of mood as `MOOD_CHANGE` records, table by table and in order.
         """
         changes = [np.empty(0, MOOD_CHANGE)]
-        own_kinds = seats["own_kind"][seats["player"] != NOBODY]
-        if self._compiled and self.deciders.compiles[own_kinds].all():
+        if self._compiled and self._all_compile(seats):
             # Python decides where compiled code could not. If it fails too, it knows the line.
             for failed, error in self._compiled.play(tables, seats, states, changes):
                 changes.append(self._play_in_python(tables[failed], seats[failed], states))
@@ -90,6 +93,23 @@ class TableReferee:
         else:
             changes.append(self._play_in_python(tables, seats, states))
         return np.concatenate(changes)
+
+    def play_in_turns(
+        self,
+        schedule: Callable[[PlayTables], T],
+        tables: Records,
+        seats: Records,
+        states: PlayerStates,
+    ) -> T:
+        """Hands `schedule` a quick form of `play` for these players, whom it may move about.
+
+        If compiled code gives up, `schedule` is called again. So it must work on copies of the
+        records, and return what it has come to.
+        """
+        if self._compiled and self._all_compile(seats):
+            with suppress(GaveUp):
+                return self._compiled.play_in_turns(schedule, tables, seats, states)
+        return schedule(partial(self.play, states=states))
 
     def hands(self, table: Records, seats: Records, states: PlayerStates) -> Iterator[Hand]:
         """Plays one table as plain Python, and gives its hands. `table` is an array of one.
@@ -100,12 +120,11 @@ class TableReferee:
 
     def say_who_is_heads_up(self, seats: int) -> None:
         """Tells the user of each agent that is made for two players, if tables have more."""
-        for kind in self.lineup.kinds if seats > 2 else ():
-            if is_heads_up(kind.function):
-                logging.getLogger("pokerlab").warning(
-                    f"{kind.label} is made for two players. At a table of {seats} it plays "
-                    "legally, but its theory does not hold."
-                )
+        for notice in heads_up_notices(self.lineup, seats):
+            logging.getLogger("pokerlab").warning(notice)
+
+    def _all_compile(self, seats: Records) -> bool:
+        return bool(self.deciders.compiles[seats["own_kind"][seats["player"] != NOBODY]].all())
 
     @cached_property
     def _calling_python(self) -> CompiledTables:
@@ -140,3 +159,13 @@ class TableReferee:
                 for _ in interpreter.hands():
                     pass
                 yield np.array([(index, *change) for change in interpreter.changes], MOOD_CHANGE)
+
+
+def heads_up_notices(lineup: Lineup, seats: int) -> list[str]:
+    """Returns a sentence for each agent that is made for two players, if tables have more."""
+    return [
+        f"{kind.label} is made for two players. At a table of {seats} it plays legally, but its "
+        "theory does not hold."
+        for kind in lineup.kinds
+        if seats > 2 and is_heads_up(kind.function)
+    ]

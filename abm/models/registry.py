@@ -16,6 +16,8 @@ MODELS = {
     "tournament": "pokerlab.abm.models.tournament.runs:TournamentRuns",
     "evolution": "pokerlab.abm.models.evolution.runs:EvolutionRuns",
     "season": "pokerlab.abm.models.season.runs:SeasonRuns",
+    "cash": "pokerlab.abm.models.cash.runs:CashRuns",
+    "multi_table": "pokerlab.abm.models.multi_table.runs:MultiTableRuns",
 }
 DEFAULT_MODEL = "tournament"
 

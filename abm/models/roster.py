@@ -1,7 +1,7 @@
 """The keys that every model of players has, and the field that they come to."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any, Self
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field
@@ -11,9 +11,10 @@ from pokerlab.abm.compiling.stream import STREAM, below, derive, start
 from pokerlab.abm.engine.entrants.lineup import Lineup
 from pokerlab.abm.engine.entrants.setup import MatchSetup
 from pokerlab.abm.models.population import head_counts, read_shares, shares_of
+from pokerlab.abm.rules.match import Terms
 from pokerlab.abm.values.arrays import Ints, Records
 from pokerlab.abm.values.errors import InputError
-from pokerlab.abm.values.reading import Players
+from pokerlab.abm.values.reading import Players, key
 
 _SEATING = 0  # The part of a model's seed that seats it. Round r takes part r.
 
@@ -26,6 +27,19 @@ class FieldSetup(MatchSetup):
         default={"rational": 0.25, "random": "rest"},
         description='The share of each kind; one may be "rest"',
     )
+
+    other_models_keys: ClassVar[Mapping[str, str]] = {}  # each with why it is none of this one's
+
+    @property
+    def levels(self) -> tuple[int, ...]:
+        """The big blinds that are played, of which the last goes on for ever."""
+        return self.blinds
+
+    @classmethod
+    def refuse_other_models_keys(cls, names: Iterable[str]) -> None:
+        for name in map(key, names):
+            if name in cls.other_models_keys:
+                raise InputError(f"Leave {name} out: {cls.other_models_keys[name]}.")
 
 
 class Roster(Lineup):
@@ -55,12 +69,20 @@ class Roster(Lineup):
             roster.counts = [*self.counts, 0]
         return roster, place
 
+    def _terms(self, mood_kinds: Sequence[int] | Ints) -> Terms:
+        return super()._terms(mood_kinds)._replace(blinds=self.setup.levels)
+
     def seated(self, seeds: Sequence[int]) -> Ints:
         """Draws the kind in each seat, with a row for each seed."""
         unseated = np.repeat(np.arange(len(self.counts), dtype=np.int16), self.counts)
-        kinds = np.tile(unseated, (len(seeds), 1))
-        _shuffle(kinds, np.array(seeds, np.int64), np.zeros(1, STREAM))
-        return kinds
+        return shuffled(unseated, seeds)
+
+
+def shuffled(values: Ints, seeds: Sequence[int]) -> Ints:
+    """Returns a row for each seed, with the values in an order that it draws."""
+    rows = np.tile(values, (len(seeds), 1))
+    _shuffle(rows, np.array(seeds, np.int64), np.zeros(1, STREAM))
+    return rows
 
 
 @compiled

@@ -34,7 +34,7 @@ class UserRuns(Runs):
     population = FieldRuns.population
     tallies = (
         *("step", "round", "level", "alive", "hands"),
-        *("hand_limit_matches", "money_in", "money_out"),
+        *("open_tables", "hand_limit_matches", "money_in", "money_out"),
     )
     runs_under: ClassVar[Callable[[type], type[Runs]]]  # of the built-in model under a class
 
@@ -80,7 +80,7 @@ class UserRuns(Runs):
 
     @property
     def is_interactive(self) -> bool:
-        return bool(self._prepared and self._prepared.referee.is_interactive)
+        return bool(self._prepared and self._prepared.referees.is_interactive)
 
     def notices(self) -> list[str]:
         return FieldRuns.notices(self._base) if isinstance(self._base, FieldRuns) else []

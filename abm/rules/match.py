@@ -26,11 +26,6 @@ class Terms(NamedTuple):
     keeps_chance: bool  # whether the tilt rule may look at `Standing.all_in_chance`
     rules: GameRules  # It stays last: a tailored loop puts a constant in its place.
 
-    @property
-    def tilt_into(self) -> int:
-        """The kind that plays in the second mood, or OWN_KIND."""
-        return int(self.mood_kinds[1])
-
 
 @inlined
 def open_match(match: MatchRecord, seed: int, stack: int) -> None:

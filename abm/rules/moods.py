@@ -35,7 +35,7 @@ class Standing(NamedTuple):
     hands_since_change: int  # since this player's last transition, or the start of the match
     opponent_is_random: bool  # at a table, whether a random player was dealt in
     mood: int = CALM
-    hands_in_all: int = 0  # that it has played, in this match and in all earlier ones
+    hands_in_all: int = 0  # that it has played, also in earlier matches if tilt outlasts them
     hands_since_tilt: int = 0  # of those, since its mood changed or the rule last answered TILT
     went_to_showdown: bool = False  # whether it showed its cards in the last hand
     all_in_chance: float = math.nan  # its share of the pot by the cards, if that hand was all-in

@@ -87,7 +87,12 @@ class PersonMatch:
         match = self.match
         names = PERSON, match.lineup.labels[match.lineup.entrants[1]]
         return _Played(
-            match.game, match.hands[:MAX_HANDS_SHOWN], len(match.hands), names, [], (None, None)
+            match.game,
+            match.hands[:MAX_HANDS_SHOWN],
+            len(match.hands),
+            names,
+            [],
+            match.lineup.moods[0],
         )
 
 

@@ -19,7 +19,7 @@ class Recorded:
     total: int  # of all its hands
     names: tuple[str, str]
     transitions: list[Any]  # rows of the data collector's table
-    tilted_as: tuple[str | None, str | None]  # the kind that shows each seat to be on tilt
+    first_mood: str  # A seat that is in any other is on tilt.
 
     def title(self, seat: int, kind: str) -> str:
         return f"{self.names[seat]} {kind}"
@@ -45,10 +45,7 @@ class Replay(Recorded):
         match, found = now.match(round, place), now.transitions.dropna(subset="place")
         own = found[(found["round"] == round) & (found["place"] == place)]
         hands = match.replay(MAX_HANDS_SHOWN) if match.hands else []
-        record, labels = now.rounds[round - 1][place], now.roster.labels
-        into = labels[now.roster.terms.tilt_into] if now.roster.setup.tilt else None
-        first, second = (into if labels[kind] != into else None for kind in record["own_kinds"])
         transitions = list(own[own["hand"] <= MAX_HANDS_SHOWN].itertuples())
         one, other = (f"#{player.unique_id}" for player in match.players)
         game = now.roster.game
-        return cls(game, hands, match.hands, (one, other), transitions, (first, second), match)
+        return cls(game, hands, match.hands, (one, other), transitions, now.roster.moods[0], match)

@@ -14,6 +14,7 @@ from pokerlab.abm.models.reporters import read_reporters
 from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.models.tournament.records import match_at
 from pokerlab.abm.models.tournament.tables import TABLES
+from pokerlab.abm.rules.moods import CALM
 from pokerlab.abm.rules.record import NOBODY, Ending
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Whole
@@ -137,7 +138,7 @@ class Snapshot:
         winners = rounds[-1]["winner"]
         players = rounds[-1]["players"][np.arange(len(winners)), winners]
         kinds, known = bracket.kinds[0][players], winners != NOBODY
-        tilted = known & (kinds != bracket.own_kinds[0][players])
+        tilted = known & (bracket.moods[0]["mood"][players] != CALM)
         nobody_out = np.zeros(len(players), bool)
         return [*columns, Column(np.where(known, players, NOBODY), kinds, tilted, nobody_out)]
 
@@ -234,5 +235,5 @@ def _column(records: NDArray[Any]) -> Column:
     players, winners = records["players"].copy(), records["winner"][:, None]
     players[records["ending"] == Ending.BYE, 1] = NOBODY
     out = (winners != NOBODY) & (winners != [0, 1])
-    tilted = records["kinds"] != records["own_kinds"]
+    tilted = records["moods"] != CALM
     return Column(players.ravel(), records["kinds"].ravel(), tilted.ravel(), out.ravel())

@@ -8,7 +8,6 @@ from typing import Annotated
 
 from pydantic import Field
 
-from pokerlab.abm.models.registry import MODELS
 from pokerlab.abm.values.errors import InputError, PokerlabError, unknown
 from pokerlab.abm.values.reading import Settings, Whole, checked
 from pokerlab.dashboards.state.code import UserCode, files_in
@@ -189,7 +188,7 @@ class ExperimentsView(View):
                 html("", heading("One point")),
                 widgets.form(page, "run", self._run, lambda: None, classes="wide"),
                 html("", cards.point_summary(point, measure, noun)),
-                shown.results.scenario.model in MODELS and buttons(page, [watch]),
+                self.tabs.can_watch(shown.results.scenario.model) and buttons(page, [watch]),
             ),
             curves.by_density
             and html("card", cards.verdicts(curves, colour, shown.indexes_of(curves))),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import groupby
+from typing import Any
 
 from markupsafe import Markup
 
@@ -125,7 +126,7 @@ def stack_chart(replay: Recorded, number: int | None, colours: Colours, width: i
     for each in replay.transitions[:100]:
         chart.dot(each.hand, each.chips, INK, "")
         if len(replay.transitions) < 5:
-            words = f"#{each.player} turns {each.new_kind}"
+            words = _turns(each)
             chart.label(
                 f"{words} ",
                 each.hand,
@@ -139,9 +140,15 @@ def stack_chart(replay: Recorded, number: int | None, colours: Colours, width: i
     return join(heading("Stacks", legend, hint), chart.draw("The stacks, hand by hand"))
 
 
+def _turns(transition: Any) -> str:
+    """Names the new mood where that hands play to no other agent."""
+    is_same = transition.new_kind == transition.old_kind
+    return f"#{transition.player} turns {transition.new_mood if is_same else transition.new_kind}"
+
+
 def _seat(replay: Recorded, played: Hand, seat: int, colours: Colours) -> Markup:
     label, won = played.kinds[seat], played.won[seat]
-    has_tilted = label == replay.tilted_as[seat]
+    has_tilted = played.moods[seat] != replay.first_mood
     button = tag("span.button", replay.game.first_seat_name)
     return tag(
         "div.seat." + "won" * (won > 0),
@@ -160,5 +167,5 @@ def _moves(replay: Recorded, played: Hand, colours: Colours) -> Iterable[Markup]
     yield from hand_markup.whole_hand(replay.game, names, played)
     for each in replay.transitions:
         if each.hand == played.number:
-            words = f" #{each.player} turns {each.new_kind}, with {each.chips:,} chips"
+            words = f" {_turns(each)}, with {each.chips:,} chips"
             yield tag("li.tilt", BOLT * (each.cause == "tilt"), words)

@@ -225,8 +225,9 @@ def transitions(now: Snapshot, colours: Colours) -> Markup:
     if not len(found):
         why = "Switch tilt on, and a player who loses heavily may start to play at random."
         if now.roster.setup.tilt:
-            into = now.roster.labels[now.roster.terms.tilt_into]
-            why = f"A player who is losing may tilt, and turn {into}. So far nobody has."
+            into = " or ".join(now.roster.labels[kind] for kind in now.roster.tilt_kinds)
+            turn = f", and turn {into}" if into else ""
+            why = f"A player who is losing may tilt{turn}. So far nobody has."
         return join(heading("Transitions"), empty(why))
     latest: list[Any] = list(found.tail(_MOST_TRANSITIONS).itertuples())[::-1]
     rows = (
@@ -235,7 +236,8 @@ def transitions(now: Snapshot, colours: Colours) -> Markup:
                 "span",
                 kind(each.old_kind, colours, "→ "),
                 kind(each.new_kind, colours, f"#{each.player}"),
-                title=f"from {each.old_kind} to {each.new_kind}",
+                title=f"from {each.old_kind} to {each.new_kind}"
+                + f", now {each.new_mood}" * (each.old_kind == each.new_kind),
             ),
             *_circumstances(each, colours),
         )

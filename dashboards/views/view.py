@@ -130,6 +130,9 @@ class Tabs:
         view.visit(address.values, address.place)
         self.begun[address.view], self.shown = view, address.view
 
+    def can_watch(self, model: str) -> bool:
+        return any(each.model == model for each in self.classes.values())
+
     def watch(self, model: str, values: Values) -> None:
         """Opens one run of a model at its start."""
         names = [name for name, each in self.classes.items() if each.model == model]

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokerlab.abm.engine import Pairing, Referee, checkpoint, derive
+from pokerlab.abm.engine import Pairing, checkpoint, derive
 from pokerlab.abm.models.base.prepared import Prepared, reusing
+from pokerlab.abm.models.base.referees import Referees
 from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.models.tournament.bracket import Bracket
 from pokerlab.abm.models.tournament.model import Tournament
@@ -39,14 +40,14 @@ def forecast(roster: Roster, seed: int) -> Forecast | None:
     There is none if enough of those would take too long.
     """
     rng, players = np.random.default_rng(seed), roster.setup.players
-    referee = Referee(roster)
-    is_compiled = referee.is_compiled
+    referees = Referees(roster)
+    is_compiled = referees.heads_up().is_compiled
     if carried_over(roster):
         count = min((_COMPILED_SEATS if is_compiled else _PYTHON_SEATS) // players, _MOST)
         if count < _FEWEST:
             return None
         seeds = rng.integers(MAX_SEED, size=count).tolist()
-        shares = np.array([_played(referee, each) for each in seeds])
+        shares = np.array([_played(referees, each) for each in seeds])
         source = f"{count:,} other tournaments"
     else:
         matches = 4000 if is_compiled else 200
@@ -69,12 +70,12 @@ def starting_shares(scheduler: Scheduler) -> Floats:
     return np.array([np.bincount(each, minlength=kinds) / len(each) for each in left])
 
 
-def _played(referee: Referee, seed: int) -> Floats:
+def _played(referees: Referees, seed: int) -> Floats:
     checkpoint()
-    with reusing(Prepared(referee)):
+    with reusing(Prepared(referees)):
         model = Tournament(rng=seed)
     model.run_model()
-    return starting_shares(model.scheduler)[:, : len(referee.lineup.kinds)]
+    return starting_shares(model.scheduler)[:, : len(referees.roster.kinds)]
 
 
 def _duels(roster: Roster, seed: int, matches: int) -> Floats:
@@ -115,7 +116,8 @@ def _fill_in(roster: Roster, counts: Floats, brackets: int, rng: np.random.Gener
         matches["winner"] = (lost ^ (first > second)) & is_played
         bracket.advance()
         tournaments, places = np.nonzero(tilted & is_played)
-        bracket.kinds[tournaments, bracket.survivors[tournaments, places]] = roster.terms.tilt_into
+        for into in roster.tilt_kinds:  # Only the paper's rule, which has one, leaves any tilted.
+            bracket.kinds[tournaments, bracket.survivors[tournaments, places]] = into
         by_round.append(bracket.own_kinds[rows, bracket.survivors])
     shares = [[(each == kind).mean(axis=1) for kind in range(len(counts))] for each in by_round]
     return np.moveaxis(np.array(shares), -1, 0)

@@ -115,5 +115,5 @@ class _Job:
         roster = runs.roster = copy(runs.roster)
         roster.counts = [count, roster.setup.players - count, *roster.counts[2:]]
         if runs.needs_mesa:
-            vars(runs).pop("_referee", None)  # A Mesa model takes its field from the referee.
+            vars(runs).pop("_referees", None)  # A Mesa model takes its field from them.
         return runs

@@ -160,7 +160,7 @@ def carried_over(lineup: Lineup) -> str | None:
         if lineup.has_memory(own):
             return f"the players of {lineup.labels[own]} remember their earlier matches"
     if lineup.has_own_rule and lineup.setup.tilt_lasts != "match":
-        return "a tilt rule of your own can change any match. Set tilt_lasts to match"
+        return "a tilt rule other than the paper's can change any match. Set tilt_lasts to match"
     return None
 
 
@@ -173,7 +173,7 @@ def obstacle(lineup: Lineup) -> str | None:
         return reason
     if not lineup.setup.tilt or lineup.setup.tilt_lasts == "match":
         return None
-    into = lineup.kinds[terms.tilt_into]
+    into = lineup.kinds[lineup.tilt_kinds[0]]  # Only the paper's rule comes this far.
     for own, other in (entrants, entrants[::-1]):
         opponent = lineup.kinds[other]
         is_opponent = (into.agent, into.parameters) == (opponent.agent, opponent.parameters)

@@ -1,6 +1,7 @@
 """Plays an array of tables of 2 to 9 in the compiled loop."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import numba
 import numpy as np
@@ -17,6 +18,13 @@ from pokerlab.abm.values.arrays import Ints, Records
 from pokerlab.abm.values.errors import PokerlabError
 
 _CHANGES_A_CALL = 4096
+
+T = TypeVar("T")
+PlayTables = Callable[[Records, Records], Records]  # from tables and seats to the changes of mood
+
+
+class GaveUp(Exception):
+    """Compiled code could not go on, and has changed no memory."""
 
 
 class CompiledTables:
@@ -70,6 +78,37 @@ class CompiledTables:
                 if not isinstance(failure, Stopped):
                     yield slice(first, first + 1), failure
                     first += 1
+
+    def play_in_turns(
+        self,
+        schedule: Callable[[PlayTables], T],
+        tables: Records,
+        seats: Records,
+        states: PlayerStates,
+    ) -> T:
+        """Makes these players' blocks once, for all the calls of `schedule`. Raises `GaveUp`."""
+        seating, is_taken = Seating(self._deciders, states), seats["player"] != NOBODY
+        try:
+            seated = self._seat(seating, tables, seats)
+        except Misfit as error:
+            raise GaveUp from error
+        # An empty seat, which is NOBODY's, takes the last row.
+        by_player = np.zeros((seats["player"].max() + 2, seated.shape[-1]), np.int64)
+        by_player[seats["player"][is_taken]] = seated[is_taken]
+
+        def play(tables: Records, seats: Records) -> Records:
+            _, found, failure = self._run(
+                seating, tables, seats, by_player.take(seats["player"], 0)
+            )
+            if failure and self._deciders.has_users_machine_code:
+                raise GaveUp from failure
+            if failure:
+                raise failure
+            return found
+
+        result = schedule(play)
+        seating.give_back()
+        return result
 
     def _seat(self, seating: Seating, tables: Records, seats: Records) -> Ints:
         """Returns for each seat the tilt rule's block, and the block that plays in each mood."""

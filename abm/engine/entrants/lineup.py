@@ -63,7 +63,7 @@ class Lineup:
         self.rule = rule_of(setup.tilt if self.has_own_rule else papers_rule)
         mark = mark_of(self.rule.agent)
         assert mark
-        self.moods, self._names_its_moods = mark.moods or mood_names(TwoMoods), bool(mark.moods)
+        self.moods, self.names_its_moods = mark.moods or mood_names(TwoMoods), bool(mark.moods)
         if setup.tilt_into and not setup.tilt:
             kind_of(setup.tilt_into, self.game, setup.agents)
         into = [setup.tilt_into or each if setup.tilt else None for each in mark.into[1:]]
@@ -140,7 +140,7 @@ class Lineup:
 
     def _terms(self, mood_kinds: Sequence[int] | Ints) -> Terms:
         setup, may_tilt = self.setup, self._who_may_tilt()
-        unchanged = () if self._names_its_moods else self.tilt_kinds
+        unchanged = () if self.names_its_moods else self.tilt_kinds
         return Terms(
             stack=setup.stack,
             blinds=setup.blinds,

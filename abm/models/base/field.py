@@ -1,11 +1,11 @@
-"""A model's players on arrays, and the one call through which all their matches are played.
+"""A model's players on arrays, and the calls through which all their matches and tables go.
 
 A player has a number, which is its `unique_id` less one, and is never given again.
 """
 
 from collections.abc import Mapping
 from copy import copy
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -15,32 +15,44 @@ from pokerlab.abm.compiling.jit import compiled
 from pokerlab.abm.compiling.stream import derive
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.referee import Referee
-from pokerlab.abm.models.base.transitions import Cause, TransitionLog
+from pokerlab.abm.models.base.moods import MOODS, bring_mood, calm, kinds_in, update_players
+from pokerlab.abm.models.base.referees import Referees
+from pokerlab.abm.models.base.seats import COUNTS
+from pokerlab.abm.models.base.transitions import Cause, TransitionLog, causes_of
 from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.rules.match import MAX_HANDS, open_match
+from pokerlab.abm.rules.moods import CALM
 from pokerlab.abm.rules.record import MATCH, NOBODY
+from pokerlab.abm.rules.table_records import CARRIED, COUNTED
 from pokerlab.abm.values.arrays import Ints, Records
 
-_BY_NUMBER = ("starting_kinds", "own_kinds", "kinds", "alive")
+_BY_NUMBER = ("starting_kinds", "own_kinds", "kinds", "moods", "counts", "alive")
+_OF_A_CHANGE = ("hand", "chips", "old_mood", "new_mood")
 
 
 class FieldState:
-    """Has each player's kinds, traits and memory, and the transitions and hands so far.
+    """Has each player's kinds, mood, traits and memory, and the transitions and hands so far.
 
     The arrays are by number, and may have room for more. A kind is a place in the roster.
     """
 
-    def __init__(self, referee: Referee, states: PlayerStates) -> None:
-        self.referee, self.states = referee, states
+    def __init__(self, referees: Referees, states: PlayerStates) -> None:
+        self.referees, self.states = referees, states
         self.starting_kinds: Ints = np.zeros(0, np.int16)
         self.own_kinds: Ints = np.zeros(0, np.int16)  # when they are not tilted
         self.kinds: Ints = np.zeros(0, np.int16)  # now
+        self.moods: Records = np.zeros(0, MOODS)
+        self.counts: Records = np.zeros(0, COUNTS)  # of its hands at tables
         self.alive = np.zeros(0, bool)
         self.transitions, self.hands = TransitionLog(), 0
 
     @property
     def roster(self) -> Roster:
-        return cast(Roster, self.referee.lineup)
+        return self.referees.roster
+
+    @property
+    def referee(self) -> Referee:
+        return self.referees.heads_up()
 
     def admit(self, numbers: Ints, kinds: Ints) -> None:
         """Enters new players, unless one would draw a trait that its parameter cannot take."""
@@ -50,7 +62,9 @@ class FieldState:
         if (lacking := int(numbers.max()) + 1 - len(self.kinds)) > 0:
             room = lacking + len(self.kinds) // 2
             for name in _BY_NUMBER:
-                setattr(self, name, np.pad(getattr(self, name), (0, room)))
+                old = getattr(self, name)
+                setattr(self, name, wider := np.zeros(len(old) + room, old.dtype))
+                wider[: len(old)] = old
         self.starting_kinds[numbers] = self.own_kinds[numbers] = self.kinds[numbers] = kinds
         self.alive[numbers] = True
 
@@ -59,8 +73,7 @@ class FieldState:
         matches = np.zeros(len(pairs), MATCH)
         matches["players"] = pairs
         matches["own_kinds"], matches["opening_kinds"] = self.own_kinds[pairs], self.kinds[pairs]
-        matches["opening_moods"] = matches["opening_kinds"] != matches["own_kinds"]
-        _open(matches, seed, places, self.roster.terms.stack)
+        _open(matches, self.moods, seed, places, self.roster.terms.stack)
         return matches
 
     def play(
@@ -78,11 +91,9 @@ class FieldState:
         hands = int(matches["hands"].sum())
         found = self.referee.play(matches, self.states, until)
         self.hands += int(matches["hands"].sum()) - hands
-        ends_with_match = self.roster.setup.tilt_lasts == "match"
-        if len(found) or ends_with_match:
-            update_kinds(matches[None], self.kinds[None], ends_with_match)
+        update_players(self.roster, matches[None], self.kinds[None], self.moods[None])
         if len(found):
-            players, tilts = matches["players"], found["new_kind"] == self.roster.terms.tilt_into
+            players = matches["players"]
             self.transitions.note(
                 players[found["match"], found["seat"]],
                 step=step,
@@ -90,14 +101,14 @@ class FieldState:
                 place=found["match"] if places is None else places[found["match"]],
                 other=players[found["match"], 1 - found["seat"]],
                 other_kind=found["opponent_kind"],
-                cause=np.where(tilts, Cause.TILT, Cause.RECOVERY),
-                **{name: found[name] for name in ("seat", "hand", "chips", "old_kind", "new_kind")},
+                cause=causes_of(found),
+                **{name: found[name] for name in ("seat", "old_kind", "new_kind", *_OF_A_CHANGE)},
             )
 
     def note_recoveries(self, matches: Records, step: int, round: int) -> None:
         """Adds a transition for each player whose tilt ended with one of these finished matches."""
         if self.roster.setup.tilt and self.roster.setup.tilt_lasts == "match":
-            tilted = matches["kinds"] != matches["own_kinds"]
+            tilted = matches["moods"] != CALM
             self.transitions.note(
                 matches["players"][tilted],
                 step=step,
@@ -105,29 +116,73 @@ class FieldState:
                 cause=Cause.RECOVERY,
                 old_kind=matches["kinds"][tilted],
                 new_kind=matches["own_kinds"][tilted],
+                old_mood=matches["moods"][tilted],
+                new_mood=CALM,
             )
+
+    def sit_down(self, seats: Records) -> None:
+        """Fills in the seats whose `player` is given, with nothing counted yet."""
+        is_taken = seats["player"] != NOBODY
+        numbers = seats["player"][is_taken]
+        seats["id"][is_taken], seats["own_kind"][is_taken] = numbers + 1, self.own_kinds[numbers]
+        for name in CARRIED:
+            seats[name][is_taken] = self.moods[name][numbers]
+        for name in COUNTED:
+            seats[name] = 0
+
+    def stand_up(self, seats: Records, changes: Records, hands: int, **where: ArrayLike) -> None:
+        """Takes over what happened in these seats, in so many hands at all their tables.
+
+        Each of the `changes` of mood names its table by the number that the transition is to have.
+        """
+        seats = seats[seats["player"] != NOBODY]
+        numbers, self.hands = seats["player"], self.hands + hands
+        for name in CARRIED:
+            self.moods[name][numbers] = seats[name]
+        for name in COUNTED:
+            self.counts[name][numbers] += seats[name]
+        self.kinds[numbers] = kinds_in(self.roster, seats["mood"], seats["own_kind"])
+        own = self.own_kinds[changes["player"]]
+        self.transitions.note(
+            changes["player"],
+            place=changes["table"],
+            old_kind=kinds_in(self.roster, changes["old_mood"], own),
+            new_kind=kinds_in(self.roster, changes["new_mood"], own),
+            cause=causes_of(changes),
+            **{name: changes[name] for name in _OF_A_CHANGE},
+            **where,
+        )
 
     def change_kinds(self, numbers: Ints, kinds: ArrayLike, **where: ArrayLike) -> None:
         """Gives these players kinds of their own, which ends any tilt, and notes a transition."""
-        self.transitions.note(numbers, old_kind=self.kinds[numbers], new_kind=kinds, **where)
+        old = {"old_kind": self.kinds[numbers], "old_mood": self.moods["mood"][numbers]}
+        self.transitions.note(numbers, **old, new_kind=kinds, new_mood=CALM, **where)
+        calm(self.moods, numbers)
         self.own_kinds[numbers] = self.kinds[numbers] = kinds
 
     def intervene(self, number: int, kind: int, **where: ArrayLike) -> None:
         """Makes a user's change, which is no transition if the player plays as `kind` already."""
-        if self.kinds[number] != kind:
+        is_in_a_mood = self.roster.names_its_moods and self.moods["mood"][number] != CALM
+        if self.kinds[number] != kind or is_in_a_mood:
             self.change_kinds(np.array([number]), kind, cause=Cause.INTERVENTION, **where)
-        self.own_kinds[number] = kind
+        self.own_kinds[number], self.moods["mood"][number] = kind, CALM
 
     def player_table(self, numbers: Ints, columns: Mapping[str, object]) -> pd.DataFrame:
-        """Has the model's own `columns` between these players' kinds and their traits."""
+        """Has the model's own `columns` between these players' kinds and their moods and traits.
+
+        A trait that is called as one of `columns`, like a `vpip`, has `_trait` after its name.
+        """
         labels = np.array(self.roster.labels)
+        traits = self.states.trait_columns(self.roster, numbers, self.own_kinds[numbers])
+        moods = np.array(self.roster.moods)[self.moods["mood"][numbers]]
         return pd.DataFrame(
             {
                 "player": numbers + 1,
                 "starting_kind": labels[self.starting_kinds[numbers]],
                 "kind": labels[self.kinds[numbers]],
                 **columns,
-                **self.states.trait_columns(self.roster, numbers, self.own_kinds[numbers]),
+                "current_mood" if "mood" in traits else "mood": moods,
+                **{name + "_trait" * (name in columns): each for name, each in traits.items()},
             }
         )
 
@@ -140,17 +195,9 @@ class FieldState:
 
 
 @compiled
-def _open(matches: Records, seed: int, places: Ints, stack: int) -> None:
+def _open(matches: Records, moods: Records, seed: int, places: Ints, stack: int) -> None:
     for index in range(len(matches)):
-        open_match(matches[index], derive(seed, places[index]), stack)
-
-
-@compiled
-def update_kinds(matches: Records, kinds: Ints, tilt_ends_with_match: bool) -> None:
-    """Writes the players' kinds from their matches. Both arrays have a row for each field."""
-    for row in range(len(matches)):
-        for match in matches[row]:
-            recovers = tilt_ends_with_match and match.winner != NOBODY
-            for seat in range(2):
-                kind = match.own_kinds[seat] if recovers else match.kinds[seat]
-                kinds[row, match.players[seat]] = kind
+        match = matches[index]
+        for seat in range(2):
+            bring_mood(match, seat, moods[match.players[seat]])
+        open_match(match, derive(seed, places[index]), stack)

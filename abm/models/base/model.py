@@ -13,7 +13,6 @@ from pokerlab.abm.compiling.garbage import no_collecting
 from pokerlab.abm.compiling.stream import derive
 from pokerlab.abm.engine.entrants.player_objects import new_player
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
-from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.models.base.field import FieldState
 from pokerlab.abm.models.base.matches import (
     RESULT,
@@ -24,12 +23,15 @@ from pokerlab.abm.models.base.matches import (
     turns_of,
 )
 from pokerlab.abm.models.base.prepared import prepare
+from pokerlab.abm.models.base.referees import Referees
+from pokerlab.abm.models.base.seats import count_columns, open_given_tables, table_terms_of
 from pokerlab.abm.models.base.strategies import agent_named, strategy_of
 from pokerlab.abm.models.base.transitions import transition_table
 from pokerlab.abm.models.reporters import call_in
 from pokerlab.abm.models.roster import FieldSetup, Roster
 from pokerlab.abm.models.seeded import SeededModel
 from pokerlab.abm.rules.attributes import keep
+from pokerlab.abm.rules.deal import MAX_SEATS
 from pokerlab.abm.rules.player import Player
 from pokerlab.abm.values.arrays import Ints, Records
 from pokerlab.abm.values.errors import InputError, unknown
@@ -47,8 +49,8 @@ class Decided(NamedTuple):
 class PlayerModel(SeededModel):
     """A field of players, for a format of your own. Subclass it, and write `step`.
 
-    A step chooses pairs and hands them to `play`. To end the run, name a `champion` or set
-    `running` to False. The model steps its players before each step, and collects after it.
+    A step hands pairs to `play`, or tables to `play_tables`. To end the run, name a `champion` or
+    set `running` to False. The model steps its players before each step, and collects after it.
 
     Args:
         game: "holdem" (the default), "simplest", a `Game`, or "FILE.py:NAME".
@@ -80,7 +82,7 @@ class PlayerModel(SeededModel):
         *("step", "seed", "alive", "hands", "transitions"),
         *("champion_kind", "champion_starting_kind"),
     )
-    _pairs_itself: ClassVar[bool] = False  # It calls `_field.play`, and refuses `play`.
+    _pairs_itself: ClassVar[bool] = False  # It refuses `play` and `play_tables`.
     _fixed: ClassVar[tuple[str, ...]] = ("rng",)
     _no_newcomers = (
         "The field is drawn when the model is made. Name the class in population, or give it a "
@@ -104,7 +106,7 @@ class PlayerModel(SeededModel):
         if population is not None:
             kwargs["population"] = population
         self._prepared = prepare(self._setup_class, {"game": game, **kwargs})
-        self._begin(FieldState(self._prepared.referee, PlayerStates(self.seed, self)), reporters)
+        self._begin(FieldState(self._prepared.referees, PlayerStates(self.seed, self)), reporters)
 
     def step(self) -> None:
         """Plays the next part of the run. A subclass says what that is."""
@@ -129,11 +131,7 @@ class PlayerModel(SeededModel):
             >>> {winner.unique_id, loser.unique_id}
             {1, 2}
         """
-        if self._pairs_itself:
-            raise InputError(
-                f"A {type(self).__name__} pairs its players itself. To choose the pairs, subclass "
-                "PlayerModel. To ask who is better, call duel(first.kind, second.kind)."
-            )
+        self._refuse_if_built_in()
         numbers = self._numbers_of(pairs, sizes=range(2, 3))
         if not numbers:
             return []
@@ -145,12 +143,65 @@ class PlayerModel(SeededModel):
                 field.play(matches, step, round, places=places)
                 field.note_recoveries(matches, step, round)
                 results[places] = results_of(matches)
-        self._rounds.append((step, results))
-        for number in np.unique(seats).tolist():
-            keep(self._players[number], round_reached=round)
+        self._end_round(results, np.unique(seats))
         return [
             Decided(self._players[pair[winner]], self._players[pair[1 - winner]])
             for pair, winner in zip(numbers, results["winner"].tolist(), strict=True)
+        ]
+
+    def play_tables(
+        self,
+        tables: Iterable[Iterable[Player]],
+        hands: int,
+        *,
+        chips: Mapping[Player, int] | None = None,
+        ante: float = 0.0,
+        rake: float = 0.0,
+        rake_cap: float | None = None,
+    ) -> list[dict[Player, int]]:
+        """Plays a round at tables of 2 to 9, with the players' memories, traits and moods.
+
+        The model's `streets` and `blinds` hold, and each call begins at the first level.
+
+        Args:
+            tables: The players of each table, clockwise from the button. Nobody sits at two.
+            hands: How many each table plays, at most 1,000,000.
+            chips: What players sit down with, which is `stack` for any who is not named. They then
+                keep what they win, and leave when they have nothing. Without it every hand starts
+                from `stack`.
+            ante: What everyone pays before the deal, as a share of the big blind.
+            rake: The house's share of each pot that saw a flop.
+            rake_cap: The most that the house takes from a pot, in big blinds. None for no cap.
+
+        Returns:
+            For each table, the chips that each of its players has won. A loss is negative.
+
+        Example:
+            >>> model = PlayerModel(players=6, streets=4, blinds=100, rng=1)
+            >>> [winnings] = model.play_tables([model.players_in()], hands=50)
+            >>> len(winnings), sum(winnings.values())
+            (6, 0)
+        """
+        self._refuse_if_built_in()
+        terms = table_terms_of(self.setup, chips is not None, ante, rake, rake_cap)
+        groups = self._numbers_of(tables, sizes=range(2, MAX_SEATS + 1))
+        named = self._numbers_of([[player] for player in chips or ()], sizes=range(1, 2))
+        given = {number: each for [number], each in zip(named, (chips or {}).values(), strict=True)}
+        if not groups:
+            return []
+        field, round = self._field, len(self._rounds) + 1
+        seed = derive(self.seed, round)
+        records, seats = open_given_tables(groups, seed, hands, given, self.setup.stack)
+        field.referees.say_who_is_heads_up(seats.shape[1])
+        with self._playing(), self._showing_kinds(numbers := np.concatenate(groups)):
+            field.sit_down(seats)
+            changes = field.referees.tables(terms).play(records, seats, field.states)
+            played = int(records["hands"].sum())
+            field.stand_up(seats, changes, played, step=self.steps_played, round=round)
+        self._end_round(np.empty(0, RESULT), numbers)
+        return [
+            {self._players[number]: won for number, won in zip(group, winnings, strict=False)}
+            for group, winnings in zip(groups, seats["winnings"].tolist(), strict=True)
         ]
 
     def players_in(self) -> list[Player]:
@@ -161,6 +212,19 @@ class PlayerModel(SeededModel):
     def share(self, kind: str) -> float:
         """Returns the share of the players still in who are now of this kind. NaN if none is in."""
         chosen = self._field.kinds[self._numbers_in()] == self._place_of(kind)
+        return float(chosen.mean()) if len(chosen) else math.nan
+
+    def mood_of(self, player: Player) -> str:
+        """Returns the name of a player's mood, such as "calm" or "tilted"."""
+        if not isinstance(player, Player) or player.model is not self:
+            raise InputError(f"{player!r} is not one of this model's players.")
+        return self._field.roster.moods[int(self._field.moods["mood"][player.unique_id - 1])]
+
+    def mood_share(self, mood: str) -> float:
+        """Returns the share of the players still in who are now in this mood. NaN if none is in."""
+        if mood not in (moods := self._field.roster.moods):
+            raise unknown("mood", mood, moods)
+        chosen = self._field.moods["mood"][self._numbers_in()] == moods.index(mood)
         return float(chosen.mean()) if len(chosen) else math.nan
 
     def mind_of(self, player: Player) -> Player:
@@ -186,12 +250,12 @@ class PlayerModel(SeededModel):
 
     @property
     def hands(self) -> int:
-        """The hands played so far, in all matches."""
+        """The hands played so far, in all matches and at all tables."""
         return self._field.hands
 
     @property
     def transitions(self) -> int:
-        """How many times so far a player has changed its kind or its traits."""
+        """How many times so far a player has changed its kind, its mood or its traits."""
         return self._field.transitions.count
 
     @property
@@ -250,7 +314,12 @@ class PlayerModel(SeededModel):
     def _columns(self) -> dict[str, object]:
         """Returns the collector's columns, each as an attribute's name or a function."""
         named = {name: "steps_played" if name == "step" else name for name in self._column_names}
-        return named | {f"{k}_share": partial(PlayerModel.share, kind=k) for k in self.kinds}
+        shares = {f"{kind}_share": partial(PlayerModel.share, kind=kind) for kind in self.kinds}
+        roster = self._field.roster  # Under any other rule the kinds show who is tilted.
+        for mood in roster.moods if roster.names_its_moods else ():
+            name = f"{mood}_mood_share" if mood in self.kinds else f"{mood}_share"
+            shares[name] = partial(PlayerModel.mood_share, mood=mood)
+        return named | shares
 
     def _tables(self) -> dict[str, Callable[[], pd.DataFrame]]:
         """Returns the collector's tables, each as a call that makes it."""
@@ -268,6 +337,8 @@ class PlayerModel(SeededModel):
             "matches": np.bincount(results["players"].ravel(), minlength=len(numbers)),
             "wins": np.bincount(winners, minlength=len(numbers)),
         }
+        if (counts := self._field.counts[numbers])["hands"].any():
+            columns |= count_columns(counts)
         return self._field.player_table(numbers, columns)
 
     def _match_table(self) -> pd.DataFrame:
@@ -283,6 +354,18 @@ class PlayerModel(SeededModel):
         return joined([results for _, results in self._rounds], RESULT)
 
     # Play
+
+    def _refuse_if_built_in(self) -> None:
+        if self._pairs_itself:
+            raise InputError(
+                f"A {type(self).__name__} pairs its players itself. To choose who meets, subclass "
+                "PlayerModel. To ask who is better, call duel(first.kind, second.kind)."
+            )
+
+    def _end_round(self, results: Records, numbers: Ints) -> None:
+        self._rounds.append((self.steps_played, results))
+        for number in numbers.tolist():
+            keep(self._players[number], round_reached=len(self._rounds))
 
     def _numbers_in(self) -> Ints:
         """Returns the numbers of the players who are still in."""
@@ -303,10 +386,10 @@ class PlayerModel(SeededModel):
                     raise InputError(f"Player {player.unique_id} is out, and nobody comes back.")
             numbers = [player.unique_id - 1 for player in players]
             if len(numbers) not in sizes or len(set(numbers)) < len(numbers):
-                raise InputError(
-                    f"{players} cannot play each other. Give a list of pairs of two different "
-                    "players, as in play([(first, second)])."
-                )
+                wanted = "pairs of two different players, as in play([(first, second)])"
+                if len(sizes) > 1:
+                    wanted = f"tables, each a list of {sizes[0]} to {sizes[-1]} different players"
+                raise InputError(f"{players} cannot play each other. Give a list of {wanted}.")
             found.append(numbers)
         return found
 
@@ -399,7 +482,7 @@ class PlayerModel(SeededModel):
     def _make_room(self, roster: Roster) -> None:
         """Takes a roster whose last kind is new to the model."""
         self._add_share(roster.labels[-1], PlayerModel.share, lambda step: 0.0)
-        self._field.referee = Referee(roster)
+        self._field.referees = Referees(roster)
 
     def _change_kind(self, number: int, kind: int) -> None:
         """Makes `kind` the player's own from its next hand."""
@@ -423,7 +506,7 @@ class PlayerModel(SeededModel):
         facts: dict[str, object] = {
             "game": self.game.name(),
             "stack": f"{setup.stack:,}",
-            "blinds": ", ".join(map(str, setup.blinds)),
+            "blinds": ", ".join(map(str, setup.levels)),
             "tilt": roster.rule.label if roster.has_own_rule else "on" if setup.tilt else "off",
         }
         for kind, start, left in zip(self.kinds, roster.counts, now.tolist(), strict=True):

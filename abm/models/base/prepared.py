@@ -8,12 +8,12 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
-from pokerlab.abm.engine.referee import Referee
+from pokerlab.abm.models.base.referees import Referees
 from pokerlab.abm.models.roster import FieldSetup, Roster
 
 
 class Prepared(NamedTuple):
-    referee: Referee  # whose line-up is a roster
+    referees: Referees
     settings: Mapping[str, Any] | None = None  # that it was made from. None stands for any.
 
 
@@ -31,10 +31,10 @@ def reusing(prepared: Prepared | None) -> Iterator[None]:
 
 
 def prepare(setup_class: type[FieldSetup], settings: Mapping[str, Any]) -> Prepared:
-    """Checks the settings, and looks up and compiles their agents."""
+    """Checks the settings, and looks up their agents."""
     prepared = _PREPARED.get()
     _PREPARED.set(None)
     with suppress(ValueError):  # Arrays among the settings do not say whether they are equal.
         if prepared and prepared.settings in (None, settings):
             return prepared
-    return Prepared(Referee(Roster(setup_class(**settings))), settings)
+    return Prepared(Referees(Roster(setup_class(**settings))), settings)

@@ -1,23 +1,31 @@
 """Models of players in a sweep."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, ClassVar, Self
 
-from pokerlab.abm.compiling.inspection import is_built_in
+import numpy as np
+
+from pokerlab.abm.compiling.functions import NotCompiled
+from pokerlab.abm.compiling.inspection import is_built_in, members_of
 from pokerlab.abm.engine.comparison import interpreted_code
+from pokerlab.abm.engine.compiled.deciders import compile_decider
+from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.kinds import catalogue
 from pokerlab.abm.kinds.games import GAMES, game_class
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.kinds.parameters import parameters_of
 from pokerlab.abm.models.base.prepared import Prepared, reusing
+from pokerlab.abm.models.base.referees import Referees
 from pokerlab.abm.models.interrupts import interrupting_at_once
 from pokerlab.abm.models.roster import FieldSetup, Roster
 from pokerlab.abm.models.runs import Row, Runs, defaults_of
+from pokerlab.abm.rules.moods import OWN_KIND
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import key, known_keys
 
@@ -58,12 +66,25 @@ class FieldRuns(Runs):
             runs._sampled = sampled
 
     @cached_property
+    def _referees(self) -> Referees:
+        return Referees(self.roster, self._sampled)
+
+    @property
     def _referee(self) -> Referee:
-        return Referee(self.roster, sampled=self._sampled)
+        return self._referees.heads_up()
+
+    @cached_property
+    def needs_mesa(self) -> bool:
+        """Whether a reporter, or a class with a `step` or in Python, may read the model."""
+        return bool(self.reporters) or any(
+            "step" in members_of(kind.agent) or isinstance(compile_decider(kind), NotCompiled)
+            for kind in self.roster.kinds
+            if isinstance(kind.agent, type)
+        )
 
     @property
     def is_interactive(self) -> bool:
-        return self._referee.is_interactive
+        return self._referees.is_interactive
 
     @property
     def _has_doubtful_traits(self) -> bool:
@@ -80,6 +101,13 @@ class FieldRuns(Runs):
         _ = self._referee
         return False
 
+    def check(self, seeds: Iterable[int]) -> None:
+        waiting = iter(seeds)
+        while self._has_doubtful_traits and (some := list(islice(waiting, self.batch))):
+            states, kinds = PlayerStates(some, players=self.setup.players), self.roster.seated(some)
+            for own in self.roster.entrants:
+                states.check_traits(self.roster, own, np.flatnonzero(kinds == own))
+
     def notices(self) -> list[str]:
         return [
             f"A share of {label} is too small for the field, and comes to no player."
@@ -88,7 +116,7 @@ class FieldRuns(Runs):
 
     def played(self, seed: int) -> Any:
         """Returns the Mesa model of one run, at its end."""
-        with reusing(Prepared(self._referee)):
+        with reusing(Prepared(self._referees)):
             model = resolve_name(self.model)(rng=seed)
         with interrupting_at_once():
             model.run_model()
@@ -100,7 +128,8 @@ class FieldRuns(Runs):
         values = {"game": roster.game.name(), **dict(roster.game)}
         values |= {name: value for name, value in setup if name not in apart}
         values["tilt"] = _described(roster.rule) if roster.has_own_rule else setup.tilt
-        values["tilt_into"] = labels[roster.terms.tilt_into] if setup.tilt else None
+        into = [None if kind == OWN_KIND else labels[kind] for kind in roster.terms.mood_kinds[1:]]
+        values["tilt_into"] = into if len(into) > 1 else into[0]
         values["agents"] = {kind.label: _described(kind) for kind in roster.kinds}
         values["head_counts"] = list(zip(labels, roster.counts, strict=True))
         return values
@@ -122,6 +151,7 @@ def _refuse_unknown_keys(
     settings: Mapping[str, Any], setup: type[FieldSetup], other_keys: Sequence[str]
 ) -> None:
     """Here, where the nearest name may be a scenario's own key or an agent's parameter."""
+    setup.refuse_other_models_keys(settings)
     game = game_class(settings.get("game", "holdem"))
     known = [*setup.model_fields, *game.model_fields, *other_keys]
     agents = [*catalogue.names(), *settings.get("agents", {})]

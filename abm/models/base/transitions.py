@@ -1,4 +1,4 @@
-"""Every change of a player's kind in a model, and the table of them."""
+"""Every change of a player's kind or mood in a model, and the table of them."""
 
 from enum import IntEnum
 
@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pokerlab.abm.engine.entrants.lineup import Lineup
+from pokerlab.abm.rules.moods import CALM
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.values.arrays import Ints, Records
 
@@ -16,7 +17,7 @@ _ROW = np.dtype(
         ("chips", "i8"),
         *[(name, "i4") for name in ("step", "round", "place", "hand", "player", "other")],
         *[(name, "i2") for name in ("old_kind", "new_kind", "other_kind")],
-        *[(name, "i1") for name in ("seat", "cause")],
+        *[(name, "i1") for name in ("seat", "cause", "old_mood", "new_mood")],
     ]
 )
 
@@ -27,6 +28,11 @@ class Cause(IntEnum):
     IMITATION = 2
     MUTATION = 3
     INTERVENTION = 4
+
+
+def causes_of(changes: Records) -> Ints:
+    """Returns the cause of each change that a tilt rule has made."""
+    return np.where(changes["new_mood"] == CALM, Cause.RECOVERY, Cause.TILT)
 
 
 class TransitionLog:
@@ -55,6 +61,7 @@ class TransitionLog:
 def transition_table(lineup: Lineup, rows: Records) -> pd.DataFrame:
     """Has every column that a transition can have. Each model keeps those that it fills."""
     labels = np.array([*lineup.labels, None], object)  # NOBODY takes the last.
+    moods = np.array(lineup.moods, object)
 
     def optional(name: str, offset: int = 0) -> pd.arrays.IntegerArray:
         return pd.arrays.IntegerArray(rows[name] + np.int64(offset), rows[name] == NOBODY)
@@ -70,5 +77,7 @@ def transition_table(lineup: Lineup, rows: Records) -> pd.DataFrame:
             "opponent": optional("other", 1),
             "opponent_kind": labels[rows["other_kind"]],
             "cause": np.array([cause.name.lower() for cause in Cause], object)[rows["cause"]],
+            "old_mood": moods[rows["old_mood"]],
+            "new_mood": moods[rows["new_mood"]],
         }
     )

@@ -26,6 +26,7 @@ class Played(NamedTuple):
     results: Records  # round by round, with the byes
     prizes: Floats  # for each finish
     checksum: int
+    moods: Records | None  # that the entrants brought, if tilt outlasts a tournament
 
 
 class Gift(NamedTuple):

@@ -19,6 +19,7 @@ from pokerlab.abm.models.season.state import SeasonState, luck_of, opening_kinds
 from pokerlab.abm.models.season.tables import COLUMNS, TABLES, check_names, gini
 from pokerlab.abm.models.tournament.model import Tournament
 from pokerlab.abm.rules.attributes import keep
+from pokerlab.abm.rules.moods import CALM
 from pokerlab.abm.rules.player import Player
 from pokerlab.abm.values.arrays import Bools, Ints
 from pokerlab.abm.values.errors import InputError
@@ -89,8 +90,7 @@ class Season(PlayerModel):
     @property
     def tilted(self) -> int:
         """How many of the players who can pay are tilted now."""
-        numbers = self._numbers_in()
-        return int(np.sum(self._field.kinds[numbers] != self._field.own_kinds[numbers]))
+        return int(np.sum(self._field.moods["mood"][self._numbers_in()] != CALM))
 
     @property
     def house(self) -> float:
@@ -133,6 +133,7 @@ class Season(PlayerModel):
     def _seat(self) -> None:
         setup, roster = self.setup, self._field.roster
         check_names(roster)
+        self._field.referees.heads_up()  # What does not compile is told of now.
         self.network, self._links = None, None
         if setup.network is not None:
             self.network = graph_of(setup.network, setup.players, self.seed)

@@ -8,8 +8,8 @@ from typing import NoReturn
 import numpy as np
 
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
-from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.models.base.field import FieldState
+from pokerlab.abm.models.base.referees import Referees
 from pokerlab.abm.models.season.history import Played, checksum
 from pokerlab.abm.models.season.state import SeasonState
 from pokerlab.abm.models.seeded import SeededModel
@@ -32,7 +32,7 @@ class SeasonTournament(Tournament):
         roster, entries = copy(state.field.roster), played.entries
         roster.counts = np.bincount(entries["own_kind"], minlength=len(roster.kinds)).tolist()
         roster.setup = roster.setup.model_copy(update={"players": len(entries)})
-        self._begin(FieldState(Referee(roster), states), None)
+        self._begin(FieldState(Referees(roster), states), None)
 
         self.run_model()
         if checksum(self.scheduler.rounds) != played.checksum:
@@ -52,7 +52,7 @@ class SeasonTournament(Tournament):
         with self._playing():
             for past, played in enumerate(state.history.tournaments[: step - 1], 1):
                 if remembers:
-                    field = FieldState(state.field.referee, states)
+                    field = FieldState(state.field.referees, states)
                     field.admit(played.entries["player"], played.entries["own_kind"])
                     for _ in self._bracket(field, played).round_by_round(field.referee, states):
                         pass
@@ -74,6 +74,8 @@ class SeasonTournament(Tournament):
     def _bracket(self, field: FieldState, played: Played) -> Bracket:
         """Seats the players as they were then, with the tilt and the money that they had."""
         field.kinds[played.entries["player"]] = played.entries["kind"]
+        if played.moods is not None:
+            field.moods[played.entries["player"]] = played.moods
         self._bankrolls = _bankrolls(played)
         return Bracket.among(field, played.seed, played.entries["player"])
 

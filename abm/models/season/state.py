@@ -13,6 +13,7 @@ from pokerlab.abm.models.season.history import ENTRY, Played, SeasonHistory, che
 from pokerlab.abm.models.season.prizes import payouts
 from pokerlab.abm.models.season.setup import SeasonSetup
 from pokerlab.abm.models.tournament.bracket import Bracket
+from pokerlab.abm.rules.moods import CALM
 from pokerlab.abm.rules.record import NOBODY, Ending
 from pokerlab.abm.values.arrays import Bools, Floats, Ints, Records
 from pokerlab.abm.values.reading import MAX_SEED
@@ -89,13 +90,14 @@ class SeasonState:
         entries = np.zeros(len(places), ENTRY)
         entries["player"], entries["kind"] = numbers, field.kinds[numbers]
         entries["own_kind"] = field.own_kinds[numbers]
+        moods = field.moods[numbers]
         before, noted, hands = accounts["bankroll"][numbers], field.transitions.count, field.hands
         accounts["bankroll"][numbers] = entries["bankroll"] = np.maximum(before - setup.buy_in, 0)
         try:
             rounds = self._play_rounds(seed, numbers)
         except BaseException:  # A tournament that fails, or is interrupted, costs nobody anything.
             accounts["bankroll"][numbers], field.kinds[numbers] = before, entries["kind"]
-            field.transitions.count, field.hands = noted, hands
+            field.transitions.count, field.hands, field.moods[numbers] = noted, hands, moods
             raise
 
         results = np.concatenate(list(map(results_of, rounds)))
@@ -110,16 +112,19 @@ class SeasonState:
         latest = self.form[:, self.step % self.form.shape[1]]
         latest[:], latest[places] = np.nan, won - 1
         self.gone_broke += len(places) - int(self.can_pay.sum())
-        played = Played(seed, entries, results, prizes * setup.buy_in, checksum(rounds))
+        brought = moods if setup.tilt and setup.tilt_lasts == "season" else None
+        played = Played(seed, entries, results, prizes * setup.buy_in, checksum(rounds), brought)
         self.history.tournaments.append(played)
         return entries
 
     def recover(self, rng: np.random.Generator) -> None:
         field, numbers = self.field, self.numbers[self.is_held]
-        tilted = numbers[field.kinds[numbers] != field.own_kinds[numbers]]
+        tilted = numbers[field.moods["mood"][numbers] != CALM]
         if self.setup.tilt_lasts == "season":
             tilted = tilted[rng.random(len(tilted)) < self.setup.recovery]
         field.change_kinds(tilted, field.own_kinds[tilted], step=self.step, cause=Cause.RECOVERY)
+        if self.setup.tilt_lasts != "season":  # The counts of hands start again too.
+            field.moods[numbers] = 0
 
     def _play_rounds(self, seed: int, numbers: Ints) -> list[Records]:
         bracket, rounds = Bracket.among(self.field, seed, numbers), []

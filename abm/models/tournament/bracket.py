@@ -14,7 +14,8 @@ from pokerlab.abm.compiling.jit import compiled
 from pokerlab.abm.compiling.stream import derive
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.referee import Referee
-from pokerlab.abm.models.base.field import FieldState, update_kinds
+from pokerlab.abm.models.base.field import FieldState
+from pokerlab.abm.models.base.moods import MOODS, bring_mood, update_players
 from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.models.tournament.setup import is_coin
 from pokerlab.abm.rules.match import MAX_HANDS, open_match
@@ -34,12 +35,14 @@ class Bracket:
         own_kinds = roster.seated(seeds)
         seats = np.tile(np.arange(own_kinds.shape[1], dtype=np.int32), (len(seeds), 1))
         self._begin(roster, seeds, seats, own_kinds, own_kinds.copy())
+        self._moods: Records = np.zeros(own_kinds.shape, MOODS)
 
     @classmethod
     def among(cls, field: FieldState, seed: int, seats: Ints) -> Self:
         """Returns one tournament of a model's players, whose matches the field is to play."""
         bracket, survivors = cls.__new__(cls), seats.astype(np.int32)[None]
         bracket._begin(field.roster, [seed], survivors, field.own_kinds, field.kinds)
+        bracket._moods = field.moods
         return bracket
 
     def _begin(
@@ -64,6 +67,10 @@ class Bracket:
         return np.atleast_2d(self._kinds)
 
     @property
+    def moods(self) -> Records:
+        return np.atleast_2d(self._moods)
+
+    @property
     def is_over(self) -> bool:
         return bool(self.survivors.shape[1] == 1)
 
@@ -74,14 +81,8 @@ class Bracket:
     def snapshot(self, field: FieldState) -> Self:
         """Returns a copy that reads its kinds from a snapshot of its field."""
         twin = copy(self)
-        twin._own_kinds, twin._kinds = field.own_kinds, field.kinds
+        twin._own_kinds, twin._kinds, twin._moods = field.own_kinds, field.kinds, field.moods
         return twin
-
-    def check_traits(self, states: PlayerStates) -> None:
-        """Refuses a draw that its parameter cannot take."""
-        for own in range(len(self.roster.kinds)):
-            if self.roster.traits_of(own):
-                states.check_traits(self.roster, own, np.flatnonzero(self.own_kinds == own))
 
     def run(self, referee: Referee) -> None:
         """Plays every round, with no Mesa model."""
@@ -101,7 +102,13 @@ class Bracket:
         self.round += 1
         # Not np.zeros: clearing the records would take as long as filling them does.
         self.matches = np.empty((len(self._seeds), 2 ** (self.rounds - self.round)), MATCH)
-        players = self.survivors, self.own_kinds, self.kinds
+        players = (
+            self.survivors,
+            self.own_kinds,
+            self.kinds,
+            self.moods,
+            bool(self.roster.setup.tilt),
+        )
         coins = np.array([is_coin(self.roster, own) for own in range(len(self.roster.kinds))])
         _pair(self.matches, *players, coins, self._seeds, self.round, self.roster.terms.stack)
 
@@ -110,8 +117,7 @@ class Bracket:
         transitions = referee.play(self.matches.reshape(-1), states, until)
         tournaments = transitions["match"] // self.matches.shape[1]
         self.transitions += np.bincount(tournaments, minlength=len(self._seeds))
-        if len(transitions) or self.roster.setup.tilt_lasts == "match":
-            update_kinds(self.matches, self.kinds, self.roster.setup.tilt_lasts == "match")
+        update_players(self.roster, self.matches, self.kinds, self.moods)
         return transitions
 
     def advance(self) -> None:
@@ -126,6 +132,8 @@ def _pair(
     survivors: Ints,
     own_kinds: Ints,
     kinds: Ints,
+    moods: Records,
+    has_tilt: bool,
     coins: Bools,
     seeds: Ints,
     round: int,
@@ -145,8 +153,8 @@ def _pair(
                 match.players[seat] = player
                 match.own_kinds[seat] = own_kinds[tournament, player]
                 match.opening_kinds[seat] = kinds[tournament, player]
-                match.opening_moods[seat] = match.opening_kinds[seat] != match.own_kinds[seat]
-                match.earlier_hands[seat] = match.opening_tilted_at[seat] = 0
+                # Without tilt all are alike, and to read only one spares the processor's cache.
+                bring_mood(match, seat, moods[tournament, player] if has_tilt else moods[0, 0])
             open_match(match, derive(round_seed, place), stack)
 
             is_mirror = match.kinds[0] == match.kinds[1]

@@ -8,6 +8,7 @@ from pokerlab.abm.compiling.inspection import describe_failure
 from pokerlab.abm.engine.entrants.lineup import Lineup
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.rules.hand import SeenMatch
+from pokerlab.abm.rules.moods import CALM
 from pokerlab.abm.values.errors import AgentError
 
 
@@ -34,10 +35,12 @@ class Intervention(NamedTuple):
 
 
 def change_kind(record: np.void, seat: int, kind: int) -> None:
+    if record["moods"][seat] != CALM:
+        record["changed_at"][seat] = record["tilted_at"][seat] = record["hands"]
     if record["kinds"][seat] != kind:
         record["changed_at"][seat] = record["hands"]
     record["own_kinds"][seat] = record["kinds"][seat] = kind
-    record["moods"][seat] = 0
+    record["moods"][seat] = CALM
 
 
 def tell_of_forfeit(lineup: Lineup, record: np.void, winner: int, states: PlayerStates) -> None:

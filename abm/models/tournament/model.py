@@ -105,6 +105,7 @@ class Tournament(PlayerModel):
         return all_matches(self.scheduler)
 
     def _seat(self) -> None:
+        self._field.referees.heads_up()  # What does not compile is told of now.
         super()._seat()
         bracket = Bracket.among(self._field, self.seed, self._numbers_in())
         self.scheduler = Scheduler(self._players, bracket, self._field)

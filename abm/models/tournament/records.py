@@ -123,4 +123,4 @@ class _Rerun:
         )
 
 
-_MUST_AGREE = ("hands", "chips", "trail", "kinds", "rng")
+_MUST_AGREE = ("hands", "chips", "trail", "kinds", "moods", "rng")

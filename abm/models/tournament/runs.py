@@ -1,16 +1,10 @@
 """Tournaments in a sweep."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from itertools import islice
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 
-from pokerlab.abm.compiling.functions import NotCompiled
-from pokerlab.abm.compiling.inspection import members_of
-from pokerlab.abm.engine.compiled.deciders import compile_decider
-from pokerlab.abm.engine.entrants.player_states import PlayerStates
 from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.models.base.runs import FieldRuns
 from pokerlab.abm.models.roster import Roster
@@ -34,15 +28,6 @@ class TournamentRuns(FieldRuns):
     setup: TournamentSetup
     setup_class = TournamentSetup
 
-    @cached_property
-    def needs_mesa(self) -> bool:
-        """A class that runs as Python, or has a `step`, may look at its model."""
-        return bool(self.reporters) or any(
-            "step" in members_of(kind.agent) or isinstance(compile_decider(kind), NotCompiled)
-            for kind in self.roster.kinds
-            if isinstance(kind.agent, type)
-        )
-
     @property
     def batch(self) -> int:
         if self.needs_mesa:
@@ -51,14 +36,6 @@ class TournamentRuns(FieldRuns):
 
     def compile(self) -> bool:
         return self._referee.is_compiled and not self.needs_mesa
-
-    def check(self, seeds: Iterable[int]) -> None:
-        if self._has_doubtful_traits:
-            waiting = iter(seeds)
-            while some := list(islice(waiting, self.batch)):
-                Bracket(self.roster, some).check_traits(
-                    PlayerStates(some, players=self.setup.players)
-                )
 
     def __call__(self, seeds: Sequence[int]) -> Columns:
         if self.needs_mesa:

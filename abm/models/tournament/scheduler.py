@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from pokerlab.abm.models.base.field import FieldState
+from pokerlab.abm.models.base.moods import calm
 from pokerlab.abm.models.tournament.bracket import Bracket
 from pokerlab.abm.models.tournament.interventions import (
     Intervention,
@@ -16,6 +17,7 @@ from pokerlab.abm.models.tournament.interventions import (
 )
 from pokerlab.abm.rules.attributes import keep
 from pokerlab.abm.rules.match import MAX_HANDS, level_of
+from pokerlab.abm.rules.moods import CALM
 from pokerlab.abm.rules.player import Player
 from pokerlab.abm.rules.record import NOBODY, Ending
 from pokerlab.abm.values.arrays import Bools, Records
@@ -61,7 +63,7 @@ class Scheduler:
         """Makes `kind` the player's own from its next hand."""
         field, round = self.field, self.bracket.round
         old_own, old = int(field.own_kinds[player]), int(field.kinds[player])
-        if old_own == old == kind:
+        if old_own == old == kind and field.moods["mood"][player] == CALM:
             return
         if moment := self._moment(player):
             change_kind(self.rounds[-1][moment.place], moment.seat, kind)
@@ -134,6 +136,7 @@ class Scheduler:
 
         for seat, kind in self._waiting.items():  # The field went by their finished matches.
             self.field.kinds[seat] = kind
+            calm(self.field.moods, np.array([seat]))
         decided = np.flatnonzero((matches["winner"] != NOBODY) & (matches["ending"] != Ending.BYE))
         losers = matches["players"][decided, 1 - matches["winner"][decided]]
         for seat in losers[self.alive[losers]].tolist():

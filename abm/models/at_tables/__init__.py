@@ -1,0 +1,1 @@
+"""What the cash game and the multi-table tournament share."""

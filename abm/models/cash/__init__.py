@@ -1,0 +1,1 @@
+"""A cash game at many tables."""

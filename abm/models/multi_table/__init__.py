@@ -1,0 +1,1 @@
+"""A tournament at tables of 2 to 9."""
