@@ -9,6 +9,7 @@ from .experiment.results import Results, load, load_table
 from .experiment.scenario import Scenario
 from .experiment.sweeps import run
 from .hands.reading import HandHistories, read_hands
+from .humans.fit import FittedField, fit_field
 from .learning.coaching.coach import Coaching, coach
 from .learning.training import Training, train
 from .measures.statistics import Estimate
@@ -25,6 +26,7 @@ __all__ = [
     "Duel",
     "Edge",
     "Estimate",
+    "FittedField",
     "HandHistories",
     "League",
     "PokerEnv",
@@ -40,6 +42,7 @@ __all__ = [
     "coach",
     "duel",
     "edge",
+    "fit_field",
     "league",
     "list_agents",
     "load",

@@ -1,6 +1,7 @@
 """`pokerlab hands`"""
 
 import math
+import shlex
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -8,13 +9,14 @@ from typer import Argument, Option
 from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.cli import options, output
 from pokerlab.scenarios.cli.output import printable
-from pokerlab.scenarios.files.out_files import check_figure
+from pokerlab.scenarios.files.out_files import FITTED_SCENARIO, check_figure, check_output
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from pokerlab.scenarios.hands.reading import HandHistories
     from pokerlab.scenarios.hands.summary import HandSummary
+    from pokerlab.scenarios.humans.fit import FittedField
 
 _PLAYERS_SHOWN = 15
 _STYLE = ("vpip", "pfr", "aggression")
@@ -37,6 +39,7 @@ def hands(
     ] = None,
     anonymous: Annotated[bool, Option("--anonymous", help="Replace names by numbers.")] = False,
     figure: Annotated[Any, options.value("FILE", "Save a figure as .png, .svg or .pdf.")] = None,
+    fit: Annotated[Any, options.value("FILE", "Write a .toml scenario of such players.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Read hand histories, and show how people play, win and tilt."""
@@ -47,18 +50,32 @@ def hands(
     from pokerlab.scenarios.parallel.progress import progress_bar
 
     file = None if figure is None else check_figure(figure)
+    scenario = None if fit is None else check_output(fit, FITTED_SCENARIO, paths)
     loss = DEFAULT_LOSS if loss is None else checked("--loss", loss, LOSS)
     with progress_bar("Kilobytes") as progress:
         histories = read_hands(paths, anonymous=anonymous, progress=progress)
     if anonymous and player is not None:
         player = _alias(player, histories.aliases)
     summary = summarize(histories.rows, player, loss=loss, unit=unit)
+    field = scenario and _fit(summary)
+    if field and scenario:
+        field.save(scenario)
     if as_json:
-        output.print_json(_as_json(histories, summary))
+        fitted = {"fit": field.scenario} if field else {}
+        output.print_json(_as_json(histories, summary) | fitted)
     else:
         _show(histories, summary)
+        if field:
+            _show_fit(field, fit)
     if file:
         output.save_figure(summary.plot(), file)
+
+
+def _fit(summary: "HandSummary") -> "FittedField":
+    from pokerlab.scenarios.humans.fit import fit_field
+
+    rows, player = summary.rows, summary.player
+    return fit_field(rows if player is None else rows[rows["player"] == player], summary.tilt.loss)
 
 
 def _alias(player: str, aliases: dict[str, str]) -> str:
@@ -194,6 +211,15 @@ def _show_tilt(summary: "HandSummary") -> None:
     ]
     output.say()
     output.table(["tilt", "times", "points of vpip after it", "left the table"], rows)
+
+
+def _show_fit(field: "FittedField", file: str) -> None:
+    output.say("\nPlayers like these, with the luck taken out (mean ± sd, at six seats)", "bold")
+    output.say("\n".join(field.lines))
+    tilt = f"tilt_vpip {field.tilt_vpip:+.3f}" if field.shows_tilt else "no tilt, since none shows"
+    cap = "" if field.rake_cap is None else f" up to {field.rake_cap:g} big blinds"
+    output.say(f"They get {field.seats} seats, a rake of {field.rake:.1%}{cap}, and {tilt}.")
+    output.say(f"Play them with: pokerlab run {printable(shlex.quote(file))}")
 
 
 def _show_what_is_missing(histories: "HandHistories", shown: str) -> None:

@@ -51,6 +51,7 @@ def with_arrays(*names: str) -> Callable[[Path], bool]:
 FIGURE = OutputKind(
     "figure", starting_with(rb"(?s)(\x89PNG|<\?xml).*Matplotlib v|%PDF-1.4\n%\xac\xdc \xab\xba")
 )
+FITTED_SCENARIO = OutputKind("fitted scenario", starting_with(rb"# Fitted by pokerlab"))
 HAND_HISTORY = OutputKind("hand history", starting_with(rb"# .*\bpokerlab\b"))
 
 

@@ -81,13 +81,8 @@ def measure_tilt(rows: pd.DataFrame, loss: float = DEFAULT_LOSS, seed: int = 0) 
     """
     require_one_unit(rows)
     loss = checked("loss", loss, LOSS)
-    players, tables = codes_of(rows["player"])[0], codes_of(rows["table"])[0]
-    order = np.lexsort((tables, players))
-    players, tables, times = players[order], tables[order], rows["time"].to_numpy()[order]
-    goes_on = (np.diff(players) == 0) & (np.diff(tables) == 0) & ~(np.diff(times) >= PAUSE)
-    is_first, is_last = np.append(True, ~goes_on), np.append(~goes_on, True)
-    stays = _stays(players, tables)
-    del tables, times
+    order, players, tables, is_first = _sittings(rows)
+    stays, is_last = _stays(players, tables), np.append(is_first[1:], True)
 
     seat = 16 * rows["seats"].to_numpy(np.int16) + rows["position"].to_numpy(np.int16)
     won = rows["won"].to_numpy()
@@ -114,6 +109,23 @@ def measure_tilt(rows: pd.DataFrame, loss: float = DEFAULT_LOSS, seed: int = 0) 
         return AfterBigPots(int(is_big.sum()), change, by_hand, leaves)
 
     return MeasuredTilt(loss, after(-1), after(1), seed)
+
+
+def follows_a_loss(rows: pd.DataFrame, loss: float) -> Bools:
+    """Says of each row whether it is among its player's 12 hands after losing `loss` or more."""
+    order, _, _, is_first = _sittings(rows)
+    follows = np.empty(len(rows), bool)
+    follows[order] = _hands_since(rows["won"].to_numpy()[order] <= -loss, is_first) > 0
+    return follows
+
+
+def _sittings(rows: pd.DataFrame) -> tuple[Ints, Ints, Ints, Bools]:
+    """Gives the rows' order by sitting, and in that order the players, tables and first hands."""
+    players, tables = codes_of(rows["player"])[0], codes_of(rows["table"])[0]
+    order = np.lexsort((tables, players))
+    players, tables, times = players[order], tables[order], rows["time"].to_numpy()[order]
+    goes_on = (np.diff(players) == 0) & (np.diff(tables) == 0) & ~(np.diff(times) >= PAUSE)
+    return order, players, tables, np.append(True, ~goes_on)
 
 
 def _stays(players: Ints, tables: Ints) -> Ints:

@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import Field
 
 from pokerlab.abm.engine import derive
+from pokerlab.abm.models.base.runs import FieldRuns
 from pokerlab.abm.models.runs import CHAMPION_COLUMNS
 from pokerlab.abm.models.tournament.runs import TournamentRuns
 from pokerlab.abm.values.arrays import Bools, Ints
@@ -69,13 +70,28 @@ def play_knockouts(
     """By default as many as take some seconds, and no more than the `duel` had matches."""
     runs = TournamentRuns(settings | {"population": dict.fromkeys(agents, 0.5)})
     TournamentRuns.join([runs])
-    players, is_compiled = runs.setup.players, runs.compile()
+    players = runs.setup.players
     if tournaments is None:
-        seats = _COMPILED_SEATS if is_compiled else _PYTHON_SEATS
+        seats = _COMPILED_SEATS if runs.compile() else _PYTHON_SEATS
         tournaments = min(max(seats // players, _FEWEST), _MOST, duel.matches)
     tournaments = checked("tournaments", tournaments, Tournaments)
+    seed = derive(duel.seed, _PART) & MAX_SEED
+    counts, by_final_kind, won = play_densities(runs, tournaments, seed, workers, progress)
+    return Knockouts(duel, players, counts, won, by_final_kind)
 
-    rng = np.random.default_rng(derive(duel.seed, _PART) & MAX_SEED)
+
+def play_densities(
+    runs: FieldRuns,
+    tournaments: int,
+    seed: int,
+    workers: int | None,
+    progress: Progress | bool | None,
+) -> tuple[Ints, Bools, Bools]:
+    """Gives the first kind's head count in each tournament, and whether it won by each count.
+
+    The champion is counted by its final kind, and then by its starting kind.
+    """
+    players, is_compiled, rng = runs.setup.players, runs.compile(), np.random.default_rng(seed)
     densities = (np.arange(tournaments) + rng.random(tournaments)) / tournaments
     counts = 1 + (densities * (players - 1)).astype(np.int64)
     job = _Job(runs, counts, rng.integers(MAX_SEED, size=tournaments))
@@ -90,12 +106,12 @@ def play_knockouts(
         for task, titles in batches:
             won[:, task] = titles
             report(done := done + titles.shape[1], tournaments)
-    return Knockouts(duel, players, counts, won=won[1], won_by_final_kind=won[0])
+    return counts, won[0], won[1]
 
 
 @dataclass
 class _Job:
-    runs: TournamentRuns
+    runs: FieldRuns
     counts: Ints
     seeds: Ints
 
@@ -109,7 +125,7 @@ class _Job:
             titles.append([rows[name] == runs.kinds[0] for name in CHAMPION_COLUMNS])
         return task, np.hstack(titles)
 
-    def _with_count(self, count: int) -> TournamentRuns:
+    def _with_count(self, count: int) -> FieldRuns:
         """A copy, since a worker has the field's agents but not the files that they came from."""
         runs = copy(self.runs)
         roster = runs.roster = copy(runs.roster)

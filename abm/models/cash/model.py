@@ -50,6 +50,11 @@ class CashGame(TableModel):
         return self._for_each_hand("flops")
 
     @property
+    def players_at_flop(self) -> float:
+        """The mean number of players who saw those flops."""
+        return float(ratio(self.scheduler.totals["at_flops"], self.scheduler.totals["flops"]))
+
+    @property
     def showdown_share(self) -> float:
         """The share of the hands so far that ended with two or more players still in."""
         return self._for_each_hand("showdowns")
@@ -88,11 +93,13 @@ class CashGame(TableModel):
     def _player_table(self) -> pd.DataFrame:
         numbers = np.arange(self.setup.players)
         counts = self._field.counts[numbers]
+        mean = ratio(counts["winnings"], counts["hands"]) / self.setup.blinds[0]
         columns = {
             "alive": self._field.alive[numbers],
             **count_columns(counts),
             "bb_per_100": self._per_100(counts["winnings"], counts["hands"]),
             "adjusted_bb_per_100": self._per_100(counts["expected"], counts["hands"]),
+            "sd": np.sqrt((ratio(counts["squares"], counts["hands"]) - mean**2).clip(0)),
         }
         return self._field.player_table(numbers, columns)
 

@@ -37,7 +37,7 @@ class CashScheduler(TableScheduler):
         changes = (play or partial(self.referee.play, states=field.states))(tables, seats)
         changes["table"] += 1
         field.stand_up(seats, changes, int(tables["hands"].sum()), step=step)
-        for name in ("flops", "showdowns", "pots", "rake"):
+        for name in ("flops", "at_flops", "showdowns", "pots", "rake"):
             self.totals[name] += tables[name].sum().item()
         rows, places = np.nonzero(seats["player"] != NOBODY)
         return Seated(rows + 1, places, seats[rows, places])

@@ -1,0 +1,1 @@
+"""Fields of `human` players: fitted to hand histories, and measured in play."""
