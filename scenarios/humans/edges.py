@@ -19,7 +19,7 @@ from pokerlab.scenarios.measures.statistics import Estimate, mean_of
 from pokerlab.scenarios.parallel.workers import run_tasks
 
 BEST, WORST, EVERYONE = "best tenth", "worst tenth", "everyone"
-_STYLE = ["vpip_trait", "pfr_trait", "aggression_trait"]
+_STYLE = ("vpip", "pfr", "aggression")
 _TILTER = "tilter"
 
 
@@ -30,6 +30,7 @@ class Group(NamedTuple):
     share: float  # of the seats
     vpip: float  # as measured at these tables
     pfr: float
+    aggression: float
     before_rake: Estimate
     after_rake: Estimate
     lead: Estimate  # over the field's mean, after the rake
@@ -63,7 +64,7 @@ def play_games(settings: Mapping[str, Any], seeds: Sequence[int], workers: int) 
     def play(seed: int) -> Any:
         return runs.played(seed).datacollector.get_table_dataframe("players").assign(game=seed)
 
-    players = pd.concat(run_tasks(play, seeds, workers, compiled=runs.is_compiled))
+    players: pd.DataFrame = pd.concat(run_tasks(play, seeds, workers, compiled=runs.is_compiled))
     return players.sort_values(["game", "player"], ignore_index=True)
 
 
@@ -84,7 +85,7 @@ def win_rates(
         Group(
             name,
             float(chosen.mean()),
-            *raked.loc[chosen, ["vpip", "pfr"]].mean().tolist(),
+            **{each: raked[each][chosen].mean() for each in _STYLE},
             before_rake=mean_of(_by_game(free[chosen])),
             after_rake=mean_of(after[name]),
             lead=mean_of(after[name] - after[EVERYONE]),
@@ -126,10 +127,11 @@ def tilt_costs(
 def strength_that_costs(edge: Estimate, costs: Mapping[float, Estimate]) -> Estimate:
     """Gives the `tilt_vpip` whose cost is the edge, or infinity if none of `costs` is as great.
 
-    It joins the costs by straight lines, and its interval takes the worst ends of theirs.
+    A cost grows about as the square of the strength, so straight lines join the costs' roots. The
+    interval takes the worst ends of all the others.
     """
-    middle, least, most = np.maximum.accumulate([(0, 0, 0), *costs.values()]).T
-    pairs = (edge.value, middle), (edge.low, most), (edge.high, least)
+    middle, least, most = np.sqrt(np.maximum.accumulate([(0, 0, 0), *costs.values()])).T
+    pairs = zip(np.sqrt(np.clip(edge, 0, None)), (middle, most, least), strict=True)
     return Estimate(*(float(np.interp(x, xs, [0, *costs], 0, math.inf)) for x, xs in pairs))
 
 
@@ -142,7 +144,7 @@ def _expected_by_style(players: pd.DataFrame) -> Floats:
 
     A player's own luck therefore has no part in whether it counts among the best.
     """
-    factors = [np.ones(len(players)), *players[_STYLE].to_numpy().T]
+    factors = [np.ones(len(players)), *(players[f"{each}_trait"] for each in _STYLE)]
     terms = np.transpose([one * other for one, other in combinations_with_replacement(factors, 2)])
     won, expected = players["adjusted_bb_per_100"].to_numpy(), np.zeros(len(players))
     for own in players.groupby("game").indices.values():

@@ -1,9 +1,9 @@
 import pytest
 
-from pokerlab.abm import Stream, holdem
+from pokerlab.abm import CashGame, Stream, holdem
 from pokerlab.abm.holdem.outs import outs
 from pokerlab.agents import human
-from pokerlab.scenarios import cash
+from pokerlab.scenarios import Scenario, cash
 
 RUN = {"seed": 7, "workers": 1}
 
@@ -39,6 +39,16 @@ def test_among_five_usual_players_it_plays_as_its_parameters_say(vpip, pfr, aggr
     assert measured.vpip.value == pytest.approx(vpip, abs=0.02)
     assert measured.pfr.value == pytest.approx(pfr, abs=0.02)
     assert measured.aggression.value == pytest.approx(aggression, abs=0.05)
+
+
+def test_so_does_each_kind_of_the_fitted_field_at_six_seats():
+    settings = Scenario.load("online").points[0].settings
+    game = CashGame(**settings | {"seats": 6, "steps": 20, "tilt": False}, rng=7)
+    game.run_model()
+    players = game.datacollector.get_table_dataframe("players")
+    means = players.groupby("starting_kind").mean(numeric_only=True)
+    for name, tolerance in (("vpip", 0.02), ("pfr", 0.02), ("aggression", 0.05)):
+        assert (means[name] - means[f"{name}_trait"]).abs().max() < tolerance
 
 
 @pytest.mark.parametrize("opponent", ["random:free_fold=false", "always_call"])
