@@ -9,12 +9,13 @@ import importlib
 import re
 import shlex
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 import typer
 
-from pokerlab.abm import Tournament, holdem, simplest
-from pokerlab.abm.models.tournament.setup import TournamentSetup
+from pokerlab.abm import holdem, simplest
+from pokerlab.abm.models.registry import MODELS, runs_of
 from pokerlab.scenarios import run
 from pokerlab.scenarios.cli.main import app
 from pokerlab.scenarios.experiment.scenario import ExperimentSetup
@@ -24,6 +25,13 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.M | re.S)
 PACKAGES = ["abm", "abm.holdem", "abm.simplest", "agents"]
 PACKAGES += ["scenarios", "scenarios.figures", "scenarios.hands"]
+SECTIONS = {  # of each model, in the pages on keys and on results
+    "tournament": "A tournament",
+    "season": "A season",
+    "evolution": "Evolution",
+    "cash": "Tables",
+    "multi_table": "Tables",
+}
 
 
 def text_of(page):
@@ -97,10 +105,20 @@ def test_every_public_name_exists_and_has_its_row_in_the_reference(package):
     assert set(module.__all__) - defined("reference/api.md", f"`pokerlab.{package}`") == set()
 
 
+def keys_of(model):
+    return set(runs_of(model).setup_class.model_fields)
+
+
 def test_every_key_has_its_row_in_the_reference_and_every_row_is_a_key():
-    settings = (ExperimentSetup, TournamentSetup, holdem.Holdem, simplest.Simplest)
-    keys = {name for each in settings for name in each.model_fields}
+    settings = (ExperimentSetup, holdem.Holdem, simplest.Simplest)
+    keys = set().union(*(each.model_fields for each in settings), *map(keys_of, MODELS))
     assert keys == defined("reference/keys.md")
+
+
+@pytest.mark.parametrize("model", [model for model in MODELS if model != "tournament"])
+def test_the_keys_that_a_model_adds_are_in_its_own_section(model):
+    added = keys_of(model) - keys_of("tournament")
+    assert added - defined("reference/keys.md", SECTIONS[model]) == set()
 
 
 def test_every_command_has_its_row_and_each_option_is_there_or_among_the_shared_ones():
@@ -118,15 +136,25 @@ def test_every_command_has_its_row_and_each_option_is_there_or_among_the_shared_
         assert options - documented - {"--json"} == set(), words
 
 
-def test_every_column_is_in_its_own_table_of_the_reference():
-    model = Tournament(players=2, rng=1)
-    model.run_model()
-    rows = rows_under("reference/results.md", "A tournament's collector")
-    steps = model.datacollector.get_model_vars_dataframe().filter(regex="(?<!_share)$")
-    assert set(steps) - {name for row in rows for name in row[0]} == set()
-    for name in ("players", "matches", "transitions"):
-        columns = [row[1] for row in rows if row[0] == [name]][-1]
-        assert set(model.datacollector.get_table_dataframe(name)) - set(columns) == set()
+@pytest.mark.parametrize("name", MODELS)
+def test_every_column_of_a_model_is_in_its_own_table_of_the_reference(name):
+    model = resolve_name(runs_of(name).model)(players=2, rng=1)
+    model.step()
+    collector, page = model.datacollector, "reference/results.md"
+    by_kind = r"^(rational|random|set:.*)(?=_)"
+    columns = {re.sub(by_kind, "KIND", each) for each in collector.get_model_vars_dataframe()}
+    documented = defined(page, SECTIONS[name]) | {"bet_3"}
+    if name not in ("tournament", "evolution"):  # The others share these with a tournament.
+        documented |= {"seed", "alive", "hands", "transitions", "KIND_share", "finished"}
+    assert columns - documented == set()
+    for table in collector._makers:
+        is_shared = (name, table) == ("season", "matches")
+        sections = [SECTIONS[name], *(["A tournament"] if is_shared else [])]
+        cells = [[r[1] for r in rows_under(page, s) if r[0] == [table]][-1] for s in sections]
+        assert set(collector.get_table_dataframe(table)).difference(*cells) == set(), table
+
+
+def test_every_column_of_a_sweep_is_in_the_reference():
     swept = run("skill", {"players": 2, "tournaments": 1}).table
     assert set(swept) - defined("reference/results.md", "A sweep") == set()
 

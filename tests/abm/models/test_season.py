@@ -2,7 +2,6 @@
 
 import math
 from itertools import product
-from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -12,8 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pokerlab.abm import InputError, Season
-from pokerlab.abm.models.season.setup import SeasonSetup
-from pokerlab.abm.models.tournament.setup import TournamentSetup
 
 VARIED = {"varied": {"use": "rational", "raise_size": "uniform(1, 4)"}}
 
@@ -217,15 +214,3 @@ def test_every_recipe_gives_a_network_of_about_its_degree():
     for recipe, seed in product(recipes, range(2)):
         graph = Season(players=50, network=recipe, rng=seed).network
         assert (len(graph), graph.number_of_edges()) in {(50, 100), (50, 96)}
-
-
-def test_the_manual_has_every_key_column_and_table():
-    page = (Path(__file__).parents[3] / "docs" / "seasons.md").read_text("utf-8")
-    season = played(steps=1)
-    names = set(SeasonSetup.model_fields) - set(TournamentSetup.model_fields)
-    names |= set(
-        season.datacollector.get_model_vars_dataframe().filter(regex="^(?!rational|random)")
-    )
-    for name in ("players", "entries", "transitions"):
-        names |= set(table(season, name))
-    assert {name for name in names if f"`{name}`" not in page} == set()
