@@ -54,7 +54,10 @@ def table_for_the_game(prepare: Callable[[Any], Any]) -> Callable[[], Floats]:
 
 
 def by_spot(name: str, strategies: Mapping[type, Callable[..., int]]) -> Callable[..., int]:
-    """One function for the strategies of this name: the class of the spot says which."""
+    """Joins the strategies of one name into a function that chooses by the class of the spot.
+
+    The function takes the docstring of the last of them.
+    """
 
     def strategy(spot: Any, rng: Any, *values: Any, **named: Any) -> int:
         if type(spot) not in strategies:
@@ -66,6 +69,6 @@ def by_spot(name: str, strategies: Mapping[type, Callable[..., int]]) -> Callabl
 
     # Inlined at once, because numba would keep a compiled one for the next game too.
     overload(strategy, strict=False, inline="always")(choose)
-    strategy.__name__, strategy.__doc__ = name, f"The built-in agent {name}, as a strategy."
+    strategy.__name__, strategy.__doc__ = name, [*strategies.values()][-1].__doc__
     vars(strategy).update(is_jitable=True, pokerlab_name=name, strategies=list(strategies.values()))
     return strategy

@@ -23,7 +23,15 @@ STREAM_TYPE = numba.from_dtype(STREAM)
 
 
 class Stream:
-    """The `rng` that a strategy is given. Compiled, it is a `STREAM` record with these methods."""
+    """The random stream that a strategy is given as `rng`. Its methods also work in compiled code.
+
+    Args:
+        seed: A whole number. The same seed gives the same draws.
+
+    Example:
+        >>> Stream(1).random() == Stream(1).random()
+        True
+    """
 
     __slots__ = ("state0", "state1")
     state0: int
@@ -33,25 +41,35 @@ class Stream:
         start(self, seed)
 
     def random(self) -> float:
-        """A uniform number from 0 up to, but not including, 1."""
+        """Returns a uniform number from 0 up to, but not including, 1."""
         return (next_word(self) & (2**53 - 1)) * 2.0**-53
 
     def uniform(self, low: float, high: float) -> float:
-        """A uniform number between `low` and `high`."""
+        """Returns a uniform number between `low` and `high`."""
         return low + (high - low) * self.random()
 
     def integers(self, low: int, high: int | None = None) -> int:
-        """As in numpy: a whole number from `low` to `high - 1`, or from 0 to `low - 1`."""
+        """Returns a whole number from `low` to `high - 1`, or without `high` from 0 to `low - 1`.
+
+        Example:
+            >>> Stream(1).integers(5, 6)
+            5
+        """
         if high is None:
             return below(self, low)
         return low + below(self, high - low)
 
     def randint(self, low: int, high: int) -> int:
-        """As in `random`: a whole number from `low` to `high`, both included."""
+        """Returns a whole number from `low` to `high`, both included.
+
+        Example:
+            >>> Stream(1).randint(5, 5)
+            5
+        """
         return low + below(self, high - low + 1)
 
     def choice(self, options: Sequence[T]) -> T:
-        """One of `options`, each as likely as the others."""
+        """Returns one of `options`, each as likely as the others."""
         return options[below(self, len(options))]
 
 

@@ -32,9 +32,18 @@ def card_name(card: int) -> str:
 
 
 def read_cards(cards: str | Iterable[str | int]) -> tuple[int, ...]:
-    """Cards as numbers, from "As Td", "asTD", "A♠ 10♦", or a list of names or of numbers.
+    """Turns cards' names into their numbers, and refuses a card that is there twice.
 
-    A -1, which a board has for a card that is not yet dealt, is left out.
+    Args:
+        cards: Text such as "As Td", "asTD" or "A♠ 10♦", or a list of names or of numbers. A -1,
+            which a board has for a card that is not yet dealt, is left out.
+
+    Returns:
+        Each card as `4 * rank + suit`, from 0 (the two of clubs) to 51 (the ace of spades).
+
+    Example:
+        >>> read_cards("2c As")
+        (0, 51)
     """
     found: list[int] = []
     for item in [cards] if isinstance(cards, str) else cards:

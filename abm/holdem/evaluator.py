@@ -30,7 +30,12 @@ WORST_RANK, WORST_FLUSH, WORST_FULL_HOUSE, WORST_STRAIGHT_FLUSH = 7462, 1599, 32
 
 
 class Category(IntEnum):
-    """The kinds of hand. A higher one wins."""
+    """The kinds of five-card hand, as numbers from 0 to 8. A higher one wins.
+
+    Example:
+        >>> Category.FLUSH > Category.STRAIGHT
+        True
+    """
 
     HIGH_CARD = 0
     PAIR = 1
@@ -94,7 +99,21 @@ class Evaluation(NamedTuple):
 
 
 def evaluate(cards: str | Iterable[str | int]) -> Evaluation:
-    """The best hand in five to seven cards, such as "As Ks Qs Js 10s". A lower rank wins."""
+    """Finds the best five-card hand among some cards.
+
+    Args:
+        cards: Five to seven cards, written as for `read_cards`.
+
+    Returns:
+        The hand's `rank`, from 1 (a royal flush) to 7462, and its `Category` as `category`. A lower
+        rank wins. The result prints as the hand's name.
+
+    Example:
+        >>> evaluate("As Ks Qs Js 10s").rank
+        1
+        >>> print(evaluate("As Ad 7c 7h 2s 3d 9c"))
+        two pair
+    """
     numbers = read_cards(cards)
     if not 5 <= len(numbers) <= 7:
         raise InputError(f"A hand is made from five to seven cards, not {len(numbers)}.")

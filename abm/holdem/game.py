@@ -35,7 +35,18 @@ def _raise_limit(value: object) -> int | None:
 
 
 class Holdem(Game):
-    """No-limit hold'em with one betting round or with up to all four."""
+    """No-limit hold'em with one betting round or with up to all four.
+
+    Args:
+        max_raises: The raises allowed on a street, or None for no limit. By default it is 1 with
+            one street, and there is no limit with more.
+        small_blind: The small blind as a share of the big one: 0.5 by default.
+        streets: The rounds of betting, from 1 (the default, and the paper's) to 4.
+
+    Example:
+        >>> Holdem().max_raises, Holdem(streets=4).max_raises
+        (1, None)
+    """
 
     max_raises: Annotated[int | None, BeforeValidator(_raise_limit)] = Field(
         default=1,

@@ -78,7 +78,7 @@ class Spot(NamedTuple):
 
     @property
     def rank(self) -> int:
-        """Of the best five cards so far: from 1, a royal flush, to 7462.
+        """The rank of the best five cards so far: from 1, a royal flush, to 7462.
 
         Before the flop it is that of the worst hand that the two cards can become.
         """
@@ -101,9 +101,13 @@ class Spot(NamedTuple):
 
     @compiled_method
     def pot_raise(self, share: float = 1.0) -> int:
-        """The total that calls, and then raises by this share of the pot, if `can_raise`.
+        """Sizes a raise by the pot. It means something only if `can_raise`.
 
-        Where that total is not legal, it is the nearest one that is.
+        Args:
+            share: The raise on top of a call, as a share of the pot after that call: 1 by default.
+
+        Returns:
+            The total to raise to, in chips, or the nearest legal total if that one is not legal.
         """
         pot, most = self.pot + self.to_call, self.max_raise
         return min(max(self.bet + int(min(share * pot, most)), self.min_raise), most)

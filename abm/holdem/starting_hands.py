@@ -60,7 +60,18 @@ def starting_hand(cards: tuple[int, ...]) -> int:
 
 
 def group(cards: tuple[int, ...] | str) -> int:
-    """The Sklansky group of two cards or of a hand such as "AKs": 1 (the best) to 8, or else 9."""
+    """Looks up a starting hand in Sklansky's table.
+
+    Args:
+        cards: Two cards as numbers, like `spot.cards`, or a starting hand such as "AKs".
+
+    Returns:
+        The group, from 1 (the best) to 8, or 9 for a hand that the table does not rank.
+
+    Example:
+        >>> group("AKs"), group("72o")
+        (1, 9)
+    """
     if isinstance(cards, str):
         return _GROUP_OF.get(HAND_NAMES[hand_index(cards)], UNRANKED)
     return group_of_cards(cards)

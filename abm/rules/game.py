@@ -17,10 +17,24 @@ from pokerlab.abm.values.reading import Settings
 
 
 class Game(Settings):
-    """A two-player game of hands played for chips.
+    """The base of a two-player game whose hands are played for chips.
 
     A subclass gives `spot`, `play_hand` and either `actions` or `is_legal`. Its annotated fields
-    are its parameters, and become keys of scenarios.
+    are its parameters: they are its keyword arguments, and become keys of scenarios.
+
+    Example:
+        >>> from typing import NamedTuple
+        >>> class CoinSpot(NamedTuple):
+        ...     stack: int
+        >>> class Coin(Game):
+        ...     bias: float = 0.5
+        ...     spot, actions = CoinSpot, {-1: "TOSS"}
+        ...     @staticmethod
+        ...     def play_hand(first, second, table, rng):
+        ...         stake = min(table.level, first.stack, second.stack)
+        ...         return stake if rng.random() < table.rules.bias else -stake
+        >>> Coin(bias=0.6).rules()
+        Rules(bias=0.6)
     """
 
     spot: ClassVar[type[GameSpot]]  # a NamedTuple of int, float and bool: what a strategy sees
@@ -44,9 +58,16 @@ class Game(Settings):
 
     @staticmethod
     def play_hand(first: Seat, second: Seat, table: Table, rng: Stream, /) -> int:
-        """Plays one hand and returns the chips that `first` gains, at most the shorter stack.
+        """Plays one hand. A subclass writes this.
 
-        The players take turns at being `first`.
+        Args:
+            first: One player's seat. The players take turns at being `first`.
+            second: The other player's seat.
+            table: The level and the rules, and where the cards are recorded.
+            rng: The random stream of the match.
+
+        Returns:
+            The chips that `first` gains, or loses if negative: at most the shorter stack.
         """
         raise NotImplementedError("a Game needs a play_hand")
 
@@ -61,9 +82,20 @@ class Game(Settings):
 
     @classmethod
     def strategy(cls, agent: A) -> A:
-        """Marks a function `(spot, rng) -> action`, or a `Player` subclass, as playing this game.
+        """Marks a function or a class as an agent that plays this game.
 
-        Its keyword defaults are its parameters.
+        Args:
+            agent: A function `(spot, rng) -> action`, or a subclass of `Player`. Its keyword
+                defaults are its parameters.
+
+        Returns:
+            The same function or class, which can now be entered in a duel or a model.
+
+        Example:
+            >>> from pokerlab.abm import holdem
+            >>> @holdem.strategy
+            ... def tight(spot, rng, groups=3):
+            ...     return holdem.CALL if spot.group <= groups else holdem.FOLD
         """
         return mark(agent, Mark(cls))
 

@@ -29,6 +29,13 @@ class SeenHand(NamedTuple):
 
     The fields that begin with `opponent` are of one player. At a table that is the `opponent` of
     this player's last spot. The fields from `players` on tell the whole hand.
+
+    Example:
+        >>> from pokerlab.abm import Player
+        >>> class FoldCounter(Player):
+        ...     folds = 0
+        ...     def after_hand(self, hand):
+        ...         self.folds += hand.opponent_folded
     """
 
     number: int
@@ -79,14 +86,28 @@ def _amounts(actions: tuple[int, ...]) -> int:
 
 
 class SeenMatch(NamedTuple):
-    """What `Player.after_match` is told."""
+    """What `Player.after_match` is told: whether the player `won`, and after how many `hands`.
+
+    Example:
+        >>> SeenMatch(won=True, hands=12).hands
+        12
+    """
 
     won: bool
     hands: int
 
 
 class Hand(NamedTuple):
-    """One deal, played out. Each tuple but `moves` and `board` has a value for each seat."""
+    """One deal, played out. Each tuple but `moves` and `board` has a value for each seat.
+
+    Example:
+        >>> from pokerlab.abm import Tournament
+        >>> model = Tournament(players=2, rng=1)
+        >>> model.run_model()
+        >>> [hand] = model.matches[0].replay(limit=1)
+        >>> hand.number, hand.level, sum(hand.won)
+        (1, 10, 0)
+    """
 
     number: int  # in the match or at the table, from 1
     level: int

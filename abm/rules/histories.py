@@ -16,9 +16,24 @@ def hands_text(
     match: int = 1,
     first: int = 1,
 ) -> str:
-    """A `.phhs` file, or a part of one: hands of one match, under `[first]`, `[first + 1]`, ...
+    """Writes the hands of one match as the text of a `.phhs` file, or of a part of one.
 
-    `players` names the seats. By default they have their kinds in the first hand.
+    Args:
+        hands: The hands, as `Match.replay` returns them.
+        game: The game that they were played in.
+        players: A name for each seat. By default the seats go by their kinds in the first hand.
+        match: The number that each hand gets as its `table`: 1 by default.
+        first: The number in the first hand's heading: 1 by default. The others count on from it.
+
+    Returns:
+        The text, with a section for each hand.
+
+    Example:
+        >>> from pokerlab.abm import Tournament
+        >>> model = Tournament(players=2, rng=1)
+        >>> model.run_model()
+        >>> hands_text(model.matches[0].replay(limit=1), model.game).splitlines()[:2]
+        ['[1]', 'variant = "NT"']
     """
     require_hand_history(game)
     return "".join(

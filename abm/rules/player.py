@@ -58,11 +58,21 @@ class _Drawn(dict[str, float]):
 
 
 class Player(mesa.Agent):
-    """A player who holds a strategy. Writing its `kind` or `strategy` changes how it plays.
+    """The Mesa agent that holds a strategy. Writing its `kind` or `strategy` changes its play.
 
     To give a player a memory, subclass this and write `act`, and perhaps `after_hand` and
-    `after_match`. The keyword defaults of `__init__(self, model, ...)` are then its parameters.
-    The memory lasts as long as the model. If it is numbers, bools and numpy arrays, it is compiled.
+    `after_match`. The keyword defaults of `__init__(self, model, ...)` are then its parameters. The
+    memory lasts as long as the model. If it is numbers, bools and numpy arrays, it is compiled.
+
+    Args:
+        model: The model that it plays in. A model makes its players itself.
+
+    Example:
+        >>> from pokerlab.abm import Tournament
+        >>> player = Tournament(population="random", players=2, rng=1).agents[0]
+        >>> player.kind = "rational"
+        >>> player.starting_kind, player.kind
+        ('random', 'rational')
     """
 
     game = Kept[Game]("Make a new model with the other game.")
@@ -87,17 +97,25 @@ class Player(mesa.Agent):
         self.model = model
 
     def act(self, spot: GameSpot, rng: Stream) -> int:
-        """The action to take in this spot."""
+        """Chooses an action. By default the player's strategy does.
+
+        Args:
+            spot: What the player sees.
+            rng: The random stream of the match.
+
+        Returns:
+            An action that is legal in this spot.
+        """
         return self.strategy(spot, rng)
 
     def after_hand(self, hand: SeenHand) -> None:
-        """Is told of each of this player's hands when it is over."""
+        """A subclass writes this to learn from each `hand` that it has played."""
 
     def after_match(self, match: SeenMatch) -> None:
-        """Is told of each of this player's matches when it is over."""
+        """A subclass writes this to learn from each `match` that it has played."""
 
     def step(self) -> None:
-        """Is called at the start of each step of the model, while this player is in."""
+        """The model calls this at the start of each of its steps, while the player is in."""
 
     def __repr__(self) -> str:
         values = vars(self)  # A player that was made by hand may have neither.
@@ -129,14 +147,14 @@ class Player(mesa.Agent):
 
     @property
     def random(self) -> Random:
-        """Seeded from the match, so that no other match changes what this one draws."""
+        """A `random.Random` that is seeded from the match, so that no other match changes it."""
         if self._random is None:
             self._random = Random(self._seed)
         return self._random
 
     @property
     def rng(self) -> np.random.Generator:
-        """Seeded like `random`."""
+        """A numpy `Generator` that is seeded from the match, as `random` is."""
         if self._rng is None:
             self._rng = np.random.default_rng(self._seed)
         return self._rng

@@ -11,7 +11,13 @@ GameRules = Any  # what a game's `rules()` returned: its fields differ from game
 
 
 class Seat(NamedTuple):
-    """One of the two players of a hand."""
+    """One of the two players that a game's `play_hand` is given.
+
+    Example:
+        >>> def play_hand(first, second, table, rng):
+        ...     stake = min(table.level, first.stack, second.stack)
+        ...     return stake if rng.random() < 0.5 else -stake
+    """
 
     stack: int  # chips at the start of the hand
     strategy: Decider
@@ -20,7 +26,15 @@ class Seat(NamedTuple):
 
     @compiled_method
     def ask(self, spot: GameSpot, rng: Stream) -> int:
-        """The player's action in this spot. It is always a legal one."""
+        """Asks the player for its action.
+
+        Args:
+            spot: What the player may see, as the game's `spot` class.
+            rng: The random stream of the match.
+
+        Returns:
+            The player's action, which is always a legal one.
+        """
         return decide(self.strategy, spot, rng)
 
 
@@ -40,7 +54,16 @@ class Log(Protocol):
 
 
 class Table(NamedTuple):
-    """The conditions of one hand. Its methods only keep the record."""
+    """The conditions of the hand that `play_hand` plays. Its methods only keep the record.
+
+    Example:
+        >>> def play_hand(first, second, table, rng):
+        ...     mine, yours = rng.integers(13), rng.integers(13)
+        ...     table.dealt((mine,), (yours,))
+        ...     table.showdown()
+        ...     stake = min(table.level, first.stack, second.stack)
+        ...     return stake * ((mine > yours) - (mine < yours))
+    """
 
     level: int  # the big blind or the ante, in chips
     hand: int  # the hand's number in the match, from 1
@@ -50,17 +73,17 @@ class Table(NamedTuple):
 
     @compiled_method
     def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
-        """Records the private cards of the two seats."""
+        """Records the private cards of the `first` and the `second` seat, as tuples of numbers."""
         self.log.dealt(first, second)
 
     @compiled_method
     def turned_up(self, board: tuple[int, ...]) -> None:
-        """Records the shared cards that lie face up so far. A -1 is one that does not yet."""
+        """Records the `board`: the shared cards so far, with -1 for one that is still to come."""
         self.log.turned_up(board)
 
     @compiled_method
     def showdown(self, board: tuple[int, ...] = ()) -> None:
-        """Records that both players showed their cards, and the shared cards if there are any."""
+        """Records that both players showed their cards, and the `board` if the game has one."""
         self.log.showdown(board)
 
     @compiled_method

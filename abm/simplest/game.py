@@ -26,7 +26,19 @@ Bet = Annotated[_Stake, Field(description="What a bet costs on top of the ante")
 
 
 class Simplest(Game):
-    """World's Simplest Poker. In a match the level is the ante, and a bet is `bet / ante` antes."""
+    """World's Simplest Poker: each player gets one card, and both bet or fold at the same moment.
+
+    In a match the level is the ante, and a bet is `bet / ante` antes.
+
+    Args:
+        cards: The size of the deck, from 2 to 100,000: 3 by default.
+        ante: What both players put in before the deal: 1 by default.
+        bet: What a bet costs on top of the ante: 1 by default. Either may be a fraction.
+
+    Example:
+        >>> Simplest(cards=10, bet="5/2").bet
+        Fraction(5, 2)
+    """
 
     cards: Whole = Field(default=3, ge=2, le=MAX_CARDS, description="The size of the deck")
     ante: Ante = Fraction(1)
@@ -68,9 +80,23 @@ strategy = Simplest.strategy
 
 
 def betting(agent: Callable[..., Iterable[object]]) -> Callable[..., tuple[Fraction, ...]]:
-    """Marks an agent `(game, parameters...)` that returns its probability of betting on each card.
+    """Marks an agent that is a probability of betting on each card.
 
     Such an agent serves the exact theory as well as matches.
+
+    Args:
+        agent: A function that takes the game, and returns a probability for each card, the lowest
+            first. Its keyword defaults are its parameters.
+
+    Returns:
+        The agent, whose answers are now checked and turned into fractions.
+
+    Example:
+        >>> @betting
+        ... def top_card(game):
+        ...     return [card == game.cards for card in range(1, game.cards + 1)]
+        >>> print(*top_card(Simplest()))
+        0 0 1
     """
 
     @wraps(agent)

@@ -21,7 +21,14 @@ class Rules(NamedTuple):
 
 
 class Spot(NamedTuple):
-    """All that a player may see when it has to act. Amounts are in chips."""
+    """All that a player may see when it has to act. Amounts are in chips.
+
+    Example:
+        >>> from pokerlab.abm import simplest
+        >>> @simplest.strategy
+        ... def upper_half(spot, rng):
+        ...     return simplest.BET if spot.card > spot.cards / 2 else simplest.FOLD
+    """
 
     card: int  # from 1 to `cards`; the higher card wins
     cards: int  # the size of the deck

@@ -5,15 +5,38 @@ from collections.abc import Iterable
 
 
 class PokerlabError(Exception):
-    """Something that the user can put right. The command line prints it and exits with 2."""
+    """The base of the errors that a user can put right. A command prints one and exits with 2.
+
+    Example:
+        >>> issubclass(InputError, PokerlabError), issubclass(AgentError, PokerlabError)
+        (True, True)
+    """
 
 
 class InputError(PokerlabError, ValueError):
-    """A value, a name or a file that pokerlab cannot use."""
+    """A value, a name or a file is one that pokerlab cannot use. It is a `ValueError` too.
+
+    Example:
+        >>> from pokerlab.scenarios import duel
+        >>> try:
+        ...     duel("rationl", "random")
+        ... except InputError as error:
+        ...     print(error)
+        Unknown agent 'rationl'. Did you mean 'rational'?...
+    """
 
 
 class AgentError(PokerlabError):
-    """A user's agent, tilt rule, reporter or game failed, or broke the rules."""
+    """A user's agent, tilt rule, reporter or game failed, or broke the rules.
+
+    Example:
+        >>> from pokerlab.abm import Tournament
+        >>> try:
+        ...     Tournament(players=2, reporters={"bad": lambda model: 1 / 0}, rng=1).run_model()
+        ... except AgentError as error:
+        ...     print("ZeroDivisionError" in str(error))
+        True
+    """
 
 
 class Refusal(AgentError):

@@ -21,9 +21,19 @@ class adaptive(Player):
     """Learns how often its opponent raises and folds, and takes the action that then pays best.
 
     It starts each match from the guess that the opponent raises one hand in two and folds to one
-    raise in ten, so it bluffs little until it has seen folds. The guess weighs as much as
-    `patience` hands. With `caution` it gives up some gain to risk less of its stack. Its theory
-    is heads-up, and at a larger table it takes everyone else for one opponent.
+    raise in ten, so it bluffs little until it has seen folds. Its theory is heads-up, and at a
+    larger table it takes everyone else for one opponent.
+
+    Args:
+        model: The model that it plays in.
+        patience: The number of hands that its first guess weighs as much as: 10 by default.
+        caution: How much gain it gives up to risk less of its stack: 0.25 by default, and 0 for
+            none.
+
+    Example:
+        >>> from pokerlab.scenarios import duel
+        >>> duel("adaptive:patience=5", "random", matches=200, seed=1, workers=1).win_rate.low > 0.5
+        True
     """
 
     def __init__(

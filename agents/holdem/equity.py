@@ -20,11 +20,27 @@ def equity(
 ) -> int:
     """Raises when it is the favourite, and calls when its equity beats the pot odds.
 
-    It raises to `raise_size` times the least raise if its equity is above `raise_above`. It takes
-    a raiser to hold the best `raiser_range` percent of hands, and half as many for each further
-    raise. To call, it wants more than the pot odds: `caution` more for a call of all its chips.
-    From the flop on, it takes for its equity the share of those hands that it beats on the board.
-    With several opponents still in, it measures itself against the best of them.
+    From the flop on, it takes for its equity the share of its opponent's hands that it beats on the
+    board. With several opponents still in, it measures itself against the best of them.
+
+    Args:
+        spot: What the player sees.
+        rng: The random stream of the match.
+        raise_above: The equity, from 0 to 1, above which it raises: 0.5 by default.
+        raise_size: The total that it raises to, as a multiple of the least: 1.5 by default.
+        raiser_range: The percentage of the best hands that it takes a raiser to hold: 70 by
+            default. Each further raise halves it.
+        caution: The equity beyond the pot odds that it wants for a call of all its chips: 0.1 by
+            default. A smaller call needs less, in proportion.
+
+    Returns:
+        `FOLD`, `CALL`, or the total to raise to, in chips.
+
+    Example:
+        >>> from pokerlab.abm import OutsideMatch
+        >>> spot = OutsideMatch("always_call", seed=1).spot
+        >>> equity(spot._replace(cards=holdem.read_cards("As Ad")), Stream(1))
+        30
     """
     percent = 100 if spot.raises == 0 else raiser_range >> min(spot.raises - 1, 7)
     # The best of n hands is on average as good as one from the top 2 / (n + 1) of them.

@@ -16,8 +16,15 @@ def random(
 ) -> int:
     """Folds, calls or raises with equal chances, without a look at its cards.
 
-    With `free_fold` it may fold when a check is free. A raise goes to a uniform total of at most
-    `raise_cap` of the effective stack, or to the least raise if that is more.
+    Args:
+        spot: What the player sees.
+        rng: The random stream of the match.
+        free_fold: Whether it may fold when a check is free. By default it may.
+        raise_cap: The most that it raises to, as a share of the effective stack: 0.5 by default.
+            The total is uniform from the least raise, which it may always make.
+
+    Returns:
+        `FOLD`, `CALL`, or the total to raise to, in chips.
     """
     may_fold = free_fold or spot.to_call > 0
     if spot.can_raise and (rng.integers(3) if may_fold else rng.integers(2)) == 0:

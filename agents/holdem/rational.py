@@ -20,8 +20,23 @@ def rational(
 ) -> int:
     """Plays good cards and folds bad ones, by Sklansky's table.
 
-    It raises with groups up to `raise_groups`, to `raise_size` times the least raise, and calls a
-    raise with groups up to `call_groups`. With `limp` it calls the blind with any cards.
+    Args:
+        spot: What the player sees.
+        rng: The random stream of the match.
+        raise_groups: The worst Sklansky group that it raises with, where 1 is the best: 2 by
+            default.
+        call_groups: The worst Sklansky group that it calls a raise with: 8 by default.
+        limp: Whether it calls the big blind with any cards. By default it does.
+        raise_size: The total that it raises to, as a multiple of the least: 1 by default.
+
+    Returns:
+        `FOLD`, `CALL`, or the total to raise to, in chips.
+
+    Example:
+        >>> from pokerlab.abm import OutsideMatch
+        >>> spot = OutsideMatch("always_call", seed=1).spot
+        >>> rational(spot._replace(cards=holdem.read_cards("As Ad")), Stream(1), raise_size=2)
+        40
     """
     playable = spot.group <= call_groups
     if spot.raises > 0:

@@ -14,13 +14,22 @@ from pokerlab.abm.simplest.rules import payoff
 class learner(Player):
     """Estimates how its opponent bets each card, and plays the best response to that.
 
-    A card is shown only when both players chose alike, so showdowns are a selected sample: one
-    who always bets sees nothing but cards that were bet. The hands without a showdown therefore
-    count too. Each is shared out among the cards that the opponent may have held, in proportion
-    to how likely each was to be played that way (the EM algorithm, one iteration a hand).
+    A card is shown only when both players chose alike, so showdowns are a selected sample: one who
+    always bets sees nothing but cards that were bet. The hands without a showdown therefore count
+    too. Each is shared out among the cards that the opponent may have held, in proportion to how
+    likely each was to be played that way (the EM algorithm, one iteration a hand).
 
-    Neighbouring cards share an estimate if the deck has more than `bands` cards. Each estimate
-    starts at one half, with the weight of `prior` hands.
+    Args:
+        model: The model that it plays in.
+        bands: The most estimates that it keeps: 10 by default. In a larger deck, neighbouring cards
+            share one.
+        prior: The number of hands that its first estimate, one half, weighs as much as: 1 by
+            default.
+
+    Example:
+        >>> from pokerlab.abm import Tournament
+        >>> Tournament("simplest", "learner", players=2, rng=1).agents[0].estimate
+        [0.5, 0.5, 0.5]
     """
 
     game: simplest.Simplest

@@ -60,7 +60,23 @@ class Check:
 
 
 def check(target: Any) -> list[Check]:
-    """Checks each agent and tilt rule in a Python file, or one that is given itself."""
+    """Tries agents and tilt rules in many situations, the edge cases too, as `pokerlab check` does.
+
+    Args:
+        target: A Python file, for all that it defines; "FILE.py:NAME"; or an agent or a rule
+            itself.
+
+    Returns:
+        A finding for each, with its `name`, its `game`, the `hands` tried, whether it `compiles` or
+        else `why_interpreted`, its `problems`, and its `limits` under rules that it is not written
+        for.
+
+    Example:
+        >>> from pokerlab.agents import always_call
+        >>> [found] = check(always_call)
+        >>> found.compiles, found.problems
+        (True, [])
+    """
     if not isinstance(target, str | Path):
         return [_check(target)]
     found = files.FILE_NAME.fullmatch(str(target))

@@ -25,7 +25,13 @@ _MATCHES = Annotated[Whole, Field(ge=1, le=MAX_MATCHES)]
 
 @dataclass
 class Duel:
-    """The outcome of a duel. The rates are the first kind's, as shares of all the matches."""
+    """The outcome of `duel`. Wins and rates are the first kind's, and rates are of all matches.
+
+    Example:
+        >>> result = duel("rational", "random", matches=100, seed=1, workers=1)
+        >>> result.kinds, result.win_rate.value == result.wins / 100
+        (('rational', 'random'), True)
+    """
 
     kinds: tuple[str, str]
     seed: int
@@ -62,10 +68,12 @@ class Duel:
 
     @property
     def win_without_tilt_rate(self) -> Estimate:
+        """The share of the matches that the first kind won without having tilted."""
         return proportion(self.wins_without_tilt, self.matches)
 
     @property
     def tilt_rate(self) -> Estimate:
+        """The share of the matches in which the first kind tilted."""
         return proportion(self.tilts, self.matches)
 
 
@@ -81,8 +89,23 @@ def duel(
 ) -> Duel:
     """Plays matches between two agents. A player who remembers starts each match afresh.
 
-    `matches` is 100,000 by default, or 1,000 for an interpreted agent.
-    `settings` are a scenario's keys for a match, such as `game`, `stack`, `blinds` and `tilt`.
+    Args:
+        first: An agent: a name such as "rational:limp=false", "FILE.py:NAME", a function or a
+            class.
+        second: Its opponent, given in the same way.
+        matches: How many are played: by default 100,000, or 1,000 with an interpreted agent.
+        seed: The number that decides all the luck. By default one is drawn, and kept in the result.
+        workers: How many play at once. By default, one for each core. It changes no result.
+        progress: True for a bar, or a function of the work done and its total. By default nothing
+            is shown.
+        **settings: The keys of a match, such as `game`, `stack`, `blinds` and `tilt`.
+
+    Returns:
+        A `Duel`, whose `win_rate` is that of `first`.
+
+    Example:
+        >>> duel("rational", "random", matches=1000, seed=1, workers=1).win_rate.low > 0.5
+        True
     """
     lineup = Lineup(MatchSetup(**settings), [first, second])
     return play_duels(lineup, [first_pairing(lineup, seed)], matches, workers, progress)[0]

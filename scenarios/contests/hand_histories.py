@@ -35,11 +35,27 @@ def write_phh(
     progress: Progress | bool | None = None,
     **settings: Any,
 ) -> Duel:
-    """Plays a duel of hold'em as `duel` does, and writes all its hands to a `.phhs` file.
+    """Plays a duel of hold'em as `duel` does, and writes its hands to a file.
 
-    A `.phh` file has room for one hand, and gets the first.
+    Args:
+        path: A `.phhs` file, which holds at most 2,000,000 hands, or a `.phh` file, which has room
+            for one hand and gets the first.
+        first: An agent, as `duel` takes it.
+        second: Its opponent.
+        matches: How many are played: 100 by default, and at most 10,000.
+        seed: The number that decides all the luck. By default one is drawn, and kept in the result.
+        workers: How many play at once. By default, one for each core. It changes no result.
+        progress: True for a bar, or a function of the work done and its total. By default nothing
+            is shown.
+        **settings: The keys of a match, such as `streets`, `stack`, `blinds` and `tilt`.
 
-    `matches` is 100 by default and at most 10,000, and a file holds at most 2,000,000 hands.
+    Returns:
+        The `Duel` of those matches.
+
+    Example:
+        >>> result = write_phh("two.phhs", "rational", "random", matches=2, seed=1, workers=1)
+        >>> Path("two.phhs").read_text().count("variant =") == result.hands
+        True
     """
     count = DEFAULT_MATCHES if matches is None else checked("matches for PHH", matches, _MATCHES)
     setup = MatchSetup(**settings)

@@ -27,7 +27,13 @@ MAX_AGENTS = 50
 
 @dataclass(frozen=True)
 class League:
-    """The outcome of a league. `ratings` and `win_rates` list the kinds from the best down."""
+    """The outcome of a league. `ratings` and `win_rates` list the kinds from the best down.
+
+    Example:
+        >>> result = league(["random", "rational"], matches=1000, seed=1, workers=1)
+        >>> result.win_rates["rational"]["random"].low > 0.5
+        True
+    """
 
     kinds: tuple[str, ...]  # as they were entered
     seed: int
@@ -96,7 +102,7 @@ class League:
         )
 
     def plot(self) -> "Figure":
-        """The heat map of the win rates."""
+        """Draws the win rates as a heat map, and returns the matplotlib `Figure`."""
         from pokerlab.scenarios.figures.holdem import heat_map
 
         return heat_map(self.ratings, self.win_rates, self.seed)
@@ -126,10 +132,23 @@ def league(
     progress: Progress | bool | None = None,
     **settings: Any,
 ) -> League:
-    """Plays a duel between every two agents.
+    """Plays a duel between every two agents, and rates them.
 
-    `matches` is for each pair: 100,000 by default, or 1,000 as for `duel`.
-    `settings` are a scenario's keys for a match, as for `duel`.
+    Args:
+        agents: A list of 2 to 50 different agents, each as `duel` takes it.
+        matches: How many each pair plays: by default 100,000, or 1,000 with an interpreted agent.
+        seed: The number that decides all the luck. By default one is drawn, and kept in the result.
+        workers: How many play at once. By default, one for each core. It changes no result.
+        progress: True for a bar, or a function of the work done and its total. By default nothing
+            is shown.
+        **settings: The keys of a match, such as `game`, `stack`, `blinds` and `tilt`.
+
+    Returns:
+        A `League`, with the `ranking`, `ratings` in Elo points and `win_rates`.
+
+    Example:
+        >>> league(["random", "rational"], matches=1000, seed=1, workers=1).ranking
+        ['rational', 'random']
     """
     entered = list(agents) if isinstance(agents, Iterable) and not isinstance(agents, str) else []
     if not 2 <= len(entered) <= MAX_AGENTS:

@@ -21,7 +21,19 @@ class Listed(NamedTuple):
 
 
 def list_agents(user_files: str | Path | Iterable[str | Path] = ()) -> list[Listed]:
-    """Those of every installed package, by game, and then those in these Python files."""
+    """Lists the agents of every installed package, by game, as `pokerlab agents` does.
+
+    Args:
+        user_files: A Python file, or several, whose agents are listed after those.
+
+    Returns:
+        For each agent its `name`, `game`, `parameters` with their defaults, whether it `remembers`,
+        and its `description`.
+
+    Example:
+        >>> [each.parameters for each in list_agents() if each.name == "cutoff"]
+        [{'card': 2}]
+    """
     listed = []
     for name in catalogue.names():
         try:

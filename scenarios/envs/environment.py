@@ -58,6 +58,16 @@ class PokerEnv(gymnasium.Env[Observation, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        """Begins the next match.
+
+        Args:
+            seed: With one, the episodes start again from the first match of the duel with that
+                seed.
+            options: Gymnasium's further options, of which it takes none.
+
+        Returns:
+            The first observation, and an `info` with the `action_mask`.
+        """
         if options:
             raise InputError(f"reset takes no options, but was given {', '.join(options)}.")
         if seed is not None:
@@ -69,7 +79,16 @@ class PokerEnv(gymnasium.Env[Observation, np.int64]):
     def step(
         self, action: int | np.integer
     ) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        """Any action can be played. A raise that is not legal is a call, and `info` says so."""
+        """Takes an action, and plays on to your next decision or to the end of the match.
+
+        Args:
+            action: A place in `action_names`. A raise that is not legal is a call, and `info` says
+                so.
+
+        Returns:
+            The observation, the reward, whether the match is over, False for truncation, and
+            `info`.
+        """
         if not self._episodes.in_play[0]:
             raise InputError("No match is in play. Call reset() to begin one.")
         choices = np.array([checked_choice(action, self.action_names)])
@@ -92,7 +111,7 @@ class PokerEnv(gymnasium.Env[Observation, np.int64]):
         return self._episodes.spot(0)
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Which actions are legal now, under the name that maskable learners ask for."""
+        """Returns which actions are legal now, under the name that maskable learners ask for."""
         return self._space.legal.astype(bool)
 
     def agent(self, policy: Policy, name: str | None = None, *, batch: bool = False) -> Agent:

@@ -55,13 +55,13 @@ class PointResult:
     _reporters: Collection[str] = field(default=(), repr=False)  # whose bounds nobody knows
 
     def champion_rate(self, kind: str) -> Estimate:
-        """How often the champion was of this kind at the end, as Javarone counts."""
+        """Returns how often the champion was of this `kind` at the end, as Javarone counts."""
         if kind not in self.champions:
             raise unknown("kind", kind, self.champions)
         return proportion(self.champions[kind], self.tournaments)
 
     def champion_rate_by_starting_kind(self, kind: str) -> Estimate:
-        """How often the champion had entered as this kind. It is NaN if that is not known."""
+        """Returns how often the champion had entered as this `kind`, or NaN if that is unknown."""
         if kind not in self.champions:
             raise unknown("kind", kind, self.champions)
         if self.champions_by_starting_kind is None:
@@ -74,7 +74,7 @@ class PointResult:
         return self.champions != self.champions_by_starting_kind
 
     def mean(self, column: str) -> Estimate:
-        """Of a column of numbers, such as `transitions` or a reporter's."""
+        """Returns the mean of a `column` of numbers, such as "transitions" or a reporter's."""
         if self.tournaments and column not in self._moments:
             raise unknown("column", column, self._moments)
         mean = self._moments.get(column, Moments()).mean()
@@ -129,7 +129,18 @@ def _with_starting_kinds(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 class Results:
-    """What `run` returns, and what `load` reads from a folder."""
+    """The results of a sweep, as `run` returns them and as `load` reads them from a folder.
+
+    `points` has the sums for each point, `summary` has them as a table, and `table` has a row for
+    each tournament.
+
+    Example:
+        >>> from pokerlab.scenarios import run
+        >>> scenario = {"players": 4, "tournaments": 5, "sweep": {"stack": [100, 500]}}
+        >>> results = run(scenario, seed=1, workers=1)
+        >>> len(results.table), results.summary["stack"].tolist()
+        (10, [100, 500])
+    """
 
     def __init__(self, scenario: Scenario, seed: int, points: list[dict[str, Any]]) -> None:
         self.scenario, self.seed = scenario, seed
@@ -234,8 +245,16 @@ class Results:
         )
 
     def plot(self, y: str | None = None, x: str | None = None) -> "Figure":
-        """A kind's chance of the title, the mean of a column, or the `skill_index`, against the
-        swept key `x`."""
+        """Draws one figure of each point against a swept key, with 95% intervals.
+
+        Args:
+            y: A kind, for its chance of the title; a column, for its mean; or "skill_index". By
+                default it is the first kind, or in a model without champions its first column.
+            x: The swept key along the axis. By default it is the one with the most values.
+
+        Returns:
+            A matplotlib `Figure`.
+        """
         from pokerlab.scenarios.figures.sweep import Plotted, draw_indexes, draw_sweep
 
         if not self.tournaments:
@@ -255,7 +274,24 @@ class Results:
 
     @idle_tilts()
     def reopen(self, point: int = 0, tournament: int = 0, **settings: Any) -> Any:
-        """The Mesa model of one row, at its start. It runs the scenario's own Python files."""
+        """Makes the Mesa model of one row anew. That runs the scenario's own Python files.
+
+        Args:
+            point: The row's point, from 0, which is the default.
+            tournament: Its number at that point, from 0, which is the default.
+            **settings: More arguments for the model, such as `pace`.
+
+        Returns:
+            The model at its start. `run_model()` then plays what the row records.
+
+        Example:
+            >>> from pokerlab.scenarios import run
+            >>> results = run({"players": 4, "tournaments": 1}, seed=1, workers=1)
+            >>> model = results.reopen(point=0, tournament=0)
+            >>> model.run_model()
+            >>> results.table["hands"].tolist() == [model.hands]
+            True
+        """
         if not (0 <= point < len(self.points) and 0 <= tournament < self.scenario.tournaments):
             raise InputError(
                 f"There is no tournament {tournament} at point {point}. Points go from 0 to "
@@ -323,7 +359,20 @@ class Results:
 
 
 def load(folder: str | Path) -> Results:
-    """The results in a folder, finished or not. It runs none of the code that is stored there."""
+    """Reads the results in a folder, finished or not. It runs none of the code stored there.
+
+    Args:
+        folder: The folder that a run was given as `out`.
+
+    Returns:
+        The `Results` so far.
+
+    Example:
+        >>> from pokerlab.scenarios import run
+        >>> _ = run({"players": 4, "tournaments": 5}, seed=1, out="five", workers=1)
+        >>> load("five").tournaments
+        5
+    """
     stored = Folder(Path(folder))
     manifest = stored.manifest()
     scenario = stored_scenario(manifest, stored.path)
@@ -337,7 +386,20 @@ def load(folder: str | Path) -> Results:
 
 
 def load_table(folder: str | Path) -> pd.DataFrame:
-    """A results folder as a tidy table: a row for each tournament."""
+    """Reads a results folder as a tidy table.
+
+    Args:
+        folder: The folder that a run was given as `out`.
+
+    Returns:
+        A pandas `DataFrame` with a row for each tournament.
+
+    Example:
+        >>> from pokerlab.scenarios import run
+        >>> _ = run({"players": 4, "tournaments": 3}, seed=1, out="three", workers=1)
+        >>> load_table("three")["tournament"].tolist()
+        [0, 1, 2]
+    """
     return load(folder).table
 
 

@@ -52,7 +52,18 @@ class Point(NamedTuple):
 
 
 class Scenario:
-    """`values` has the keys of a scenario file. Files that it names are relative to `folder`."""
+    """The keys of an experiment with their values, perhaps with points to sweep.
+
+    Args:
+        values: The keys of a scenario file, as a dictionary.
+        folder: What the files that it names are relative to: by default, the working folder.
+        name: What its results are called: "scenario" by default.
+
+    Example:
+        >>> scenario = Scenario({"players": 8, "sweep": {"stack": [100, 500]}})
+        >>> [point.parameters for point in scenario.points]
+        [{'stack': 100}, {'stack': 500}]
+    """
 
     def __init__(
         self, values: Mapping[str, Any], folder: str | Path = ".", name: str = "scenario"
@@ -86,7 +97,18 @@ class Scenario:
 
     @classmethod
     def load(cls, source: "str | Path | Mapping[str, Any] | Scenario") -> "Scenario":
-        """From the name of a built-in scenario, the path of a TOML file, or a dictionary."""
+        """Reads a scenario.
+
+        Args:
+            source: The name of a built-in scenario, the path of a TOML file, or a dictionary.
+
+        Returns:
+            The `Scenario`. One that is given as `source` is returned as it is.
+
+        Example:
+            >>> Scenario.load("skill").name
+            'skill'
+        """
         if isinstance(source, Scenario):
             return source
         if isinstance(source, Mapping):
@@ -99,7 +121,15 @@ class Scenario:
             raise InputError(f"{path} is not valid TOML: {_with_advice(error, path)}") from None
 
     def with_values(self, changes: Mapping[str, Any]) -> Self:
-        """A copy with these dotted keys set. A swept key that is set is no longer swept."""
+        """Returns a copy with some keys set. A swept key that is set is no longer swept.
+
+        Args:
+            changes: The new values by their dotted keys, as `--set` takes them.
+
+        Example:
+            >>> len(Scenario({"sweep": {"stack": [100, 500]}}).with_values({"stack": 200}).points)
+            1
+        """
 
         def as_from_folder(file: str) -> str:
             is_here = self.folder != Path.cwd() and Path(file).is_file()
@@ -148,7 +178,12 @@ class Scenario:
         return self._located(self.values.get("reporters"))
 
     def to_toml(self) -> str:
-        """A file that gives the same results from any folder."""
+        """Returns the text of a scenario file that gives the same results from any folder.
+
+        Example:
+            >>> print(Scenario({"players": 8}).to_toml())
+            players = 8
+        """
         return tomli_w.dumps(storable(self._located(self.values)))
 
     def _located(self, values: Any) -> Any:

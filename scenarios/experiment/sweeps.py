@@ -44,13 +44,26 @@ def run(
     scheduler: str | None = None,
     progress: Progress | bool | None = None,
 ) -> Results:
-    """Plays a scenario: a built-in name, a TOML file, or a dictionary with the same keys.
+    """Plays every point of a scenario many times, as `pokerlab run` does.
 
     Args:
+        scenario: A built-in name, a TOML file, a dictionary with the same keys, or a `Scenario`.
         values: Dotted keys to change, as `--set` does, or a DataFrame with a row for each point.
-        out: A folder to keep the results in as they finish. The same call again resumes.
+        seed: The number that decides all the luck. By default it is the scenario's, or that of a
+            folder that is resumed, or else one is drawn.
+        out: A folder to keep the results in as they finish. The same call again resumes. By default
+            nothing is written.
+        workers: How many play at once. By default, one for each core. It changes no result.
         scheduler: The address of a Dask scheduler, whose workers then play.
-        progress: True shows a bar. A function is called with the tournaments done and their total.
+        progress: True for a bar, or a function of the tournaments done and their total.
+
+    Returns:
+        The `Results`.
+
+    Example:
+        >>> results = run({"players": 8, "tournaments": 10}, {"stack": 500}, seed=1, workers=1)
+        >>> sum(results.points[0].champions.values())
+        10
     """
     sweep = Sweep.of(scenario, values, seed)
     return sweep.run(out=out, workers=workers, scheduler=scheduler, progress=progress)

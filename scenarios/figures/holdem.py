@@ -58,7 +58,19 @@ def heat_map(
 
 
 def push_fold_charts(solution: "PushFold") -> Figure:
-    """Which hands the button shoves, and with which the big blind calls."""
+    """Draws the hands that the button shoves, and those with which the big blind calls.
+
+    Args:
+        solution: The equilibrium that `holdem.solve_push_fold` returned.
+
+    Returns:
+        A matplotlib `Figure`.
+
+    Example:
+        >>> from pokerlab.abm import holdem
+        >>> push_fold_charts(holdem.solve_push_fold(10)).get_suptitle()
+        'Shove or fold at a depth of 10 big blinds'
+    """
     figure, (left, right) = new_figure(10, 5.7, columns=2)
     _chart(left, solution.push_chart, f"The button shoves {solution.push:.1%} of hands")
     _chart(right, solution.call_chart, f"The big blind calls with {solution.call:.1%} of hands")

@@ -18,9 +18,22 @@ if TYPE_CHECKING:
 def trait_effect(
     models: "SeededModel | Iterable[SeededModel]", trait: str, y: str = "round_reached"
 ) -> Figure:
-    """How far the players of one model or of many got, against one of their traits.
+    """Draws how far players got against one of their traits, with 95% intervals.
 
-    `y` may be another column of the players' table.
+    Args:
+        models: A model that has been played, or a list of them.
+        trait: The name of a parameter that was drawn for each player.
+        y: The column of the players' table whose mean is drawn: "round_reached" by default.
+
+    Returns:
+        A matplotlib `Figure`.
+
+    Example:
+        >>> from pokerlab.abm import Tournament
+        >>> model = Tournament(population="rational:raise_size=uniform(1, 4)", players=16, rng=1)
+        >>> model.run_model()
+        >>> trait_effect(model, "raise_size").axes[0].get_ylabel()
+        'Mean of round reached'
     """
     tables, seeds = [], []
     for model in models if isinstance(models, Iterable) else [models]:

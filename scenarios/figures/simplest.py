@@ -36,7 +36,18 @@ _LEGEND: dict[str, Any] = {"frameon": False, "fontsize": 9}
 
 
 def cutoff_heat_map(theory: Theory) -> Figure:
-    """What each cutoff earns against each other, with the best cutoffs marked."""
+    """Draws what each cutoff earns a hand against each other, with the best cutoffs marked.
+
+    Args:
+        theory: The deck and the stakes, with at most 500 cards.
+
+    Returns:
+        A matplotlib `Figure`.
+
+    Example:
+        >>> cutoff_heat_map(Theory(cards=5)).axes[0].get_ylabel()
+        "A's cutoff"
+    """
     exact, cards = theory.cutoff_table().payoffs, theory.game.cards
     figure, axes = new_figure(6.4, 5.6)
     edges = (0.5, cards + 0.5) * 2
@@ -62,7 +73,18 @@ def cutoff_heat_map(theory: Theory) -> Figure:
 
 
 def cutoff_curves(theory: Theory) -> Figure:
-    """A's payoff as its cutoff rises: a curve for each of B's cutoffs, or for 50 of them."""
+    """Draws A's payoff as its cutoff rises, with a curve for each of B's cutoffs, or for 50.
+
+    Args:
+        theory: The deck and the stakes, with at most 500 cards.
+
+    Returns:
+        A matplotlib `Figure`.
+
+    Example:
+        >>> cutoff_curves(Theory(cards=5)).axes[0].get_ylabel()
+        "A's payoff per hand"
+    """
     payoffs, cards = np.array(theory.cutoff_table().payoffs, float), theory.game.cards
     figure, axes = new_figure()
     colours = ScalarMappable(
@@ -84,10 +106,21 @@ def cutoff_curves(theory: Theory) -> Figure:
 
 
 def betting_set_table(theory: Theory, start: object = None) -> Figure:
-    """The paper's table, with the loop of best responses from `start`: by default, the top card.
+    """Draws the paper's table of betting sets, with the loop that best responses fall into.
 
     The players answer in turn. A moves along a row to its highest entry, and B along a column to
     its lowest.
+
+    Args:
+        theory: The deck and the stakes, with at most 5 cards.
+        start: The strategy that is answered first. By default it bets on the top card alone.
+
+    Returns:
+        A matplotlib `Figure`.
+
+    Example:
+        >>> len(betting_set_table(Theory(cards=3)).axes[0].get_xticks())
+        8
     """
     cards = theory.game.cards
     if cards > MAX_SET_FIGURE_CARDS:
@@ -128,7 +161,19 @@ def betting_set_table(theory: Theory, start: object = None) -> Figure:
 
 
 def strategy_by_card(theory: Theory, strategy: object = None) -> Figure:
-    """The equilibrium and each card's range over all the equilibria, beside `strategy` if given."""
+    """Draws how often the equilibrium bets each card, and the range over all the equilibria.
+
+    Args:
+        theory: The deck and the stakes.
+        strategy: A strategy to draw beside it, written as for `Theory`. By default there is none.
+
+    Returns:
+        A matplotlib `Figure`.
+
+    Example:
+        >>> strategy_by_card(Theory(), "cutoff:2").axes[0].get_ylabel()
+        'probability of betting'
+    """
     equilibrium, cards = theory.equilibrium(), theory.game.cards
     chances, lowest, highest = np.array(equilibrium[:3], float)
     deck = np.arange(1, cards + 1)
@@ -163,7 +208,21 @@ def strategy_by_card(theory: Theory, strategy: object = None) -> Figure:
 
 
 def evolution_run(model: "Evolution") -> Figure:
-    """A run so far: the shares of strategies, and three cards' betting beside the exact paths."""
+    """Draws the shares of the strategies, and the betting on three cards beside the exact paths.
+
+    Args:
+        model: An `Evolution`, which is drawn as far as it has been played.
+
+    Returns:
+        A matplotlib `Figure`.
+
+    Example:
+        >>> from pokerlab.abm import Evolution
+        >>> model = Evolution(players=20, steps=5, rng=1)
+        >>> model.run_model()
+        >>> len(evolution_run(model).axes)
+        4
+    """
     setup = model.setup
     shown = _spread(setup.cards, _MOST_PANELS)
     figure, (top, *panels) = new_figure(8, 3 + 1.3 * len(shown), 1 + len(shown), sharex=True)

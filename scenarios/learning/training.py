@@ -31,7 +31,15 @@ _STRETCHES = 20  # of the learning curve
 
 @dataclass(frozen=True)
 class Training:
-    """`agent` can be entered anywhere. It is frozen, and `agent.learning()` is not."""
+    """The outcome of `train`. Its `agent` can be entered anywhere.
+
+    That agent is frozen, and `agent.learning()` gives one that goes on learning.
+
+    Example:
+        >>> training = train("adaptive", matches=20, seed=1)
+        >>> training.agent.frozen, int(training.curve["matches"].max())
+        (True, 20)
+    """
 
     agent: Trained
     opponents: tuple[str, ...]  # who took turns
@@ -52,7 +60,7 @@ class Training:
         return pd.DataFrame(rows, columns=["matches", "opponent", "win_rate", "low", "high"])
 
     def plot(self) -> "Figure":
-        """The learning curve."""
+        """Draws the learning curve, and returns the matplotlib `Figure`."""
         from pokerlab.scenarios.figures.players import learning_curve
 
         return learning_curve(self.curve, f"{self.agent.agent.__name__} in training", self.seed)
@@ -76,12 +84,26 @@ def train(
     progress: Progress | bool | None = None,
     **settings: Any,
 ) -> Training:
-    """Lets one player keep its memory through many matches, and gives what it has become.
+    """Lets one player keep its memory through many matches.
 
-    `agent` is a `Player` subclass, or a trained agent to train further. `against` is an agent, or a
-    list of agents who take turns; each opponent is fresh. `matches` is 10,000 by default, or 1,000
-    if an agent runs interpreted. `settings` are as for `duel`. Ctrl-C ends the training early,
-    and it returns the agent as trained so far.
+    Ctrl-C ends the training early, and the agent is then returned as trained so far.
+
+    Args:
+        agent: A `Player` subclass or its name, or a trained agent to train further.
+        against: An agent, or a list of agents who take turns: "random" by default. Each match has a
+            fresh opponent.
+        matches: How many are played: by default 10,000, or 1,000 with an interpreted agent.
+        seed: The number that decides all the luck. By default one is drawn, and kept in the result.
+        progress: True for a bar, or a function of the work done and its total. By default nothing
+            is shown.
+        **settings: The keys of a match, such as `game`, `stack`, `blinds` and `tilt`.
+
+    Returns:
+        A `Training`, with the trained `agent` and its learning `curve`.
+
+    Example:
+        >>> train("adaptive", against="rational", matches=20, seed=1).agent.matches
+        20
     """
     is_list = isinstance(against, Iterable) and not isinstance(against, str)
     if not (opponents := list(against) if is_list else [against]):

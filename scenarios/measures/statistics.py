@@ -16,7 +16,12 @@ _PULLS = (-10, 50)  # logarithms: too weak to move a rate, and strong enough to 
 
 
 class Estimate(NamedTuple):
-    """A simulated figure and its 95% interval."""
+    """A simulated figure's `value`, and the `low` and `high` ends of its 95% interval.
+
+    Example:
+        >>> f"{Estimate(0.74, 0.738, 0.743):.1%}"
+        '74.0% [73.8%, 74.3%]'
+    """
 
     value: float
     low: float

@@ -49,16 +49,27 @@ def reproduce(
 ) -> Report:
     """Says whether poker is skill or luck, and tests the claims of both papers.
 
-    It writes report.html, claims.json, figures/ and data/.
-
     Args:
-        full: Plays the paper's 1000 tournaments at every point, and longer duels. It keeps what it
-            plays in `out`, so that the same call again resumes.
+        full: Whether to play the paper's 1000 tournaments at every point, and longer duels. What is
+            played is then kept in `out`, so that the same call again resumes.
         only: The parts to make: answer, matches, figure1a, figure1b, figure2 to figure5,
-            sensitivity, skill, agents, streets, seasons or simplest.
+            sensitivity, skill, agents, streets, seasons or simplest. By default all are made.
         values: Another reading, as dotted keys, or other sizes: `players`, `tournaments` a point
             and `matches` a duel.
-        progress: True shows a bar. A function is called with the steps done and their total.
+        seed: The number that decides all the luck. By default one is drawn, and kept in the result.
+        out: The folder that gets report.html, claims.json, figures/ and data/: "report" by default.
+        workers: How many play at once. By default, one for each core. It changes no result.
+        progress: True for a bar, or a function of the work done and its total. By default nothing
+            is shown.
+
+    Returns:
+        The report, with its `answer` and its `claims`.
+
+    Example:
+        >>> sizes = {"players": 16, "tournaments": 10, "matches": 100}
+        >>> report = reproduce(only="figure3", values=sizes, seed=1, workers=1)
+        >>> Path("report/report.html").is_file()
+        True
     """
     values = dict(values or {})
     for name in [name for name in values if key(name) == "seed"]:

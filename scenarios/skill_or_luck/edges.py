@@ -41,7 +41,15 @@ _LEAST_LEAD = 1e-9  # in buy-ins. Less is rounding, and the player is only even.
 
 @dataclass(frozen=True, repr=False)
 class Edge:
-    """Of the players who start as one kind. A return is in buy-ins gained a tournament."""
+    """What `edge` found for the players who start as one kind.
+
+    A return is in buy-ins gained a tournament.
+
+    Example:
+        >>> found = edge(players=8, steps=5, rake=0.1, seasons=2, seed=1, workers=1)
+        >>> found.kind, found.ahead["step"].tolist()
+        ('rational', [1, 2, 3, 4, 5])
+    """
 
     kind: str
     seed: int
@@ -54,11 +62,13 @@ class Edge:
 
     @property
     def tournaments(self) -> Estimate:
-        """From which on 95% of them are ahead. `inf` if that is not within the season's steps."""
+        """The tournament from which 95% of them stay ahead, or `inf` if the season is too short."""
         columns = (self.ahead[name].to_numpy() for name in ("share", "high", "low"))
         return Estimate(*(_from_when(column >= CERTAINTY) for column in columns))
 
     def return_at(self, rake: float) -> Estimate:
+        """Returns the buy-ins gained a tournament if the house kept the share `rake`, from 0 to 1.
+        """
         return Estimate(*((1 - rake) / (1 - each) - 1 for each in self.break_even_rake))
 
     def facts(self) -> dict[str, str]:
@@ -77,6 +87,7 @@ class Edge:
         return facts
 
     def plot(self) -> "Figure":
+        """Draws the share who are ahead after each tournament, as a matplotlib `Figure`."""
         from pokerlab.scenarios.figures.seasons import edge_curves
 
         return edge_curves({self.kind: self}, CERTAINTY, self._title)
@@ -97,7 +108,13 @@ class Edge:
 
 @dataclass(frozen=True, repr=False)
 class TiltCost:
-    """One kind's edge, without tilt and with it."""
+    """What `tilt_cost` found: one kind's `Edge` when `calm`, and when `tilting`.
+
+    Example:
+        >>> cost = tilt_cost(players=8, steps=5, seasons=2, seed=1, workers=1)
+        >>> cost.calm.seed, cost.tilting.seed
+        (1, 1)
+    """
 
     calm: Edge
     tilting: Edge
@@ -107,6 +124,7 @@ class TiltCost:
         return {"without tilt": self.calm, "with tilt": self.tilting}
 
     def plot(self) -> "Figure":
+        """Draws the share who are ahead, without tilt and with it, as a matplotlib `Figure`."""
         from pokerlab.scenarios.figures.seasons import edge_curves
 
         return edge_curves(self.edges, CERTAINTY, self.calm._title)
@@ -124,10 +142,25 @@ def edge(
     progress: Progress | bool | None = None,
     **keys: Any,
 ) -> Edge:
-    """How many tournaments until a player of this kind is ahead, and what rake ends its edge.
+    """Measures how many tournaments a kind needs to be ahead, and what rake ends its edge.
 
-    `keys` are a `Season`'s, and the kind is by default the first of its population. Here everyone
-    can pay for every tournament, and nobody revises, so the field stays as it began.
+    Everyone can pay for every tournament, and nobody revises, so the field stays as it began.
+
+    Args:
+        kind: One of the population's kinds: by default, the first.
+        seasons: How many seasons are played: 40 by default, and at least 2.
+        seed: The number that decides all the luck. By default one is drawn, and kept in the result.
+        workers: How many play at once. By default, one for each core. It changes no result.
+        progress: True for a bar, or a function of the work done and its total. By default nothing
+            is shown.
+        **keys: The keys of a `Season`, such as `population`, `players`, `steps` and `rake`.
+
+    Returns:
+        An `Edge`, with the `tournaments` needed, the `break_even_rake` and the `mean_return`.
+
+    Example:
+        >>> edge("rational", players=16, steps=50, seasons=4, seed=1, workers=1).mean_return.low > 0
+        True
     """
     return _edge(_fixed_field(kind, seasons, seed, keys), workers, progress)
 
@@ -141,7 +174,25 @@ def tilt_cost(
     progress: Progress | bool | None = None,
     **keys: Any,
 ) -> TiltCost:
-    """The `edge` without tilt and with it: by the paper's rule, unless `tilt` names another."""
+    """Measures a kind's `edge` without tilt and with it, from the same seed.
+
+    Args:
+        kind: One of the population's kinds: by default, the first.
+        seasons: How many seasons are played each way: 40 by default, and at least 2.
+        seed: The number that decides all the luck. By default one is drawn, and kept in the result.
+        workers: How many play at once. By default, one for each core. It changes no result.
+        progress: True for a bar, or a function of the work done and its total. By default nothing
+            is shown.
+        **keys: The keys of a `Season`. Players tilt by the paper's rule unless `tilt` names
+            another.
+
+    Returns:
+        A `TiltCost`, with the edges `calm` and `tilting`.
+
+    Example:
+        >>> tilt_cost(players=8, steps=5, seasons=2, seed=1, workers=1).tilting.kind
+        'rational'
+    """
     keys = {key(name): value for name, value in keys.items()}
     tilting = _fixed_field(kind, seasons, seed, {"tilt": True} | keys)
     if not tilting.runs.setup.tilt:

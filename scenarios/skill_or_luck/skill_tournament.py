@@ -8,9 +8,25 @@ from pokerlab.abm.values.reading import Share, checked
 
 
 class SkillTournament(Tournament):
-    """A hold'em knockout of rational against random players.
+    """Javarone's model: a hold'em knockout of rational against random players.
 
-    It takes every other argument of `Tournament` too, such as `pace`, `max_raises` or `reporters`.
+    Args:
+        players: The size of the field: 4096 by default.
+        rational_density: The share of the field that is rational, from 0 to 1: 0.25 by default.
+        stack: The chips that each player starts a match with: 10,000 by default.
+        blinds: The big blind of each level: "rising" (the default), "constant", or a list.
+        tilt: True for the paper's rule, or another rule. By default nobody tilts.
+        rng: The seed. Without one, one is drawn and kept as `model.seed`.
+        **kwargs: Any other argument of `Tournament` but `game` and `population`, such as `pace`,
+            `max_raises` or `reporters`.
+
+    Example:
+        >>> model = SkillTournament(players=8, rational_density=0.5, rng=1)
+        >>> model.share("rational")
+        0.5
+        >>> model.run_model()
+        >>> model.alive
+        1
     """
 
     _fixed = (*Tournament._fixed, "rational_density")

@@ -29,7 +29,13 @@ _RATINGS_SHOWN = 5
 
 @dataclass(frozen=True, eq=False)
 class Skill:
-    """What a list of results shows. `table` and `ratings` list the players from the best down."""
+    """What `skill` found in a list of results. `table` and `ratings` list the best player first.
+
+    Example:
+        >>> results = pd.DataFrame({"winner": list("AAB" * 5), "loser": list("BCC" * 5)})
+        >>> list(skill(results, players=16).ratings)
+        ['A', 'B', 'C']
+    """
 
     name: str
     matches: int  # that someone won
@@ -67,7 +73,16 @@ class Skill:
     def plot(
         self, *others: "Skill", seed: int | None = None, workers: int | None = None
     ) -> "Figure":
-        """Its curve, and those of `others`, beside the paper's poker, whose duels take `seed`."""
+        """Draws its chance of the title at each density, beside that of the paper's poker.
+
+        Args:
+            others: More results of `skill` to draw, for the same size of knockout.
+            seed: The seed of the duels that measure poker. By default one is drawn.
+            workers: How many play those duels at once. By default, one for each core.
+
+        Returns:
+            A matplotlib `Figure`.
+        """
         for other in others:
             if not isinstance(other, Skill):
                 raise bad_value("others", other, "should be a result of skill()")
@@ -115,11 +130,25 @@ def skill(
     progress: Progress | bool | None = None,
     **columns: str | None,
 ) -> Skill:
-    """How much skill a CSV file or a DataFrame shows, which has a row for each match.
+    """Measures how much skill a list of real results shows, as `pokerlab skill` does.
 
-    Usual column names are found. Name others with `winner` and `loser`; or with `first` and
-    `second`, and `result`, `winner`, or `first_score` and `second_score`. `players` is the size of
-    the knockout that the skill index is for, and `name` labels the result.
+    Args:
+        results: A CSV file or a DataFrame, with a row for each match.
+        players: The size of the knockout that the skill index is for: 4096 by default.
+        name: What the result is called. By default it has the file's name.
+        progress: True for a bar, or a function of the work done and its total. By default nothing
+            is shown.
+        **columns: The columns' names, if they are not usual ones: `winner` and `loser`; or `first`
+            and `second`, with `result`, `winner`, or `first_score` and `second_score`.
+
+    Returns:
+        A `Skill`, with the `spread` of skill in Elo points, the `skill_index` and the `ratings`.
+
+    Example:
+        >>> results = pd.DataFrame({"won": list("AAB" * 5), "lost": list("BCC" * 5)})
+        >>> found = skill(results, players=16, winner="won", loser="lost")
+        >>> found.matches, found.players
+        (15, 3)
     """
     knockout = checked("players", players, Players)
     if not isinstance(results, str | os.PathLike | pd.DataFrame):

@@ -22,7 +22,15 @@ NEARLY_ALL = 0.95
 
 @dataclass(frozen=True, repr=False)
 class Takeover:
-    """One kind's share of the players who can pay. A season that ends early keeps its last."""
+    """What `takeover` found: one kind's share of the players who can pay, step by step.
+
+    A season that ends early keeps its last share.
+
+    Example:
+        >>> found = takeover(players=8, steps=5, seasons=2, seed=1, workers=1)
+        >>> found.paths.shape, found.paths[:, 0].tolist()
+        ((2, 6), [0.25, 0.25])
+    """
 
     kind: str
     seed: int
@@ -52,6 +60,7 @@ class Takeover:
         }
 
     def plot(self) -> "Figure":
+        """Draws the kind's share after each tournament, and returns the matplotlib `Figure`."""
         from pokerlab.scenarios.figures.seasons import spread_curves
 
         return spread_curves({"mean": self}, self._title)
@@ -76,10 +85,23 @@ def takeover(
     progress: Progress | bool | None = None,
     **keys: Any,
 ) -> Takeover:
-    """How this kind spreads, or fails to, when players copy those who win more.
+    """Measures how a kind spreads, or fails to, when players copy those who win more.
 
-    `keys` are a `Season`'s, but `revision` is 0.1 unless it is given. The kind is by default the
-    first of the population.
+    Args:
+        kind: One of the population's kinds: by default, the first.
+        seasons: How many seasons are played: 20 by default, and at least 2.
+        seed: The number that decides all the luck. By default one is drawn, and kept in the result.
+        workers: How many play at once. By default, one for each core. It changes no result.
+        progress: True for a bar, or a function of the work done and its total. By default nothing
+            is shown.
+        **keys: The keys of a `Season`. Here `revision` is 0.1 by default.
+
+    Returns:
+        A `Takeover`, with the `final_share` and how often the kind `took_over`.
+
+    Example:
+        >>> takeover(players=8, steps=5, revision=0, seasons=2, seed=1, workers=1).final_share.value
+        0.25
     """
     usual = {} if "revision" in map(key, keys) else {"revision": 0.1}
     plan = Seasons.of(kind, seasons, seed, usual | keys)

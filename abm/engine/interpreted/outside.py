@@ -52,10 +52,24 @@ def outside_lineup(setup: MatchSetup, opponents: Iterable[object]) -> Lineup:
 
 
 class OutsideMatch:
-    """A match against `opponent` whose seat 0 is yours: read `spot`, and answer with `act`.
+    """A match in which your own code plays seat 0: read `spot`, and answer with `act`.
 
-    It is the first match of a duel with this `seed`, in which you are the first agent.
-    `settings` are a duel's. You never tilt.
+    It is the first match of a duel with this seed, in which you are the first agent. You never
+    tilt.
+
+    Args:
+        opponent: An agent, as `duel` takes it.
+        seed: The number that decides all the luck. By default one is drawn, and kept as `seed`.
+        keeps_hands: Whether finished hands are kept in `hands`. By default they are.
+        **settings: The keys of a match, such as `game`, `stack`, `blinds` and `tilt`.
+
+    Example:
+        >>> from pokerlab.abm.holdem import FOLD
+        >>> match = OutsideMatch("always_call", stack=50, seed=1)
+        >>> while match.spot is not None:
+        ...     match.act(FOLD)
+        >>> match.won, match.chips
+        (False, 0)
     """
 
     def __init__(
@@ -69,7 +83,12 @@ class OutsideMatch:
         self.restart(new_seed() if seed is None else seed)
 
     def restart(self, seed: int, number: int = 0) -> None:
-        """Begins the duel's match with this number, from 0, against a fresh opponent."""
+        """Begins another match, against a fresh opponent.
+
+        Args:
+            seed: The seed of the duel that the match belongs to.
+            number: The match's place in that duel, from 0, which is the default.
+        """
         self.seed, self.number = checked("seed", seed, Seed), number
         pairing = Pairing(self.lineup.entrants[0], self.lineup.entrants[1], self.seed)
         (record,) = open_series(self.lineup, pairing, range(number, number + 1))
@@ -104,7 +123,11 @@ class OutsideMatch:
         return None if self.spot is None else self._interpreter.so_far()
 
     def act(self, action: int) -> None:
-        """Plays on to your next decision. An illegal action raises, and changes nothing."""
+        """Takes your action, and plays on to your next decision or to the end of the match.
+
+        Args:
+            action: An action that is legal in `spot`. Any other raises, and changes nothing.
+        """
         spot = self.spot
         if spot is None:
             why = "an error has stopped it" if self.won is None else "it is over"

@@ -27,7 +27,15 @@ Chances = NDArray[np.float64]  # a probability for each starting hand
 
 @dataclass(frozen=True)
 class PushFold:
-    """An equilibrium. The charts give each starting hand's probability, by its name."""
+    """The equilibrium that `solve_push_fold` returns. Amounts are in big blinds.
+
+    `push_chart` and `call_chart` give each starting hand's probability of playing, by its name.
+
+    Example:
+        >>> solution = solve_push_fold(10)
+        >>> solution.push_chart["AA"], solution.call_chart["72o"]
+        (1.0, 0.0)
+    """
 
     depth: float  # the effective stack
     small_blind: float
@@ -40,7 +48,20 @@ class PushFold:
 
 
 def solve_push_fold(depth: float, small_blind: float = 0.5) -> PushFold:
-    """Solves the game at an effective stack of `depth` big blinds, as a linear program."""
+    """Solves the game in which the button shoves or folds, and the big blind calls or folds.
+
+    Args:
+        depth: The effective stack in big blinds, above 0 and at most 10,000.
+        small_blind: The small blind as a share of the big one: 0.5 by default.
+
+    Returns:
+        A `PushFold`, with a chart for each seat.
+
+    Example:
+        >>> solution = solve_push_fold(10)
+        >>> f"{solution.push:.0%} shove, and {solution.call:.0%} call"
+        '58% shove, and 37% call'
+    """
     from scipy.optimize import linprog
 
     depth, small = checked("depth", depth, _DEPTH), checked("small_blind", small_blind, Share)

@@ -34,6 +34,12 @@ class Evolution(SeededModel):
         rng: The seed. Without one, one is drawn and kept as `model.seed`.
         **kwargs: The keys of `EvolutionSetup`, such as `cards`, `space`, `rule` and `population`.
             And `agent_reporters`, `agenttype_reporters` and `tables`, as for Mesa's collector.
+
+    Example:
+        >>> model = Evolution(players=20, steps=5, population="cutoff:2", revision=0, rng=1)
+        >>> model.run_model()
+        >>> model.betting.tolist()
+        [0.0, 1.0, 1.0]
     """
 
     setup: EvolutionSetup

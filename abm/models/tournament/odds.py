@@ -18,10 +18,20 @@ _SMALL = 4096  # Up to this size a part is solved for every count, and kept.
 
 
 def champion_odds(win_rate: float, players: int, density: float) -> float:
-    """The chance that the champion is of the first kind.
+    """Works out the exact chance that one of two kinds wins a knockout.
 
-    That kind has the share `density` of the field, and goes on from a mixed match with the chance
-    `win_rate`. With tilt, that is the chance to win without having tilted.
+    Args:
+        win_rate: The chance, from 0 to 1, that this kind goes on from a match against the other.
+            With tilt, that is its chance to win without having tilted.
+        players: The size of the field.
+        density: The share of the field that is of this kind, from 0 to 1.
+
+    Returns:
+        The chance that the champion is of this kind.
+
+    Example:
+        >>> round(champion_odds(0.8, players=4, density=0.25), 2)
+        0.64
     """
     win_rate = checked("win_rate", win_rate, Share)
     players = checked("players", players, Players)

@@ -27,10 +27,22 @@ class PayoffTable(NamedTuple):
 
 
 class Theory:
-    """Exact answers about World's Simplest Poker, in fractions. Payoffs are per hand.
+    """Gives exact answers about World's Simplest Poker, in fractions. Payoffs are per hand.
 
     A strategy is an agent such as "cutoff:2" or "nash", a Python set of the cards to bet on, or a
     sequence with the probability of betting on each card.
+
+    Args:
+        cards: The size of the deck: 3 by default.
+        ante: What both players put in before the deal: 1 by default.
+        bet: What a bet costs on top of the ante: 1 by default.
+
+    Example:
+        >>> theory = Theory()
+        >>> print(*theory.equilibrium().probabilities)
+        1/3 1/3 1
+        >>> print(theory.payoff({3}, {1, 2, 3}), theory.exploitability("nash"))
+        0 0
     """
 
     def __init__(self, cards: object = 3, ante: object = 1, bet: object = 1) -> None:
@@ -41,37 +53,51 @@ class Theory:
         return f"Theory(cards={game.cards}, ante='{game.ante}', bet='{game.bet}')"
 
     def probabilities(self, strategy: object) -> Vector:
-        """The strategy's probability of betting on each card, the lowest first."""
+        """Returns the probability that `strategy` bets on each card, the lowest first."""
         return vector_of(strategy, self.game)
 
     def payoff(self, strategy: object, opponent: object) -> Fraction:
-        """What `strategy` earns against `opponent`."""
+        """Returns what `strategy` earns a hand against `opponent`."""
         return self._against(opponent).value(self.probabilities(strategy))
 
     def gains(self, opponent: object) -> tuple[Fraction, ...]:
-        """For each card, how much more its holder earns by a bet than by a fold."""
+        """Returns, for each card, how much more a bet earns than a fold against `opponent`."""
         prospects = self._against(opponent)
         numerator, denominator = (prospects.unit * self.game.cards).as_integer_ratio()
         return tuple(Fraction(gain * numerator, denominator) for gain in prospects.gains)
 
     def best_response(self, opponent: object) -> BestResponse:
-        """The betting set that earns most. It bets on a tie, and no mixed strategy does better."""
+        """Finds the betting set that earns most against `opponent`. No mixed strategy does better.
+
+        Returns:
+            The `cards` that it bets on, the `ties` among them on which a fold is as good, and the
+            `value` that it earns a hand.
+        """
         return responses.best_response(self._against(opponent))
 
     def best_cutoff(self, opponent: object) -> BestCutoff:
-        """The cutoff that earns most, and the lowest of equally good ones."""
+        """Finds the cutoff that earns most against `opponent`.
+
+        Returns:
+            The lowest such `cutoff`, the higher `ties` that are as good, and its `value` a hand.
+        """
         return responses.best_cutoff(self._against(opponent))
 
     def exploitability(self, strategy: object) -> Fraction:
-        """What a best response earns against the strategy: 0 for an equilibrium, or else more."""
+        """Returns what a best response earns a hand against `strategy`: 0 for an equilibrium."""
         return self.best_response(strategy).value
 
     def equilibrium(self) -> Equilibrium:
-        """The equilibrium that `nash` plays, and each card's range over all the equilibria."""
+        """Finds the equilibrium that `nash` plays.
+
+        Returns:
+            Its `probabilities` of betting, and each card's `lowest` and `highest` over all the
+            equilibria.
+        """
         return equilibria.equilibrium(self.game)
 
     def cycle(self, start: object) -> tuple[BestResponse, ...]:
-        """The loop that best responses fall into from `start`.
+        """Returns the loop that best responses fall into from the strategy `start`.
 
         Each answers the one before it, and the first answers the last.
         """
@@ -87,12 +113,12 @@ class Theory:
         return tuple(answers.values())[list(answers).index(cards) :]
 
     def cutoff_payoff(self, cutoff: object, opponent_cutoff: object) -> Fraction:
-        """What one cutoff earns against another, by the closed form."""
+        """Returns what betting from the card `cutoff` up earns a hand against `opponent_cutoff`."""
         own, other = (checked_card(k, self.game, "cutoff") for k in (cutoff, opponent_cutoff))
         return payoffs.cutoff_payoff(own, other, self.game)
 
     def cutoff_table(self) -> PayoffTable:
-        """Every cutoff against every other."""
+        """Returns the `payoffs` of every cutoff against every other, for at most 500 cards."""
         self._refuse_table("cutoffs", f"{self.game.cards:,}", MAX_CUTOFF_TABLE_CARDS)
         cutoffs = range(1, self.game.cards + 1)
         return PayoffTable(
@@ -104,7 +130,10 @@ class Theory:
         )
 
     def set_table(self) -> PayoffTable:
-        """Every betting set against every other, the smaller sets first."""
+        """Returns the `payoffs` of every betting set against every other, for at most 8 cards.
+
+        The smaller sets come first.
+        """
         self._refuse_table("betting sets", f"2^{self.game.cards}", MAX_SET_TABLE_CARDS)
         sets = all_sets(self.game.cards)
         columns = [self._against(set(cards)) for cards in sets]

@@ -41,9 +41,24 @@ def solve(
     against: object = None,
     table: str | None = None,
 ) -> Solution:
-    """The equilibrium of World's Simplest Poker, and the best play `against` a strategy.
+    """Solves World's Simplest Poker exactly, as `pokerlab solve simplest` does.
 
-    `table` asks for the payoff table of the "cutoffs" or of the betting "sets" too.
+    Args:
+        cards: The size of the deck: 3 by default.
+        ante: What both players put in before the deal: 1 by default.
+        bet: What a bet costs on top of the ante: 1 by default.
+        against: A strategy to find the best play against, written as for `Theory`.
+        table: "cutoffs" or "sets", to get the payoff table of those strategies too.
+
+    Returns:
+        The `equilibrium` with its `gains` and `exploitability`, and `against` and `table`, which
+        are None unless they were asked for.
+
+    Example:
+        >>> print(*solve().equilibrium.probabilities)
+        1/3 1/3 1
+        >>> solve(against="set:1,2,3").against.best_response.cards
+        (2, 3)
     """
     theory = Theory(cards, ante, bet)
     tables = {"cutoffs": theory.cutoff_table, "sets": theory.set_table}

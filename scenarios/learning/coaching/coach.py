@@ -35,8 +35,17 @@ _HANDS = Annotated[Whole, Field(ge=1, le=MAX_HANDS_STUDIED)]
 
 @dataclass(frozen=True, eq=False)
 class Coaching:
-    """`duel` is the agent's against its opponent. The habits, chips and leaks are from the first
-    `matches` of it, which had `hands` hands."""
+    """What `coach` found out about an agent.
+
+    `duel` is the agent's duel against its opponent. The `habits`, `chips` and `leaks` are from the
+    first `matches` matches of it, which had `hands` hands. `reply` is the best reply that was
+    found.
+
+    Example:
+        >>> found = coach("cutoff:2", game="simplest", matches=20, hands=200, seed=1, workers=1)
+        >>> found.duel.kinds
+        ('cutoff:2', 'nash')
+    """
 
     duel: Duel
     matches: int
@@ -52,7 +61,7 @@ class Coaching:
         return "{} against {}, seed {}".format(*self.duel.kinds, self.duel.seed)
 
     def rates(self, by: str) -> dict[str, dict[str, Estimate]]:
-        """A part of `habits`, by group and action."""
+        """Returns the rates in `habits`, by group and action, for one value of its column `by`."""
         found: dict[str, dict[str, Estimate]] = {}
         rows = self.habits.loc[self.habits["by"] == by, ["group", "action", "rate", "low", "high"]]
         for group, action, *rate in rows.to_numpy().tolist():
@@ -60,7 +69,7 @@ class Coaching:
         return found
 
     def winnings(self, by: str) -> dict[str, Estimate]:
-        """A part of `chips`, by group."""
+        """Returns the chips gained a match by each group in `chips`, for one value of `by`."""
         rows = self.chips.loc[self.chips["by"] == by, ["group", "chips", "low", "high"]]
         return {group: Estimate(*chips) for group, *chips in rows.to_numpy().tolist()}
 
@@ -72,7 +81,7 @@ class Coaching:
         return {title: chart for title, chart in charts.items() if len(chart) >= _FEWEST_CELLS}
 
     def plot(self) -> "Figure":
-        """Its charts of starting hands, its actions, and where its chips come from."""
+        """Draws the charts of starting hands, the actions and the chips, as a matplotlib figure."""
         from pokerlab.scenarios.figures.habits import habits_figure
 
         rates = {by: self.rates(by) for by in self.ways(self.habits)}
@@ -112,11 +121,28 @@ def coach(
     progress: Progress | bool | None = None,
     **settings: Any,
 ) -> Coaching:
-    """How an agent plays, where it loses, and how often the best reply that is found beats it.
+    """Finds how an agent plays, where it loses, and how often a best reply beats it.
 
-    `against` is its opponent for the habits and leaks: by default `nash`, or in a game of your own
-    the agent itself. `matches` is the size of each duel, and `hands` about how many are studied
-    one by one (100,000). `settings` are as for `duel`.
+    Args:
+        agent: The agent to study, as `duel` takes it.
+        against: Its opponent for the habits and leaks: by default `nash`, or in a game of your own
+            the agent itself.
+        matches: The size of each duel. By default it is chosen to suit the agents' speed.
+        hands: About how many hands are studied one by one: 100,000 by default, and at most
+            2,000,000.
+        seed: The number that decides all the luck. By default one is drawn, and kept in the result.
+        workers: How many play at once. By default, one for each core. It changes no result.
+        progress: True for a bar, or a function of the work done and its total. By default nothing
+            is shown.
+        **settings: The keys of a match, such as `game`, `stack`, `blinds` and `tilt`.
+
+    Returns:
+        A `Coaching`, with the `habits`, the `leaks` and the `reply`.
+
+    Example:
+        >>> found = coach("constant:0", game="simplest", matches=20, hands=200, seed=1, workers=1)
+        >>> found.reply.win_rate.value
+        1.0
     """
     setup = MatchSetup(**settings)
     hands = HANDS if hands is None else checked("hands", hands, _HANDS)
