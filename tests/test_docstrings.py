@@ -1,8 +1,11 @@
-"""Runs the examples in the source's docstrings, each module's in a scratch folder."""
+"""Runs the examples in the source's docstrings, and holds each public name to having one."""
 
 import ast
 import doctest
 import importlib
+import inspect
+import re
+from dataclasses import is_dataclass
 from pathlib import Path
 
 import pytest
@@ -16,6 +19,48 @@ SOURCES = [
     for path in sorted((ROOT / folder).rglob("*.py"))
     if ">>> " in path.read_text("utf-8")
 ]
+API = (ROOT / "docs/reference/api.md").read_text("utf-8")
+PUBLIC = {
+    f"{package}.{name}": value
+    for package in re.findall(r"^## `(pokerlab\S+)`", API, re.MULTILINE)
+    for name in importlib.import_module(package).__all__
+    if callable(value := getattr(importlib.import_module(package), name))
+}
+METHODS = {
+    method.__qualname__: method
+    for value in PUBLIC.values()
+    if inspect.isclass(value)
+    for name, method in inspect.getmembers(value, inspect.isroutine)
+    if f"`{name}(" in API and str(getattr(method, "__module__", "")).startswith("pokerlab")
+}
+
+
+def arguments_of(value):
+    """A record has fields and no arguments, and only pokerlab makes a `Results`."""
+    if not inspect.isclass(value):
+        functions = getattr(value, "strategies", [value])  # an agent has one for each game
+    elif "__init__" not in vars(value) or is_dataclass(value) or value.__name__ == "Results":
+        functions = []
+    else:
+        functions = [value if hasattr(value, "model_fields") else value.__init__]
+    names = {name for function in functions for name in inspect.signature(function).parameters}
+    return names - {"self"} - ({"values"} if hasattr(value, "model_fields") else set())
+
+
+def test_each_public_function_and_class_has_an_example():
+    assert {"pokerlab.scenarios.duel", "pokerlab.agents.nash"} < PUBLIC.keys()
+    assert [name for name, value in PUBLIC.items() if ">>> " not in (value.__doc__ or "")] == []
+
+
+def test_each_argument_of_a_public_name_is_explained():
+    assert "Season.reopen" in METHODS
+    unexplained = [
+        f"{name}({argument})"
+        for name, value in (PUBLIC | METHODS).items()
+        for argument in sorted(arguments_of(value))
+        if not re.search(rf"`{argument}`|^ +\**{argument}: ", inspect.getdoc(value) or "", re.M)
+    ]
+    assert unexplained == []
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=Path.as_posix)

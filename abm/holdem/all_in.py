@@ -83,7 +83,7 @@ def _count_flushes(holes: Ints, board: int, size: int, suit: int, left: int, cou
 
 @inlined
 def _short_of_a_flush(holes: Ints, board: int, size: int, suit: int) -> int:
-    """How many more cards of the suit must come for some hand to have five."""
+    """Returns how many more cards of the suit must come for some hand to have five."""
     held = 0
     for seat in range(len(holes)):
         held = max(held, (holes[seat, 0] % 4 == suit) + (holes[seat, 1] % 4 == suit))

@@ -27,7 +27,7 @@ _SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0f")  
 
 
 def card_name(card: int) -> str:
-    """As hand histories and treys write it: 51 is "As"."""
+    """Returns a card's name as hand histories and treys write it: 51 is "As"."""
     return RANKS[card // 4] + SUITS[card % 4]
 
 
@@ -72,13 +72,13 @@ def _card_called(name: str) -> int:
 
 @inlined
 def shuffle(rng: Stream) -> Deck:
-    """The top nine cards of a fresh deck."""
+    """Returns the top nine cards of a fresh deck."""
     return deck_of(fair_word(rng, _DEALS))
 
 
 @compiled
 def deck_of(word: int) -> Deck:
-    """One word fixes all nine cards. It does what this would, for all of them at once:
+    """Deals nine cards from one random word. It does what this would, for all of them at once:
 
     left = list(range(52))
     for count in range(52, 43, -1):
@@ -92,7 +92,7 @@ def deck_of(word: int) -> Deck:
 
 @compiled
 def second_look(deck: Deck) -> Deck:
-    """The same deck. Compiled code reads its cards anew, and so need not hold on to them."""
+    """Returns the same deck. Compiled code reads its cards anew, and so need not hold on to them."""
     return deck[0], opaque(deck[1])
 
 
@@ -108,7 +108,7 @@ def board_cards(deck: Deck) -> Board:
 
 @inlined
 def board_on(street: int, deck: Deck) -> Board:
-    """The shared cards that lie face up on the flop (1), the turn or the river."""
+    """Returns the shared cards that lie face up on the flop (1), the turn or the river."""
     first, second, third, turn, river = board_cards(deck)
     return (
         first,

@@ -20,12 +20,12 @@ _NOBODY, _YOU, _OPPONENT = range(3)
 
 
 def choices_in(spot: Spot) -> list[int | None]:
-    """The action for each of `CHOICE_NAMES`, or None where it is not legal."""
+    """Returns the action for each of `CHOICE_NAMES`, or None where it is not legal."""
     return [FOLD, CALL, *(_raises_in(spot) if spot.can_raise else [None] * 4)]
 
 
 def observation_of(spot: Spot) -> Observation:
-    """The part of an observation that the spot alone gives: all but the earlier streets."""
+    """Returns the part of an observation that the spot alone gives: all but the earlier streets."""
     numbers = np.zeros(_EARLIER_STREETS, np.float32)
     _write_spot(spot, numbers)
     return numbers
@@ -45,7 +45,7 @@ def _offer(spot: Spot, actions: Ints, mask: Mask) -> None:
 
 @inlined
 def _write_spot(spot: Spot, numbers: Observation) -> None:
-    """Twelve facts, then a 1 for each card in the hand, and then for each on the board."""
+    """Writes twelve facts, then a 1 for each card in the hand, and then for each on the board."""
     all_in = spot.effective_stack
     facts = (
         spot.strength,
@@ -72,7 +72,7 @@ def _write_spot(spot: Spot, numbers: Observation) -> None:
 
 @inlined
 def _observe(spot: Spot, history: Ints, numbers: Observation) -> None:
-    """The spot, and then four numbers for each street that is over."""
+    """Writes the spot, and then four numbers for each street that is over."""
     numbers[:] = 0
     _write_spot(spot, numbers)
     for street in range(spot.street):

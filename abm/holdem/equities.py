@@ -31,7 +31,7 @@ Cards = str | Iterable[str | int]
 
 
 def _fixed(table: NDArray[T]) -> NDArray[T]:
-    """Read-only, and in one piece, or numba could not cache the code that reads it."""
+    """Returns the table read-only and contiguous, or numba could not cache code that reads it."""
     table = np.ascontiguousarray(table)
     table.flags.writeable = False
     return table

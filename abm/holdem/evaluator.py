@@ -63,14 +63,17 @@ _NO_CARDS, _FLUSH_BITS = 0x3333 << _SUIT_SHIFT, 0x8888 << _SUIT_SHIFT
 
 @compiled
 def rank(cards: tuple[int, ...]) -> int:
-    """The rank of the best five of these cards. Lower is better."""
+    """Returns the rank of the best five of these cards. Lower is better."""
     key = _with_cards(_NO_CARDS, cards)
     return _flush_rank(cards, key) if key & _FLUSH_BITS else _plain_rank(key)
 
 
 @compiled
 def rank_so_far(hole: Hole, board: Board) -> int:
-    """`rank` on a board that may lack cards. Two cards rank as the worst five that hold them."""
+    """Returns the rank on a board that may lack cards.
+
+    Two cards rank as the worst five that hold them.
+    """
     key = _with_dealt(_with_cards(_NO_CARDS, hole), board)
     return _flush_rank(hole + board, key) if key & _FLUSH_BITS else _plain_rank(key)
 
@@ -123,7 +126,7 @@ def evaluate(cards: str | Iterable[str | int]) -> Evaluation:
 
 @inlined
 def board_number(board: Board) -> int:
-    """A small number for the ranks on a board, whatever their suits and their order."""
+    """Returns a small number for the ranks on a board, whatever their suits and their order."""
     key = _with_dealt(0, board)
     low, high = np.uint64(key & _LOW_MASK), np.uint64(key >> _HIGH_SHIFT & _HIGH_MASK)
     return int(np.int64(_BOARD_STARTS[high] + _PLACES[low]))
@@ -131,20 +134,20 @@ def board_number(board: Board) -> int:
 
 @inlined
 def flush_suit(board: Board) -> int:
-    """The suit of which the board has three cards or more, or -1."""
+    """Returns the suit of which the board has three cards or more, or -1."""
     found = (_with_dealt(0, board) >> _SUIT_SHIFT) + 0x5555 & 0x8888
     return (found > 0xF) + (found > 0xFF) + (found > 0xFFF) if found else -1
 
 
 @compiled
 def compare(first: Hole, second: Hole, board: Board) -> int:
-    """1 if the first hand wins the showdown, -1 if the second does, and 0 for a split."""
+    """Returns 1 if the first hand wins the showdown, -1 if the second does, and 0 for a split."""
     return better(rank(board + first), rank(board + second))
 
 
 @compiled
 def showdown(deck: Deck) -> int:
-    """`compare` for a deal. Unless there is a flush, it needs the two keys alone."""
+    """Returns what `compare` would for a deal. Without a flush it needs the two keys alone."""
     first, second = hole_cards(deck)
     shared = _with_cards(_NO_CARDS, board_cards(deck))
     key_first, key_second = _with_cards(shared, first), _with_cards(shared, second)
@@ -156,7 +159,7 @@ def showdown(deck: Deck) -> int:
 
 @inlined
 def better(rank_first: int, rank_second: int) -> int:
-    """1 if the first rank wins, -1 if the second does, and 0 for a tie."""
+    """Returns 1 if the first rank wins, -1 if the second does, and 0 for a tie."""
     return (rank_first < rank_second) - (rank_first > rank_second)
 
 
@@ -182,7 +185,7 @@ def _plain_rank(key: int) -> int:
 
 @inlined
 def _flush_rank(cards: tuple[int, ...], key: int) -> int:
-    """Seven cards with a flush hold no full house or four of a kind, so only its suit matters."""
+    """Returns the rank of a flush. Seven cards with one hold no full house or four of a kind."""
     ranks = 0
     for card in cards:
         in_flush = key >> _SUIT_SHIFT + 4 * (card & 3) + 3 & 1
@@ -191,7 +194,7 @@ def _flush_rank(cards: tuple[int, ...], key: int) -> int:
 
 
 def ranks_without_a_flush(holdings: Sequence[tuple[int, ...]]) -> NDArray[np.uint16]:
-    """A row for each `board_number`, with the rank that each holding of card ranks makes there.
+    """Returns a row for each `board_number`, with the rank that each holding makes there.
 
     Five cards of one rank are no hand, and their value means nothing.
     """
@@ -219,28 +222,31 @@ def _order_of(ranks: tuple[int, ...], flush: bool) -> tuple[object, ...]:
 
 
 def _cards_in(ranks: int) -> NDArray[np.int8]:
-    """How many cards each field of a key stands for, if it counts this many ranks."""
+    """Returns how many cards each field of a key stands for, if it counts this many ranks."""
     total: NDArray[np.int8] = np.indices((5,) * ranks, np.int8).sum(axis=0, dtype=np.int8).ravel()
     return total
 
 
 def _low_places() -> NDArray[np.uint16]:
-    """A place for each count of the low ranks. Those with the fewest cards come first."""
+    """Returns a place for each count of the low ranks. Those with the fewest cards come first."""
     places = np.empty(5**_LOW_RANKS, np.uint16)
     places[np.argsort(_cards_in(_LOW_RANKS), kind="stable")] = np.arange(len(places))
     return places
 
 
 def _block_starts(most: int) -> tuple[NDArray[np.uint32], int]:
-    """A perfect hash, and its size. Each count of the high ranks gets a block, with the places of
-    those counts of the low ranks that make at most `most` cards with it."""
+    """Returns a perfect hash for the counts of ranks, and its size.
+
+    Each count of the high ranks gets a block, with the places of those counts of the low ranks that
+    make at most `most` cards with it.
+    """
     low, high = np.sort(_cards_in(_LOW_RANKS), kind="stable"), _cards_in(13 - _LOW_RANKS)
     sizes = np.searchsorted(low, most - high, side="right")
     return (np.cumsum(sizes) - sizes).astype(np.uint32), int(sizes.sum())
 
 
 def _rank_tables() -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
-    """The rank by the counts of the ranks, and the rank of a flush by the set of its ranks."""
+    """Returns the rank by the counts of the ranks, and the rank of a flush by the set of its ranks."""
     downward = range(12, -1, -1)
     hands = [(h, False) for h in combinations_with_replacement(downward, 5) if h[0] != h[4]]
     hands += [(h, True) for h in combinations(downward, 5)]

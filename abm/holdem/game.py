@@ -73,7 +73,7 @@ class Holdem(Game):
 
     @model_validator(mode="after")
     def _unlimited_on_later_streets(self) -> Self:
-        """A street's first bet counts as a raise, so the paper's limit would let nobody raise."""
+        """Lifts the default limit of one raise, since a street's first bet would use it up."""
         if self.streets > 1 and self.max_raises == 1 and "max_raises" not in self.model_fields_set:
             vars(self)["max_raises"] = None  # The settings are frozen.
         return self

@@ -31,7 +31,7 @@ def outs(hole: Hole, board: Board) -> int:
 
 @inlined
 def _rank_bits(card: int) -> int:
-    """Each rank has a bit, and an ace a second one below the two."""
+    """Returns the bit of the card's rank. An ace has a second one, below the two."""
     return 2 << card // 4 | (card // 4 == _ACE)
 
 

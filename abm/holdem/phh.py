@@ -115,7 +115,10 @@ class _Writer:
         return min(self._behind[seat], deepest)
 
     def _shows(self) -> Iterator[str]:
-        """The last player to bet on the river shows first, or else the first after the button."""
+        """Yields the lines of the showdown.
+
+        The last player to bet on the river shows first, or else the first after the button.
+        """
         seats = list(self._names)
         first = seats.index(self._river_bettor)
         for seat in seats[first:] + seats[:first]:

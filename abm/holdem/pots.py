@@ -101,13 +101,13 @@ def _award_pots(deal: Deal, board: Board) -> None:
 
 @inlined
 def _rank_for(deal: Deal, contender: int, price: int) -> int:
-    """A player who did not pay a pot's price ranks below every hand."""
+    """Returns a player's rank for a pot, which is below every hand if it did not pay the price."""
     return deal.ranks[contender] + (deal.paid[deal.contenders[contender]] < price) * WORST_RANK
 
 
 @inlined
 def _last_betting(deal: Deal) -> int:
-    """The last street on which anybody acted."""
+    """Returns the last street on which anybody acted."""
     return deal.move_streets[deal.move_count - 1] if deal.move_count else 0
 
 

@@ -41,7 +41,10 @@ def is_legal(spot: Spot, action: int) -> bool:
 
 @inlined
 def share_of_chips(chips: int, share: float) -> int:
-    """Rounded down. The margin is for products like 0.29 × 100, which floats put just below 29."""
+    """Returns this share of the chips, rounded down.
+
+    The margin is for products like 0.29 × 100, which floats put just below 29.
+    """
     return int(chips * share + 1e-9)
 
 
@@ -99,7 +102,7 @@ def play_hand(button: Seat, big_blind: Seat, table: Table, rng: Stream) -> int:
 def _play_street(
     button: Seat, big_blind: Seat, cards: Cards, betting: Betting, table: Table, rng: Stream
 ) -> tuple[Betting, int]:
-    """One round of betting. Returns its last action, FOLD or CALL, and where that was taken."""
+    """Plays a round of betting. Returns its last action, FOLD or CALL, and where that was taken."""
     action = ask_in_turn(button, big_blind, cards, betting, table, rng)
     if action == CALL:  # The other player may still raise.
         betting = _after_call(betting)
@@ -126,7 +129,7 @@ def _after_raise(betting: Betting, total: int) -> Betting:
 def ask_in_turn(
     button: Seat, big_blind: Seat, cards: Cards, betting: Betting, table: Table, rng: Stream
 ) -> int:
-    """The action of the player whose turn it is."""
+    """Returns the action of the player whose turn it is."""
     player, opponent = (button, big_blind) if betting.button else (big_blind, button)
     (holes, board), all_in = cards, min(button.stack, big_blind.stack)
     hole, position = (holes[0], 0) if betting.button else (holes[1], 1)

@@ -10,7 +10,10 @@ from pokerlab.abm.rules.moods import RUN_OUTS_FOR_A_RULE
 
 @inlined
 def _run_out(board: Board, seen: int, rng: Stream) -> Board:
-    """The board with all five cards. `seen` has a bit for each card that is not in the deck."""
+    """Returns the board with all five cards.
+
+    `seen` has a bit for each card that is not in the deck.
+    """
     first, seen = _or_drawn(board[0], seen, rng)
     second, seen = _or_drawn(board[1], seen, rng)
     third, seen = _or_drawn(board[2], seen, rng)
@@ -29,7 +32,7 @@ def _or_drawn(card: int, seen: int, rng: Stream) -> tuple[int, int]:
 
 @compiled_apart
 def heads_up_chance(holes: Holes, board: Board) -> float:
-    """The first hand's share of the pot. It draws nothing from the match's stream."""
+    """Returns the first hand's share of the pot. It draws nothing from the match's stream."""
     seen, rng, lead = 0, local_stream(), 0
     for card in holes[0] + holes[1] + board:
         seen |= 0 if card == NOT_DEALT else 1 << card

@@ -91,7 +91,7 @@ class Spot(NamedTuple):
 
     @property
     def strength(self) -> float:
-        """From 0 to 1: the share of random hands that this one beats on the board so far.
+        """The share of random hands that this one beats on the board so far, from 0 to 1.
 
         A tie counts half. Before the flop it is the cards' equity against a random hand.
         """
@@ -115,7 +115,7 @@ class Spot(NamedTuple):
 
 @inlined
 def strength_against(spot: Spot, percent: int) -> float:
-    """`spot.strength` against the best 0 to 100 percent of hands, where the rest have folded."""
+    """Returns `spot.strength` against only the best `percent` of hands, from 0 to 100."""
     if spot.street == 0:
         return float(EQUITY_VS_TOP[percent, starting_hand(spot.cards)])
     better = 1 - strength_on(spot.cards, spot.board)

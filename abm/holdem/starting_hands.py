@@ -79,7 +79,7 @@ def group(cards: tuple[int, ...] | str) -> int:
 
 @overload(group, strict=False, prefer_literal=True, jit_options=INLINE)  # type: ignore[untyped-decorator]
 def _compiled_group(cards: Any) -> Callable[..., int] | None:
-    """A name that is written in the code is looked up once, when that is compiled."""
+    """Gives numba its `group`, which looks a name up once, when the code is compiled."""
     if isinstance(cards, numba.types.StringLiteral):
         found = group(cards.literal_value)
         return lambda cards: found
@@ -90,7 +90,7 @@ group.__dict__["is_jitable"] = True
 
 
 def hand_index(name: str) -> int:
-    """The place in `HAND_NAMES`. Letter case and the order of the ranks do not matter."""
+    """Returns the place in `HAND_NAMES`. Letter case and the order of the ranks do not matter."""
     text = str(name).strip().upper().replace("10", "T")
     found = re.fullmatch(r"(\w)(\w)([SO]?)", text)
     if re.fullmatch(f"([{RANKS}][CDHS]){{2}}", text):

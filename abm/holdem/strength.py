@@ -28,7 +28,7 @@ _A_FLUSH, _A_STRAIGHT_FLUSH = len(PAIRS), len(PAIRS) + 1  # the lanes after thos
 
 @compiled_apart
 def strength_on(hole: Hole, board: Board) -> float:
-    """The share of all the opponent's possible cards that these beat now, with a tie as half."""
+    """Returns the share of the opponent's possible cards that these beat, with a tie as half."""
     shared = 0
     for card in board:
         shared |= 1 << (card & 63) & _DECK  # A card that is not dealt falls outside the deck.
@@ -45,7 +45,7 @@ def strength_on(hole: Hole, board: Board) -> float:
 
 @inlined
 def _lead_with_flushes(mine: int, row: int, lane: int, shared: int, unseen: int, suit: int) -> int:
-    """Wins less losses, on a board with three or more cards of this suit."""
+    """Counts the wins less the losses, on a board with three or more cards of this suit."""
     suited = unseen & _CLUBS << suit
     on_board, others = size_of(shared & _CLUBS << suit), unseen - suited
     if mine <= WORST_STRAIGHT_FLUSH:
@@ -69,7 +69,7 @@ def _lead_with_flushes(mine: int, row: int, lane: int, shared: int, unseen: int,
 
 @inlined
 def _lead_over_flushes(mine: int, ranks: int, free: int, on_board: int, others: int) -> int:
-    """Wins less losses against the holdings that make a flush.
+    """Counts the wins less the losses against the holdings that make a flush.
 
     `ranks` and `free` have a bit for each rank of the suit that is on the board, or unseen.
     `others` counts the unseen cards of the other suits.
@@ -92,7 +92,7 @@ def _pairs_in(count: int) -> int:
 
 @inlined
 def _ranks_in(clubs: int) -> int:
-    """A bit for each rank whose club is among these cards."""
+    """Returns a bit for each rank whose club is among these cards."""
     ranks = 0
     for rank in range(13):
         ranks |= (clubs >> 4 * rank & 1) << rank
@@ -100,7 +100,7 @@ def _ranks_in(clubs: int) -> int:
 
 
 def _places_on_boards() -> NDArray[np.int8]:
-    """For each board and lane, how many lanes hold a worse hand. Bytes keep the table small."""
+    """Counts, for each board and lane, the lanes with a worse hand. Bytes keep the table small."""
     ranks = np.zeros((len(plain := ranks_without_a_flush(PAIRS)), LANES), np.int16)
     ranks[:, : len(PAIRS)] = plain
     ranks[:, _A_FLUSH], ranks[:, _A_STRAIGHT_FLUSH] = WORST_FLUSH, WORST_STRAIGHT_FLUSH

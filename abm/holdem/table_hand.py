@@ -46,7 +46,7 @@ def play_dealt_hand(
 
 @inlined
 def _post_antes_and_blinds(deal: Deal, rules: Rules, house: HouseRules) -> int:
-    """Whoever has too little posts all, and the bet is a whole big blind even then.
+    """Posts the forced bets. Whoever has too little posts all, but the bet is a whole big blind.
 
     Returns the position of the big blind.
     """
@@ -157,13 +157,13 @@ def _spot(deal: Deal, position: int, rules: Rules) -> Spot:
 
 @inlined
 def _after(deal: Deal, position: int) -> int:
-    """The position that sits to the left of this one."""
+    """Returns the position that sits to the left of this one."""
     return position - 1 if position else deal.seats - 1
 
 
 @inlined
 def _effective_stack(deal: Deal, position: int) -> int:
-    """The most that a player can put in: its own stack, or what an opponent could match."""
+    """Returns the most that a player can put in: its own stack, or what an opponent could match."""
     return min(deal.behind[position], deal.next_deepest)
 
 
@@ -183,7 +183,7 @@ def _find_deepest(deal: Deal) -> None:
 
 @inlined
 def _pot_within(deal: Deal, most: int) -> int:
-    """The part of the pot that a player can win who can put in no more than `most`."""
+    """Returns the part of the pot that a player can win who can put in no more than `most`."""
     pot = deal.pot
     if deal.bet > most:
         for position in range(deal.seats):
@@ -193,7 +193,7 @@ def _pot_within(deal: Deal, most: int) -> int:
 
 @inlined
 def _opponent(deal: Deal, position: int) -> int:
-    """Whoever made the bet, or else the next player who is still in."""
+    """Returns the position of whoever made the bet, or else of the next player who is still in."""
     other = deal.bettor
     for _ in range(deal.seats):
         if deal.still_in[other] and other != position:

@@ -1,1 +1,1 @@
-"""From what a user writes, such as `mine.py:bluffer:rate=0.3`, to a kind of player."""
+"""Turns what a user writes, such as `mine.py:bluffer:rate=0.3`, into a kind of player."""

@@ -24,7 +24,7 @@ def names() -> list[str]:
 
 
 def agents_for(game: type[Game]) -> dict[str, Agent]:
-    """Those that play this game, by name. A broken package's are left out."""
+    """Returns the agents that play this game, by name, without those of a broken package."""
     found = {}
     for name in names():
         with suppress(AgentError):
@@ -34,7 +34,7 @@ def agents_for(game: type[Game]) -> dict[str, Agent]:
 
 
 def agents_named(name: str) -> list[Agent]:
-    """A name may stand for an agent in each game. The built-in ones come first."""
+    """Returns the agents of this name, which may have one in each game. Built-in ones come first."""
     try:
         return [load() for load in _loaders().get(key(name), [])]
     except Exception as error:
@@ -53,7 +53,7 @@ def is_agent(agent: object) -> bool:
 
 
 def plays(agent: Agent, game: type[Game]) -> bool:
-    """A `Player` subclass without a mark may try any game.
+    """Says whether the agent plays this game. A `Player` subclass without a mark may try any.
 
     Games are told apart by name: a file that imports a user's game gets another copy of its class.
     """

@@ -24,7 +24,7 @@ class DataFile(NamedTuple):
 
 
 class Reads:
-    """What the code in some Python files has read. A copy in another process goes on watching."""
+    """The files that some of the user's code has read. A copy in another process goes on watching."""
 
     def __init__(self, code: Iterable[str]) -> None:
         self.code = set(code)
@@ -44,7 +44,7 @@ _WATCHING: list[weakref.ref[Reads]] = []
 
 
 def digest_of(path: Path) -> str | None:
-    """The SHA-256 of a file, or None if it cannot be read."""
+    """Returns the SHA-256 of a file, or None if it cannot be read."""
     with suppress(OSError):
         if path.is_file():
             status = path.stat()
@@ -60,7 +60,7 @@ def _digest(path: Path, *version: int) -> str:
 
 @cache
 def _listen() -> None:
-    """Not before there is users' code, since a hook cannot be removed."""
+    """Adds the hook that hears of opened files. It cannot be removed, so it waits for users' code."""
     sys.addaudithook(_hear)
 
 
@@ -85,7 +85,10 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def _callers(frame: types.FrameType | None) -> set[str]:
-    """The files of the calling code. What pokerlab or an import reads is not the caller's data."""
+    """Returns the files of the calling code.
+
+    What pokerlab or an import reads is not the caller's data.
+    """
     files = set()
     while frame:
         module, file = str(frame.f_globals.get("__name__")), frame.f_code.co_filename
@@ -102,7 +105,7 @@ def _is_data(path: Path) -> bool:
 
 
 def is_installed(path: Path) -> bool:
-    """Whether a file belongs to Python, a package or the system, and so not to the user."""
+    """Says whether a file belongs to Python, a package or the system, and so not to the user."""
     return any(map(path.is_relative_to, _installed()))
 
 

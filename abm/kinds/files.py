@@ -35,7 +35,7 @@ _LOADED: dict[Path, UserFile] = {}
 
 
 def load_name(file: str, name: str | None, what: str) -> Any:
-    """The object that `FILE.py:NAME` stands for."""
+    """Returns the object that `FILE.py:NAME` stands for."""
     module = load(file).module
     if not name:
         raise InputError(f"Name the {what} in {file} too, as in {file}:NAME.")
@@ -45,7 +45,7 @@ def load_name(file: str, name: str | None, what: str) -> Any:
 
 
 def defined_in(module: types.ModuleType) -> dict[str, Any]:
-    """The public functions and classes that the file itself defines."""
+    """Returns the public functions and classes that the file itself defines."""
     return {
         name: value
         for name, value in vars(module).items()
@@ -111,7 +111,7 @@ def _run(path: Path) -> UserFile:
 
 
 def _file_beside(path: Path, module: str) -> Path | None:
-    """The module's file, if it was imported from the folder that `path` is in."""
+    """Returns the module's file, if it was imported from the folder that `path` is in."""
     file = Path(getattr(sys.modules[module], "__file__", None) or "")
     place = path.parent.joinpath(*module.split("."))
     is_beside = file in (place.with_suffix(".py"), place / "__init__.py")

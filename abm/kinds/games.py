@@ -1,4 +1,4 @@
-"""From what a user writes, such as `simplest` or `kuhn.py:Kuhn`, to a game."""
+"""Turns what a user writes, such as `simplest` or `kuhn.py:Kuhn`, into a game."""
 
 from pkgutil import resolve_name
 
@@ -15,7 +15,7 @@ GAMES = {
 
 
 def game_class(spec: object) -> type[Game]:
-    """The game for a built-in name, `FILE.py:NAME`, a `Game` subclass or an instance of one."""
+    """Finds the game for a built-in name, `FILE.py:NAME`, a `Game` subclass or an instance."""
     if isinstance(spec, str) and (found := files.FILE_NAME.fullmatch(spec)):
         spec = files.load_name(found["file"], found["name"], "game")
     elif isinstance(spec, str):

@@ -31,7 +31,7 @@ _LONGEST_ARGUMENTS = 200  # characters in a label
 
 @dataclass(frozen=True)
 class Kind:
-    """A tilt rule is held the same way, with no game."""
+    """An agent with values for its parameters, under a label. A tilt rule is one with no game."""
 
     label: str
     agent: Agent
@@ -45,7 +45,7 @@ class Kind:
         return {k: v for k, v in self.parameters.items() if isinstance(v, Distribution)}
 
     def having(self, traits: Mapping[str, object]) -> "Kind":
-        """This kind as one player has it. Only such a kind, or one without traits, can play."""
+        """Returns this kind with one player's values for its traits, which it needs to play."""
         return replace(self, parameters={**self.parameters, **traits}) if traits else self
 
     @cached_property
@@ -66,7 +66,7 @@ class Kind:
 
     @property
     def is_random(self) -> bool:
-        """The agent `random` under any label, and not another that plays like it."""
+        """Whether this is the agent `random`, under any label."""
         return is_built_in(self.agent) and self.agent.__name__ == "random"
 
     @cached_property
@@ -102,7 +102,7 @@ class Kind:
 
 
 def kind_of(spec: object, game: Game, labels: Mapping[str, Any] | None = None) -> Kind:
-    """The kind for a label, `NAME[:arguments]`, `FILE.py:NAME[:arguments]`, or an agent itself.
+    """Makes the kind for a label, `NAME[:arguments]`, `FILE.py:NAME[:arguments]` or an agent.
 
     `labels` maps a label to one of those, or to `{"use": one of those, parameter: value}`.
     """
@@ -136,7 +136,7 @@ def kind_of(spec: object, game: Game, labels: Mapping[str, Any] | None = None) -
 
 
 def _announce_other_rules(label: str, agent: Agent, game: Game) -> None:
-    """A policy knows the game of its environment, and may make no sense under other rules."""
+    """Gives a notice if a policy is entered under other rules than those of its environment."""
     own, now = dict(getattr(agent, "learnt_in", ())), dict(game)
     if changed := [name for name in own if own[name] != now.get(name)]:
         before, after = (
@@ -146,12 +146,15 @@ def _announce_other_rules(label: str, agent: Agent, game: Game) -> None:
 
 
 def as_table(entry: object) -> dict[str, Any]:
-    """What a label stands for, in its long form. An agent alone is short for `{"use": agent}`."""
+    """Returns what a label stands for, in its long form.
+
+    An agent alone is short for `{"use": agent}`.
+    """
     return dict(entry) if isinstance(entry, Mapping) else {"use": entry}
 
 
 def rule_of(spec: object) -> Kind:
-    """The tilt rule for `NAME[:arguments]`, `FILE.py:NAME[:arguments]`, or a rule itself."""
+    """Returns the tilt rule for `NAME[:arguments]`, `FILE.py:NAME[:arguments]`, or a rule itself."""
     if isinstance(spec, str) and not files.FILE_NAME.fullmatch(spec):
         name, colon, text = spec.partition(":")
         if (built_in := BUILT_IN_RULES.get(name := key(name))) is None:
@@ -210,7 +213,7 @@ def _find(spec: Any, game: Game, labels: Mapping[str, Any]) -> Found:
 
 
 def _named_outright(spec: object, what: str) -> Found:
-    """By its file, or as the object itself, perhaps inside a `functools.partial`."""
+    """Returns the label, the agent and the arguments for a file's name, an object or a `partial`."""
     if isinstance(spec, str) and (found := files.FILE_NAME.fullmatch(spec)):
         target = files.load_name(found["file"], found["name"], what)
         return _with_arguments(found["name"], target, [], found["rest"])
@@ -236,7 +239,7 @@ def _written(value: object) -> object:
 
 
 def _label(name: str, arguments: str) -> str:
-    """Long arguments are cut short, and a digest of them keeps two such kinds apart."""
+    """Returns `name:arguments`. Long arguments are cut short, and a digest keeps them apart."""
     if len(arguments) > _LONGEST_ARGUMENTS:
         arguments = f"{arguments[:24]}…{zlib.crc32(arguments.encode()):08x}"
     return f"{name}:{arguments}"

@@ -86,7 +86,7 @@ class LocalImports:
             self.run(module, content)
 
     def _is_own(self, name: str, module: types.ModuleType) -> bool:
-        """A module is also ours if the user's script has imported that very file."""
+        """Says whether this is a local module, even one that the user's script has imported."""
         if isinstance(loader := getattr(module, "__loader__", None), LocalImports):
             return loader is self
         return getattr(module, "__file__", None) == str(self.sources[name].path)
@@ -133,7 +133,7 @@ class _Wrapper(ast.NodeTransformer):
 
 
 def _imported(node: ast.AST, package: str) -> Iterator[str]:
-    """The modules that a statement may import, each after its parents."""
+    """Yields the modules that a statement may import, each after its parents."""
     names = []
     if isinstance(node, ast.Import):
         names = [alias.name for alias in node.names]
@@ -146,7 +146,10 @@ def _imported(node: ast.AST, package: str) -> Iterator[str]:
 
 
 def _is_taken(name: str, has_code: bool) -> bool:
-    """A user's random.py or mesa.py hides no installed module, and a bare folder hides none."""
+    """Says whether a name must be left to Python's own import.
+
+    A user's random.py or mesa.py hides no installed module, and a bare folder hides none.
+    """
     if name == "pokerlab" or name in sys.stdlib_module_names:
         return True
     spec = None

@@ -52,7 +52,7 @@ def parameters_of(agent: Agent) -> dict[str, Parameter]:
 
 
 def read_arguments(agent: Agent, text: str) -> dict[str, Any]:
-    """The values in text such as `2`, `1/3, 1/3, 1` or `raise_groups=4,limp=false`."""
+    """Reads the values in text such as `2`, `1/3, 1/3, 1` or `raise_groups=4,limp=false`."""
     parameters = parameters_of(agent)
     unnamed, values, has_named = list(parameters), {}, False
     open_list: list[str] | None = None
@@ -86,7 +86,7 @@ def read_arguments(agent: Agent, text: str) -> dict[str, Any]:
 
 
 def bind(agent: Agent, *layers: Mapping[str, Any]) -> dict[str, Any]:
-    """A checked value for each parameter: from the last layer that has one, or its default."""
+    """Returns a checked value for each parameter: from the last layer that has one, or its default."""
     parameters = parameters_of(agent)
     values = {name: parameter.default for name, parameter in parameters.items()}
     for layer in layers:
@@ -106,7 +106,7 @@ def _read(name: str, value: object, parameter: Parameter) -> object:
 
 
 def _parameter(default: object, hint: Any) -> Parameter:
-    """An annotation says how a value is read, and may set limits. Or else the default says."""
+    """Works out how a parameter is read: by its annotation, or else by its default's type."""
     base = typing.get_args(hint)[0] if typing.get_origin(hint) is Annotated else hint
     if typing.get_origin(base) is tuple:
         return Parameter(default, Annotated[hint, BeforeValidator(items)], is_list=True)

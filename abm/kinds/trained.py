@@ -77,13 +77,13 @@ class Trained:
         return found.hexdigest()[:16]
 
     def learning(self) -> Self:
-        """The same agent, but its players go on learning."""
+        """Returns the same agent, but with players who go on learning."""
         return (
             replace(self, frozen=False, name=f"{self.name}:frozen=false") if self.frozen else self
         )
 
     def as_given(self, layers: Sequence[Mapping[str, Any]]) -> tuple[Self, Layers]:
-        """With what a user wrote after its name, and its agent's parameters."""
+        """Applies what a user wrote after its name, and returns it with its parameters."""
         given = {key(name): value for layer in layers for name, value in layer.items()}
         if others := set(given) - {"frozen"}:
             raise InputError(
@@ -113,8 +113,11 @@ class Trained:
             own["learning"] = False
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a `.npz` file, which can then be named like any agent. It holds no code and no
-        pickle: it names the class's own Python file, relative to itself."""
+        """Writes the agent to `path`, a `.npz` file that can then be named like any agent.
+
+        The file holds no code and no pickle: it names the class's own Python file, relative to
+        itself.
+        """
         file = Path(path).expanduser().resolve()
         if file.suffix.lower() != ".npz":
             raise InputError(f"Cannot save a trained agent as {file.name}. End the name with .npz.")
@@ -142,7 +145,7 @@ class Trained:
 
 
 def trained_of(spec: object) -> tuple[str, Trained, Layers] | None:
-    """The label, the agent and what was written after it, if `spec` is one or names its file."""
+    """Returns the label, the agent and its arguments, if `spec` is a trained agent or its file."""
     if isinstance(spec, Trained):
         return spec.name, spec, []
     text = os.fspath(spec) if isinstance(spec, os.PathLike) else spec
@@ -194,7 +197,7 @@ def load_trained(path: str | Path) -> Trained:
 
 
 def source_of(file: Path) -> Path | None:
-    """The Python file that a saved agent names, unless its class is an installed one."""
+    """Returns the Python file that a saved agent names, unless its class is an installed one."""
     found = files.FILE_NAME.fullmatch(_read(file)[0]["agent"])
     return (file.parent / found["file"]).resolve() if found else None
 
@@ -228,7 +231,7 @@ def _read(file: Path) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def _names_in(agent: type) -> set[str]:
-    """All that its code could call an attribute by."""
+    """Returns every name by which the agent's code could reach an attribute."""
     codes, names = [function.__code__ for function in functions_of(agent)], set[str]()
     for code in codes:
         names.update(code.co_names, (each for each in code.co_consts if isinstance(each, str)))
@@ -242,7 +245,7 @@ def _game_of(agent: Agent) -> str | None:
 
 
 def _address(agent: Agent, file: Path) -> str:
-    """How the saved file names the agent."""
+    """Returns the text by which the saved file names the agent."""
     if _UNLISTED.get(agent.__name__) == f"{agent.__module__}:{agent.__name__}":
         return agent.__name__
     for name in catalogue.names():
@@ -271,7 +274,7 @@ def _literals(values: Mapping[str, object]) -> dict[str, str]:
 
 
 def _literal(value: object) -> str:
-    """As `ast.literal_eval` reads it, or empty if it cannot."""
+    """Returns the value as text that `ast.literal_eval` reads, or "" if there is no such text."""
 
     def plain(item: Any) -> Any:
         if isinstance(item, dict):

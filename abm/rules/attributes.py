@@ -5,8 +5,8 @@ from typing import Any, Generic, TypeVar
 T = TypeVar("T")
 
 
-class Kept(Generic[T]):
-    """It can be given once, when the agent is made. The model then writes it with `keep`."""
+class ModelOwned(Generic[T]):
+    """An attribute that can be set when the agent is made, and then only by its model's `keep`."""
 
     def __init__(self, advice: str, default: T | None = None) -> None:
         self._advice, self._default = advice, default
@@ -22,13 +22,13 @@ class Kept(Generic[T]):
 
     def __set__(self, agent: Any, value: object) -> None:
         values = agent.__dict__
-        if values.get(self.name, self._default) is None or not self._is_kept(agent):
+        if values.get(self.name, self._default) is None or not self._is_owned(agent):
             values[self.name] = value
         else:
             self._rewrite(agent, value)
 
-    def _is_kept(self, agent: Any) -> bool:
-        """In a Mesa model of the user's own, an attribute is the user's."""
+    def _is_owned(self, agent: Any) -> bool:
+        """Says whether a model of pokerlab's owns the attribute. In any other it is the user's."""
         is_stand_in = not getattr(agent, "_in_model", True)
         return is_stand_in or hasattr(getattr(agent, "model", None), "_assign")
 
@@ -36,8 +36,8 @@ class Kept(Generic[T]):
         raise AttributeError(f"A player's {self.name} cannot be written. {self._advice}")
 
 
-class Assigned(Kept[T]):
-    """Writing it asks the agent's model for a transition."""
+class Assigned(ModelOwned[T]):
+    """An attribute whose new value the agent's model carries out as a transition."""
 
     def _rewrite(self, agent: Any, value: object) -> None:
         if not hasattr(getattr(agent, "model", None), "_assign"):
@@ -46,7 +46,7 @@ class Assigned(Kept[T]):
 
 
 class Bankroll:
-    """A season keeps it. Anywhere else the name is free, for a class's own memory."""
+    """A player's money, which its season stores. In other models it is a plain attribute."""
 
     def __get__(self, agent: Any, owner: type | None = None) -> float:
         if agent is not None and (keeper := self._keeper(agent)):
@@ -67,5 +67,5 @@ class Bankroll:
 
 
 def keep(agent: object, **values: object) -> None:
-    """How a model writes what it keeps."""
+    """Writes an agent's attributes for its model, past the checks that refuse a user's writes."""
     agent.__dict__.update(values)

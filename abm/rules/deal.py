@@ -26,7 +26,7 @@ class HouseRules(NamedTuple):
 
 
 class Deal(Protocol):
-    """Amounts are in chips, and are totals for the hand."""
+    """One hand at a table while it is played. Amounts are in chips, as totals for the hand."""
 
     # What the hand begins with
     seats: int

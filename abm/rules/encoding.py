@@ -15,7 +15,9 @@ Mask = NDArray[np.int8]  # a 1 for each choice that is legal
 
 
 class Encoding(NamedTuple):
-    """Functions that write into arrays, so that compiled code can call those of a built-in game.
+    """How a game turns a spot into a learner's numbers and choices.
+
+    Its functions write into arrays, so that compiled code can call those of a built-in game.
 
     A spot does not say how earlier streets went. So `note` is told of each of the learner's
     actions, and keeps what `observe` will need in `history`, a few whole numbers.
@@ -30,7 +32,7 @@ class Encoding(NamedTuple):
 
 @inlined
 def note_nothing(spot: GameSpot, action: int, history: Ints) -> None:
-    """The `note` of a game whose spot says all."""
+    """Does nothing, as the `note` of a game whose spot needs no history."""
 
 
 class Views(NamedTuple):

@@ -17,7 +17,7 @@ class Move(NamedTuple):
 
 
 class Told(NamedTuple):
-    """A move as an onlooker would tell it, with nothing of the player's cards."""
+    """A move in words, with nothing of the player's cards, so that anybody may be shown it."""
 
     seat: int
     words: str

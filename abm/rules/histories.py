@@ -55,6 +55,9 @@ def require_hand_history(game: Game) -> None:
 
 
 def _toml(fields: Mapping[str, object]) -> str:
-    """A line for each field. JSON's strings and lists are TOML's, but for the character DEL."""
+    """Writes a line of TOML for each field.
+
+    JSON's strings and lists are TOML's, but for the character DEL.
+    """
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields.items())
     return "".join(lines).replace("\x7f", r"\u007f")

@@ -11,7 +11,7 @@ A = TypeVar("A", bound=Agent)
 
 
 class Named(Protocol):
-    """The class of a game."""
+    """What a mark needs of a game's class, which this module cannot import."""
 
     def name(self) -> str: ...
 

@@ -12,7 +12,7 @@ import mesa
 import numpy as np
 
 from pokerlab.abm.compiling.stream import Stream
-from pokerlab.abm.rules.attributes import Assigned, Bankroll, Kept, keep
+from pokerlab.abm.rules.attributes import Assigned, Bankroll, ModelOwned, keep
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import GameSpot, SeenHand, SeenMatch
 from pokerlab.abm.values.display import facts_html
@@ -21,7 +21,7 @@ _IN_STEP = "In a match only a tilt rule changes it. In a model, write it between
 
 
 class _Strategy(Assigned[Callable[[GameSpot, Stream], int]]):
-    """A subclass that plays by its own `self.strategy` may swap that in the middle of a match."""
+    """A player's `strategy`. A subclass that plays by it may swap it in the middle of a match."""
 
     def _rewrite(self, agent: Any, value: object) -> None:
         may_change = getattr(getattr(agent, "model", None), "_may_change", None)
@@ -34,7 +34,7 @@ class _Strategy(Assigned[Callable[[GameSpot, Stream], int]]):
 
 @cache
 def _uses(cls: type, how: str, *names: str) -> bool:
-    """Whether a subclass's own methods LOAD or STORE one of these names."""
+    """Says whether a subclass's own methods LOAD or STORE one of these names."""
     return any(
         each.argval in names and each.opname.startswith(how)
         for own in cls.__mro__[: cls.__mro__.index(Player)]
@@ -75,13 +75,13 @@ class Player(mesa.Agent):
         ('random', 'rational')
     """
 
-    game = Kept[Game]("Make a new model with the other game.")
+    game = ModelOwned[Game]("Make a new model with the other game.")
     kind = Assigned[str](_IN_STEP)  # now
-    starting_kind = Kept[str]("To change how it plays, write its kind.")
+    starting_kind = ModelOwned[str]("To change how it plays, write its kind.")
     strategy = _Strategy(_IN_STEP)
-    alive = Kept("To take it out, call its remove(). Nobody comes back.", default=True)
-    round_reached = Kept("It follows from the player's matches.", default=1)
-    unique_id = Kept[int]("The tables know it by that number.")
+    alive = ModelOwned("To take it out, call its remove(). Nobody comes back.", default=True)
+    round_reached = ModelOwned("It follows from the player's matches.", default=1)
+    unique_id = ModelOwned[int]("The tables know it by that number.")
     bankroll = Bankroll()
 
     learning = True  # False in a trained agent that is frozen

@@ -22,7 +22,10 @@ class Ending(IntEnum):
 
 
 class MatchRecord(Protocol):
-    """Each list has a value for seat 0 and one for seat 1. A kind is a place in the line-up."""
+    """The fields of a match's record, for the type checker.
+
+    Each list has a value for seat 0 and one for seat 1. A kind is a place in the line-up.
+    """
 
     rng: Stream
     seed: int

@@ -39,7 +39,7 @@ class Seat(NamedTuple):
 
 
 class Log(Protocol):
-    """Whoever writes down the hands of a match."""
+    """The methods of an object that writes down the hands of a match."""
 
     def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None: ...
     def turned_up(self, board: tuple[int, ...]) -> None: ...
@@ -47,10 +47,10 @@ class Log(Protocol):
     def needs_chance(self) -> bool: ...
     def record_chance(self, chance: float) -> None: ...
     def showdown_and_chance(self) -> tuple[bool, float]:
-        """Whether this hand had a showdown, and what `record_chance` was told, or else NaN."""
+        """Returns whether this hand had a showdown, and the recorded chance or else NaN."""
 
     def hand_ended(self, table: "Table", button: int, chips: int, won: int) -> None:
-        """Seat 0 began the hand with `chips`, and gained `won`."""
+        """Records the end of a hand that seat 0 began with `chips`, and in which it gained `won`."""
 
 
 class Table(NamedTuple):
@@ -88,7 +88,7 @@ class Table(NamedTuple):
 
     @compiled_method
     def needs_chance(self) -> bool:
-        """Whether a tilt rule may want to know the chances at an all-in."""
+        """Says whether a tilt rule may want to know the chances at an all-in."""
         return self.log.needs_chance()
 
     @compiled_method

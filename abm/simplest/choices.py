@@ -8,7 +8,7 @@ from pokerlab.abm.values.arrays import Ints
 
 @inlined
 def _observe(spot: Spot, history: Ints, numbers: Observation) -> None:
-    """The card's height, the stakes as shares of the shorter stack, and the share of chips."""
+    """Writes the card's height, the stakes as shares of the shorter stack, and the chips' share."""
     all_in = min(spot.stack, spot.opponent_stack)
     numbers[0] = (spot.card - 1) / (spot.cards - 1)
     numbers[1], numbers[2] = spot.ante / all_in, spot.bet / all_in

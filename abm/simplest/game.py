@@ -107,7 +107,7 @@ def betting(agent: Callable[..., Iterable[object]]) -> Callable[..., tuple[Fract
 
 
 def checked_vector(given: Iterable[object], game: Simplest, owner: str) -> tuple[Fraction, ...]:
-    """A probability for each card, as fractions. True and False stand for 1 and 0."""
+    """Returns a probability for each card, as fractions. True and False stand for 1 and 0."""
     values = [int(each) if isinstance(each, bool | np.bool_) else each for each in given]
     if len(values) != game.cards:
         raise InputError(

@@ -47,7 +47,7 @@ class Spot(NamedTuple):
 def payoff(
     card: int, other_card: int, bets: int, other_bets: int, ante: Stake, bet: Stake
 ) -> Stake:
-    """What a player gains on one deal. It takes ints, fractions and arrays alike.
+    """Returns what a player gains on one deal. It takes ints, fractions and arrays alike.
 
     A bet against a fold wins the ante. Two folds show down for the ante, and two bets for the
     ante and the bet.
@@ -78,13 +78,13 @@ def play_hand(first: Seat, second: Seat, table: Table, rng: Stream) -> int:
 
 
 def bet_by_card(spot: Spot, rng: Stream, chances: Floats) -> int:
-    """The strategy that bets on card `i` with the `i`-th of these probabilities."""
+    """Bets on card `i` with the `i`-th of these probabilities."""
     return BET if rng.random() < chances[spot.card - 1] else FOLD
 
 
 @inlined
 def _bet_at(level: int, rules: Rules) -> int:
-    """In whole chips, with halves rounded up."""
+    """Returns the bet at this level in whole chips, with halves rounded up."""
     return (2 * level * rules.bet_numerator + rules.bet_denominator) // (2 * rules.bet_denominator)
 
 

@@ -5,7 +5,7 @@ from html import escape
 
 
 def facts_html(title: str, facts: Mapping[str, object]) -> str:
-    """A table of names and values. All of it is text: neither HTML nor mathematics."""
+    """Returns a table of names and values. All of it is text: neither HTML nor mathematics."""
     left = 'style="text-align: left"'
     rows = "".join(
         f"<tr><th {left}>{escape(name)}</th><td {left}>{escape(str(value))}</td></tr>"

@@ -21,7 +21,7 @@ Number = int | float
 
 @dataclass(frozen=True)
 class Distribution:
-    """`family` is one of `FORMS`, or else says which of SciPy's `frozen` is."""
+    """What a trait is drawn from. `family` is one of `FORMS`, or describes SciPy's `frozen`."""
 
     family: str
     numbers: tuple[Number, ...] = ()
@@ -36,7 +36,7 @@ class Distribution:
 
     @property
     def ends(self) -> tuple[float, float]:
-        """No draw is outside these."""
+        """The least and the greatest value that can be drawn."""
         if self.frozen:
             low, high = self.frozen.support()
             return float(low), float(high)
@@ -45,7 +45,7 @@ class Distribution:
 
     @property
     def typical(self) -> Number:
-        """One of its draws. If they are not all whole numbers, this is none."""
+        """A value that can be drawn. It is a whole number only if all the draws are."""
         if self.frozen:
             return (int if self.is_whole else float)(self.frozen.ppf(0.5 + math.pi / 1000))
         if self.family == "choice":
@@ -56,7 +56,7 @@ class Distribution:
         return start + width * (0.5 + math.pi / 1000)
 
     def fitted(self, name: str, annotation: Any) -> "Distribution":
-        """For a parameter of this type. Refuses what it can tell beforehand that will not fit."""
+        """Returns the distribution for a parameter of this type, or refuses one that cannot fit."""
         tried = self.numbers if self.family == "choice" else [self.typical]
         values = [self.checked_draw(name, each, annotation) for each in tried]
         if any(isinstance(each, bool | tuple | str) for each in values):
@@ -92,7 +92,7 @@ class Distribution:
 
 
 def distribution_of(name: str, value: object) -> Distribution | None:
-    """None if `value` is not written as one."""
+    """Reads a distribution from text or from SciPy's. Returns None if `value` is neither."""
     if isinstance(value, Distribution):
         return value
     if hasattr(value, "ppf"):
@@ -118,7 +118,7 @@ def _checked(name: str, value: object, family: str, numbers: list[Number]) -> Di
 
 
 def _of_scipy(name: str, frozen: Any) -> Distribution:
-    """Those that can be written as text become that, which is faster and can be stored."""
+    """Converts SciPy's distribution, if it can to a built-in form, which is faster and storable."""
     if not hasattr(frozen, "dist"):
         raise bad_value(name, frozen.name, "needs its numbers, as in scipy.stats.gamma(2)")
     family, (low, high) = frozen.dist.name, map(float, frozen.support())

@@ -48,7 +48,7 @@ class InterpretedWarning(UserWarning):
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
-    """The error for a name that does not exist, with the nearest one that does."""
+    """Returns the error for a name that does not exist, with the nearest one that does."""
     names = {other.lower(): other for other in known}
     nearest = difflib.get_close_matches(str(name).lower(), names, n=1)
     if nearest:

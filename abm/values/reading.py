@@ -25,7 +25,7 @@ _RUN_OF_DIGITS = re.compile(r"(?<![\w./])\d+(?:,\d+)+(?![\w/]|\.\d)")
 
 
 def fraction(value: object) -> Fraction:
-    """The exact number that 3, 0.25, "0.25" or "1/3" stands for."""
+    """Returns the exact number that 3, 0.25, "0.25" or "1/3" stands for."""
     if isinstance(value, Fraction):
         return value
     if isinstance(value, str | numbers.Real) and _NUMBER.fullmatch(text := str(value).strip()):
@@ -37,7 +37,7 @@ def fraction(value: object) -> Fraction:
 
 
 def whole(value: object) -> int:
-    """The whole number that 10000, "10_000" or "1e4" stands for."""
+    """Returns the whole number that 10000, "10_000" or "1e4" stands for."""
     try:
         number = fraction(value)
     except ValueError:
@@ -50,7 +50,7 @@ def whole(value: object) -> int:
 
 
 def is_integer(value: object) -> TypeGuard[int]:
-    """Python's or numpy's, but not a bool."""
+    """Says whether the value is an integer, Python's or numpy's, and not a bool."""
     return isinstance(value, int | numbers.Integral) and not isinstance(value, bool)
 
 
@@ -62,17 +62,17 @@ def real(value: object) -> float:
 
 
 def word(value: Any) -> Any:
-    """Built-in words ignore letter case and stray spaces."""
+    """Returns text in small letters and without stray spaces, as built-in words are compared."""
     return value.strip().lower() if isinstance(value, str) else value
 
 
 def key(name: object) -> str:
-    """Built-in keys and names also read `-` as `_`."""
+    """Returns a name as built-in keys are compared: as a `word`, and with `_` for `-`."""
     return str(name).strip().lower().replace("-", "_")
 
 
 def items(value: object) -> list[Any]:
-    """A list from a list, from one value, or from text such as "10, 20, 50"."""
+    """Returns a list from a list, from one value, or from text such as "10, 20, 50"."""
     if isinstance(value, str):
         refuse_unclear_commas(value)
         text = shielded(value.strip())
@@ -100,7 +100,7 @@ def refuse_unclear_commas(text: str) -> None:
 
 
 def unclear_comma(text: str, are_levels: bool = False) -> str | None:
-    """The part of a list in which a comma may mark thousands or decimals, if there is one."""
+    """Returns the part of a list in which a comma may mark thousands or decimals, if there is one."""
     # A level hundreds of times the one before it is more likely the rest of that one.
     if are_levels and (found := re.fullmatch(r"\W*([1-9],\d{3})\W*", text)):
         return found[1]
@@ -128,7 +128,7 @@ Word = Annotated[T, BeforeValidator(word)]
 
 
 class Settings(BaseModel):
-    """Named values, checked once and then fixed. A bad one raises `InputError`.
+    """Named values that are checked once and then fixed. A bad one raises `InputError`.
 
     A field's type, default, limits and description are the one definition of that parameter:
     models, scenario files, `--set` and the dashboard's controls all read them.
@@ -145,7 +145,7 @@ class Settings(BaseModel):
 
 
 def known_keys(values: Mapping[str, T], known: Iterable[str], what: str = "key") -> dict[str, T]:
-    """`values` under the spellings in `known`. Refuses any other key, or one given twice."""
+    """Returns `values` under the spellings in `known`. Refuses any other key, or one given twice."""
     names = list(known)
     spellings = {key(name): name for name in names}
     result: dict[str, T] = {}
@@ -160,7 +160,7 @@ def known_keys(values: Mapping[str, T], known: Iterable[str], what: str = "key")
 
 
 def explain(error: ValidationError, name: str | None = None) -> InputError:
-    """One of pydantic's errors as one sentence: the key, the value and what would work."""
+    """Turns pydantic's error into one sentence with the key, the value and what would work."""
     first = error.errors()[0]
     cause = first.get("ctx", {}).get("error")
     if isinstance(cause, InputError):
@@ -179,7 +179,7 @@ def bad_value(name: str, value: object, problem: str) -> InputError:
 
 
 def checked(name: str, value: object, annotation: Any) -> Any:
-    """One value, read and checked like a field of that type."""
+    """Reads and checks one value as it would a field of this type, and returns it."""
     try:
         return _adapter(annotation).validate_python(value)
     except ValidationError as error:

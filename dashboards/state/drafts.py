@@ -202,6 +202,14 @@ def summary_of(kind: Kind) -> str:
     return inspect.cleandoc(kind.agent.__doc__ or "").partition("\n")[0]
 
 
+def parameter_hint(kind: Kind, name: str) -> str:
+    """Returns what the agent's docstring says of a parameter under `Args:`, or else its prose."""
+    text = inspect.cleandoc(kind.agent.__doc__ or "")
+    entry = re.search(rf"^    {name}: (.*(?:\n {{8}}.*)*)", text, re.MULTILINE)
+    prose = re.split(r"^(?:Args|Returns|Example):$", text, flags=re.MULTILINE)[0]
+    return " ".join((entry[1] if entry else prose).split())
+
+
 def field_control(settings: BaseModel, name: str, group: str = "") -> Control:
     """From the field's own definition, so a new parameter needs no edit here."""
     info = type(settings).model_fields[name]
@@ -237,9 +245,9 @@ def seed_control(seed: int) -> Control:
 def parameter_controls(
     kind: Kind, prefix: str, write: Callable[[str, Values, Any], object], group: str = ""
 ) -> Iterator[Control]:
-    """One for each parameter of an agent or a tilt rule."""
-    hint = " ".join((kind.agent.__doc__ or "").split())
+    """Yields a control for each parameter of an agent or a tilt rule."""
     for name, value in () if kind.start else kind.parameters.items():  # A trained one's are fixed.
+        hint = parameter_hint(kind, name)
         control = Control(f"{prefix}.{name}", label_of(name), value, partial(write, name), hint)
         control.group, control.kind = group, kind.label
         if type(value) in (int, float):

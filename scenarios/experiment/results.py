@@ -245,12 +245,12 @@ class Results:
         )
 
     def plot(self, y: str | None = None, x: str | None = None) -> "Figure":
-        """Draws one figure of each point against a swept key, with 95% intervals.
+        """Draws one result of each point against a swept key, with 95% intervals.
 
         Args:
             y: A kind, for its chance of the title; a column, for its mean; or "skill_index". By
-                default it is the first kind, or in a model without champions its first column.
-            x: The swept key along the axis. By default it is the one with the most values.
+                default it is a kind, or a column in a model that has no champions.
+            x: The swept key along the axis. By default one is chosen.
 
         Returns:
             A matplotlib `Figure`.

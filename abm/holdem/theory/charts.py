@@ -26,7 +26,7 @@ from pokerlab.abm.values.errors import InputError
 
 
 def chart_of(play: Play) -> Ints:
-    """An entry by chips, seat and starting hand, for a play that never mixes."""
+    """Returns an entry by chips, seat and starting hand, for a play that never mixes."""
     calls = np.einsum("pskh,k->psh", play.calls, 2.0 ** np.arange(SIZES)).astype(np.int32)
     return np.asarray(play.first.argmax(axis=2).astype(np.int32) << SIZES | calls)
 
@@ -53,7 +53,7 @@ def by_charts(spot: Spot, rng: Stream, table: Floats) -> int:
 
 
 def _off_the_charts(spot: Spot) -> int:
-    """By rule of thumb: each raise halves the hands that the opponent is taken to hold."""
+    """Chooses an action where no chart applies. Each raise halves the opponent's likely hands."""
     strength = strength_against(spot, 100 >> min(spot.raises, 7))
     if spot.can_raise and strength > 0.75:
         return spot.pot_raise(1.0)
@@ -61,7 +61,7 @@ def _off_the_charts(spot: Spot) -> int:
 
 
 def _passed(table: Floats, start: int, count: int, value: float) -> int:
-    """How many of the `count` rising borders from `start` on the value has reached."""
+    """Counts how many of the `count` rising borders from `start` on the value has reached."""
     low, high = 0, count
     while low < high:
         middle = (low + high) // 2

@@ -19,13 +19,13 @@ FIRST_CALL_ROW = NASH_SIZES + 2
 
 
 def sizes_at(chart: int) -> Floats:
-    """The totals that it raises to, in big blinds. The last is the depth."""
+    """Returns the totals that this chart raises to, in big blinds. The last is the depth."""
     depth = DEEPEST ** ((chart / (NASH_DEPTHS - 1)) ** CROWDING)
     return np.geomspace(min(2, depth), depth, NASH_SIZES)
 
 
 def solve_chart(chart: int) -> NDArray[np.uint8]:
-    """By seat (the button first), row and starting hand."""
+    """Solves the chart for one depth, by seat (the button first), row and starting hand."""
     play = solve_one_raise(sizes_at(chart))
     never_folds = np.zeros((1, 169))
     button = np.vstack([play.opens.cumsum(axis=0), play.button_calls])

@@ -28,7 +28,9 @@ _GAINED, _LOST = 0, 1
 
 
 class Encounter:
-    """`grid` has the player's counts of chips, from none to all. It is the same from both ends.
+    """One hand against a known opponent, at each count of the player's chips in `grid`.
+
+    The grid runs from no chips to all, and is the same from both ends.
 
     `opponent` is the play at each count but those two. A *worth* is the player's chance to win the
     match, by its seat in the next hand and the point of the grid.
@@ -83,7 +85,7 @@ class Encounter:
         return Play(chosen.astype(float), (calling >= folding).astype(float))
 
     def steps(self, play: Play) -> Floats:
-        """The matrix that takes a flattened worth after this hand to the worth before it."""
+        """Returns the matrix that takes a flattened worth after this hand to the worth before it."""
         first = play.first * HOLDS
         waits = first[:, :, CALLS].copy()  # for the opponent's first action
         waits[:, BIG_BLIND] = HOLDS
@@ -114,7 +116,7 @@ class Encounter:
 
 
 def _meetings(weights: Floats) -> Floats:
-    """From the opponent's hands to the player's: `_HAPPENS`, `_WINS` and `_LOSES`."""
+    """Turns weights on the opponent's hands into `_HAPPENS`, `_WINS` and `_LOSES` for ours."""
     return np.array([np.tensordot(weights, table, 1) for table in _MEETS])
 
 

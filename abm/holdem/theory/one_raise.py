@@ -23,7 +23,7 @@ _TREMBLE = 1e-5
 
 
 class OneRaise(NamedTuple):
-    """Both seats' play. Each array has a probability by action, and then by starting hand."""
+    """The play of both seats. Each array has a probability by action, and then by starting hand."""
 
     opens: Floats  # the button folds, limps, or raises to each size
     answers_limp: Floats  # the big blind checks, or raises to each size
@@ -55,7 +55,7 @@ def solve_one_raise(sizes: Floats, steps: int = 2000) -> OneRaise:
 
 
 def exploitability(play: OneRaise, sizes: Floats) -> float:
-    """What a best response with these sizes gains a hand, taking each seat in turn."""
+    """Returns what a best response with these sizes gains a hand, taking each seat in turn."""
     stakes, (folded, limped) = sizes[:, None], play.opens[:2]
     limps = _EDGE @ play.answers_limp[0]
     limps += _fold_or_call(play.answers_limp[1:], stakes).max(axis=0).sum(axis=0)
@@ -67,12 +67,12 @@ def exploitability(play: OneRaise, sizes: Floats) -> float:
 
 
 def _fold_or_call(raises: Floats, stakes: Floats) -> Floats:
-    """What each answer to each raise adds to a hand's value."""
+    """Returns what each answer to each raise adds to a hand's value."""
     return np.stack([-raises @ _GIVEN.T, stakes * (raises @ _EDGE.T)])
 
 
 def _raising(calls: Floats, stakes: Floats, present: Floats | float = 1.0) -> Floats:
-    """What each raise adds to a hand's value, if the other's hands are `present` so often."""
+    """Returns what each raise adds to a hand's value, if the other's hands are `present` so often."""
     stolen: Floats = (present * (1 - calls)) @ _GIVEN.T
     shown: Floats = (present * calls) @ _EDGE.T
     return stolen + stakes * shown

@@ -91,14 +91,14 @@ def solve_push_fold(depth: float, small_blind: float = 0.5) -> PushFold:
 
 
 def exploitability(push: Chances, call: Chances, depth: float, small_blind: float) -> float:
-    """What a best response to these two charts gains a hand, taking each seat in turn."""
+    """Returns what a best response to these two charts gains a hand, taking each seat in turn."""
     seats = (push, _push_gains(call, depth, small_blind)), (call, _call_gains(push, depth))
     return sum(float((gains.clip(0) - chart * gains).sum()) for chart, gains in seats) / 2
 
 
 @on_one_core()
 def charts_by_depth(depths: Sequence[float], small_blind: float) -> tuple[Chances, Chances]:
-    """The shoving and the calling charts for many depths at once, a row for each.
+    """Returns the shoving and the calling charts for many depths at once, a row for each.
 
     A linear program for each depth would take seconds in all. Here both seats play each other
     over and over and move toward what they regret not doing (predictive regret matching), which
@@ -116,12 +116,12 @@ def charts_by_depth(depths: Sequence[float], small_blind: float) -> tuple[Chance
 
 
 def _push_gains(call: Chances, depth: Chances | float, small_blind: float) -> Chances:
-    """What shoving rather than folding adds to the button's value, for each of its hands."""
+    """Returns what shoving rather than folding adds to the button's value, for each of its hands."""
     showdown = depth * (call @ _EDGE.T)
     stolen = np.minimum(1, depth) * ((1 - call) @ _CHANCE)
     return np.asarray(showdown + stolen + np.minimum(small_blind, depth) * _HOLDS)
 
 
 def _call_gains(push: Chances, depth: Chances | float) -> Chances:
-    """What calling rather than folding adds to the big blind's value, for each of its hands."""
+    """Returns what calling rather than folding gains the big blind, for each of its hands."""
     return np.asarray(depth * (push @ _EDGE.T) + np.minimum(1, depth) * (push @ _CHANCE))

@@ -28,7 +28,7 @@ _BY_ADDRESS = one_of([])
 
 
 class Stretch(NamedTuple):
-    """Hands in a row that are taken to be played alike."""
+    """Some hands in a row of a match, which are taken to be played alike."""
 
     first: int  # the number of the first
     hands: int
@@ -39,7 +39,7 @@ class Stretch(NamedTuple):
 
 
 class Play(NamedTuple):
-    """Probabilities by the player's chips, its seat, the action or size, and its starting hand."""
+    """An agent's probabilities, by its chips, its seat, the action or size, and its starting hand."""
 
     first: Floats  # what it does if nobody has raised
     calls: Floats  # whether it stays in against a raise
@@ -47,7 +47,7 @@ class Play(NamedTuple):
 
 @inlined
 def raise_total(size: int, least: int, most: int) -> int:
-    """Each size is the same factor above the one before."""
+    """Returns the total for a size of raise. Each size is the same factor above the one before."""
     if size == SIZES - 1:
         return most
     return min(most, int(least * (most / least) ** (size / (SIZES - 1)) + 0.5))
@@ -55,14 +55,14 @@ def raise_total(size: int, least: int, most: int) -> int:
 
 @inlined
 def place_of_total(total: int, least: int, most: int) -> float:
-    """Where it lies among the sizes, from 0 to `SIZES - 1`."""
+    """Returns where a total lies among the sizes of raise, from 0 to `SIZES - 1`."""
     if total <= least:
         return 0.0
     return (SIZES - 1) * math.log(total / least) / math.log(most / least)
 
 
 def totals_at(stretch: Stretch, chips: Ints) -> Ints:
-    """Of each size of raise, for a player with each of these counts of chips."""
+    """Returns the total of each size of raise, for a player with each of these counts of chips."""
     depths = np.minimum(chips, 2 * stretch.stack - chips).tolist()
     least = 2 * stretch.level
     return np.array([[raise_total(k, min(least, e), e) for k in range(SIZES)] for e in depths])
@@ -182,7 +182,7 @@ def _stays(
 def _answer(
     agent: Decider, rng: Stream, stretch: Stretch, turn: _Turn, hand: int
 ) -> tuple[int, bool]:
-    """Its action with some two cards of this hand, and whether it drew a number for that."""
+    """Asks the agent with some two cards of this hand. Returns its action, and whether it drew."""
     # The last stretch runs to the hand limit, and few matches get far into it.
     later, way = divmod(rng.integers(24 * min(stretch.hands, 100)), 24)
     held = _CARDS[hand, way // 2]

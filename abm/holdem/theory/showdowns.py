@@ -18,8 +18,11 @@ _BOARDS_AT_A_TIME = 2000
 def count_showdowns(
     progress: Callable[[int, int], object] | None = None,
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """For a row's starting hand against a column's: `deals`, the ways to deal the four cards,
-    and `wins`, those of all the deals and their boards that the row's hand wins."""
+    """Counts the showdowns of each row's starting hand against each column's.
+
+    It returns the ways to deal the four cards, and how many of all those deals and their boards the
+    row's hand wins.
+    """
     boards, weights = distinct_boards()
     wins = np.zeros((169, 169), np.int64)
     for start in range(0, len(boards), _BOARDS_AT_A_TIME):
@@ -40,7 +43,7 @@ def count_deals() -> NDArray[np.int64]:
 
 
 def distinct_boards() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """One of each set of boards that differ only in the names of the suits, and the set's size.
+    """Returns one of each set of boards that differ only in the names of suits, and its size.
 
     A starting hand names no suit, so all the boards of a set give the same counts.
     """
@@ -55,8 +58,11 @@ def distinct_boards() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
 
 @numba.njit  # type: ignore[untyped-decorator]
 def count_wins(boards: Ints, weights: Ints) -> Ints:
-    """On each board, goes through the holdings from the worst up. Each beats all that were
-    passed before its rank, less those that need one of its two cards."""
+    """Counts the wins of each starting hand against each other on these boards.
+
+    It goes through the holdings from the worst up. Each beats all that were passed before its rank,
+    less those that need one of its two cards.
+    """
     wins = np.zeros((169, 169), np.int64)
     for place in range(len(boards)):
         holdings, ranks = _ranked_holdings(boards[place])
@@ -80,7 +86,7 @@ def count_wins(boards: Ints, weights: Ints) -> Ints:
 
 @numba.njit  # type: ignore[untyped-decorator]
 def _ranked_holdings(board: Ints) -> tuple[list[tuple[int, int]], Ints]:
-    """Every two cards that are not on the board, with their ranks, from the worst up."""
+    """Returns every two cards that are not on the board, with their ranks, from the worst up."""
     c, d, e, f, g = board
     deck = [card for card in range(52) if card not in (c, d, e, f, g)]
     holdings = [(a, b) for a in deck for b in deck if a < b]

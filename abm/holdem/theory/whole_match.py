@@ -27,7 +27,7 @@ _IMPATIENCE = 1e-7
 def solve_reply(
     referee: Referee, opponent: int, seed: int, progress: Callable[[int, int], object]
 ) -> Trained:
-    """The play that wins most matches against the line-up's kind `opponent`."""
+    """Returns the play that wins most matches against the line-up's kind `opponent`."""
     probe, terms = Probe(referee, opponent), referee.lineup.terms
     # Python answers far more slowly, so it is asked less.
     points, samples = (32, 32) if probe.is_compiled else (10, 2)
@@ -49,7 +49,7 @@ def solve_reply(
 def worked_out_win_rate(
     referee: Referee, kinds: tuple[int, int], seed: int, points: int = 32, samples: int = 32
 ) -> float:
-    """The first kind's, by the solver's own sums and with no match played."""
+    """Returns the first kind's win rate by the solver's own sums, with no match played."""
     terms = referee.lineup.terms
     grid, stretches = _grid(terms.stack, points), _stretches(terms, by_hand=False)
     worth = _at_the_hand_limit(grid)
@@ -65,7 +65,7 @@ def worked_out_win_rate(
 def _best_for_stretch(
     encounter: Encounter, stretch: Stretch, grid: Ints, after: Floats
 ) -> tuple[Play, Floats]:
-    """One chart for all its hands, which is best for the middle one, and the worth before them."""
+    """Returns the chart that is best for a stretch's middle hand, and the worth at its start."""
     is_last = stretch.first + stretch.hands > MAX_HANDS
     middle = np.array([grid / grid[-1]] * 2) if is_last else after
     patience = np.tile(np.where(grid == grid[-1], 1, 1 - _IMPATIENCE), 2)[:, None]
@@ -79,7 +79,7 @@ def _best_for_stretch(
 
 
 def _before(steps: Floats, hands: int, worth: Floats) -> Floats:
-    """The worth so many hands earlier. A long way is gone in ever longer strides."""
+    """Returns the worth so many hands earlier. A long way is gone in ever longer strides."""
     flat = worth.ravel()
     while hands:
         if hands > 32 and hands % 2 == 0:
@@ -102,14 +102,14 @@ def _at_the_hand_limit(grid: Ints) -> Floats:
 
 
 def _grid(stack: int, points: int) -> Ints:
-    """Even steps up to the stack, finer ones where a player is nearly out, and their mirror."""
+    """Returns the counts of chips to solve at: even steps, and finer ones near either end."""
     nearly_out = np.geomspace(stack / points / 16, 4 * stack / points, points // 2, endpoint=False)
     half = np.concatenate([np.linspace(0, stack, points + 1), nearly_out]).round().astype(np.int64)
     return np.unique([half, 2 * stack - half])
 
 
 def _stretches(terms: Terms, by_hand: bool) -> list[Stretch]:
-    """One for each level. An agent who looks at the hand's number gets more, and shorter ones."""
+    """Cuts a match into a stretch for each level, or shorter ones if the hand's number matters."""
     rules = Rules(terms.rules.max_raises, terms.rules.small_blind)
     smalls = [share_of_chips(int(level), rules.small_blind) for level in terms.blinds]
     # Once the small blind takes a whole stack nobody acts, and all later levels are alike.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import mesa
 
-from pokerlab.abm.rules.attributes import Kept
+from pokerlab.abm.rules.attributes import ModelOwned
 from pokerlab.abm.simplest.theory.strategies import Vector
 from pokerlab.abm.values.display import facts_html
 
@@ -20,8 +20,8 @@ class Member(mesa.Agent):
     """
 
     model: "Evolution"
-    unique_id = Kept[int]("The tables know it by that number.")
-    alive = Kept("Nobody leaves an evolving population.", default=True)
+    unique_id = ModelOwned[int]("The tables know it by that number.")
+    alive = ModelOwned("Nobody leaves an evolving population.", default=True)
 
     @property
     def kind(self) -> str:

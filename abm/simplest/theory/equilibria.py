@@ -22,7 +22,7 @@ HALF = Fraction(1, 2)
 
 
 class Equilibrium(NamedTuple):
-    """For each card, a probability of betting: in one equilibrium, and the range over them all."""
+    """Each card's probability of betting in one equilibrium, and its range over them all."""
 
     probabilities: Vector
     lowest: Vector
@@ -45,7 +45,7 @@ class Shape(NamedTuple):
 
 @lru_cache(maxsize=16)
 def equilibrium(game: Simplest) -> Equilibrium:
-    """Of several, takes the one that always bets the top card and whose walk starts nearest 0.
+    """Finds the equilibria, and picks the one that bets the top card and starts nearest 0.
 
     That one bluffs its low cards most evenly, and at the paper's stakes it is the closed form.
     """
@@ -69,7 +69,7 @@ def equilibrium(game: Simplest) -> Equilibrium:
 
 
 def _shapes(cards: int, rise: Fraction) -> Iterator[Shape]:
-    """At most twenty shapes, whatever the deck, among which are those of all the equilibria."""
+    """Yields at most twenty shapes, whatever the deck, which include those of all the equilibria."""
     about = math.floor((cards - 1) / rise)
     for bets, borderline in product((about, about + 1), (0, 1)):
         rest = cards - bets - borderline
@@ -80,7 +80,7 @@ def _shapes(cards: int, rise: Fraction) -> Iterator[Shape]:
 
 
 def _starts(shape: Shape, rise: Fraction) -> tuple[Fraction, Fraction] | None:
-    """The least and the greatest start that make a walk of this shape an equilibrium."""
+    """Returns the least and the greatest start that make a walk of this shape an equilibrium."""
     floors: list[Fraction] = []
     ceilings: list[Fraction] = []
     sign, offset = 1, 0  # The walk now stands at sign * start + offset.

@@ -16,7 +16,7 @@ from pokerlab.abm.values.arrays import Ints, Objects
 def card_totals(
     betting: NDArray[Any], ante: float, bet: float, certain: int = 1
 ) -> tuple[NDArray[Any], NDArray[Any]]:
-    """What folding each card earns, and what betting it adds, summed over the opponent's cards.
+    """Returns what a fold earns and what a bet adds for each card, summed over the opponent's.
 
     The opponent bets each card with probability `betting / certain`, and the totals are `certain`
     times too large. So whole numbers give exact totals, and floats give quick ones.
@@ -36,7 +36,7 @@ def card_totals(
 
 
 class Prospects(NamedTuple):
-    """All that matters about an opponent. The amounts are whole numbers of `unit` per hand."""
+    """What can be earned against one opponent, in whole numbers of `unit` per hand."""
 
     folding: int  # what never betting earns
     gains: Objects  # what betting each card adds to that
@@ -52,7 +52,7 @@ def prospects_against(opponent: Vector, game: Simplest) -> Prospects:
 
 
 def prospects_of_counts(betting: Ints | Objects, certain: int, game: Simplest) -> Prospects:
-    """Against one who bets each card `betting` times in `certain`."""
+    """Returns the prospects against an opponent who bets each card `betting` times in `certain`."""
     bet, ante = (game.bet / game.ante).as_integer_ratio()
     folding, gains = card_totals(betting.astype(object), ante, bet, certain)
     deals = game.cards * (game.cards - 1)
@@ -60,14 +60,14 @@ def prospects_of_counts(betting: Ints | Objects, certain: int, game: Simplest) -
 
 
 def whole_numbers(vector: Vector) -> tuple[Objects, int]:
-    """Numerators over one denominator, which add up many times faster than fractions do."""
+    """Returns the numerators over one denominator, which add up far faster than fractions do."""
     common = math.lcm(*{each.denominator for each in vector})
     numerators = [each.numerator * (common // each.denominator) for each in vector]
     return np.array(numerators, object), common
 
 
 def cutoff_payoff(cutoff: int, other: int, game: Simplest) -> Fraction:
-    """The paper's closed form, for any stakes."""
+    """Returns what one cutoff earns against another, by the paper's closed form for any stakes."""
     if cutoff < other:
         return -cutoff_payoff(other, cutoff, game)
     cards, gap = game.cards, cutoff - other

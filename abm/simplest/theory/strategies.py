@@ -1,4 +1,4 @@
-"""From a strategy as a user writes it to its probability of betting on each card, and back."""
+"""Turns a strategy as a user writes it into its probability of betting on each card, and back."""
 
 from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
@@ -46,11 +46,11 @@ def betting_set(cards: Iterable[object], game: Simplest) -> Vector:
 
 
 def all_sets(cards: int) -> list[tuple[int, ...]]:
-    """In the order of the paper's table: the smaller sets first."""
+    """Returns every betting set in the order of the paper's table, the smaller ones first."""
     deck = range(1, cards + 1)
     return [chosen for size in range(cards + 1) for chosen in combinations(deck, size)]
 
 
 def strategy_name(agent: str, *arguments: object) -> str:
-    """The text that names this agent everywhere, such as "set:1,3"."""
+    """Returns the text that names this agent everywhere, such as "set:1,3"."""
     return f"{agent}:{','.join(map(str, arguments))}"
