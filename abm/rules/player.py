@@ -69,7 +69,7 @@ class Player(mesa.Agent):
 
     Example:
         >>> from pokerlab.abm import Tournament
-        >>> player = Tournament(population="random", players=2, rng=1).agents[0]
+        >>> player = Tournament(population="random=1", players=2, rng=1).agents[0]
         >>> player.kind = "rational"
         >>> player.starting_kind, player.kind
         ('random', 'rational')

@@ -37,10 +37,27 @@ def human(
 ) -> int:
     """Plays as people do online: by its cards, its position, the price and its opponents' number.
 
-    Among five usual players it enters the share `vpip` of its hands, and raises with `pfr` of them,
-    or with all that it enters if that is less. After the flop, `aggression` of its moves are bets
-    and raises, not counting checks. `bluff` is how often it bets with nothing at usual aggression.
-    In any mood but the first it enters `tilt_vpip` more. It never folds when it can check.
+    It never folds when it can check. Its shares come out as given among five usual players.
+
+    Args:
+        spot: What the player sees.
+        rng: The random stream of the match.
+        vpip: The share of its hands that it enters: 0.24 by default.
+        pfr: The share of its hands that it raises before the flop: 0.15 by default. It raises no
+            more than it enters.
+        aggression: The share of its moves after the flop that are bets and raises, not counting
+            checks: 0.48 by default.
+        tilt_vpip: What it adds to `vpip` in any mood but the first: 0.02 by default.
+        bluff: How often it bets with nothing, at the usual aggression: 0.2 by default.
+
+    Returns:
+        `FOLD`, `CALL`, or the total to raise to, in chips.
+
+    Example:
+        >>> from pokerlab.abm import OutsideMatch
+        >>> spot = OutsideMatch("always_call", seed=1).spot
+        >>> human(spot._replace(cards=holdem.read_cards("As Ad")), Stream(1)) >= spot.min_raise
+        True
     """
     if spot.street == 0:
         entered = min(max(vpip + tilt_vpip, 0.0), 1.0) if spot.mood else vpip

@@ -28,7 +28,7 @@ class learner(Player):
 
     Example:
         >>> from pokerlab.abm import Tournament
-        >>> Tournament("simplest", "learner", players=2, rng=1).agents[0].estimate
+        >>> Tournament("simplest", "learner=1", players=2, rng=1).agents[0].estimate
         [0.5, 0.5, 0.5]
     """
 

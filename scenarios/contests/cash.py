@@ -55,7 +55,13 @@ class CashPlayer(NamedTuple):
 
 @dataclass
 class Cash:
-    """The outcome of `cash`. `players` are in the order in which the agents were given."""
+    """The outcome of `cash`. `players` are in the order in which the agents were given.
+
+    Example:
+        >>> result = cash("rational", "always_call", hands=200, seed=1, workers=1)
+        >>> result.table["kind"].tolist(), result.hands
+        (['rational', 'always_call'], 200)
+    """
 
     seed: int
     hands: int

@@ -30,7 +30,8 @@ def trait_effect(
 
     Example:
         >>> from pokerlab.abm import Tournament
-        >>> model = Tournament(population="rational:raise_size=uniform(1, 4)", players=16, rng=1)
+        >>> population = {"rational:raise_size=uniform(1, 4)": 1}
+        >>> model = Tournament(population=population, players=16, rng=1)
         >>> model.run_model()
         >>> trait_effect(model, "raise_size").axes[0].get_ylabel()
         'Mean of round reached'
