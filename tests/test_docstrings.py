@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
-import pokerlab.abm
+from pokerlab import abm, agents, scenarios
+from pokerlab.scenarios import figures, hands
 
-ROOT = Path(pokerlab.abm.__file__).parents[1]
+ROOT = Path(abm.__file__).parents[1]
 SOURCES = [
     path.relative_to(ROOT)
     for folder in ("abm", "agents", "scenarios", "dashboards")
@@ -21,10 +22,10 @@ SOURCES = [
 ]
 API = (ROOT / "docs/reference/api.md").read_text("utf-8")
 PUBLIC = {
-    f"{package}.{name}": value
-    for package in re.findall(r"^## `(pokerlab\S+)`", API, re.MULTILINE)
-    for name in importlib.import_module(package).__all__
-    if callable(value := getattr(importlib.import_module(package), name))
+    f"{package.__name__}.{name}": value
+    for package in (abm, abm.holdem, abm.simplest, agents, scenarios, figures, hands)
+    for name in dir(package)
+    if callable(value := getattr(package, name))
 }
 METHODS = {
     method.__qualname__: method
@@ -60,7 +61,7 @@ def test_each_argument_of_a_public_name_is_explained():
         for argument in sorted(arguments_of(value))
         if not re.search(rf"`{argument}`|^ +\**{argument}: ", inspect.getdoc(value) or "", re.M)
     ]
-    assert unexplained == []
+    assert not unexplained, ", ".join(unexplained)
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=Path.as_posix)

@@ -92,7 +92,10 @@ def deck_of(word: int) -> Deck:
 
 @compiled
 def second_look(deck: Deck) -> Deck:
-    """Returns the same deck. Compiled code reads its cards anew, and so need not hold on to them."""
+    """Returns the same deck.
+
+    Compiled code reads its cards anew, and so need not hold on to them.
+    """
     return deck[0], opaque(deck[1])
 
 

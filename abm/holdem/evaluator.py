@@ -246,7 +246,7 @@ def _block_starts(most: int) -> tuple[NDArray[np.uint32], int]:
 
 
 def _rank_tables() -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
-    """Returns the rank by the counts of the ranks, and the rank of a flush by the set of its ranks."""
+    """Makes the tables of a hand's rank by its counts of ranks, and a flush's by its ranks."""
     downward = range(12, -1, -1)
     hands = [(h, False) for h in combinations_with_replacement(downward, 5) if h[0] != h[4]]
     hands += [(h, True) for h in combinations(downward, 5)]

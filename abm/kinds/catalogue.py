@@ -34,7 +34,10 @@ def agents_for(game: type[Game]) -> dict[str, Agent]:
 
 
 def agents_named(name: str) -> list[Agent]:
-    """Returns the agents of this name, which may have one in each game. Built-in ones come first."""
+    """Returns the agents of this name, which may have one in each game.
+
+    Built-in ones come first.
+    """
     try:
         return [load() for load in _loaders().get(key(name), [])]
     except Exception as error:

@@ -24,7 +24,10 @@ class DataFile(NamedTuple):
 
 
 class Reads:
-    """The files that some of the user's code has read. A copy in another process goes on watching."""
+    """The files that some of the user's code has read.
+
+    A copy in another process goes on watching.
+    """
 
     def __init__(self, code: Iterable[str]) -> None:
         self.code = set(code)
@@ -60,7 +63,10 @@ def _digest(path: Path, *version: int) -> str:
 
 @cache
 def _listen() -> None:
-    """Adds the hook that hears of opened files. It cannot be removed, so it waits for users' code."""
+    """Adds the hook that hears of opened files.
+
+    It cannot be removed, so it waits for users' code.
+    """
     sys.addaudithook(_hear)
 
 

@@ -154,7 +154,7 @@ def as_table(entry: object) -> dict[str, Any]:
 
 
 def rule_of(spec: object) -> Kind:
-    """Returns the tilt rule for `NAME[:arguments]`, `FILE.py:NAME[:arguments]`, or a rule itself."""
+    """Makes the tilt rule for `NAME[:arguments]`, `FILE.py:NAME[:arguments]` or a function."""
     if isinstance(spec, str) and not files.FILE_NAME.fullmatch(spec):
         name, colon, text = spec.partition(":")
         if (built_in := BUILT_IN_RULES.get(name := key(name))) is None:
@@ -213,7 +213,7 @@ def _find(spec: Any, game: Game, labels: Mapping[str, Any]) -> Found:
 
 
 def _named_outright(spec: object, what: str) -> Found:
-    """Returns the label, the agent and the arguments for a file's name, an object or a `partial`."""
+    """Returns the label, agent and arguments for `FILE.py:NAME`, an object or a `partial`."""
     if isinstance(spec, str) and (found := files.FILE_NAME.fullmatch(spec)):
         target = files.load_name(found["file"], found["name"], what)
         return _with_arguments(found["name"], target, [], found["rest"])

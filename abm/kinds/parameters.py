@@ -86,7 +86,7 @@ def read_arguments(agent: Agent, text: str) -> dict[str, Any]:
 
 
 def bind(agent: Agent, *layers: Mapping[str, Any]) -> dict[str, Any]:
-    """Returns a checked value for each parameter: from the last layer that has one, or its default."""
+    """Returns each parameter's checked value, from the last layer that has one, or its default."""
     parameters = parameters_of(agent)
     values = {name: parameter.default for name, parameter in parameters.items()}
     for layer in layers:

@@ -42,19 +42,19 @@ def open_match(match: MatchRecord, seed: int, stack: int) -> None:
 
 @inlined
 def button_of(first_button: int, hands: int) -> int:
-    """The seat that has the button in the next hand, once `hands` have been played."""
+    """Returns the seat that has the button in the next hand, once `hands` have been played."""
     return (first_button + hands) % 2
 
 
 @inlined
 def level_of(terms: Terms, hands: int) -> int:
-    """The level of the next hand, once `hands` have been played."""
+    """Returns the level of the next hand, once `hands` have been played."""
     return _level_after(terms, hands // terms.hands_per_level)
 
 
 @inlined
 def _level_after(terms: Terms, steps: int) -> int:
-    """The last level lasts for ever."""
+    """Returns the level after so many rises. The last level lasts for ever."""
     return int(terms.blinds[min(steps, len(terms.blinds) - 1)])
 
 
@@ -189,7 +189,7 @@ def _judge(
 
 @inlined
 def kind_in(mood: int, own_kind: int, terms: Terms) -> int:
-    """The kind that plays for a player of `own_kind` while it is in this mood."""
+    """Returns the kind that plays for a player of `own_kind` while it is in this mood."""
     kind = terms.mood_kinds[mood]
     return own_kind if kind == OWN_KIND else kind
 

@@ -43,7 +43,7 @@ class Standing(NamedTuple):
 
 @inlined
 def mood_after(answer: int, mood: int) -> int:
-    """The mood that follows a tilt rule's answer, which is a mood, STAY, TILT or RECOVER."""
+    """Returns the mood that follows a tilt rule's answer: a mood, STAY, TILT or RECOVER."""
     if answer == STAY:
         return mood
     if answer == TILT:

@@ -50,7 +50,7 @@ class Log(Protocol):
         """Returns whether this hand had a showdown, and the recorded chance or else NaN."""
 
     def hand_ended(self, table: "Table", button: int, chips: int, won: int) -> None:
-        """Records the end of a hand that seat 0 began with `chips`, and in which it gained `won`."""
+        """Records the end of a hand that seat 0 began with `chips`, and gained `won` in."""
 
 
 class Table(NamedTuple):

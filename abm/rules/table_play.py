@@ -169,5 +169,8 @@ def _standing(seats: Seats, deal: Deal, position: int, terms: Terms, stacks: int
 
 @inlined
 def counted_chips(seat: SeatRecord, starting_stack: int, stacks: int) -> int:
-    """Returns what a tilt rule takes for a player's chips. In a cash game that counts its top-ups."""
+    """Returns what a tilt rule takes for a player's chips.
+
+    In a cash game that counts its top-ups.
+    """
     return seat.chips if stacks == _TO_THE_END else max(starting_stack + seat.winnings, 0)

@@ -39,6 +39,7 @@ def tilt_rule(
     parameters.
 
     Args:
+        rule: The function. To give the other arguments, write `@tilt_rule(...)` above it.
         moods: An `IntEnum` of 2 to 16 moods, numbered from 0, which everyone starts in. A strategy
             reads its mood as `spot.mood`. Without it the moods are calm and tilted.
         into: The agent that plays for a player who is in any mood but the first, or a dictionary

@@ -100,7 +100,7 @@ def refuse_unclear_commas(text: str) -> None:
 
 
 def unclear_comma(text: str, are_levels: bool = False) -> str | None:
-    """Returns the part of a list in which a comma may mark thousands or decimals, if there is one."""
+    """Returns the part of a list in which a comma may mark thousands or decimals, if any."""
     # A level hundreds of times the one before it is more likely the rest of that one.
     if are_levels and (found := re.fullmatch(r"\W*([1-9],\d{3})\W*", text)):
         return found[1]
@@ -145,7 +145,10 @@ class Settings(BaseModel):
 
 
 def known_keys(values: Mapping[str, T], known: Iterable[str], what: str = "key") -> dict[str, T]:
-    """Returns `values` under the spellings in `known`. Refuses any other key, or one given twice."""
+    """Returns `values` under the spellings in `known`.
+
+    Refuses any other key, or one given twice.
+    """
     names = list(known)
     spellings = {key(name): name for name in names}
     result: dict[str, T] = {}

@@ -80,7 +80,7 @@ class adaptive(Player):
         return action
 
     def showdown(self, spot: holdem.Spot, stake: int, top: float) -> float:
-        """Returns what it is worth to stake these chips against the `top` share of all hands."""
+        """Returns what a `stake` of chips gains in this `spot` against the `top` share of hands."""
         equity = strength_against(spot, round(100 * top))
         risk = float(stake) * stake / (spot.stack + spot.opponent_stack)
         return stake * (2 * equity - 1) - self.caution * risk

@@ -44,6 +44,17 @@ class HandHistories:
         examples: For each of those reasons, the place of one such hand and what is wrong with it.
         skipped: The files in folders and archives that hold no hands in a format that is read.
         aliases: What each player is called in the rows, if the names were replaced.
+
+    Example:
+        >>> import pathlib
+        >>> _ = pathlib.Path("limit.phh").write_text('variant = "FT"')
+        >>> _ = pathlib.Path("fold.phh").write_text('''variant = "NT"
+        ... antes = [0, 0]
+        ... blinds_or_straddles = [1, 2]
+        ... starting_stacks = [200, 200]
+        ... actions = ["p2 f"]''')
+        >>> read_hands("limit.phh", "fold.phh")
+        <1 hands of 2 players, and 1 left out>
     """
 
     rows: pd.DataFrame

@@ -37,6 +37,12 @@ class FittedField:
         stack: The median stack, in big blinds.
         rake: The house's share of a pot that saw a flop.
         rake_cap: The most that it takes, in big blinds, or None if no pot reached a cap.
+
+    Example:
+        >>> from pokerlab.scenarios import cash, read_hands
+        >>> _ = cash("human", "human", hands=100, phh="pair.phhs", seed=1, workers=1)
+        >>> fit_field(read_hands("pair.phhs").rows).scenario["seats"]
+        2
     """
 
     hands: int
@@ -94,7 +100,7 @@ class FittedField:
         ]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the scenario as TOML. It names no player, and replaces only an earlier fit."""
+        """Writes the scenario to `path` as TOML. It names no player, and replaces only a fit."""
         heading = f"# Fitted by pokerlab to {self.hands:,} hands. Each figure is a mean ± its sd."
         comment = "\n# ".join([heading, *self.lines])
         with writing(file := check_output(path, FITTED_SCENARIO)):

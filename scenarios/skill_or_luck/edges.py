@@ -67,7 +67,7 @@ class Edge:
         return Estimate(*(_from_when(column >= CERTAINTY) for column in columns))
 
     def return_at(self, rake: float) -> Estimate:
-        """Returns the buy-ins gained a tournament if the house kept the share `rake`, from 0 to 1."""
+        """Returns the buy-ins gained a tournament if the house kept the share `rake`."""
         return Estimate(*((1 - rake) / (1 - each) - 1 for each in self.break_even_rake))
 
     def facts(self) -> dict[str, str]:

@@ -71,15 +71,17 @@ def skill_index(
     by_final_kind: bool = False,
     **settings: Any,
 ) -> Estimate:
-    """How much a knockout rewards `first` over `second`: 0 is pure luck, and 1 pure skill.
+    """Measures how much a knockout rewards one agent over another: 0 is luck, and 1 pure skill.
 
-    It is negative if `first` is the worse player, and it grows with the size of the field. It
-    comes from a duel and the exact bracket where one match's odds hold for a whole tournament, and
-    from real tournaments where they do not, as with a memory or traits.
+    The index is negative if `first` is the worse player, and it grows with the size of the field.
+    It comes from a duel and the exact bracket where one match's odds hold for a whole tournament,
+    and from real tournaments where they do not, as with a memory or traits.
 
     Args:
-        by_final_kind: Counts a champion as what it has become, as Javarone does, and not as what
-            it entered as.
+        first: The agent whose skill is measured: "rational" by default.
+        second: The agent that makes up the rest of the field: "random" by default.
+        by_final_kind: Whether a champion counts as what it has become, as Javarone counts. By
+            default it counts as what it entered as.
         **settings: `players` (4096), the arguments of `duel`, and `tournaments`, a number of them
             to measure it from.
 
@@ -87,7 +89,7 @@ def skill_index(
         The index and its 95% interval.
 
     Example:
-        >>> skill_index("rational", "random", players=64, stack=500, matches=2000, seed=1).low > 0.5
+        >>> skill_index(players=64, stack=500, matches=2000, seed=1, workers=1).low > 0.5
         True
     """
     found = compare(first, second, **settings)

@@ -85,7 +85,7 @@ class Encounter:
         return Play(chosen.astype(float), (calling >= folding).astype(float))
 
     def steps(self, play: Play) -> Floats:
-        """Returns the matrix that takes a flattened worth after this hand to the worth before it."""
+        """Returns the matrix that takes a flattened worth after this hand to that before it."""
         first = play.first * HOLDS
         waits = first[:, :, CALLS].copy()  # for the opponent's first action
         waits[:, BIG_BLIND] = HOLDS

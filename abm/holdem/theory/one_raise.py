@@ -72,7 +72,7 @@ def _fold_or_call(raises: Floats, stakes: Floats) -> Floats:
 
 
 def _raising(calls: Floats, stakes: Floats, present: Floats | float = 1.0) -> Floats:
-    """Returns what each raise adds to a hand's value, if the other's hands are `present` so often."""
+    """Returns what each raise gains a hand, if the other's hands are `present` so often."""
     stolen: Floats = (present * (1 - calls)) @ _GIVEN.T
     shown: Floats = (present * calls) @ _EDGE.T
     return stolen + stakes * shown

@@ -116,7 +116,7 @@ def charts_by_depth(depths: Sequence[float], small_blind: float) -> tuple[Chance
 
 
 def _push_gains(call: Chances, depth: Chances | float, small_blind: float) -> Chances:
-    """Returns what shoving rather than folding adds to the button's value, for each of its hands."""
+    """Returns what shoving rather than folding gains the button, for each of its hands."""
     showdown = depth * (call @ _EDGE.T)
     stolen = np.minimum(1, depth) * ((1 - call) @ _CHANCE)
     return np.asarray(showdown + stolen + np.minimum(small_blind, depth) * _HOLDS)

@@ -39,7 +39,7 @@ class Stretch(NamedTuple):
 
 
 class Play(NamedTuple):
-    """An agent's probabilities, by its chips, its seat, the action or size, and its starting hand."""
+    """An agent's probabilities, by its chips, seat, action or size, and starting hand."""
 
     first: Floats  # what it does if nobody has raised
     calls: Floats  # whether it stays in against a raise

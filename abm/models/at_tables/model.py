@@ -87,12 +87,12 @@ class TableModel(PlayerModel):
         return self._hands(step, table, _ALL_HANDS, "hand")
 
     def replay_hand(self, step: int, table: int, hand: int) -> Hand:
-        """Returns the one hand of `replay(step, table)` that has the number `hand`."""
+        """Returns the hand with the number `hand`, of those that `table` played in `step`."""
         hand = checked("hand", hand, Whole)
         return self._hands(step, table, range(hand, hand + 1), f"hand {hand}")[0]
 
     def phh(self, step: int, table: int) -> str:
-        """Returns the hands of `replay(step, table)` as the text of a `.phhs` file."""
+        """Returns the hands that `table` played in `step` as the text of a `.phhs` file."""
         require_hand_history(self.game)
         texts = []
         for place, hand in enumerate(self.replay(step, table), 1):

@@ -210,25 +210,25 @@ class PlayerModel(SeededModel):
         return [self._players[number] for number in self._numbers_in().tolist()]
 
     def share(self, kind: str) -> float:
-        """Returns the share of the players still in who are now of this kind. NaN if none is in."""
+        """Returns the share of the players still in who are now of `kind`, or NaN if none is in."""
         chosen = self._field.kinds[self._numbers_in()] == self._place_of(kind)
         return float(chosen.mean()) if len(chosen) else math.nan
 
     def mood_of(self, player: Player) -> str:
-        """Returns the name of a player's mood, such as "calm" or "tilted"."""
+        """Returns the name of the mood that `player` is in, such as "calm" or "tilted"."""
         if not isinstance(player, Player) or player.model is not self:
             raise InputError(f"{player!r} is not one of this model's players.")
         return self._field.roster.moods[int(self._field.moods["mood"][player.unique_id - 1])]
 
     def mood_share(self, mood: str) -> float:
-        """Returns the share of the players still in who are now in this mood. NaN if none is in."""
+        """Returns the share of the players still in who are now in `mood`, or NaN if none is in."""
         if mood not in (moods := self._field.roster.moods):
             raise unknown("mood", mood, moods)
         chosen = self._field.moods["mood"][self._numbers_in()] == moods.index(mood)
         return float(chosen.mean()) if len(chosen) else math.nan
 
     def mind_of(self, player: Player) -> Player:
-        """Returns the object that plays for it now: itself, unless it was given another class."""
+        """Returns the object that plays for `player`: itself, unless it was given another class."""
         mind = getattr(player.strategy, "__self__", None)
         return mind if isinstance(mind, Player) else player
 

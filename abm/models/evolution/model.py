@@ -154,7 +154,7 @@ class Evolution(SeededModel):
         return self._history.counts[-1].most_common(1)[0][0]
 
     def share(self, strategy: object) -> float:
-        """The share of the players who hold this strategy, however it is written."""
+        """Returns the share of the players who hold `strategy`, however it is written."""
         times = [each * self._space.certain for each in vector_of(strategy, self.game)]
         return float((self._rows == np.array(times, object)).all(axis=1).mean())
 

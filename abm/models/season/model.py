@@ -27,16 +27,22 @@ from pokerlab.abm.values.reading import Real, Whole, checked
 
 
 class Season(PlayerModel):
-    """The same players in one knockout after another. A step is a tournament.
+    """A Mesa model of the same players in one knockout after another. A step is a tournament.
 
     Args:
-        game: "holdem", "simplest", a `Game`, or "FILE.py:NAME".
+        game: "holdem" (the default), "simplest", a `Game`, or "FILE.py:NAME".
         population: The share of each agent, as for `Tournament`.
         reporters: More columns for the data collector, as functions of the model.
         rng: The seed. Without one, one is drawn and kept as `model.seed`.
-        **kwargs: Any key of a tournament, and those of `SeasonSetup`, such as `steps`, `bankroll`,
-            `rake`, `prizes`, `revision` and `network`. And `agent_reporters`,
-            `agenttype_reporters` and `tables`, as for Mesa's collector.
+        **kwargs: Any key of a tournament, and those of a season, such as `players` (256), `steps`
+            (200), `bankroll` (50), `buy_in` (1), `rake` (0), `prizes`, `revision` and `network`.
+            And `agent_reporters`, `agenttype_reporters` and `tables`, as for Mesa's collector.
+
+    Example:
+        >>> model = Season(players=10, steps=3, rake=0.1, rng=1)
+        >>> model.run_model()
+        >>> round(model.house), round(model.wealth())
+        (3, 497)
     """
 
     setup: SeasonSetup
@@ -69,7 +75,20 @@ class Season(PlayerModel):
         self.datacollector.collect(self)
 
     def reopen(self, step: int) -> Tournament:
-        """The tournament of this step, from 1, as a finished `Tournament` with the same ids."""
+        """Plays one of the season's tournaments again from its seed, to look into its matches.
+
+        Args:
+            step: The tournament's number, from 1.
+
+        Returns:
+            A finished `Tournament`, whose players have the ids that they have in the season.
+
+        Example:
+            >>> model = Season(players=8, steps=2, rng=1)
+            >>> model.run_model()
+            >>> model.reopen(2).champion.unique_id == model.champion.unique_id
+            True
+        """
         step = checked("step", step, Whole)
         if not 1 <= step <= self.steps_played:
             raise InputError(
@@ -114,20 +133,25 @@ class Season(PlayerModel):
 
     @property
     def champion_kind(self) -> str | None:
-        """Of the latest tournament, at its end."""
+        """The kind that the latest tournament's champion had at its end."""
         if not self.steps_played:
             return None
         final = self._state.history.tournaments[-1].results[-1]
         return self.kinds[int(final["kinds"][final["winner"]])]
 
     def wealth(self, kind: str | None = None) -> float:
-        """The sum of the bankrolls of the players who are now of this kind, or of all."""
+        """Returns the sum of the bankrolls of the players who are now of `kind`, or else of all.
+
+        Example:
+            >>> Season(players=8, bankroll=50, rng=1).wealth("rational")
+            100.0
+        """
         bankrolls = self._state.bankrolls
         chosen = bankrolls if kind is None else bankrolls[self._are(kind)[self._state.is_held]]
         return float(chosen.sum())
 
     def _are(self, kind: str) -> Bools:
-        """For each place."""
+        """Returns, for each place in the season, whether its player is now of this kind."""
         return np.asarray(self._field.kinds[self._state.numbers] == self._place_of(kind))
 
     def _seat(self) -> None:

@@ -19,18 +19,25 @@ from pokerlab.abm.values.reading import Word, checked
 
 
 class Tournament(PlayerModel):
-    """A heads-up knockout of any game, with any mix of players.
+    """A Mesa model of a heads-up knockout of any game, with any mix of players.
 
     Args:
-        game: "holdem", "simplest", a `Game`, or "FILE.py:NAME".
-        population: The share of each agent, as in `{"rational": 0.25, "random": "rest"}` or
-            "rational=0.25, random=rest".
-        pace: What one step plays: a "round", or one blind "level" of it. It never changes the
-            outcome.
+        game: "holdem" (the default), "simplest", a `Game`, or "FILE.py:NAME".
+        population: The share of each agent, as in `{"rational": 0.25, "random": "rest"}`, which is
+            the default, or "rational=0.25, random=rest".
+        pace: What one step plays: a "round" (the default), or one blind "level" of it. It never
+            changes the outcome.
         reporters: More columns for the data collector, as functions of the model.
         rng: The seed. Without one, one is drawn and kept as `model.seed`.
-        **kwargs: Any other key of a scenario, such as `players`, `stack`, `blinds` or `tilt`.
-            And `agent_reporters`, `agenttype_reporters` and `tables`, as for Mesa's collector.
+        **kwargs: Any other key of a scenario, such as `players` (4096), `stack` (10,000 chips),
+            `blinds` or `tilt`. And `agent_reporters`, `agenttype_reporters` and `tables`, as for
+            Mesa's collector.
+
+    Example:
+        >>> model = Tournament(players=8, rng=1)
+        >>> model.run_model()
+        >>> model.round, len(model.matches), model.champion.alive
+        (3, 7, True)
     """
 
     setup: TournamentSetup

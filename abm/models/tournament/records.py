@@ -19,7 +19,18 @@ from pokerlab.abm.values.errors import AgentError
 
 @dataclass(frozen=True)
 class Match:
-    """A match as it stood when it was asked for. Each pair is for seat 0 and seat 1."""
+    """One of `Tournament.matches`, as it stood when it was asked for.
+
+    Each pair of values is for seat 0 and seat 1.
+
+    Example:
+        >>> from pokerlab.abm import Tournament
+        >>> model = Tournament(players=4, rng=1)
+        >>> model.run_model()
+        >>> final = model.matches[-1]
+        >>> final.round, final.winner is model.champion, sorted(final.stacks)
+        (2, True, [0, 20000])
+    """
 
     round: int  # from 1
     place: int  # in its round, from 0 at the top of the bracket
@@ -33,7 +44,21 @@ class Match:
     _scheduler: Scheduler = field(repr=False, compare=False)
 
     def replay(self, limit: int | None = None) -> list[Hand]:
-        """The hands, or the first `limit` of them, played again from the match's seed."""
+        """Plays the match again from its seed, and raises `AgentError` if it goes another way.
+
+        Args:
+            limit: The most hands to return. By default there is no limit.
+
+        Returns:
+            A `Hand` for each hand, from the first.
+
+        Example:
+            >>> from pokerlab.abm import Tournament
+            >>> model = Tournament(players=2, rng=1)
+            >>> model.run_model()
+            >>> [hand.stacks for hand in model.matches[0].replay(limit=1)]
+            [(10000, 10000)]
+        """
         shown = self.hands if limit is None else min(limit, self.hands)
         states = self._scheduler.field.states.afresh()
         return _Rerun(self._scheduler, states).play(self.round, self.place, shown)

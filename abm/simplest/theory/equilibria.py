@@ -69,7 +69,7 @@ def equilibrium(game: Simplest) -> Equilibrium:
 
 
 def _shapes(cards: int, rise: Fraction) -> Iterator[Shape]:
-    """Yields at most twenty shapes, whatever the deck, which include those of all the equilibria."""
+    """Yields at most twenty shapes, whatever the deck, which cover all the equilibria."""
     about = math.floor((cards - 1) / rise)
     for bets, borderline in product((about, about + 1), (0, 1)):
         rest = cards - bets - borderline
