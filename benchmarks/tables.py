@@ -7,11 +7,14 @@ uniform total from the least raise to 100, or to the least if that is more.
 
 import itertools
 import random
+import time
+import tracemalloc
 
 import pyspiel
 from loads import THE_PEERS_PLAYER, Load
 
-from pokerlab.scenarios import cash
+from pokerlab.abm import CashGame, MultiTableTournament
+from pokerlab.scenarios import cash, run
 
 FOLD, CALL = 0, 1  # as OpenSpiel numbers them; any other action is a total to raise to
 SEATS, STACK, LEVEL = 6, 200, 2
@@ -66,3 +69,37 @@ def work() -> dict[str, Load]:
         "cash --plain": cash_table(randoms, 600_000, **plain),
         "six humans": cash_table(["human"] * SEATS, 600_000),
     }
+
+
+def growth(**settings: int) -> tuple[float, float]:
+    """Returns a cash game's microseconds for a hand, and the bytes that it keeps for a step."""
+    game, began = CashGame(rng=1, **settings), time.process_time()
+    game.run_model()
+    seconds = time.process_time() - began
+
+    game = CashGame(rng=1, **settings)
+    tracemalloc.start()
+    game.run_model()
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    return 10**6 * seconds / game.hands, kept / game.steps_played
+
+
+def models() -> None:
+    MultiTableTournament(rng=0).run_model()  # That loads the compiled code.
+    print("\nA cash game: microseconds a hand, and bytes kept a step")
+    for settings in ({}, {"steps": 1000}, {"hands_per_step": 1000}, {"players": 600}):
+        name = ", ".join(f"{key} = {value}" for key, value in settings.items()) or "the defaults"
+        print("  {:<32}{:>8.2f}{:>8.0f}".format(name, *growth(**settings)), flush=True)
+
+    print("\nMulti-table tournaments on one core, in seconds")
+    for name, population in (
+        ("the paper's pair", "rational=0.25, random=rest"),
+        ("humans", "human=1"),
+    ):
+        began = time.process_time()
+        MultiTableTournament(players=4096, population=population, rng=1).run_model()
+        middle = time.process_time()
+        run({"model": "multi_table", "population": population}, seed=1, workers=1)
+        one, many = middle - began, time.process_time() - middle
+        print(f"  {name:<18}one of 4096 players{one:>7.2f}   1,000 of 180{many:>7.2f}", flush=True)

@@ -18,7 +18,7 @@ KUHN = EXAMPLES / "kuhn.py"
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["bluffer", "detective", "losing_streak", "kuhn"])
+@pytest.mark.parametrize("name", ["bluffer", "detective", "losing_streak", "moods", "kuhn"])
 def test_each_example_passes_the_check(name):
     results = check(EXAMPLES / f"{name}.py")
     assert min(result.hands for result in results) > 1000

@@ -4,7 +4,18 @@ import signal
 
 import pytest
 
-from pokerlab.abm import Evolution, InputError, Player, PlayerModel, Season, Tournament, holdem
+from pokerlab.abm import (
+    CashGame,
+    Evolution,
+    InputError,
+    MultiTableTournament,
+    Player,
+    PlayerModel,
+    Season,
+    Tournament,
+    holdem,
+)
+from pokerlab.abm.engine import TableReferee
 from pokerlab.abm.engine.referee import Referee
 from pokerlab.abm.models import imitation, interrupts
 from pokerlab.scenarios import train
@@ -45,6 +56,13 @@ MODELS = {
     "season": lambda: Season(steps=4, revision=0.5, **SMALL),
     "format": lambda: Ladder(reporters={"score": lambda model: model.score}, **SMALL),
     "evolution": lambda: Evolution(steps=5, rng=1),
+    "cash": lambda: CashGame(steps=4, **SMALL),
+    "multi_table": lambda: MultiTableTournament(hands_per_level=1, **SMALL),
+}
+PRESSED_IN = {
+    "evolution": (imitation, "revising"),
+    "cash": (TableReferee, "play"),
+    "multi_table": (TableReferee, "play_in_turns"),
 }
 
 
@@ -59,7 +77,7 @@ def test_a_run_goes_on_after_ctrl_c_to_the_end_of_an_unbroken_one(name, call, pr
     unbroken, model = ending(MODELS[name]()), MODELS[name]()
     if not hasattr(model, call):
         pytest.skip("Mesa 3.3 has no run_for.")
-    press(*(imitation, "revising") if name == "evolution" else (Referee, "play"))
+    press(*PRESSED_IN.get(name, (Referee, "play")))
     with pytest.raises(KeyboardInterrupt):
         model.run_for(9) if call == "run_for" else [getattr(model, call)() for _ in range(2)]
     assert model.running
