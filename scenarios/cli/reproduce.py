@@ -93,8 +93,9 @@ def _show(report: "Report") -> None:
         for each in sections:
             _wrapped(f"- {each.title}: {each.summary(getattr(report, each.field))}")
         output.say()
-    if report.answer and report.claims:  # By now its first lines have left the screen.
-        output.say(f"Skill or luck? {report.answer.headline}", "bold")
+    if report.claims:  # By now the first lines have left the screen.
+        for where, answer in report.answers.items():
+            output.say(f"{where}: {answer.headline}", "bold")
     output.say(f"Seed {report.seed}. The report is {report.page.resolve()}")
 
 
@@ -103,12 +104,14 @@ def _show_answer(report: "Report") -> None:
 
     if not report.answer:
         return
-    output.say(f"Is poker skill or luck? {report.answer.headline}\n", "bold")
-    for paragraph in report.answer.paragraphs:
-        _wrapped(f"{paragraph}\n")
+    output.say("Is poker skill or luck?\n", "bold")
+    for where, answer in report.answers.items():
+        output.say(f"{where}: {answer.headline}\n", "bold")
+        for paragraph in answer.paragraphs:
+            _wrapped(f"{paragraph}\n")
     block = "#" if output.console().options.ascii_only else "█"
     shares = bars(report.knockouts, report.knockouts[-1].density, report.plan.players)
-    output.say("Tournaments won by a rational player", "bold")
+    output.say("Javarone's tournaments won by a rational player", "bold")
     for name, share in shares.items():
         output.say(f"{name:<21}{block * round(_BAR * share.value):<{_BAR}} {share.value:6.1%}")
     output.say()

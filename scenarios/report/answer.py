@@ -1,7 +1,7 @@
-"""The plain answer to "is poker skill or luck?". The run's numbers pick its words."""
+"""The two plain answers to "is poker skill or luck?". The run's numbers pick their words."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,11 +9,14 @@ from matplotlib.ticker import PercentFormatter
 
 from pokerlab.abm.models.tournament.odds import head_count
 from pokerlab.scenarios.contests.duels import Duel
-from pokerlab.scenarios.figures.style import BLUE, INK, VERMILION, new_figure
+from pokerlab.scenarios.figures.style import BLUE, GREEN, GREY, INK, VERMILION, new_figure
+from pokerlab.scenarios.hands.words import roughly
+from pokerlab.scenarios.humans.edges import Race
 from pokerlab.scenarios.measures.statistics import Estimate, proportion
 from pokerlab.scenarios.report.evidence import Curve, Evidence, Sample
-from pokerlab.scenarios.report.exhibit import Exhibit, columns, errors, legend_on_top
+from pokerlab.scenarios.report.exhibit import Exhibit, columns, draw_band, errors, log_axis
 from pokerlab.scenarios.report.experiments import ANSWER_DENSITIES, HOME
+from pokerlab.scenarios.report.sections import humans
 
 _PLAY = {"rational": "bet by how good their cards are", "random": "act at random"}
 
@@ -133,8 +136,71 @@ def answer_from(
     return Answer(headline(without, with_tilt, luck), paragraphs)
 
 
-def exhibit(knockouts: Sequence[Knockout], players: int) -> Exhibit:
-    figure, axes = new_figure(4.5, 3.9)
+def answer_among_humans(found: humans.HumanFindings) -> Answer:
+    """Skill is said to show once the better player is ahead three times in four."""
+    race = found.races[0]
+    soon, surely = map(race.hands_until, humans.CHANCES.values())
+    ahead = (
+        f"A tight player won {race.gap:z.1f} big blinds more in 100 hands than a very loose one."
+    )
+    if race.gap.low > 0:
+        title = f"Luck in the short run, and skill after about {roughly(soon.value)} hands."
+        ahead += (
+            f" It is ahead three times in four after {humans.hands_text(soon)} hands, and 19 times "
+            f"in 20 after {humans.hands_text(surely)}. A study of real results found about "
+            f"{humans.PUBLISHED_HANDS:,} hands for skill to outweigh luck."
+        )
+    elif race.gap.high < 0:
+        title = "Not this skill: tight players do worse than very loose ones."
+    else:
+        title = "Luck, as far as this run can tell."
+    winners = [f"the {name.replace('_', ' ')}" for name in found.winners]
+    who = f"only {' and '.join(winners)} clearly win" if winners else "no group clearly wins"
+    paragraphs = [
+        f"We simulated {found.hands:,} hands of full hold'em for cash, among players whose styles "
+        "and tilt are fitted to a day of real online play. Tight players enter few hands, and "
+        "loose ones many. Brackets hold 95% intervals.",
+        ahead,
+        " ".join([f"After the house's share, {who}.", *humans.tilt_sentences(found)]),
+        humans.tournament_sentence(found),
+        "These players do not adapt, and differ only in style.",
+    ]
+    return Answer(title, paragraphs)
+
+
+def exhibit(knockouts: Sequence[Knockout], players: int, races: Sequence[Race]) -> Exhibit:
+    figure, (left, right) = new_figure(8.8, 3.7, 1, 2)
+    data = _draw_knockouts(left, knockouts, players) + _draw_races(right, races)
+    for axes in (left, right):
+        axes.legend(
+            loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, fontsize=8.5,
+            columnspacing=1, handlelength=1.2,
+        )  # fmt: skip
+    caption = (
+        f"Left: Javarone's model, with {knockouts[0].tournaments:,} tournaments in each coloured "
+        "bar. Right: players like real ones. Thin lines and bands are 95% intervals."
+    )
+    return Exhibit("answer", "Skill against luck", caption, figure, pd.DataFrame(data))
+
+
+def _draw_races(axes: Any, races: Sequence[Race]) -> list[dict[str, Any]]:
+    data = []
+    for race, colour in zip(races, (BLUE, GREEN), strict=True):
+        curve = {
+            hands: race.chance_ahead(hands) for hands in np.geomspace(100, 100_000, 61).round()
+        }
+        name = f"{race.good} against {race.poor}".replace("_", " ")
+        draw_band(axes, curve, colour, label=name)
+        data += [{"race": name, "hands": n} | columns("ahead", p) for n, p in curve.items()]
+    axes.axvline(humans.PUBLISHED_HANDS, color=GREY, linestyle="--", linewidth=1)
+    axes.text(1.1 * humans.PUBLISHED_HANDS, 0.51, "published: 1,500", color=GREY, fontsize=8.5)
+    log_axis(axes, [100, 1000, 10_000, 100_000], "Hands that each has played")
+    axes.set(ylabel="Chance of being ahead", yticks=[0.5, *humans.CHANCES.values(), 1])
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    return data
+
+
+def _draw_knockouts(axes: Any, knockouts: Sequence[Knockout], players: int) -> list[dict[str, Any]]:
     groups = [bars(knockouts, density, players) for density in ANSWER_DENSITIES[::-1]]
     rows = np.arange(len(groups))
     for name, colour, shift in zip(
@@ -153,8 +219,7 @@ def exhibit(knockouts: Sequence[Knockout], players: int) -> Exhibit:
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(False, axis="y")
     axes.tick_params(axis="y", length=0)
-    legend_on_top(figure, axes)
-    data = [
+    return [
         each._asdict()
         | columns("simulated", each.simulated)
         | columns("predicted", each.predicted)
@@ -163,8 +228,3 @@ def exhibit(knockouts: Sequence[Knockout], players: int) -> Exhibit:
         | {"by_luck": by_luck(each.density, players)}
         for each in knockouts
     ]
-    caption = (
-        f"Each coloured bar is {knockouts[0].tournaments:,} tournaments, and its thin line the 95% "
-        "interval."
-    )
-    return Exhibit("answer", "Who wins the tournament", caption, figure, pd.DataFrame(data))

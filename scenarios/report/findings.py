@@ -1,5 +1,6 @@
 """Everything that one run of the report found."""
 
+import math
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
@@ -7,12 +8,20 @@ from typing import Any
 
 from pokerlab.abm.rules.version import RULES_VERSION
 from pokerlab.scenarios.measures.statistics import Estimate
-from pokerlab.scenarios.report.answer import Answer, Knockout, answer_from, knockouts_in
+from pokerlab.scenarios.report.answer import (
+    Answer,
+    Knockout,
+    answer_among_humans,
+    answer_from,
+    knockouts_in,
+)
 from pokerlab.scenarios.report.evidence import Evidence
 from pokerlab.scenarios.report.experiments import HOME
 from pokerlab.scenarios.report.plan import Plan
 from pokerlab.scenarios.report.sections.agents import Entrant
 from pokerlab.scenarios.report.sections.ceiling import Ceiling
+from pokerlab.scenarios.report.sections.fields import TwoKinds
+from pokerlab.scenarios.report.sections.humans import HumanFindings
 from pokerlab.scenarios.report.sections.seasons import SeasonFindings
 from pokerlab.scenarios.report.sections.sensitivity import Sensitivity, written
 from pokerlab.scenarios.report.sections.skill import Index
@@ -29,6 +38,8 @@ class Report:
     folder: Path
     claims: list[Claim]
     evidence: Evidence
+    humans: HumanFindings | None = None
+    fields: list[TwoKinds] = field(default_factory=list)
     sensitivity: Sensitivity | None = None
     indexes: list[Index] = field(default_factory=list)
     standings: list[Entrant] = field(default_factory=list)
@@ -59,12 +70,26 @@ class Report:
 
     @property
     def answer(self) -> Answer | None:
-        """Is poker skill or luck, by this run?"""
+        """Is poker skill or luck in Javarone's model, by this run?"""
         if "answer" not in self.plan.parts:
             return None
         duel = self.evidence.curves[HOME].prediction.duel
         others = self.sensitivity.win_rates if self.sensitivity else ()
         return answer_from(self.knockouts, duel, self.plan.players, self.reading, others)
+
+    @property
+    def answers(self) -> dict[str, Answer]:
+        """Both answers, by where each holds."""
+        both = {
+            "In Javarone's model": self.answer,
+            "Among players like real ones": self.human_answer,
+        }
+        return {where: answer for where, answer in both.items() if answer}
+
+    @property
+    def human_answer(self) -> Answer | None:
+        """Is it among players like real ones?"""
+        return self.humans and answer_among_humans(self.humans)
 
     def as_json(self) -> dict[str, Any]:
         """The content of claims.json."""
@@ -80,6 +105,9 @@ class Report:
             "version": version("pokerlab"),
             "rules_version": RULES_VERSION,
             "answer": self.answer and self.answer._asdict(),
+            "human_answer": self.human_answer and self.human_answer._asdict(),
+            "humans": self.humans and _humans_record(self.humans),
+            "fields": list(map(_record, self.fields)),
             "claims": [
                 vars(claim)
                 | {"verdict": claim.verdict, "cases": list(map(_record, claim.cases))}
@@ -94,6 +122,25 @@ class Report:
             "streets": list(map(_record, self.streets)),
             "seasons": self.seasons and self.seasons.as_json(),
         }
+
+
+def _humans_record(found: HumanFindings) -> dict[str, Any]:
+    """A number of hands or a tilt that would never be enough is null."""
+
+    def finite(estimate: Estimate) -> dict[str, float | None]:
+        return {end: None if math.isinf(x) else x for end, x in estimate._asdict().items()}
+
+    return {
+        "hands": found.hands,
+        "groups": list(map(_record, found.groups.values())),
+        "races": [
+            _record(race) | {"hands_until": {p: finite(race.hands_until(p)) for p in (0.75, 0.95)}}
+            for race in found.races
+        ],
+        "tilt_costs": {strength: finite(cost) for strength, cost in found.tilt_costs.items()},
+        "erasing_tilt": finite(found.erasing_tilt),
+        "skill_index": list(map(_record, found.indexes)),
+    }
 
 
 def _record(row: Any) -> dict[str, Any]:

@@ -23,6 +23,7 @@ from pokerlab.scenarios.report.exhibit import Exhibit
 from pokerlab.scenarios.report.experiments import HOME
 from pokerlab.scenarios.report.findings import Report
 from pokerlab.scenarios.report.plan import PARTS
+from pokerlab.scenarios.report.sections import humans
 from pokerlab.scenarios.report.sections.contents import sections_of
 from pokerlab.scenarios.report.simplest import SOURCE
 from pokerlab.scenarios.report.verdicts import tally
@@ -85,6 +86,7 @@ def write(report: Report, exhibits: Iterable[Exhibit]) -> None:
         ],
         disagreeing=[cell for cell, curve in curves.items() if not curve.agrees],
         evidence=evidence,
+        humans=humans,
         home=HOME,
         sections=sections_of(report.plan),
     )
@@ -97,7 +99,8 @@ def _save(exhibit: Exhibit, report: Report) -> _Picture:
         for suffix in FIGURE_SUFFIXES:
             exhibit.figure.savefig(stem.with_suffix(suffix), dpi=200, metadata=_UNDATED.get(suffix))
             exhibit.figure.set_layout_engine("none")  # Laid out once, and alike in every format
-    data = exhibit.data.assign(seed=str(report.seed)) if exhibit.name in PARTS else exhibit.data
+    is_simulated = exhibit.name in (*PARTS, "humans")
+    data = exhibit.data.assign(seed=str(report.seed)) if is_simulated else exhibit.data
     _write(report.folder / "data" / f"{exhibit.name}.csv", csv_text(data))
     image = base64.b64encode(stem.with_suffix(".svg").read_bytes()).decode()
     address = f"data:image/svg+xml;base64,{image}"

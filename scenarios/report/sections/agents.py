@@ -1,7 +1,7 @@
 """Every built-in hold'em agent in the rational player's place."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -51,10 +51,13 @@ def play(lab: Lab, evidence: Evidence, progress: Progress) -> list[Entrant]:
     return sorted(found, key=lambda standing: -standing.win_rate.value)
 
 
+def values_of(lab: Lab) -> dict[str, Any]:
+    """Gives the keys of a match in which any agent can tilt, whoever the reading names."""
+    return {k: v for k, v in lab.plan.reading.items() if k != "tilt_kinds"} | HOME._asdict()
+
+
 def entrant(lab: Lab, evidence: Evidence, name: str) -> Entrant:
-    # Who can tilt is each agent in turn, whoever the reading names.
-    values = {k: v for k, v in lab.plan.reading.items() if k != "tilt_kinds"} | HOME._asdict()
-    agent = catalogue.agents_for(Holdem)[name]
+    values, agent = values_of(lab), catalogue.agents_for(Holdem)[name]
     share = _INTERPRETED if catalogue.is_player_class(agent) else LESSER
 
     def measure(tilt: bool) -> tuple[Duel, Estimate, Estimate]:

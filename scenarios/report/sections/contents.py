@@ -11,6 +11,8 @@ from pokerlab.scenarios.report.plan import Plan
 from pokerlab.scenarios.report.sections import (
     agents,
     ceiling,
+    fields,
+    humans,
     seasons,
     sensitivity,
     sensitivity_figure,
@@ -33,6 +35,11 @@ class Section(NamedTuple):
 
 
 _SECTIONS = (
+    Section(
+        "answer", "humans", "humans", "Players like real ones", 3000,
+        humans.play, humans.summary, humans.exhibits,
+    ),
+    Section("answer", "fields", "fields", "Who plays", 300, fields.play, fields.summary),
     Section(
         "sensitivity", "sensitivity", "sensitivity", "Other readings", 2500,
         sensitivity.play, sensitivity.summary, sensitivity_figure.exhibits,

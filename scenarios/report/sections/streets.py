@@ -16,7 +16,7 @@ from pokerlab.scenarios.report.plan import PAIR, lineup_of
 
 _STREETS = (1, 2, 3, 4)
 _EVEN = 0.55  # A win rate below this is hardly a lead.
-_SHARE = 1 / 10  # the size of each duel, beside a main one
+SHARE = 1 / 10  # the size of each duel, beside a main one
 
 
 class OnStreets(NamedTuple):
@@ -38,7 +38,7 @@ def play(lab: Lab, evidence: Evidence, progress: Progress) -> list[OnStreets]:
     for free_fold, tilt, streets in cases:
         values = lab.plan.reading | HOME._replace(tilt=tilt)._asdict() | {"streets": streets}
         values |= {"agents.random.free_fold": free_fold} if has_choice else {}
-        duel, index, final = lab.measure(values, _SHARE, PAIR)
+        duel, index, final = lab.measure(values, SHARE, PAIR)
         found.append(OnStreets(streets, free_fold, tilt, duel.matches, duel.win_rate, index, final))
         progress(len(found), len(cases))
     return found

@@ -58,7 +58,8 @@ def test_the_command_opens_with_the_answer_of_its_own_reading(pokerlab, undrawn)
     text = pokerlab.text(
         "reproduce", "--only", "answer", "--seed", 1, *(f"--set={s}" for s in sets)
     )
-    assert text.startswith("Is poker skill or luck? Not this skill")
+    assert text.startswith("Is poker skill or luck?\n\nIn Javarone's model: Not this skill")
+    assert text.index("Among players like real ones: ") < text.index("25% of the field")
     won = re.search(r"one of them won (\d+) of 1,000", text)[1]
     assert re.search(rf"25% of the field +{won} of 1,000", text)
 

@@ -117,11 +117,21 @@ def test_the_page_holds_its_figures_and_links_only_to_its_own_files(whole):
 
 def test_the_page_has_the_answer_then_the_papers_and_then_our_own_findings(whole):
     report, page, _ = whole
-    marks = report.answer.headline, 'id="answer"', 'id="javarone"', 'id="simplest"', 'id="on-'
+    headlines = report.answer.headline, report.human_answer.headline
+    marks = *headlines, 'id="answer"', 'id="javarone"', 'id="simplest"', 'id="on-'
     places = [page.index(mark) for mark in marks]
     assert places == sorted(places)
     ids = re.findall(r' id="(.*?)"', page)
     assert len(ids) == len(set(ids))
+
+
+def test_who_plays_gives_the_same_figures_as_the_other_sections(whole):
+    report = whole[0]
+    paper, blind, careful, humans = (each.index_with_tilt for each in report.fields)
+    entrants = {each.kind: each.index_with_tilt for each in report.standings}
+    streets = {each[:3]: each.skill_index for each in report.streets}
+    assert (paper, blind) == (entrants["rational"], entrants["always_call"])
+    assert (careful, humans) == (streets[1, False, True], report.humans.indexes[-1].skill_index)
 
 
 def test_a_resumed_report_plays_no_duel_twice_and_keeps_those_of_every_part(whole):
@@ -129,7 +139,8 @@ def test_a_resumed_report_plays_no_duel_twice_and_keeps_those_of_every_part(whol
     names = [json.loads(line)["name"] for line in lines]
     assert len(names) == len(set(names))
     kinds = {json.loads(name)[0][0] for name in names}
-    assert kinds == {"duel", "runs", "combinations", "best reply", "edges", "takeover"}
+    of_humans = {"win rates", "tilt costs", "tables"}
+    assert kinds == {"duel", "runs", "combinations", "best reply", "edges", "takeover"} | of_humans
 
 
 def test_progress_only_goes_forward_and_reaches_the_end(whole):

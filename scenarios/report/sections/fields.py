@@ -1,0 +1,58 @@
+"""How far the answer depends on who plays: four pairs of players in the same knockout."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from pokerlab.scenarios.measures.statistics import Estimate
+from pokerlab.scenarios.parallel.progress import Progress
+from pokerlab.scenarios.report.evidence import Evidence
+from pokerlab.scenarios.report.experiments import HOME, LESSER, Lab
+from pokerlab.scenarios.report.plan import PAIR, lineup_of
+from pokerlab.scenarios.report.sections import agents, humans, streets
+
+
+class TwoKinds(NamedTuple):
+    """Two kinds of player. The figures are the first kind's."""
+
+    players: str
+    win_rate: Estimate
+    win_rate_with_tilt: Estimate
+    skill_index: Estimate
+    index_with_tilt: Estimate
+
+
+def play(lab: Lab, evidence: Evidence, progress: Progress) -> list[TwoKinds]:
+    """Each duel is one that another section plays too, so it is played once and has one result."""
+
+    def measured(
+        players: str, pair: Sequence[str], values: dict[str, Any], share: float, tilt: object = True
+    ) -> TwoKinds:
+        (calm, index, _), (tilted, with_tilt, _) = (
+            lab.measure(values | {"tilt": each}, share, pair) for each in (False, tilt)
+        )
+        return TwoKinds(players, calm.win_rate, tilted.win_rate, index, with_tilt)
+
+    calm, tilted = (evidence.curves[HOME._replace(tilt=each)].prediction for each in (False, True))
+    figures = calm.duel.win_rate, tilted.duel.win_rate, calm.skill_index, tilted.skill_index
+    found = [TwoKinds("rational against random, as in the paper", *figures)]
+    blind = "always_call, which never looks at its cards, against random"
+    found.append(measured(blind, ("always_call", PAIR[1]), agents.values_of(lab), LESSER))
+    if "free_fold" in lineup_of(lab.plan.reading).kinds[1].parameters:
+        values = {"streets": 1} | lab.plan.reading | HOME._asdict()
+        values["agents.random.free_fold"] = False
+        careful = "rational against a random that never folds for nothing"
+        found.append(measured(careful, PAIR, values, streets.SHARE))
+    pair, match = humans.typical_pair()
+    found.append(
+        measured("a tight human against a very loose one", pair, match, LESSER, match["tilt"])
+    )
+    progress(1, 1)
+    return found
+
+
+def summary(found: Sequence[TwoKinds]) -> str:
+    indexes = [pair.skill_index.value for pair in found]
+    return (
+        f"In the same knockout, the skill index is anywhere from {min(indexes):z.2f} to "
+        f"{max(indexes):z.2f}, depending on who plays."
+    )
