@@ -71,5 +71,7 @@ class CoachDraft(CommandDraft[Coaching]):
 def _swap(match: MatchForm, role: str, values: Values, name: str) -> None:
     old = values[role]
     choose(match.agents, role, values, name)
+    if name not in match.entrants:
+        match.recall(values, name)
     if old not in [values[each] for each in _ROLES]:
         match.forget(values, old)

@@ -13,6 +13,7 @@ from pokerlab.dashboards.state.library import values_of
 from pokerlab.dashboards.state.scenario_draft import point_values, with_population
 from pokerlab.dashboards.state.session import Session
 from pokerlab.scenarios.experiment import results as stored
+from pokerlab.scenarios.experiment.keys import flattened
 from pokerlab.scenarios.experiment.results import Results
 from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.experiment.seeds import tournament_seed
@@ -38,6 +39,14 @@ class Experiment:
     def in_folder(cls, path: Path) -> "Experiment":
         """It runs none of the code that is stored there."""
         return cls(stored.load(path), None, None)
+
+    @property
+    def settings(self) -> Values:
+        """Its values as dotted keys, without those that its sweep overrides."""
+        values, varied = flattened(self.values), self.results.cells[0]
+        if "points" in values:
+            values["points"] = f"{len(values['points']):,} listed"
+        return {name: value for name, value in values.items() if name not in varied}
 
     @property
     def total(self) -> int:

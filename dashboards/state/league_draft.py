@@ -14,7 +14,7 @@ from pokerlab.abm.values.reading import Whole, checked, items
 from pokerlab.dashboards.state.command_draft import CommandDraft
 from pokerlab.dashboards.state.drafts import Control, Values, put, seed_control
 from pokerlab.dashboards.state.jobs import Job
-from pokerlab.dashboards.state.match_form import MatchForm, game_in
+from pokerlab.dashboards.state.match_form import MatchForm, game_in, locate
 from pokerlab.dashboards.state.scenario_draft import MAX_KINDS_SHOWN, check_size
 from pokerlab.scenarios.contests.duels import MAX_MATCHES
 from pokerlab.scenarios.contests.leagues import League, league
@@ -78,5 +78,6 @@ def _set_playing(match: MatchForm, name: str, values: Values, plays: object) -> 
     values["plays"] = [each for each in match.agents if each in playing]
     if plays is not True and name in match.entrants:
         match.forget(values, name)
-    elif plays is True and match.agents[name] != name:
-        values.setdefault("agents", {}).setdefault(name, {"use": match.agents[name]})
+    elif plays is True and name not in match.entrants:
+        locate(match.agents, values, name)
+        match.recall(values, name)

@@ -10,9 +10,11 @@ from pokerlab.abm import Game
 from pokerlab.abm.engine import BLINDS, IdleTiltError, Lineup, MatchSetup
 from pokerlab.abm.kinds.files import FILE_NAME
 from pokerlab.abm.kinds.games import game_class
-from pokerlab.abm.kinds.kind import Kind, as_table
-from pokerlab.abm.values.errors import unknown
+from pokerlab.abm.kinds.kind import Kind, as_table, kind_of
+from pokerlab.abm.simplest import Simplest
+from pokerlab.abm.values.errors import PokerlabError, unknown
 from pokerlab.abm.values.reading import checked
+from pokerlab.agents.simplest.bluff import bluff
 from pokerlab.dashboards.state.drafts import (
     Control,
     Draft,
@@ -25,6 +27,8 @@ from pokerlab.dashboards.state.drafts import (
     put,
 )
 from pokerlab.dashboards.state.library import Library, free_name
+
+MOST_CARDS_SHOWN = 200
 
 _IN_SIGHT = ("game", "stack", "blinds", "tilt", "agents")
 
@@ -49,6 +53,9 @@ class MatchForm:
         if self.levels in BLINDS.values():
             self.levels = last.levels if last else None
         self.agents = library.agents(type(lineup.game))
+        # The entries of kinds that have left, by their names, for when they come back.
+        is_same_game = last and type(last.lineup.game) is type(lineup.game)
+        self._absent: Values = last._absent if last and is_same_game else {}
 
     def game(self, enter: Callable[[Values, type[Game]], object]) -> Control:
         """`enter` chooses who plays a new game. Nothing of the last game carries over."""
@@ -102,19 +109,42 @@ class MatchForm:
         if (unit := fields.get(game.level_name)) and getattr(game, game.level_name) == 1:
             fields = {name: each for name, each in fields.items() if each is not unit}
             group = f"{group}, with stakes in {game.level_name}s"
-        yield from (field_control(game, name, group) for name in fields)
+        yield from (self.game_control(name, group) for name in fields)
         for spec, kind in self.entrants.items():
             write = partial(_set_parameter, spec, kind)
             for control in parameter_controls(kind, f"agents.{spec}", write, kind.label):
                 control.can_vary = True
                 yield control
 
+    def game_control(self, name: str, group: str = "") -> Control:
+        """Returns the control of one of the game's fields."""
+        control = field_control(self.lineup.game, name, group)
+
+        def set_deck(values: Values, cards: Any) -> None:
+            values["cards"] = cards
+            for spec, kind in self.entrants.items():
+                for parameter, value in fitted_to_deck(kind, cards).items():
+                    _set_parameter(spec, kind, parameter, values, value)
+
+        if name == "cards" and isinstance(self.lineup.game, Simplest):
+            control.write = set_deck
+        return control
+
+    def recall(self, values: Values, name: str) -> None:
+        """Gives a kind that comes back the parameters that it left with, if they still fit."""
+        with suppress(KeyError, PokerlabError):
+            entry = {name: self._absent[name]}
+            kind_of(name, self.lineup.game, entry)
+            values["agents"] = values.get("agents", {}) | entry
+
     def forget(self, values: Values, spec: str) -> None:
-        """All that is said of a kind leaves with it."""
+        """Takes all that is said of a kind out of the values. `recall` restores its parameters."""
         label = self.entrants[spec].label
         if values.get("tilt_into") in (spec, label):
             del values["tilt_into"]
-        values.get("agents", {}).pop(_entry(values, spec), None)
+        self._absent.pop(spec, None)
+        if entry := values.get("agents", {}).pop(_entry(values, spec), None):
+            self._absent[spec] = entry
         if label in (tilting := self.lineup.setup.tilt_kinds or ()):
             values["tilt_kinds"] = [each for each in tilting if each != label]
 
@@ -197,8 +227,25 @@ def choose(agents: Mapping[str, str], role: str, values: Values, name: str) -> N
     if name not in agents:
         raise unknown("agent", name, agents)
     values[role] = name
-    if agents[name] != name:  # A user's own agent needs an entry that says where it is.
+    locate(agents, values, name)
+
+
+def locate(agents: Mapping[str, str], values: Values, name: str) -> None:
+    """Gives a user's own agent the entry that says where it is."""
+    if agents[name] != name:
         values["agents"] = {name: {"use": agents[name]}} | values.get("agents", {})
+
+
+def fitted_to_deck(kind: Kind, cards: Any) -> Values:
+    """Returns the parameters that a kind of Simplest Poker needs for a deck of another size.
+
+    `bluff` has a number for each card, so neither that nor the deck could be changed first. Each
+    new card gets the number of the card that stood as high in the old deck.
+    """
+    if kind.agent is not bluff or (size := Simplest(cards=cards).cards) > MOST_CARDS_SHOWN:
+        return {}
+    old = kind.parameters["probabilities"]
+    return {"probabilities": [old[(2 * n + 1) * len(old) // (2 * size)] for n in range(size)]}
 
 
 def own_entry(values: Values, spec: str, kind: Kind) -> str:

@@ -224,6 +224,12 @@ def with_population(values: Values) -> Values:
     return values | {"population": dict(runs_of(model).population)}
 
 
+def spell_out_rest(population: Values) -> None:
+    """Gives the kind that is the rest its present share as a number."""
+    shares = zip(population.items(), shares_of(list(population.items())), strict=True)
+    population |= {k: float(exact) for (k, given), exact in shares if word(given) == "rest"}
+
+
 def make_room(population: Values, spec: str) -> None:
     """Another kind becomes the rest, so that this one's share is free to change."""
     others = [each for each in population if each != spec]
@@ -235,8 +241,7 @@ def _share(spec: str, values: Values, share: Any) -> None:
     """Shares add up to 1 after every edit, so none has to wait for another."""
     population = values["population"]
     if word(share) == "rest":
-        shares = zip(population.items(), shares_of(list(population.items())), strict=True)
-        population |= {k: float(exact) for (k, given), exact in shares if word(given) == "rest"}
+        spell_out_rest(population)
     population[spec] = share
     try:
         shares_of(list(population.items()))
@@ -251,6 +256,8 @@ def _enter(match: MatchForm, roster: Roster, values: Values, name: str | None) -
     label = free_name(name, [kind.label for kind in match.entrants.values()])
     if label != match.agents[name]:
         values.setdefault("agents", {})[label] = {"use": match.agents[name]}
+    if label == name:
+        match.recall(values, name)
     counts = dict(zip(values["population"].values(), roster.counts, strict=False))
     has_room = counts.get("rest", 0) > 0.1 * roster.setup.players + 1
     values["population"][label] = 0.1 if has_room else 0

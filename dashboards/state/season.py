@@ -2,7 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import networkx as nx  # type: ignore[import-untyped]
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pokerlab.abm import Season
+from pokerlab.abm.engine import PlayerStates
 from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.models.season.history import SeasonHistory
 from pokerlab.abm.models.season.networks import as_lists
@@ -20,7 +21,8 @@ from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.stepping import Stepper, Steps
 from pokerlab.dashboards.state.tournament import Snapshot
 
-MOST_PLACES = 1024  # that are drawn
+MOST_PLACES = 1024  # that the network is drawn with
+MOST_LEADERS = 8
 
 _MOST_SPRINGS = 400  # nodes. Beyond that, springs take seconds to settle.
 _MOST_LINKS = 6000
@@ -41,7 +43,7 @@ class Life(NamedTuple):
 
     player: int
     starting_kind: str
-    traits: dict[str, float]
+    starting_traits: dict[str, float]
     entries: pd.DataFrame
     transitions: pd.DataFrame
 
@@ -52,12 +54,18 @@ class Standings(Steps[Season]):
     history: SeasonHistory
     transitions: Records
     web: Web
-    holders: list[Records]  # of the places that are drawn
+    holders: list[Records]  # at each step, of each place
     is_over: bool
 
     @property
     def step(self) -> int:
         return len(self.holders) - 1
+
+    @cached_property
+    def leaders(self) -> Ints:
+        """The places of the richest players, in order. There are none before the first step."""
+        order = np.argsort(-self.holders[-1]["bankroll"], kind="stable")
+        return order[: MOST_LEADERS if self.step else 0]
 
     def life_of(self, player: int) -> Life:
         agent = self.model._players.get(player - 1)
@@ -65,7 +73,11 @@ class Standings(Steps[Season]):
             raise InputError(f"This season has had no player {player:,}.")
         own = self.transitions[self.transitions["player"] == player - 1]
         tables = self.history.of(player - 1).entry_table(self.roster), transitions(self.roster, own)
-        return Life(player, agent.starting_kind, dict(agent.traits), *tables)
+        # Its own `traits` are today's, which it may have copied from another player.
+        drawn, number = PlayerStates(self.model.seed, self.model), np.array([player - 1])
+        kinds = self.roster.traits_of(self.roster.labels.index(agent.starting_kind))
+        traits = {n: x.item() for kind in kinds for n, x in drawn.traits(kind, number).items()}
+        return Life(player, agent.starting_kind, traits, *tables)
 
     def tournament(self, step: int) -> Snapshot:
         return Snapshot(self.model.reopen(step), [])
@@ -77,7 +89,7 @@ class LiveSeason(Stepper[Season]):
     def __init__(self, arguments: Values, step: int = 0) -> None:
         self._holders: list[Records] = []
         super().__init__(Season, arguments, step)
-        network, places = self._model.network, len(self._holders[0])
+        network, places = self._model.network, min(len(self._holders[0]), MOST_PLACES)
         lists = as_lists(network)[:places] if network else []
         links = {(min(a, b), max(a, b)) for a, some in enumerate(lists) for b in some if b < places}
         self._web = _web(places, tuple(sorted(links)))
@@ -91,11 +103,11 @@ class LiveSeason(Stepper[Season]):
 
     def _note(self) -> None:
         state = self._model._state
-        numbers = state.numbers[:MOST_PLACES]
+        numbers = state.numbers
         holders = np.empty(len(numbers), _HOLDER)
         holders["player"], holders["kind"] = numbers + 1, state.field.kinds[numbers]
         holders["is_tilted"] = state.field.kinds[numbers] != state.field.own_kinds[numbers]
-        holders["can_pay"] = state.can_pay[:MOST_PLACES]
+        holders["can_pay"] = state.can_pay
         holders["bankroll"] = state.accounts["bankroll"][numbers]
         self._holders.append(holders)
 

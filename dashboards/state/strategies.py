@@ -26,8 +26,9 @@ from pokerlab.dashboards.state.drafts import (
     summary_of,
 )
 from pokerlab.dashboards.state.library import Library
+from pokerlab.dashboards.state.match_form import MOST_CARDS_SHOWN, fitted_to_deck
 
-MOST_CARDS_SHOWN, MAX_SET_CARDS = 200, 4
+MAX_SET_CARDS = 4
 SEATS = ("A", "B")
 
 
@@ -65,7 +66,9 @@ class PairDraft(Draft[Pair]):
 
     def make_controls(self) -> Iterator[Control]:
         game = self.checked.game
-        yield from (field_control(game, name) for name in Simplest.model_fields)
+        for name in Simplest.model_fields:
+            control = field_control(game, name)
+            yield replace(control, write=self._set_deck) if name == "cards" else control
         for seat, kind in zip(SEATS, self.checked.kinds, strict=True):
             spec, choose = self.values["agents"][seat]["use"], partial(self._choose, seat)
             yield Control(f"player {seat}", f"Player {seat}", spec, choose, "", self._agents)
@@ -75,6 +78,11 @@ class PairDraft(Draft[Pair]):
                 yield replace(
                     control, label=f"{seat}'s {control.label.lower()}", hint=summary_of(kind)
                 )
+
+    def _set_deck(self, values: Values, cards: object) -> None:
+        values["cards"] = cards
+        for seat, kind in zip(SEATS, self.checked.kinds, strict=True):
+            values["agents"][seat] |= fitted_to_deck(kind, cards)
 
     def _choose(self, seat: str, values: Values, spec: str) -> None:
         """`bluff` and `set` start as the player is, since their defaults are for three cards."""

@@ -16,10 +16,12 @@ from pokerlab.dashboards.state.curves import short_key
 from pokerlab.dashboards.state.drafts import Beside, Control, Values, as_text, field_control
 from pokerlab.dashboards.state.library import values_of
 from pokerlab.dashboards.state.match_form import MatchForm, own_entry
+from pokerlab.dashboards.state.ranges import values_in
 from pokerlab.dashboards.state.scenario_draft import (
     ScenarioDraft,
     make_room,
     runs_for,
+    spell_out_rest,
     with_population,
 )
 from pokerlab.scenarios.experiment.keys import typed, typed_list
@@ -79,7 +81,7 @@ class SweepDraft(ScenarioDraft):
             yield _values_control(key, listed, by_key.get(key))
         fixed = {_name(each): each for key, each in by_key.items() if key not in varied}
         choices = {"choose…": None} | {name: each.key for name, each in fixed.items()}
-        hint, label = "Or type a list in any box", "Also vary" if varied else "Vary"
+        hint, label = "Or type a list or a range in any box", "Also vary" if varied else "Vary"
 
         def vary(values: Values, key: str | None) -> None:
             if key:
@@ -114,7 +116,7 @@ class SweepDraft(ScenarioDraft):
             if len(population) == 1:
                 del sweep[f"population.{each}"]
             elif word(population[each]) == "rest":
-                population[each] = 0
+                spell_out_rest(population)
                 make_room(population, each)
 
     def _taking_lists(self, control: Control) -> Control:
@@ -138,7 +140,7 @@ class SweepDraft(ScenarioDraft):
         section, _, spec = (key := control.key).partition(".")
         if section == "population":
             if word(values["population"][spec]) == "rest":
-                values["population"][spec] = 0
+                spell_out_rest(values["population"])  # It returns to this share when it is fixed.
             make_room(values["population"], spec)
             listed = listed or _densities(values["population"], spec)
         elif section == "agents" and self._match:
@@ -178,7 +180,7 @@ def _values_control(key: str, listed: list[Any], control: Control | None) -> Con
     names = {as_text(each): text for text, each in choices.items()}
     shown = [names.get(as_text(each), _quoted(each)) for each in listed]
     hint, stop = (
-        "The values to try, with commas between",
+        "The values to try, such as 1, 5, 20, or a range, such as 0 to 1 by 0.25",
         Beside(f"Stop varying {name}", "close", fix),
     )
     return Control(f"sweep.{key}", label, shown, write, hint, read=_list, beside=stop)
@@ -187,9 +189,11 @@ def _values_control(key: str, listed: list[Any], control: Control | None) -> Con
 def _list(text: str) -> list[Any]:
     """Words need no quotes, even beside a list or a distribution: `rising, [10, 20]`."""
     if "[" not in text and "(" not in text and '"' not in text:
-        return typed_list(text)
-    refuse_unclear_commas(text)
-    return [typed(each) for each in _ITEM.findall(text) if each.strip()]
+        listed = typed_list(text)
+    else:
+        refuse_unclear_commas(text)
+        listed = [typed(each) for each in _ITEM.findall(text) if each.strip()]
+    return [value for each in listed for value in values_in(each, MOST_POINTS_SHOWN)]
 
 
 def _quoted(value: Any) -> Any:

@@ -22,6 +22,9 @@ class CoachView(RunView[Coaching]):
             "Chips": ("chips.csv", lambda: csv_text(found.chips)),
         }
 
+    def summary(self, found: Coaching) -> Markup:
+        return cards.summary(found)
+
     def show(self, found: Coaching) -> tuple[Markup, list[Element]]:
         (name, opponent), duel = found.duel.kinds, found.duel
         title = headline(

@@ -21,6 +21,18 @@ from pokerlab.scenarios.learning.coaching.coach import Coaching
 from pokerlab.scenarios.measures.statistics import Estimate
 
 _CELL = 28
+_LEAKS_COMPARED = 3
+
+
+def summary(coaching: Coaching) -> Markup:
+    """Has the two win rates, and the worst leaks with what each costs in a match."""
+    (name, opponent), best = coaching.duel.kinds, coaching.reply
+    rows = [(f"{name} wins against {opponent}", estimate(coaching.duel.win_rate, ".1%"))]
+    if best:
+        rows.append(("Its best reply wins", estimate(best.win_rate, ".1%")))
+    for leak in coaching.leaks[:_LEAKS_COMPARED]:
+        rows.append((leak.text, join(estimate(leak.cost_per_match, leak.digits), " a match")))
+    return tag("div.roomy", table((), rows))
 
 
 def leaks(coaching: Coaching) -> Markup:

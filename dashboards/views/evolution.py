@@ -17,7 +17,7 @@ from pokerlab.dashboards.state.stepping import STEP
 from pokerlab.dashboards.views.live import LiveView
 from pokerlab.dashboards.views.simplest_cards import cards_in_words
 from pokerlab.dashboards.widgets import controls as widgets
-from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent, plottable
+from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent, plottable, smoothed
 from pokerlab.dashboards.widgets.controls import Element, html
 from pokerlab.dashboards.widgets.markup import (
     figures,
@@ -31,7 +31,9 @@ from pokerlab.dashboards.widgets.markup import (
 from pokerlab.scenarios.figures.style import GREY, INK, SERIES
 
 _CLOSE_UP, _MOST_BARS = 100, 500  # steps
+_MOST_MEANS = 150
 _WHOLE, _LATEST = "Whole run", f"Last {_CLOSE_UP} steps"
+_SWINGS = tag("p.note.printed", "A line in a band is the mean of swings too fast to draw.")
 
 
 class _Place(Settings):
@@ -111,18 +113,18 @@ def _shares(now: Course, x: Axis, colours: dict[str, str], width: int) -> Markup
         layers.append(("others", others, GREY))
     # Shares jump, so each step is a bar. Where there is no room for that, a bar is a mean: one
     # step in every so many would turn a short cycle into long phases.
-    size = 1 if x.high - x.low <= _MOST_BARS else 12 * -(-int(x.high - x.low) // (6 * _MOST_BARS))
+    size = 1 if x.high - x.low <= _MOST_BARS else -(-int(x.high - x.low) // _MOST_MEANS)
     starts = np.arange(int(x.low), now.step + 1, size)
     ends = np.minimum(starts + size, now.step + 1)
     edges = np.clip(np.column_stack([starts, ends]).ravel() - 0.5, x.low, x.high)
-    below = np.zeros(len(starts))
+    below, middles = np.zeros(len(starts)), (starts + ends - 1) // 2
     for _, shares, colour in layers:
-        above = below + np.add.reduceat(shares, starts) / (ends - starts)
+        above = below + (smoothed(shares, middles, size) if size > 1 else shares[starts])
         chart.band(edges, below.repeat(2), above.repeat(2), colour, "bar")
         below = above
     legend = (legend_key(colour, shorten(_brief(kind), 40), "block") for kind, _, colour in layers)
     title = "Share of each strategy"
-    about = f"Each bar is the mean of {size} steps. {_LATEST} shows each one."
+    about = f"Each bar is a weighted mean of some {4 * size:,} steps. {_LATEST} shows each one."
     return join(
         heading(title),
         tag("div.legend", legend),
@@ -135,21 +137,24 @@ def _betting(now: Course, x: Axis) -> Markup:
     chart, legend = Chart(510, 235, x, Axis(0, 1, write=percent, most_ticks=4)), []
     chances = list(map(float, equilibrium(now.model.game).probabilities))
     cards = np.unique(np.linspace(0, len(chances) - 1, 4).round().astype(int)).tolist()
-    steps = np.arange(int(x.low), now.step + 1)
+    steps, is_smoothed = np.arange(int(x.low), now.step + 1), False
     for card, colour in zip(cards, cycle(SERIES[2:])):
         chart.line([x.low, x.high], [chances[card]] * 2, colour, "dashed")
-        chart.line(steps, now.betting[steps, card], colour)
+        is_smoothed |= chart.series(steps, now.betting[steps, card], colour)
         chart.dot(now.step, now.betting[-1, card], colour, f"card {card + 1}")
         legend.append(legend_key(colour, str(card + 1)))
     title = heading("Betting, by card", legend, legend_key(GREY, "equilibrium", "dashed"))
-    return join(title, chart.draw("The mean chance of betting on each card"))
+    return join(
+        title, chart.draw("The mean chance of betting on each card"), is_smoothed and _SWINGS
+    )
 
 
 def _column(now: Course, x: Axis, name: str) -> Markup:
     values = plottable(now.columns[name][int(x.low) :])
     chart = Chart(510, 235, x, Axis.around(values))
-    chart.line(range(int(x.low), now.step + 1), values, INK)
+    is_smoothed = chart.series(range(int(x.low), now.step + 1), values, INK)
     chart.dot(now.step, values[-1], INK, name)
+    title = heading(name, str(now.columns[name][-1]))
     if name == "exploitability":
-        return join(heading("Exploitability", "what a best response wins a hand"), chart.draw(name))
-    return join(heading(name, str(now.columns[name][-1])), chart.draw(name))
+        title = heading("Exploitability", "what a best response wins a hand")
+    return join(title, chart.draw(name), is_smoothed and _SWINGS)

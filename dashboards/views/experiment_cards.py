@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -25,8 +27,16 @@ from pokerlab.scenarios.experiment.results import LACKS_STARTING_KINDS, PointRes
 from pokerlab.scenarios.experiment.scenario import map_files
 from pokerlab.scenarios.figures.style import GREY, INK, SERIES
 from pokerlab.scenarios.measures.fitting import fitted_curve
+from pokerlab.scenarios.measures.statistics import Estimate
 
-_MOST_CURVES = len(SERIES)
+_MOST_CURVES, _MOST_ROWS = len(SERIES), 200
+
+
+class Before(NamedTuple):
+    """The result that an edit has replaced, where it has the same axis and measure."""
+
+    curves: Curves
+    differences: str
 
 
 def story(curves: Curves, folder: str | None) -> Markup:
@@ -50,24 +60,30 @@ def settings(values: Values, why: str) -> Markup:
     return join(note(why), (tag("p", tag("b", k), f" {as_text(v)}") for k, v in named.items()))
 
 
-def chart(curves: Curves, measure: str, colour: str | None, chosen: int) -> Markup:
-    """`colour` is that of the kind whose titles are counted."""
+def chart(
+    curves: Curves,
+    measure: str,
+    colour: str | None,
+    chosen: int | None,
+    width: int,
+    before: Before | None = None,
+) -> Markup:
+    """`colour` is that of the kind whose titles are counted. With a `chosen` point, any can be."""
     shown = list(zip(curves.curves[:_MOST_CURVES], _colours(curves, colour), strict=False))
-    found = {
-        number: figure
-        for curve, _ in shown
-        for number, point in zip(curve.numbers, curve.points, strict=True)
-        if (figure := measured(point, measure))
-    }
+    found, earlier = _found(curves, measure), _found(before.curves, measure) if before else {}
     kind = measure.removeprefix(TITLES) if measure.startswith(TITLES) else None
     is_papers_figure = curves.by_density and kind == curves.kind
     y = Axis(0, 1, f"Chance that the champion entered as {kind}", percent)
     if not kind:
-        values = (each for figure in found.values() for each in figure)
+        values = (each for figure in (*found.values(), *earlier.values()) for each in figure)
         y = Axis.around(values, measure and f"Mean {measure}")
-    picture = Chart(680, 480, _x_axis(curves), y, top=24)
+    picture = Chart(width, round(0.3 * width) + 276, _x_axis(curves, before), y, top=24)
     if is_papers_figure:
         _draw_extremes(picture, curves)
+    legend = [legend_key(own, curve.label) for curve, own in shown] * (len(shown) > 1)
+    if before:
+        legend += _draw_before(picture, before, earlier, colour)
+    points = []
     differs = [bool(kind) and any(p.counts_differ for p in curve.points) for curve, _ in shown]
 
     for place, (curve, own) in enumerate(shown):
@@ -94,10 +110,12 @@ def chart(curves: Curves, measure: str, colour: str | None, chosen: int) -> Mark
             picture.dot(x, figure.value, GREY, f"By final kind: {figure:.3g}")
         for number, x, figure in drawn:
             picture.line([x, x], np.clip(figure.interval, y.low, y.high), own, "thin")
-            hint = f"{describe(curves.results.cells[number])}: {figure:.3g}"
-            picture.dot(x, figure.value, own, hint, f"point {number}")
-            if number == chosen:
-                picture.ring(x, figure.value)
+            points.append((number, x, figure, own))
+    for number, x, figure, own in points:  # They come last, so that nothing covers them.
+        hint = f"{describe(curves.results.cells[number])}: {figure:.3g}"
+        picture.dot(x, figure.value, own, hint, None if chosen is None else f"point {number}")
+        if number == chosen:
+            picture.ring(x, figure.value)
 
     are_fits = is_papers_figure and not any(differs)
     about = "Bars are 95% intervals" + ". Lines are the fit of 1 − exp(−λρ)" * are_fits
@@ -106,8 +124,7 @@ def chart(curves: Curves, measure: str, colour: str | None, chosen: int) -> Mark
     empty = dict.fromkeys(describe(_densities(curves, number)) for number in curves.empty)
     return join(
         heading(title, tag("span.printed", about)),
-        len(shown) > 1
-        and tag("div.legend", (legend_key(own, curve.label) for curve, own in shown)),
+        tag("div.legend", legend),
         picture.draw(title),
         any(differs)
         and tag(
@@ -115,6 +132,7 @@ def chart(curves: Curves, measure: str, colour: str | None, chosen: int) -> Mark
             "Grey dots count by final kind, as Javarone does: a champion who tilted is random.",
             " The dashed line is his fit of 1 − exp(−λρ) to them." * is_papers_figure,
         ),
+        before and tag("p.note.printed", f"Pale is the last result, with {before.differences}."),
         curves.results.lacks_starting_kinds and tag("p.note.printed", LACKS_STARTING_KINDS),
         bool(left_out) and tag("p.note.printed", f"{left_out} more curves are in the summary."),
         bool(empty)
@@ -122,6 +140,39 @@ def chart(curves: Curves, measure: str, colour: str | None, chosen: int) -> Mark
             "p.note.printed.left-out",
             f"Left out of the chart and of λ, as it comes to no player: {'; '.join(empty)}.",
         ),
+    )
+
+
+def results_table(curves: Curves, measure: str, chosen: int, before: Before | None) -> Markup:
+    """Has a row for each point, with what the chart draws of it, and the same from before."""
+    results, spec = curves.results, ".1%" if measure.startswith(TITLES) else ",.4g"
+    if not results.tournaments:
+        return Markup()
+    old = before.curves.results if before else None
+    earlier = list(zip(old.cells, old.points, strict=True)) if old else []
+    known = {describe(cell): point for cell, point in earlier}
+    has_before = any(describe(cell) in known for cell in results.cells)
+
+    def figure(point: PointResult | None) -> object:
+        return estimate(found, spec) if point and (found := measured(point, measure)) else "–"
+
+    rows = [
+        (
+            tag("b", number, " ●") if number == chosen else number,
+            *(as_text(each).rpartition(".py:")[2] for each in cell.values()),
+            f"{point.tournaments:,}",
+            figure(point),
+            *[figure(known.get(describe(cell)))] * has_before,
+        )
+        for number, (cell, point) in enumerate(
+            zip(results.cells[:_MOST_ROWS], results.points, strict=False)
+        )
+    ]
+    headers = ["", *map(short_key, curves.keys), "Runs", measure, *["Before"] * has_before]
+    return join(
+        heading("Results", "with 95% intervals"),
+        table(headers, rows, (f"point {number}" for number in range(len(rows)))),
+        len(results.points) > len(rows) and note("The Summary has the other points too."),
     )
 
 
@@ -203,13 +254,42 @@ def _in_words(name: str | None) -> str:
     return f"{owner}'s " * bool(owner) + parameter.replace("_", " ")
 
 
-def _x_axis(curves: Curves) -> Axis:
+def _x_axis(curves: Curves, before: Before | None) -> Axis:
     title = _in_words(curves.axis)
     if curves.by_density:
         return Axis(0, 1, f"Density: the share of the field that starts as {curves.kind}", percent)
     if curves.categories:
         return Axis.of_names([short_key(name) for name in curves.categories], title, room=90)
-    return Axis.around((x for each in curves.curves for x in each.xs), title)
+    lines = curves.curves + (before.curves.curves if before else [])
+    return Axis.of_settings((x for each in lines for x in each.xs), title)
+
+
+def _found(curves: Curves, measure: str) -> dict[int, Estimate]:
+    """Returns the measure at each point that is drawn, by the point's number."""
+    return {
+        number: figure
+        for curve in curves.curves[:_MOST_CURVES]
+        for number, point in zip(curve.numbers, curve.points, strict=True)
+        if (figure := measured(point, measure))
+    }
+
+
+def _draw_before(
+    picture: Chart, before: Before, found: dict[int, Estimate], colour: str | None
+) -> list[Markup]:
+    """Draws its curves pale, and returns their legend."""
+    curves, pale, legend = before.curves, replace(picture, marks=[]), []
+    for curve, own in zip(curves.curves, _colours(curves, colour), strict=False):
+        drawn = [(x, found[n]) for n, x in zip(curve.numbers, curve.xs, strict=True) if n in found]
+        if not (curves.categories or curves.is_scatter):
+            pale.line([x for x, _ in drawn], [each.value for _, each in drawn], own)
+        for x, figure in drawn:
+            pale.line([x, x], np.clip(figure.interval, pale.y.low, pale.y.high), own, "thin")
+            pale.dot(x, figure.value, own, f"Before: {figure:.3g}")
+        words = f"before, {curve.label}" if len(curves.curves) > 1 else "before"
+        legend.append(legend_key(own, words, "solid.pale"))
+    picture.marks.append(tag("g.pale", pale.marks))
+    return legend
 
 
 def _colours(curves: Curves, colour: str | None) -> list[str]:

@@ -31,6 +31,9 @@ class LeagueView(RunView[League]):
     def tables(self, found: League) -> Files:
         return {"Win rates": ("league.csv", lambda: csv_text(found.table))}
 
+    def summary(self, found: League) -> Markup:
+        return _ranking(found)
+
     def show(self, found: League) -> tuple[Markup, list[Element]]:
         about = f"{found.duels[0].matches:,} matches for each pair, with seed {found.seed}."
         cards = html("card heat", _heat_map(found)), html("card ratings roomy", _ratings(found))
@@ -80,13 +83,17 @@ def _heat_map(league: League) -> Markup:
     return join(heading(title, tag("span.printed", about)), picture)
 
 
-def _ratings(league: League) -> Markup:
+def _ranking(league: League) -> Markup:
     ratings = enumerate(league.ratings.items(), 1)
     rows = ((place, kind, estimate(rating, "+,.0f")) for place, (kind, rating) in ratings)
+    return table(["", "Agent", "Elo scale"], rows)
+
+
+def _ratings(league: League) -> Markup:
     cycles = [" beats ".join((*cycle, cycle[0])) for cycle in league.cycles]
     return join(
         heading("Ratings", "with 95% intervals"),
-        table(["", "Agent", "Elo scale"], rows),
+        _ranking(league),
         note(
             "Bradley-Terry ratings, with a mean of 0. A lead of 400 stands for odds of ten to one."
         ),

@@ -48,6 +48,15 @@ class SeasonView(LiveView[Standings]):
         self._at = at
         return partial(LiveSeason, self.draft.arguments, at.step)
 
+    def visit(self, values: Values, place: Values) -> None:
+        """Back from a hand or a bracket need not play the season again."""
+        at = _Place(**place)
+        is_here = self.tabs.has_begun(self) and self.now and self.now.step == at.step
+        if is_here and values == self.values and (at.tournament or 0) <= at.step:
+            self._at = at
+        else:
+            super().visit(values, place)
+
     def place_of(self, now: Standings) -> Values:
         return self._at.model_dump(mode="json") | {"step": now.step}
 
@@ -85,7 +94,11 @@ class SeasonView(LiveView[Standings]):
                 self._card("network", cards.network(now, colours, player)),
             ),
             *self._career(now),
-            box("pair", *(html("card", each) for each in lower)),
+            box(
+                "pair",
+                self._card("list leaders", cards.leaders(now, colours)),
+                *(html("card", each) for each in lower),
+            ),
         ]
 
     def _career(self, now: Standings) -> list[Element]:
@@ -129,20 +142,22 @@ class SeasonView(LiveView[Standings]):
                 self._card("bracket", title, picture.draw()),
             ]
 
-        back.append(Button(f"Tournament {step:,}", partial(self._go, match=None, hand=None)))
+        bracket = partial(self._go, match=None, hand=None)
+        back = [Button(f"Back to tournament {step:,}", bracket, "arrow-left")]
         story = replay_cards.story(played, replay.match.round, replay.match.place, colours)
         if not replay.hands:
             why = widgets.waiting(None, replay_cards.why_no_hands(replay), spins=False)
             return [box("toolbar", buttons(page, back)), html("top", story), why]
         hand = min(at.hand or 1, len(replay.hands))
         back += [
-            Button("Previous", partial(self._go, hand=hand - 1), "chevron-left", hand > 1),
+            Button("Previous", partial(self._turn, -1), "chevron-left", hand > 1, repeats=True),
             Button(
                 "Next hand",
-                partial(self._go, hand=hand + 1),
+                partial(self._turn, 1),
                 "chevron-right",
                 hand < len(replay.hands),
                 primary=True,
+                repeats=True,
             ),
         ]
         return [
@@ -156,7 +171,17 @@ class SeasonView(LiveView[Standings]):
         return widgets.clickable(self.page, self._pick, f"card {classes}", *parts)
 
     def _go(self, **changes: object) -> None:
-        self._at = self._at.model_copy(update=changes)
+        was, self._at = self._at, self._at.model_copy(update=changes)
+        if (was.tournament, was.match) != (self._at.tournament, self._at.match):
+            self.page.leave()
+            self.page.reveal("top")
+        elif self._at.player not in (None, was.player):
+            self.page.reveal("card.career")
+
+    def _turn(self, hands: int) -> None:
+        replay = self._opened.value[1] if self._opened and self._opened.value else None
+        last = len(replay.hands) if replay else 1
+        self._go(hand=max(1, min(min(self._at.hand or 1, last) + hands, last)))
 
     def _pick(self, words: list[str], x: float, y: float) -> None:
         what, numbers = words[0], list(map(int, words[1:]))

@@ -43,36 +43,71 @@ def legend(now: Standings, colours: Colours) -> list[Markup]:
 
 
 def bankrolls(now: Standings, colours: Colours, chosen: int | None) -> Markup:
-    """A line for each player, in the colour of the kind that it had at the time."""
+    """Draws a line for each player, in the colour of the kind that it had at the time.
+
+    Of a large field it draws a sample, and always the leaders and the chosen player.
+    """
     steps = np.unique(np.linspace(0, now.step, _MOST_POINTS).round().astype(int))
-    holders = np.array([now.holders[step] for step in steps.tolist()])
-    places = np.unique(np.linspace(0, holders.shape[1] - 1, _MOST_LINES).round().astype(int))
-    own = np.flatnonzero((holders["player"] == chosen).any(axis=0))
-    shown = holders[:, np.union1d(places, own)]
+    holders, players = [now.holders[step] for step in steps.tolist()], now.roster.setup.players
+    sample = np.linspace(0, players - 1, _MOST_LINES).round().astype(int)
+    own = [np.flatnonzero(each["player"] == chosen) for each in holders] if chosen else []
+    places = np.unique(np.concatenate([sample, now.leaders, *own]))
+    shown, leading = np.array([each[places] for each in holders]), holders[-1][now.leaders]
     chart = Chart(_WIDTH, 320, _steps(now), Axis.around([float(shown["bankroll"].max())]))
-    on_top: list[Markup] = []
+    styles = dict.fromkeys(leading["player"].tolist(), "career.leader") | {chosen: "solid"}
+    layers: dict[str, list[Markup]] = {"career": [], "career.leader": [], "solid": []}
     for line in shown.T:
         for start, end in _spells(line):
             player, colour = int(line[start]["player"]), now.roster.labels[line[start]["kind"]]
             points = np.column_stack(
                 [chart.across(steps[start:end]), chart.up(line["bankroll"][start:end])]
             )
+            style = styles.get(player, "career")
             mark = tag(
-                f"polyline.{'solid' if player == chosen else 'career'}",
+                f"polyline.{style}",
                 tag("title", f"#{player}"),
                 points=" ".join(f"{x:.0f},{y:.1f}" for x, y in points.tolist()),
                 stroke=INK if player == chosen else colours[colour],
                 data_pick=f"player {player}",
             )
-            (on_top if player == chosen else chart.marks).append(mark)
-    chart.marks += on_top
-    players = now.roster.setup.players
-    some = len(places) < players and f"of {len(places)} of the {players:,} places"
-    return join(heading("Bankrolls", some), chart.draw("Each player's bankroll"))
+            layers[style].append(mark)
+    chart.marks += [mark for layer in layers.values() for mark in layer]
+    for first in leading[:1]:
+        side = "end" if 2 * now.step > now.model.setup.steps else "start"
+        chart.label(f"#{first['player']}", now.step, first["bankroll"], side, lift=6)
+    about = "The leaders' lines are bold."
+    if len(places) < players:
+        about += f" The others are a sample: {len(places)} of the {players:,} places in all."
+    return join(
+        heading("Bankrolls", legend(now, colours)),
+        chart.draw("Each player's bankroll"),
+        tag("p.note.printed", about),
+    )
+
+
+def leaders(now: Standings, colours: Colours) -> Markup:
+    """Ranks the richest players. Those with the same money share a rank."""
+    leading = now.holders[-1][now.leaders]
+    if not len(leading):
+        return join(heading("The leaders"), empty("All begin with the same money."))
+    rows = (
+        (
+            1 + int((leading["bankroll"] > money).sum()),
+            f"#{player}",
+            kind(now.roster.labels[own], colours, shorten(now.roster.labels[own], 24)),
+            f"{money:,.2f}",
+        )
+        for player, own, money in leading[["player", "kind", "bankroll"]].tolist()
+    )
+    picks = (f"player {player}" for player in leading["player"])
+    return join(
+        heading("The leaders", "Click one to see its career"),
+        table(("", "Player", "Plays as", "Bankroll"), rows, picks),
+    )
 
 
 def network(now: Standings, colours: Colours, chosen: int | None) -> Markup:
-    holders, height, margin = now.holders[-1], 320, 12
+    holders, height, margin = now.holders[-1][: len(now.web.points)], 320, 12
     points = margin + now.web.points * [_WIDTH - 2 * margin, height - 2 * margin]
     path = "".join("M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*points[p].flat) for p in now.web.links)
     usual = min(95 / np.sqrt(len(holders)), 14)
@@ -96,9 +131,9 @@ def network(now: Standings, colours: Colours, chosen: int | None) -> Markup:
         about += " Their links are not drawn."
     title = "The network" if has_network else "The players"
     return join(
-        heading(title, "Click a player to see its career"),
+        heading(title, legend(now, colours)),
         svg(_WIDTH, height, title, tag("path.link", d=path or None), dots),
-        note(about),
+        tag("p.note.printed", about),
     )
 
 
@@ -124,8 +159,8 @@ def column(now: Standings, name: str, title: str) -> Markup:
 def career(now: Standings, life: Life, colours: Colours) -> Markup:
     entries, setup = life.entries, now.model.setup
     title = f"Player #{life.player}"
-    traits = (f", {name} {value:.3g}" for name, value in life.traits.items())
-    began = "began as ", kind(life.starting_kind, colours), traits
+    traits = "".join(f", {name} {value:.3g}" for name, value in life.starting_traits.items())
+    began = kind(life.starting_kind, colours, f"began as {life.starting_kind}{traits}")
     if entries.empty:
         return join(heading(title, began), empty("It has not played yet."))
     steps, money = entries["step"].to_numpy(), entries["bankroll"].to_numpy()
@@ -143,7 +178,7 @@ def career(now: Standings, life: Life, colours: Colours) -> Markup:
         note(
             f"{', '.join(record)}, {gain:+,.2f} in all. ",
             legend_key(INK, "bankroll"),
-            "A dot is a prize.",
+            (kind(label, colours, f"a prize as {label}") for label in prizes["kind"].unique()),
         ),
     )
 

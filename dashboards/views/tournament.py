@@ -217,6 +217,7 @@ class TournamentView(LiveView[Snapshot]):
                 each.roster.setup.tilt,
             )
             named = 16 if each.roster.setup.players <= 16 else 4
+            values = self.made_with() | ({} if each is now else {"tilt": has_tilt})
             title = "With tilt" if has_tilt else "Without tilt"
             panels.append(
                 tag(
@@ -227,6 +228,7 @@ class TournamentView(LiveView[Snapshot]):
                     BracketPicture(each, colours, width, 300, named).draw(can_pick=False),
                     cards.outcome(each, colours),
                     cards.share_chart(each, colours, None, width, 210),
+                    tag("div.made-with", widgets.made_with(values, self.code)),
                 )
             )
         return join(panels)

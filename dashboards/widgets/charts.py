@@ -13,10 +13,13 @@ from markupsafe import Markup
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from pokerlab.abm.values.arrays import Floats
 from pokerlab.dashboards.widgets.markup import pickable, shorten, tag
 from pokerlab.scenarios.figures.style import BLUE, VERMILION
 
 _MOST_POINTS = 1500
+_LEAST_LOG_RANGE = 10  # the highest value over the lowest
+_STRETCHES = 50  # that a series is cut into where it swings too fast to be drawn
 
 
 def svg(width: float, height: float, label: str, *parts: object) -> Markup:
@@ -58,6 +61,7 @@ class Axis:
     whole: bool = False
     most_ticks: int = 5
     at: Sequence[float] = ()  # the ticks, where they are not round numbers
+    is_log: bool = False
 
     def __post_init__(self) -> None:
         if not self.high > self.low:
@@ -68,6 +72,19 @@ class Axis:
         """From zero, if the values allow."""
         finite = [0.0, *filter(math.isfinite, values)]
         return cls(1.05 * min(finite), 1.05 * max(finite), title)
+
+    @classmethod
+    def of_settings(cls, values: Iterable[float], title: str) -> "Axis":
+        """Returns a log axis for values that grow by factors, as 1, 5, 20 do, or else `around`."""
+        xs = sorted(set(values))
+        if len(xs) < 3 or xs[0] <= 0 or xs[-1] < _LEAST_LOG_RANGE * xs[0]:
+            return cls.around(xs, title)
+        if np.std(np.diff(np.log(xs))) / np.log(xs[-1] / xs[0]) > np.std(np.diff(xs)) / np.ptp(xs):
+            return cls.around(xs, title)  # They are spaced more evenly as they are.
+        margin, ticks = (xs[-1] / xs[0]) ** 0.04, [xs[0]]
+        for x in xs:
+            ticks += [x] * (x > ticks[-1] * margin**2)
+        return cls(xs[0] / margin, xs[-1] * margin, f"{title} (log scale)", at=ticks, is_log=True)
 
     @classmethod
     def of_names(cls, names: Sequence[str], title: str, room: int) -> "Axis":
@@ -90,6 +107,8 @@ class Axis:
         return [step * n for n in range(first, last + 1)]
 
     def share(self, values: ArrayLike) -> Any:
+        if self.is_log:
+            return np.log(np.asarray(values, float) / self.low) / math.log(self.high / self.low)
         return (np.asarray(values, float) - self.low) / (self.high - self.low)
 
 
@@ -117,6 +136,25 @@ class Chart:
     def line(self, xs: ArrayLike, ys: ArrayLike, colour: str, style: str = "solid") -> None:
         """`style` is solid, dashed or thin."""
         self.marks.append(tag(f"polyline.{style}", points=self._points(xs, ys), stroke=colour))
+
+    def series(self, xs: ArrayLike, ys: ArrayLike, colour: str) -> bool:
+        """Draws a value for each step as a line, and says whether it had to be smoothed.
+
+        One that swings so fast that it would be a solid block becomes its mean, in the band that
+        it swings through.
+        """
+        steps, values = np.asarray(xs), np.asarray(ys, float)
+        size = math.ceil((self.x.high - self.x.low) / _STRETCHES)
+        room = (self.right - self.left) * len(steps) / (self.x.high - self.x.low)
+        travel = np.abs(np.diff(self.y.share(values))).sum()  # in heights of the chart
+        if not (len(steps) > size > 2 and travel > room / 12):
+            self.line(steps, values, colour)
+            return False
+        at = np.unique([*range(0, len(steps), size), len(steps) - 1])
+        near = [values[max(0, each - 2 * size) : each + 2 * size + 1] for each in at]
+        self.band(steps[at], list(map(np.min, near)), list(map(np.max, near)), colour)
+        self.line(steps[at], smoothed(values, at, size), colour)
+        return True
 
     def band(
         self, xs: ArrayLike, lows: ArrayLike, highs: ArrayLike, colour: str, style: str = "band"
@@ -169,6 +207,18 @@ class Chart:
             ]
             points = points[np.unique([0, *np.concatenate(ends), len(points) - 1])]
         return " ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist())
+
+
+def smoothed(values: Floats, at: ArrayLike, size: int) -> Floats:
+    """Returns the mean of the values near each of these places, which are `size` apart.
+
+    Its weights fall off as a bell curve. Plain means of 12 steps would give a cycle of 13 a slow
+    ripple that is not in it.
+    """
+    near = np.rint(at).astype(int)[:, None] + np.arange(-4 * size, 4 * size + 1)
+    weights = np.exp(-0.5 * np.linspace(-4, 4, near.shape[1]) ** 2)
+    weights = weights * ((near >= 0) & (near < len(values)))
+    return np.asarray(np.average(values.take(near, mode="clip"), axis=1, weights=weights))
 
 
 def legend_key(colour: str, words: str, style: str = "solid") -> Markup:

@@ -321,7 +321,7 @@ def test_other_games_play_and_replay(tab, game):
 def test_a_sweep_matches_the_command_line_and_a_long_one_can_be_paused(tab, write):
     tab.click("Experiments")
     expect(tab(".curves")).to_be_visible()
-    tab.set({"players": 32, "tournaments": 50})
+    tab.set({"scenario": "tilt", "players": 32, "tournaments": 50})
     tab.set({"sweep.population.rational": "1/8, 1/4, 1/2"})
     tab.click("Run")
     expect(tab(".status")).to_contain_text("Finished: 300 of 300")
