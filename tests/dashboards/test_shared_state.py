@@ -27,14 +27,6 @@ from pokerlab.dashboards.views.coach import CoachView
 from pokerlab.dashboards.widgets.charts import Axis, Chart, smoothed
 from pokerlab.scenarios import run
 
-OWN_CODE = """
-from pokerlab.abm import holdem
-
-@holdem.strategy
-def mine(spot, rng):
-    return holdem.CALL
-"""
-
 
 @pytest.fixture(scope="module")
 def library():
@@ -167,8 +159,8 @@ def test_a_view_offers_every_scenario_of_its_model_and_sliders_for_shares(librar
 def test_an_address_with_a_folders_code_opens_after_a_restart_but_only_when_asked_to(
     dashboard_at, write, tmp_path
 ):
-    mix = {f"{write('own.py', OWN_CODE)}:mine": 0.5, "random": "rest"}
-    run({"players": 2, "tournaments": 1, "population": mix}, out=tmp_path / "out", workers=1)
+    reporters = {"one": f"{write('own.py', 'def one(model): return 1')}:one"}
+    run({"players": 2, "tournaments": 1, "reporters": reporters}, out=tmp_path / "out", workers=1)
     first = dashboard_at("view=experiments&folder=out", Library([tmp_path / "out"]))
     view = first.tabs.get("experiments")
     view._fill_form()
