@@ -12,7 +12,7 @@ from pokerlab.scenarios.experiment.scenario import map_files
 def differences(
     then: Values, now: Values, old_code: UserCode | None = None, code: UserCode | None = None
 ) -> str:
-    """Says what was different `then`, as in "players 32, default stack". It is empty if nothing."""
+    """Says what was different `then`, as in "players 32; default stack". It is empty if nothing."""
     old, new = (flattened(map_files(each, lambda file: Path(file).name)) for each in (then, now))
     words = []
     for name in old | new:
@@ -21,10 +21,8 @@ def differences(
             continue
         if name in old:
             words.append(describe({key: old[name]}))
-        elif key != name:
-            words.append(f"one {short_key(key)}")
-        else:
+        elif key not in old and f"sweep.{key}" not in old:
             words.append(f"{'no' if key.startswith('population.') else 'default'} {short_key(key)}")
     if old_code and code and old_code.edited() and old_code.versions != code.versions:
         words.append("your earlier code")
-    return ", ".join(words)
+    return "; ".join(words)

@@ -25,13 +25,13 @@ _LEAKS_COMPARED = 3
 
 
 def summary(coaching: Coaching) -> Markup:
-    """Has the two win rates, and the worst leaks with what each costs in a match."""
+    """Has the two win rates, and the first leaks with what each costs in a match."""
     (name, opponent), best = coaching.duel.kinds, coaching.reply
     rows = [(f"{name} wins against {opponent}", estimate(coaching.duel.win_rate, ".1%"))]
     if best:
         rows.append(("Its best reply wins", estimate(best.win_rate, ".1%")))
     for leak in coaching.leaks[:_LEAKS_COMPARED]:
-        rows.append((leak.text, join(estimate(leak.cost_per_match, leak.digits), " a match")))
+        rows.append((f"{leak.text} In chips a match:", estimate(leak.cost_per_match, leak.digits)))
     return tag("div.roomy", table((), rows))
 
 

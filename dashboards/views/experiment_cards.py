@@ -132,7 +132,7 @@ def chart(
             "Grey dots count by final kind, as Javarone does: a champion who tilted is random.",
             " The dashed line is his fit of 1 − exp(−λρ) to them." * is_papers_figure,
         ),
-        before and tag("p.note.printed", f"Pale is the last result, with {before.differences}."),
+        before and tag("p.note.printed", f"Pale is the last result: {before.differences}."),
         curves.results.lacks_starting_kinds and tag("p.note.printed", LACKS_STARTING_KINDS),
         bool(left_out) and tag("p.note.printed", f"{left_out} more curves are in the summary."),
         bool(empty)

@@ -12,16 +12,17 @@ from pokerlab.abm.values.errors import InputError, PokerlabError, unknown
 from pokerlab.abm.values.reading import Settings, Whole, checked
 from pokerlab.dashboards.state.code import UserCode, files_in
 from pokerlab.dashboards.state.curves import TITLES, Curves, describe, short_key
+from pokerlab.dashboards.state.differences import differences
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
 from pokerlab.dashboards.state.experiment import Experiment
+from pokerlab.dashboards.state.jobs import message_for
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.state.sweep_draft import SweepDraft
 from pokerlab.dashboards.views import experiment_cards as cards
 from pokerlab.dashboards.views.view import Tabs, View
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, buttons, html
-from pokerlab.dashboards.widgets.markup import heading, note, problem
-from pokerlab.scenarios.experiment.keys import flattened
+from pokerlab.dashboards.widgets.markup import heading, note, problem, tag
 from pokerlab.scenarios.files.csv_files import csv_text
 
 
@@ -58,7 +59,11 @@ class _ChartPickers(_Pickers):
             yield Control("y", "Chart", self.measure, put("y"), "", {m: m for m in measures})
         if len(curves.keys) > 1:
             keys = {short_key(key): key for key in curves.keys}
-            yield Control("x", "against", curves.axis, put("x"), "", keys)
+            yield Control("x", "against", curves.axis, self._set_axis, "", keys)
+
+    def _set_axis(self, values: Values, key: str) -> None:
+        """Each axis has a default measure of its own, which must not replace the one on show."""
+        values.update(x=key, y=self.measure or None)
 
 
 class _RunPickers(_Pickers):
@@ -79,8 +84,10 @@ class ExperimentsView(View):
 
     def __init__(self, page: Session, tabs: Tabs) -> None:
         super().__init__(page, tabs)
-        self.draft = SweepDraft(page.library, "tilt")
+        self.draft = SweepDraft(page.library, "skill")
         self._kept: dict[str, Experiment] = {}
+        self._shown = Experiment.of(self.draft.scenario())  # until `begin`
+        self._before: Experiment | None = None  # the last one with results that an edit replaced
         self._folder: str | None = None  # the name of the one that is open
         self._why_no_form: str | None = None
 
@@ -97,10 +104,7 @@ class ExperimentsView(View):
         return self._shown.is_running
 
     def made_with(self) -> Values:
-        values, varied = flattened(self._shown.values), self._shown.results.cells[0]
-        if "points" in values:
-            values["points"] = f"{len(values['points']):,} listed"
-        return {name: value for name, value in values.items() if name not in varied}
+        return self._shown.settings
 
     def visit(self, values: Values, place: Values) -> None:
         if "folder" in values:
@@ -118,8 +122,9 @@ class ExperimentsView(View):
             self._play()
 
     def edited(self) -> None:
-        measure = self._chart.checked.y
-        self.begin({"y": measure} if measure else {})
+        """What is drawn stays as it was chosen, as far as the new sweep has it."""
+        axis, measure = self._chart.checked.x, self._chart.checked.y
+        self.begin({"x": axis if axis in self.draft.scenario().sweep else None, "y": measure})
 
     def place(self) -> Values:
         shown, run = self._shown, self._run.checked
@@ -171,11 +176,15 @@ class ExperimentsView(View):
         curves, measure, noun = pickers.curves, pickers.measure, shown.results.runs.noun
         label = measure.removeprefix(TITLES)
         colour = self.colours().get(label) if measure.startswith(TITLES) else None
-        chart = cards.chart(curves, measure, colour, self._run.checked.point)
+        chosen, width = self._run.checked.point, min(page.room, 680)
+        before, apart = self._comparison(curves, measure, colour, width)
+        chart = cards.chart(curves, measure, colour, chosen, width, before)
+        table = cards.results_table(curves, measure, chosen, before)
         status = widgets.job_status(shown.job, shown.results.tournaments, shown.total, f"{noun}s")
+        forget = Button("Hide the last result", self._forget_before, "close")
         toolbar = box(
             "toolbar",
-            buttons(page, self._buttons()),
+            buttons(page, [*self._buttons(), *[forget] * bool(before or apart)]),
             html("status", status),
             widgets.form(page, "chart", pickers, lambda: None, classes="inline"),
         )
@@ -184,7 +193,7 @@ class ExperimentsView(View):
         side = box(
             "column",
             box(
-                "card",
+                "card one-point",
                 html("", heading("One point")),
                 widgets.form(page, "run", self._run, lambda: None, classes="wide"),
                 html("", cards.point_summary(point, measure, noun)),
@@ -194,12 +203,45 @@ class ExperimentsView(View):
             and html("card", cards.verdicts(curves, colour, shown.indexes_of(curves))),
             self._others(),
         )
+        card = partial(widgets.clickable, page, self._pick)
         errors = [job.error for job in (shown.job, shown.indexes) if job and job.error]
         return [
             html("top", cards.story(curves, self._folder), map(problem, errors[:1])),
             toolbar,
-            box("wide-left", widgets.clickable(page, self._pick, "card curves", chart), side),
+            box(
+                "wide-left",
+                box(
+                    "column",
+                    card("card curves", chart),
+                    table and card("card results", table),
+                    apart,
+                ),
+                side,
+            ),
         ]
+
+    def _comparison(
+        self, curves: Curves, measure: str, colour: str | None, width: int
+    ) -> tuple[cards.Before | None, Element]:
+        """Returns the last result to draw in the same chart, or else a card that has it."""
+        shown, last = self._shown, self._before
+        if not last or last is shown or last.results.runs is not shown.results.runs:
+            return None, None
+        words = differences(last.settings, shown.settings, last.code, shown.code)
+        old = Curves(last.results, curves.axis)
+        has_measure = measure in old.measures
+        if has_measure and (old.axis, old.categories) == (curves.axis, curves.categories):
+            return cards.Before(old, words), None
+        own = (measure, colour) if has_measure else (next(iter(old.measures), ""), None)
+        return None, html(
+            "card before",
+            note(tag("b", "Before: "), words),
+            cards.chart(old, *own, None, width),
+            tag("div.made-with", widgets.made_with(last.settings, last.code)),
+        )
+
+    def _forget_before(self) -> None:
+        self._before = None
 
     def _show(self, experiment: Experiment, folder: str | None, place: Values) -> None:
         at = {name: value for name, value in _Place(**place) if value}
@@ -207,6 +249,10 @@ class ExperimentsView(View):
             _ChartPickers(experiment, {name: at[name] for name in ("x", "y") if name in at}),
             _RunPickers(experiment, {name: at[name] for name in ("point", "run") if name in at}),
         )
+        if folder:
+            self._before = None
+        elif experiment is not self._shown and self._shown.results.tournaments:
+            self._before = self._shown
         self._shown, self._folder, self._why_no_form = experiment, folder, None
 
     def _open_folder(self, name: str, place: Values) -> None:
@@ -218,6 +264,7 @@ class ExperimentsView(View):
             self._kept[key] = Experiment.in_folder(folders[name])
             self._kept[key].predict(self.page)
         self._show(self._kept[key], name, place)
+        self.page.reveal("top")
         if files_in(self._shown.values):
             self._why_no_form = "This folder has code of its own, which looking at it does not run."
         else:
@@ -228,7 +275,7 @@ class ExperimentsView(View):
         try:
             self.draft.replace(self._shown.values)
         except PokerlabError as error:
-            self._why_no_form = f"The form cannot hold this experiment. {error}"
+            self._why_no_form = f"The form cannot hold this experiment. {message_for(error)}"
             raise
         self._why_no_form = None
 
@@ -257,27 +304,24 @@ class ExperimentsView(View):
 
     def _others(self) -> Element:
         """Each is named by how its settings differ from those that are shown."""
-        own, row = flattened(self._shown.values), []
+        row = []
         for number, (key, other) in enumerate(self._kept.items(), 1):
             if other is not self._shown and other.job:
-                theirs = flattened(other.values)
                 varied = " and ".join(map(short_key, other.results.cells[0])) or "nothing"
-                differs = {
-                    name: value
-                    for name, value in theirs.items()
-                    if own.get(name) != value and name not in other.results.cells[0]
-                }
-                words = describe({k.removeprefix("sweep."): v for k, v in differs.items()})
+                words = differences(other.settings, self._shown.settings)
                 label = f"{number}. Varies {varied}. {words}"
                 icon = "play" if other.is_running else "check" if other.is_finished else "pause"
-                row.append(
-                    Button(label, partial(self.visit, json.loads(key), {}), icon, hint=label)
-                )
+                row.append(Button(label, partial(self._reopen, json.loads(key)), icon, hint=label))
         about = html("", heading("Your other experiments"), note("They stay while this tab does."))
         return row and box("card", about, buttons(self.page, row[::-1], "kept"))
 
+    def _reopen(self, values: Values) -> None:
+        self.visit(values, {})
+        self.page.reveal("top")
+
     def _pick(self, words: list[str], x: float, y: float) -> None:
         self._run.change(lambda values: values.update(point=int(words[1])))
+        self.page.reveal("one-point")
 
     def _watch(self) -> None:
         values = self._shown.run_values(self._run.checked.point, self._run.checked.run)

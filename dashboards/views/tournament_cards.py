@@ -273,5 +273,6 @@ def outcome(now: Snapshot, colours: Colours) -> Markup:
     if now.champion is not None and (began_as := now.champion_starting_kind):
         ended = f", later {now.champion_kind}" * (now.champion_kind != began_as)
         champion = kind(began_as, colours, f"#{now.champion + 1} {began_as}{ended}")
-        return note("Champion: ", champion, tilts)
+        keys = tag("span.keys", (kind(label, colours) for label in now.roster.labels), hidden="")
+        return note("Champion: ", champion, tilts, keys)
     return note(legend(now, colours), tilts)

@@ -37,7 +37,7 @@ module.exports = {
     // The chart with the page's styles written in, its card's title and legend above it, and the
     // settings that made it below.
     standalone(chart) {
-      const styles = `fill fill-opacity stroke stroke-width stroke-dasharray stroke-linejoin opacity
+      const styles = `fill fill-opacity stroke stroke-opacity stroke-width stroke-dasharray stroke-linejoin opacity
         font-size font-weight paint-order image-rendering white-space`.split(/\s+/);
       const copy = chart.cloneNode(true);
       const copies = copy.querySelectorAll("*");

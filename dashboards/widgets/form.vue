@@ -79,6 +79,7 @@ module.exports = {
     // On a closed list, a browser would choose at once with each arrow or letter. Here an arrow
     // opens the list, and a letter is left to the page.
     keepChoice(event) {
+      if (CSS.supports("selector(:open)") && event.target.matches(":open")) return;
       const moves = /^(Arrow.*|Page.*|Home|End)$/.test(event.key);
       if (event.ctrlKey || event.metaKey || event.altKey || !(moves || /^\S$/u.test(event.key))) return;
       event.preventDefault();

@@ -163,7 +163,9 @@ def test_a_long_cycle_of_period_four_is_not_drawn_as_long_phases():
     now = replace(now, shares=shares, betting=np.tile(now.betting, (375, 1)))
     drawn = _shares(now, Axis(0, 2999), dict.fromkeys(shares, "#000000"), 1000)
     for points in re.findall('<polygon points="(.*?)"', drawn):
-        assert len({point.split(",")[1] for point in points.split()}) == 2  # a level band
+        corners = np.array([point.split(",") for point in points.split()], float)
+        inside = corners[(corners[:, 0] > 100) & (corners[:, 0] < 900)]  # with steps on both sides
+        assert len(set(inside[:, 1])) == 2  # a level band
 
     chart = Chart(500, 200, Axis(0, 6000), Axis(0, 1))
     chart.line(range(5997), np.arange(5997) % 4 == 1, "#000000")

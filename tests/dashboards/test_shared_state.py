@@ -222,7 +222,7 @@ def test_a_fast_cycle_is_drawn_as_its_mean_without_a_ripple():
 def test_an_earlier_result_is_named_by_what_differed():
     then, now = {"players": 8, "seed": 1}, {"players": 4, "seed": 1, "stack": 50}
     old, new = (SimpleNamespace(versions=[each], edited=lambda: ["a.py"]) for each in "ab")
-    assert differences(then, now, old, new) == "players 8, default stack, your earlier code"
+    assert differences(then, now, old, new) == "players 8; default stack; your earlier code"
 
 
 def finished_season(**settings):

@@ -39,6 +39,10 @@ def test_a_repeated_click_a_retyped_value_and_a_stray_key_cost_nothing(open_at):
     tab.control("population.rational").locator("[type=range]").fill("0.5")
     expect(tab(".legend")).to_contain_text("rational 50%")
 
+    for key in ("ArrowDown", "ArrowDown", "Enter"):  # The first one opens the list.
+        tab.box("blinds").press(key, delay=100)
+    expect(tab(".made-by")).to_contain_text("blinds = constant")
+
     tab.click("With and without tilt")
     for card, tilt in enumerate(("false", "true")):
         picture = tab.saved(tab(".twins .card").nth(card).locator("[data-save=svg]").first)
@@ -87,7 +91,7 @@ def test_an_experiment_takes_a_range_and_keeps_its_last_result_in_the_chart(open
     tab('.curves [data-pick="point 1"]').click()  # in its middle, where its error bar is
     expect(tab.box("point")).to_have_value("1: hands_per_level 4")
     tab.set(players=4)
-    expect(tab(".curves")).to_contain_text("the last result, with players 8")
+    expect(tab(".curves")).to_contain_text("the last result: players 8")
     tab.click("Run")
     expect(tab(".results td:nth-child(5)")).to_have_text(before)
     expect(tab(".curves g.pale circle")).to_have_count(3)
