@@ -16,7 +16,7 @@ from pokerlab.abm.holdem.rules import CALL, FOLD, Rules, Spot, is_legal, play_ha
 from pokerlab.abm.holdem.starting_hands import UNRANKED, group
 from pokerlab.abm.holdem.table_hand import play_table_hand
 from pokerlab.abm.rules.game import Game
-from pokerlab.abm.rules.hand import NOT_DEALT, Hand
+from pokerlab.abm.rules.hand import NOT_DEALT, Hand, Move, Told
 from pokerlab.abm.rules.histories import hands_text
 from pokerlab.abm.values.reading import Share, Whole, whole, word
 
@@ -102,9 +102,23 @@ class Holdem(Game):
             return "folds"
         if not self.board_in(spot):
             return f"raises to {action:,}"
-        # A total for the hand would read as one for the street, which is how players count.
-        added = action - spot.bet
-        return f"raises by {added:,}" if spot.raises else f"bets {added:,}"
+        # An action is a total for the hand, and players count for the street.
+        if spot.raises > 1:  # The spot does not say which of its chips are this street's.
+            return f"raises by {action - spot.bet:,}"
+        return f"{'raises to' if spot.raises else 'bets'} {action - spot.put_in:,}"
+
+    def told(self, moves: Sequence[Move]) -> list[Told]:
+        told = super().told(moves)
+        if not self._has_the_usual_rules:
+            return told
+        earlier = {0: 0}  # what each player had put in before a street
+        for place, (_, spot, action) in enumerate(moves):
+            before, words = earlier.setdefault(spot.street, spot.put_in), told[place].words
+            if action > 0 and spot.street and spot.raises > 1:
+                words = f"raises to {action - before:,}"
+            paid = action - spot.put_in if action > 0 else spot.to_call * (action == CALL)
+            told[place] = told[place]._replace(words=words, paid=paid, is_fold=action == FOLD)
+        return told
 
     def describe_legal(self, spot: Spot) -> str:
         if not spot.can_raise:
@@ -127,14 +141,6 @@ class Holdem(Game):
 
     def pot_in(self, spot: Spot) -> int:
         return spot.pot
-
-    def final_pot(self, hand: Hand) -> int | None:
-        if not self._has_the_usual_rules:
-            return None
-        if not hand.moves:
-            return 2 * min(hand.stacks)
-        last = hand.moves[-1].spot
-        return int(last.pot + last.to_call * hand.showdown)
 
     def hand_history(self, hand: Hand, players: Sequence[str]) -> dict[str, object]:
         return phh_fields(hand, share_of_chips(hand.level, self.small_blind), players)

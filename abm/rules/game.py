@@ -126,9 +126,12 @@ class Game(Settings):
     def describe_action(self, spot: GameSpot, action: int) -> str:
         return self.actions.get(action, str(action)).lower()
 
-    def told(self, move: Move) -> Told:
-        seat, spot, action = move
-        return Told(seat, self.describe_action(spot, action), self.board_in(spot))
+    def told(self, moves: Sequence[Move]) -> list[Told]:
+        """Tells a hand's moves, from its first, as an onlooker would."""
+        return [
+            Told(seat, self.describe_action(spot, action), self.board_in(spot))
+            for seat, spot, action in moves
+        ]
 
     def describe_legal(self, spot: GameSpot) -> str:
         return " or ".join(self.actions.values()) or "what the game's is_legal allows"

@@ -22,6 +22,8 @@ class Told(NamedTuple):
     seat: int
     words: str
     board: tuple[int, ...]  # as it was then
+    paid: int = 0  # the chips that it put in, where the game tells that
+    is_fold: bool = False  # likewise
 
 
 class SeenHand(NamedTuple):

@@ -2,19 +2,27 @@
 
 import re
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pokerlab.abm import OutsideMatch
+from pokerlab.abm import Hand, OutsideMatch
+from pokerlab.abm.rules.hand import Move
 from pokerlab.abm.values.errors import InputError
-from pokerlab.abm.values.reading import Whole, checked
-from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
 from pokerlab.dashboards.state.replays import MAX_HANDS_SHOWN, Recorded
+from pokerlab.dashboards.state.table_hand import (
+    Seat,
+    TableHand,
+    acts_of,
+    counts_bets,
+    from_engine,
+    moments,
+)
 
 PERSON = "Human"
 
 _TOLD_VERB = re.compile(r"^(fold|check|call|bet|raise)s\b")
+_AMOUNT = re.compile(r"\s*(\d{1,18}|\d{1,3}(,\d{3}){1,5})\s*")
 
 
 class Option(NamedTuple):
@@ -24,6 +32,15 @@ class Option(NamedTuple):
     label: str
     hint: str
     keys: tuple[str, ...]
+
+
+class Sizes(NamedTuple):
+    """The bets that a person may size, counted for this street."""
+
+    verb: str
+    least: int
+    most: int
+    earlier: int  # what an action has on top, since that is a total for the hand
 
 
 @dataclass(frozen=True)
@@ -38,7 +55,7 @@ class PersonMatch:
     def __init__(self, match: OutsideMatch, actions: Iterable[int]) -> None:
         self.match, self.actions = match, list[int]()
         self.seen = 0  # how many hands were over at the person's last action
-        self.amount = Amount(match)
+        self._passed = 0  # how many hands the person has gone on from
         self._lock = threading.Lock()
         for action in actions:
             self.act(action)
@@ -47,34 +64,79 @@ class PersonMatch:
         seen = len(self.match.hands)
         self.match.act(action)
         self.actions.append(action)
-        self.seen, self.amount = seen, Amount(self.match)
+        self.seen = self._passed = seen
 
-    def answer(self, decision: int, action: int) -> None:
-        """Acts if that many actions have been taken: a late click, or one in a second tab, is not
-        for the next decision."""
+    def answer(self, turn: int, action: int) -> None:
+        """Acts if so many actions have been taken. A late click is not for the next decision."""
         with self._lock:
-            if len(self.actions) == decision:
+            if len(self.actions) == turn:
                 self.act(action)
 
+    def bet(self, turn: int, text: str) -> None:
+        """Answers with a size as it was typed."""
+        if len(self.actions) == turn and (sizes := self.sizes()):
+            size = int(text.replace(",", "")) if _AMOUNT.fullmatch(text) else 0
+            if not sizes.least <= size <= sizes.most:
+                least, most = f"{sizes.least:,}", f"{sizes.most:,}"
+                raise InputError(f"You can {sizes.verb.lower()} any of {least} to {most} chips.")
+            self.answer(turn, size + sizes.earlier)
+
+    @property
+    def showdown(self) -> Hand | None:
+        """The next showdown that the person has not gone on from. Play waits there."""
+        return next((hand for hand in self.match.hands[self._passed :] if hand.showdown), None)
+
+    def go_on_from(self, hand: Hand) -> None:
+        self._passed = max(self._passed, hand.number)
+
     def options(self) -> list[Option]:
-        """Two choices that come to one action are one option, with the keys of both."""
+        """Lists the choices. Two that come to one action are one option, with the keys of both."""
         game, spot, found = self.match.game, self.match.spot, dict[int, Option]()
-        names = game.choice_names()
+        names, sizes = game.choice_names(), self.sizes()
         initials = [name[:1].lower() for name in names]
         for place, action in enumerate(game.choices_in(spot) if spot else ()):
             if action is None:
                 continue
             is_clear = initials[place].isalpha() and initials.count(initials[place]) == 1
             keys = (*initials[place] * is_clear, str(place + 1))
-            first = found.get(action, Option(action, self.order(action), names[place], ()))
+            first = found.get(action, Option(action, self._order(action, sizes), names[place], ()))
             found[action] = first._replace(keys=first.keys + keys)
         return list(found.values())
 
-    def order(self, action: int) -> str:
-        """As a button says it: "Call 20"."""
-        words = self.match.game.describe_action(self.match.spot, action)
-        is_all_in = not self.match.game.actions and action == min(self.stacks)
-        return ("all-in: " * is_all_in + _TOLD_VERB.sub(r"\1", words)).capitalize()
+    def sizes(self) -> Sizes | None:
+        """Gives the range of a bet, where the game takes one of any size."""
+        game, spot = self.match.game, self.match.spot
+        actions = game.choices_in(spot) if spot and not game.actions else []
+        if not (amounts := [each for each in actions if each and each > 0]):
+            return None
+        verb, earlier = "Play", 0
+        if spot and counts_bets(game) and (hand := self.waiting(("", ""))):
+            verb = "Bet" if spot.street and not spot.raises else "Raise to"
+            earlier = spot.put_in - int(moments(hand)[-1].bets[0])
+        return Sizes(verb, min(amounts) - earlier, max(amounts) - earlier, earlier)
+
+    def waiting(self, colours: Sequence[str]) -> TableHand | None:
+        """Describes the hand that waits for the person, without the opponent's cards."""
+        game, now = self.match.game, self.match.so_far
+        if now is None:
+            return None
+        cards = now.cards, [None] * len(now.cards)
+        seats = list(map(Seat, self.names, self.stacks, cards, colours))
+        acts = acts_of(game, self.stacks, now.button, now.level, now.actions)
+        return TableHand(
+            game, seats, now.button, acts, now.board, None, game.pot_in(self.match.spot)
+        )
+
+    def ended(self, hand: Hand, colours: Sequence[str]) -> TableHand:
+        """Describes a hand that is over, with the opponent's cards only if they were shown."""
+        cards = hand.cards[0], hand.cards[1] if hand.showdown else [None] * len(hand.cards[1])
+        seats = list(map(Seat, self.names, hand.stacks, cards, colours))
+        return from_engine(self.match.game, hand, seats)
+
+    @property
+    def names(self) -> tuple[str, str]:
+        lineup = self.match.lineup
+        return PERSON, lineup.labels[lineup.entrants[1]]
 
     @property
     def stacks(self) -> tuple[int, int]:
@@ -84,37 +146,19 @@ class PersonMatch:
     @property
     def record(self) -> Recorded:
         """It holds the opponent's cards, so only a match that is over may show all of it."""
-        match = self.match
-        names = PERSON, match.lineup.labels[match.lineup.entrants[1]]
-        return _Played(
-            match.game,
-            match.hands[:MAX_HANDS_SHOWN],
-            len(match.hands),
-            names,
-            [],
-            match.lineup.moods[0],
-        )
+        game, hands = self.match.game, self.match.hands
+        return _Played(game, hands[:MAX_HANDS_SHOWN], len(hands), self.names, [], (None, None))
 
-
-class Amount(Draft[int | None]):
-    """An amount of the person's own choosing, where the game takes one."""
-
-    def __init__(self, match: OutsideMatch) -> None:
-        self._game, self._spot = match.game, match.spot
-        actions = self._game.choices_in(self._spot) if self._spot else []
-        self._amounts = [each for each in actions if each and each > 0 and not self._game.actions]
-        self.is_offered = bool(self._amounts)
-        super().__init__({})
-
-    def check(self, values: Values) -> int | None:
-        if values.get("total", "") == "":
-            return None
-        total: int = checked("The total", values["total"], Whole)
-        if total <= 0 or not type(self._game).is_legal(self._spot, total):
-            least, most = min(self._amounts), max(self._amounts)
-            raise InputError(f"The total should be from {least:,} to {most:,}.")
-        return total
-
-    def make_controls(self) -> Iterator[Control]:
-        hint = "All that you will have put in during this hand"
-        yield Control("total", "Or a total", self.values.get("total", ""), put("total"), hint)
+    def _order(self, action: int, sizes: Sizes | None) -> str:
+        """Words an action as a button does: "Call 20"."""
+        game, spot = self.match.game, self.match.spot
+        words = _TOLD_VERB.sub(r"\1", game.describe_action(spot, action))
+        if spot and counts_bets(game):
+            if sizes and action > 0:
+                words = f"{sizes.verb} {action - sizes.earlier:,}"
+            (move,) = game.told([Move(0, spot, action)])
+            if spot.put_in + move.paid == spot.stack:
+                words = f"all-in: {words}"
+            elif action == spot.opponent_stack:
+                words = f"put it all-in: {words}"
+        return words.capitalize()

@@ -27,7 +27,8 @@ class PlayDraft(MatchDraft[Lineup]):
         super().__init__(values)
 
     def completed(self, given: Values) -> Values:
-        values, game = dict(given), game_in(given)
+        game = game_in(given)
+        values = {"stack": _STACK} | (_OF_HOLDEM if game.name() == "holdem" else {}) | given
         name = str(values.get("opponent", self._first_opponent(game)))
         choose(self.library.agents(game), "opponent", values, name)
         return values

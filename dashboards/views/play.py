@@ -19,7 +19,9 @@ from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.controls import Action, Button, Element, Files, box, buttons, html
 from pokerlab.dashboards.widgets.keys import keys
 from pokerlab.dashboards.widgets.markup import note
+from pokerlab.dashboards.widgets.table import bet
 
+_TURN = "decision"
 _SECRET = "The seed is secret, so whoever else opens this address gets other deals."
 _OPEN = (
     "This address holds the seed. Whoever opens it gets the same deals, and can look ahead in a "
@@ -50,11 +52,6 @@ class _Seated(View):
         else:
             self.played, self.draft.code = secret_match(self.page.browser, self.draft, False)
 
-    def edited(self) -> None:
-        if self.is_secret:
-            secret_match(self.page.browser, self.draft, is_new=True)
-        self.begin({})
-
     @property
     def is_secret(self) -> bool:
         return "seed" not in self.values
@@ -82,25 +79,28 @@ class PlayView(_Seated):
     title = "Play a match"
 
     def sidebar(self) -> list[Element]:
-        words = note("A new setting begins a new match. ", _SECRET if self.is_secret else _OPEN)
+        words = note("Each setting has a match of its own. ", _SECRET if self.is_secret else _OPEN)
         return [self.form(), html("", words), self.downloads()]
 
     def main(self) -> list[Element]:
         page, played, colours = self.page, self.played, self.colours()
-        match, now = played.match, played.match.so_far
-        again = Button("New match", self._new_match, "refresh")
-        parts = [html("top", play_cards.story(played))]
-        if now:
-            parts += [
-                html("card hand", play_cards.table(played, now, colours)),
-                *self._turn(again),
-            ]
+        match, showdown = played.match, played.showdown
+        asks = "Give this match up?" if self.is_secret and played.actions and match.spot else None
+        again = buttons(page, [Button("New match", self._new_match, "refresh", asks=asks)])
+        parts = [box("top", html("story", play_cards.story(played)), again)]
+        if showdown and (match.won is None or showdown is not match.hands[-1]):
+            go_on = partial(played.go_on_from, showdown)
+            row = [Button("Next hand (N)", go_on, "chevron-right", primary=True)]
+            pause = box("toolbar", buttons(page, row, turn=_TURN), keys(page, {"n": go_on}, _TURN))
+            return [*parts, play_cards.table(played, showdown, colours, pause)]
+        if match.spot:
+            parts += [play_cards.table(played, None, colours, self._turn())]
         elif match.won is None:
-            parts += [box("toolbar", buttons(page, [again]))]
             parts += [widgets.waiting("The opponent has failed, so this match cannot go on.")]
         else:
-            replay = Button("Open in Replay", self._replay, "history", primary=True)
-            parts += [box("toolbar", buttons(page, [replay, again]))]
+            row = [Button("Open in Replay", self._replay, "history", primary=True)]
+            end = box("toolbar", buttons(page, row))
+            parts += [play_cards.table(played, match.hands[-1], colours, end)]
             parts += [html("card lesson", play_cards.lesson(played))]
         if match.hands:
             record = played.record
@@ -109,27 +109,22 @@ class PlayView(_Seated):
             parts += [box("pair", recent, html("card", chart))]
         return parts
 
-    def _turn(self, again: Button) -> list[Element]:
-        page, played, amount = self.page, self.played, self.played.amount
-        options, form, own = played.options(), None, None
+    def _turn(self) -> Element:
+        page, played = self.page, self.played
+        options, sizes, turn = played.options(), played.sizes(), len(played.actions)
         row = [
             Button(
                 f"{each.label} ({each.keys[0].upper()})", self._taking(each.action), hint=each.hint
             )
             for each in options
         ]
-        if amount.is_offered:
-            form = widgets.form(page, "Amount", amount, page.refresh, classes="inline")
-        if amount.checked:
-            own = buttons(
-                page, [Button(played.order(amount.checked), self._taking(amount.checked))]
-            )
-        return [
-            box(
-                "toolbar", buttons(page, row, "actions"), form, own, buttons(page, [again], "last")
-            ),
-            keys(page, {key: self._taking(each.action) for each in options for key in each.keys}),
-        ]
+        by_key = {key: self._taking(each.action) for each in options for key in each.keys}
+        return box(
+            "toolbar",
+            buttons(page, row, "actions", turn=_TURN),
+            sizes and sizes.least < sizes.most and bet(page, *sizes[:3], turn, played.bet),
+            keys(page, by_key, _TURN),
+        )
 
     def _taking(self, action: int) -> Action:
         return partial(self.played.answer, len(self.played.actions), action)
@@ -137,7 +132,9 @@ class PlayView(_Seated):
     def _new_match(self) -> None:
         seed = {} if self.is_secret else {"seed": fresh_seed()}
         self.draft.change(lambda values: values.update(seed))
-        self.edited()
+        if self.is_secret:
+            secret_match(self.page.browser, self.draft, is_new=True)
+        self.begin({})
 
     def _replay(self) -> None:
         view = PlayedView(self.page, self.tabs)
@@ -149,7 +146,7 @@ class PlayView(_Seated):
 class PlayedView(_Seated):
     """It shows both players' cards, and so only of a match that is over."""
 
-    title, has_tab = "Replay", False
+    title = "Replay"
 
     _number = 1
 
@@ -182,7 +179,7 @@ class PlayedView(_Seated):
         return [
             html("top", play_cards.story(self.played)),
             box("toolbar", buttons(page, [*row, back])),
-            html("card hand", replay_cards.hand(record, self._number, colours)),
+            replay_cards.hand(record, self._number, colours),
             widgets.clickable(page, self._pick, "card", chart),
         ]
 

@@ -4,18 +4,17 @@ import math
 
 from markupsafe import Markup
 
-from pokerlab.abm import Game, Hand
-from pokerlab.abm.engine import SoFar
+from pokerlab.abm import Hand
 from pokerlab.dashboards.state.person_match import PersonMatch
+from pokerlab.dashboards.state.table_hand import TableHand
 from pokerlab.dashboards.views import hand_markup
+from pokerlab.dashboards.widgets.controls import Element
 from pokerlab.dashboards.widgets.markup import (
     Colours,
     count,
-    figures,
     heading,
     headline,
     join,
-    kind,
     note,
     tag,
 )
@@ -26,62 +25,38 @@ _GOOD_PLAYER = 0.6  # the win rate in the example of what one match can tell
 
 
 def story(played: PersonMatch) -> Markup:
-    match, opponent = played.match, played.record.names[1]
-    chips = dict(zip(("Your chips", "Its chips"), played.stacks, strict=True))
-    title = headline(
-        f"You against {opponent}", "Win all its chips. Click an action, or press its key."
-    )
-    if match.won is not None:
-        winner = "You win" if match.won else f"{opponent} wins"
-        title = headline(f"{winner} the match", f"It took {count(len(match.hands), 'hand')}.")
-    return join(title, figures({name: f"{each:,}" for name, each in chips.items()}))
-
-
-def table(played: PersonMatch, now: SoFar, colours: Colours) -> Markup:
-    match, names = played.match, _names(played, colours)
-    game, pot = match.game, match.game.pot_in(match.spot)
-    about = game.describe_showdown(now.cards, now.board) or game.describe_private_cards(now.cards)
-    hands = (
-        (hand_markup.faces(game, now.cards), about),
-        (hand_markup.backs(len(now.cards)), about and "Face down"),
-    )
-    mine, theirs = (
-        tag(
-            "div.seat",
-            tag("h3", names[seat]),
-            cards,
-            tag("p.group", words),
-            tag("p.chips", f"{played.stacks[seat]:,} chips at the deal"),
-            now.button == seat and bool(game.first_seat_name) and _button(game),
+    """Does not give the match's end away while a showdown before the last is on the table."""
+    match, opponent = played.match, played.names[1]
+    if match.won is None or played.showdown not in (None, match.hands[-1]):
+        return headline(
+            f"You against {opponent}", "Win all its chips. Click an action, or press its key."
         )
-        for seat, (cards, words) in enumerate(hands)
-    )
-    middle = tag(
-        "div.middle",
-        pot is not None and tag("div.pot", "Pot ", tag("b", f"{pot:,}")),
-        hand_markup.board(game, now.board)
-        if now.board
-        else tag("div.no-board", "\N{NO-BREAK SPACE}"),
-    )
-    turn = "Your turn." if game.first_seat_name else "Both choose at once."
-    moves = hand_markup.betting(game, names, now.actions, now.board), tag("li.result", turn)
-    return join(
-        heading(f"Hand {now.number:,}", f"{game.level_name} {now.level:,}"),
-        tag(
-            "div.deal",
-            tag("div.felt", mine, middle, theirs),
-            tag("div.latest", tag("ol.moves", moves)),
-        ),
-    )
+    winner = "You win" if match.won else f"{opponent} wins"
+    return headline(f"{winner} the match", f"It took {count(len(match.hands), 'hand')}.")
+
+
+def table(played: PersonMatch, hand: Hand | None, colours: Colours, *below: Element) -> Element:
+    """Shows a hand that is over, or else the one that waits for the person."""
+    game, now, own = played.match.game, hand or played.match.so_far, _own(played, colours)
+    shown = played.ended(hand, own) if hand else played.waiting(own)
+    assert now
+    assert shown
+    notes = []
+    if not hand:
+        cards = tuple(card for card in shown.seats[0].cards if card is not None)
+        about = game.describe_showdown(cards, now.board) or game.describe_private_cards(cards)
+        notes = [tag("p.result", "Your turn", about and tag("small", f" ({about})"))]
+    title = heading(f"Hand {now.number:,}", f"{game.level_name} {now.level:,}")
+    return hand_markup.hand_card(shown, title, notes, *below)
 
 
 def recent_hands(played: PersonMatch, colours: Colours) -> Markup:
-    """Those that ended with the person's last action or after it, or else the last that did."""
-    hands, names = played.match.hands, _names(played, colours)
+    """Tells the hands that ended with the person's last action or after it, or else the last."""
+    hands, own = played.match.hands, _own(played, colours)
     recent = hands[min(played.seen, len(hands) - 1) :]
     shown = [recent[0], *recent[1:][1 - _MOST_RECENT :]]
     title = "The last hand" if len(shown) == 1 else "Since your last action"
-    return join(heading(title), (_ended(played.match.game, names, each) for each in shown))
+    return join(heading(title), (_ended(each.number, played.ended(each, own)) for each in shown))
 
 
 def lesson(played: PersonMatch) -> Markup:
@@ -100,24 +75,13 @@ def lesson(played: PersonMatch) -> Markup:
     )
 
 
-def _ended(game: Game, names: list[Markup], played: Hand) -> Markup:
-    theirs = played.cards[1]
-    hands = (
-        hand_markup.faces(game, played.cards[0]),
-        hand_markup.faces(game, theirs) if played.showdown else hand_markup.backs(len(theirs)),
-    )
+def _ended(number: int, hand: TableHand) -> Markup:
+    seats = ((hand_markup.name_of(s), hand_markup.faces(hand.game, s.cards)) for s in hand.seats)
     return tag(
-        "div.ended",
-        tag("div.shown", tag("b", f"Hand {played.number:,}"), zip(names, hands, strict=True)),
-        tag("ol.moves", hand_markup.whole_hand(game, names, played)),
+        "div.ended", tag("div.shown", tag("b", f"Hand {number:,}"), seats), hand_markup.story(hand)
     )
 
 
-def _button(game: Game) -> Markup:
-    return tag("span.button", game.first_seat_name)
-
-
-def _names(played: PersonMatch, colours: Colours) -> list[Markup]:
+def _own(played: PersonMatch, colours: Colours) -> list[str]:
     lineup = played.match.lineup
-    labels = [lineup.labels[each] for each in lineup.entrants]
-    return [kind(a, colours, b) for a, b in zip(labels, played.record.names, strict=True)]
+    return [colours[lineup.labels[each]] for each in lineup.entrants]

@@ -148,7 +148,7 @@ class ReplayView(View):
         return [
             top,
             box("toolbar", buttons(page, row)),
-            html("card hand", cards.hand(replay, number, self._colours)),
+            cards.hand(replay, number, self._colours),
             widgets.clickable(
                 page,
                 self._pick,

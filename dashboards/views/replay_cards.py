@@ -1,17 +1,17 @@
 """What the Replay view says about a match and a hand."""
 
-from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
 from markupsafe import Markup
 
-from pokerlab.abm import Hand
 from pokerlab.dashboards.state.replays import Recorded, Replay
+from pokerlab.dashboards.state.table_hand import Seat, from_engine
 from pokerlab.dashboards.state.tournament import Snapshot
 from pokerlab.dashboards.views import hand_markup
 from pokerlab.dashboards.widgets.bracket import BOLT, round_name
 from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key
+from pokerlab.dashboards.widgets.controls import Element
 from pokerlab.dashboards.widgets.markup import (
     Colours,
     count,
@@ -58,23 +58,34 @@ def why_no_hands(replay: Replay) -> str:
     )
 
 
-def hand(replay: Recorded, number: int, colours: Colours) -> Markup:
-    played, total = replay.hands[number - 1], replay.total
+def hand(replay: Recorded, number: int, colours: Colours) -> Element:
+    played, total, game = replay.hands[number - 1], replay.total, replay.game
+    seats = [
+        Seat(name, stack, cards, colours[label], label * (replay.title(seat, label) != name))
+        for seat, (name, stack, cards, label) in enumerate(
+            zip(replay.names, played.stacks, played.cards, played.kinds, strict=True)
+        )
+    ]
+    for seat, mood in enumerate(played.moods):
+        is_tilted = played.kinds[seat] == replay.tilted_as[seat]
+        seats[seat] = seats[seat]._replace(
+            mood=mood if mood != replay.calm else "tilted" * is_tilted
+        )
+    notes = (
+        tag("p.tilt", BOLT * (each.cause == "tilt"), f" {turned(each)}, with {each.chips:,} chips")
+        for each in replay.transitions
+        if each.hand == played.number
+    )
     part = f" (the first {len(replay.hands):,} can be replayed)" * (len(replay.hands) < total)
-    pot = replay.game.final_pot(played)
-    middle = tag(
-        "div.middle",
-        pot is not None and tag("div.pot", "Pot ", tag("b", f"{pot:,}")),
-        hand_markup.board(replay.game, played.board)
-        if played.board
-        else tag("div.no-board", "Showdown" if played.showdown else "No showdown"),
-    )
-    table = tag(
-        "div.felt", _seat(replay, played, 0, colours), middle, _seat(replay, played, 1, colours)
-    )
-    level = f"{replay.game.level_name} {played.level:,}"
-    title = heading(f"Hand {number:,} of {total:,}{part}", level)
-    return join(title, tag("div.deal", table, tag("ol.moves", _moves(replay, played, colours))))
+    title = heading(f"Hand {number:,} of {total:,}{part}", f"{game.level_name} {played.level:,}")
+    return hand_markup.hand_card(from_engine(game, played, seats), title, notes)
+
+
+def turned(transition: Any) -> str:
+    """Words a row of the table of transitions: a new kind, or else a new mood."""
+    is_new_kind = transition.new_kind != transition.old_kind
+    new = transition.new_kind if is_new_kind else getattr(transition, "new_mood", "")
+    return f"#{transition.player} turns {new or transition.new_kind}"
 
 
 def hand_list(replay: Recorded, number: int, colours: Colours) -> Markup:
@@ -126,7 +137,7 @@ def stack_chart(replay: Recorded, number: int | None, colours: Colours, width: i
     for each in replay.transitions[:100]:
         chart.dot(each.hand, each.chips, INK, "")
         if len(replay.transitions) < 5:
-            words = _turns(each)
+            words = turned(each)
             chart.label(
                 f"{words} ",
                 each.hand,
@@ -138,34 +149,3 @@ def stack_chart(replay: Recorded, number: int | None, colours: Colours, width: i
         chart.pick_anywhere("chart")
     hint = "Click to go to a hand" if number else None
     return join(heading("Stacks", legend, hint), chart.draw("The stacks, hand by hand"))
-
-
-def _turns(transition: Any) -> str:
-    """Names the new mood where that hands play to no other agent."""
-    is_same = transition.new_kind == transition.old_kind
-    return f"#{transition.player} turns {transition.new_mood if is_same else transition.new_kind}"
-
-
-def _seat(replay: Recorded, played: Hand, seat: int, colours: Colours) -> Markup:
-    label, won = played.kinds[seat], played.won[seat]
-    has_tilted = played.moods[seat] != replay.first_mood
-    button = tag("span.button", replay.game.first_seat_name)
-    return tag(
-        "div.seat." + "won" * (won > 0),
-        tag("h3", kind(label, colours, replay.title(seat, label)), BOLT * has_tilted),
-        hand_markup.faces(replay.game, played.cards[seat]),
-        tag("p.group", replay.game.describe_private_cards(played.cards[seat])),
-        tag("p.chips", f"{played.stacks[seat]:,} chips ", tag("b", f"{won:+,}")),
-        played.button == seat and bool(replay.game.first_seat_name) and button,
-    )
-
-
-def _moves(replay: Recorded, played: Hand, colours: Colours) -> Iterable[Markup]:
-    names = [
-        kind(label, colours, name) for label, name in zip(played.kinds, replay.names, strict=True)
-    ]
-    yield from hand_markup.whole_hand(replay.game, names, played)
-    for each in replay.transitions:
-        if each.hand == played.number:
-            words = f" {_turns(each)}, with {each.chips:,} chips"
-            yield tag("li.tilt", BOLT * (each.cause == "tilt"), words)

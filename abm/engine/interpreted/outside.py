@@ -160,7 +160,7 @@ class _Pausing(ScriptedInterpreter):
         game, match = self._lineup.game, self.match
         button = button_of(match.first_button, match.hands)
         public = self.moves if game.first_seat_name else []  # Or else both act at once.
-        level, actions = level_of(self._lineup.terms, match.hands), tuple(map(game.told, public))
+        level, actions = level_of(self._lineup.terms, match.hands), tuple(game.told(public))
         return SoFar(match.hands + 1, button, self.cards[button], self.board, level, actions)
 
     def _decide(self, spot: GameSpot, rng: Stream, seat: int) -> int:

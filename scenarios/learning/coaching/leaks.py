@@ -195,8 +195,7 @@ def _leak(
 def _story(hand: Hand, game: Game, match: int) -> str:
     own, theirs, board = (" ".join(map(game.describe_card, c)) for c in (*hand.cards, hand.board))
     moves = "; ".join(
-        f"{'the opponent' if move.seat else 'it'} {game.describe_action(move.spot, move.action)}"
-        for move in hand.moves
+        f"{'the opponent' if move.seat else 'it'} {move.words}" for move in game.told(hand.moves)
     )
     won = hand.won[0]
     parts = [
