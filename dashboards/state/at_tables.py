@@ -1,0 +1,106 @@
+"""A cash game or a multi-table tournament that is played on orders, and snapshots of it."""
+
+import threading
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pokerlab.abm import Hand
+from pokerlab.abm.models.at_tables.model import TableModel
+from pokerlab.abm.models.at_tables.scheduler import Seated
+from pokerlab.abm.models.base.field import FieldState
+from pokerlab.abm.models.base.transitions import transition_table
+from pokerlab.abm.models.roster import Roster
+from pokerlab.abm.rules.moods import CALM
+from pokerlab.abm.values.arrays import Floats, Ints
+from pokerlab.dashboards.state.drafts import Values
+from pokerlab.dashboards.state.stepping import Stepper, Steps
+
+MOST_LINES = 200  # players whose winnings are followed
+HANDS_AT_ONCE = 200  # of one table, that are played again for a look at one of them
+
+
+class Tally(NamedTuple):
+    """Where a run stood after a step. The arrays have a sum for each starting kind."""
+
+    step: int
+    alive: Floats
+    chips: Floats
+    hands: Floats
+    winnings: Floats
+    adjusted: Floats  # the winnings, with all-ins shared by their chances
+    moods: Ints  # how many of those still in were in each
+    lines: Floats  # the winnings and the adjusted winnings of the first `MOST_LINES` players
+
+
+@dataclass(frozen=True, eq=False)
+class TableRun(Steps[TableModel]):
+    field: FieldState
+    seated: Seated  # in the latest step
+    tallies: list[Tally]
+    is_over: bool
+    lock: threading.Lock  # is held by whoever plays the model, forwards or again
+
+    @property
+    def step(self) -> int:
+        return self.tallies[-1].step
+
+    @property
+    def roster(self) -> Roster:
+        return self.field.roster
+
+    @property
+    def entrants(self) -> dict[int, str]:
+        """The label of each kind that somebody entered as, by its number."""
+        kinds = np.unique(self.field.starting_kinds[: self.roster.setup.players])
+        return {kind: self.roster.labels[kind] for kind in kinds.tolist()}
+
+    def entered_as(self, player: int) -> str:
+        return self.roster.labels[self.field.starting_kinds[player - 1]]
+
+    def tilts(self, most: int, player: int | None) -> pd.DataFrame:
+        """Returns the latest changes into any mood but the first, of all or of one player."""
+        rows = self.field.transitions.rows
+        chosen = (rows["new_mood"] != CALM) & (player is None or rows["player"] == player - 1)
+        return transition_table(self.roster, rows[chosen][-most:])
+
+    def changes_at(self, step: int, table: int) -> pd.DataFrame:
+        rows = self.field.transitions.rows
+        return transition_table(self.roster, rows[(rows["step"] == step) & (rows["place"] == table)])
+
+    def hands(self, step: int, table: int, first: int) -> list[Hand]:
+        """Plays a table's hands of one step again, from the one with the number `first`."""
+        numbers = range(first, first + HANDS_AT_ONCE)
+        with self.lock:
+            return self.model._hands(step, table, numbers, "hand")
+
+
+class LiveTables(Stepper[TableModel]):
+    frames = 200
+
+    def __init__(self, model: type[TableModel], arguments: Values, step: int = 0) -> None:
+        self._tallies: list[Tally] = []
+        self._lock = threading.Lock()
+        super().__init__(model, arguments, step)
+
+    def advance(self, order: str) -> bool:
+        with self._lock:
+            return super().advance(order)
+
+    def snapshot(self) -> TableRun:
+        field, seated = self._model._field.snapshot(), self._model.scheduler.latest
+        return TableRun(*self._steps(), field, seated, [*self._tallies], self.is_over, self._lock)
+
+    def _note(self) -> None:
+        model, field = self._model, self._model._field
+        players, seats = model.setup.players, model.scheduler.latest.seats
+        kinds, counts = field.starting_kinds[:players], field.counts[:players]
+        alive, chips = field.alive[:players], np.zeros(players)
+        chips[seats["player"]] = seats["chips"]
+        summed = alive, chips, counts["hands"], counts["winnings"], counts["expected"]
+        sums = (np.bincount(kinds, each, len(field.roster.labels)) for each in summed)
+        moods = np.bincount(field.moods["mood"][:players][alive], None, len(field.roster.moods))
+        lines = np.array([counts[name][:MOST_LINES] for name in ("winnings", "expected")], "f4")
+        self._tallies.append(Tally(model.steps_played, *sums, moods, lines))  # type: ignore[call-arg]
