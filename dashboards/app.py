@@ -15,20 +15,12 @@ from solara.routing import use_router
 from solara.scope import get_session_id
 
 from pokerlab.abm.values.errors import unknown
+from pokerlab.dashboards.navigation import VIEWS, Navigation
 from pokerlab.dashboards.state.address import Address, read_address, view_in, write_address
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import message_for
 from pokerlab.dashboards.state.library import UnloadedCodeError, offered
 from pokerlab.dashboards.state.session import FULL_ROOM, Session
-from pokerlab.dashboards.views.coach import CoachView
-from pokerlab.dashboards.views.evolution import EvolutionView
-from pokerlab.dashboards.views.experiments import ExperimentsView
-from pokerlab.dashboards.views.league import LeagueView
-from pokerlab.dashboards.views.play import PlayedView, PlayView
-from pokerlab.dashboards.views.replay import ReplayView
-from pokerlab.dashboards.views.season import SeasonView
-from pokerlab.dashboards.views.simplest import SimplestView
-from pokerlab.dashboards.views.tournament import TournamentView
 from pokerlab.dashboards.views.view import Tabs, View
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.controls import Button, Element, box, html
@@ -36,21 +28,10 @@ from pokerlab.dashboards.widgets.markup import join, problem, tag, warning
 
 T = TypeVar("T")
 
-# By the name in the address, in the order of the tabs.
-VIEWS: dict[str, type[View]] = {
-    "tournament": TournamentView,
-    "replay": ReplayView,
-    "experiments": ExperimentsView,
-    "league": LeagueView,
-    "season": SeasonView,
-    "coach": CoachView,
-    "simplest": SimplestView,
-    "evolution": EvolutionView,
-    "play": PlayView,
-    "played": PlayedView,
-}
-
-_STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+_STYLE = "".join(
+    Path(__file__).with_name(name).read_text(encoding="utf-8")
+    for name in ("style.css", "table.css")
+)
 
 
 class Dashboard:
@@ -59,6 +40,7 @@ class Dashboard:
     def __init__(self, query: str, browser: str = "") -> None:
         self.page = Session(offered(), browser)
         self.tabs = Tabs(self.page, VIEWS)
+        self._navigation = Navigation(self.tabs)
         self._entries = 0  # that the browser's history has been given
         self._entry: tuple[Address, int] | None = None  # the latest of them, and which departure
         self._visit(query, 0)
@@ -78,18 +60,12 @@ class Dashboard:
         main = part(lambda view: view.main(), list[Element]())
         notices, footer = part(_notices, Markup()), part(_made_by, Markup())
         query = part(self._query, None)
-        shown = VIEWS[self.tabs.shown].title
-        tabs = (
-            Button(each.title, partial(self.tabs.show, name), chosen=each.title == shown)
-            for name, each in VIEWS.items()
-            if each.has_tab
-        )
         errors = list(dict.fromkeys(filter(None, [page.problem, *failures])))
         main = main or [widgets.waiting(errors.pop() if errors else None, "Getting ready…")]
         brand = html("brand", tag("i", "♠"), "pokerlab")
         return box(
             "pokerlab",
-            box("masthead", brand, widgets.buttons(page, tabs, "tabs")),
+            box("masthead", brand, self._navigation.draw()),
             box(
                 "notice" + " urgent" * bool(errors),
                 html("", map(problem, errors), notices),

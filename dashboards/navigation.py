@@ -21,10 +21,13 @@ class Tab(NamedTuple):
 TABS = {
     "tournament": Tab("Watch", "Tournament", "tournament:TournamentView"),
     "replay": Tab("Watch", "Replay", "replay:ReplayView"),
+    "multi_table": Tab("Watch", "Multi-table", "multi_table:MultiTableView"),
+    "cash": Tab("Watch", "Cash game", "cash:CashView"),
     "season": Tab("Watch", "Season", "season:SeasonView"),
     "experiments": Tab("Measure", "Experiments", "experiments:ExperimentsView"),
     "league": Tab("Measure", "League", "league:LeagueView"),
     "coach": Tab("Measure", "Coach", "coach:CoachView"),
+    "hands": Tab("Measure", "Real hands", "real_hands:RealHandsView"),
     "simplest": Tab("Theory", "Simplest Poker", "simplest:SimplestView"),
     "evolution": Tab("Theory", "Evolution", "evolution:EvolutionView"),
     "play": Tab("Play a match", "Play a match", "play:PlayView"),

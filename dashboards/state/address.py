@@ -62,12 +62,20 @@ def read_address(query: str, library: Library) -> Address:
     refuse_files(values)
     if (version := values.pop("v", FORMAT)) not in (1, FORMAT):
         raise InputError(f"It has format {version}, and this pokerlab reads up to {FORMAT}.")
+    if version == 1 and values.get("view") in ("play", "played") and set(values) - {"view", "at"}:
+        values = _as_in_a_duel(values)
     if version == 1 and _leaves_raises_open(values):
         values["max_raises"] = 1
     view, place = values.pop("view", ""), values.pop("at", {})
     if not isinstance(place, dict):
         raise InputError("The place in a run is written as in at.round=3.")
     return Address(str(view), library.by_file(values), place)
+
+
+def _as_in_a_duel(values: dict[str, Any]) -> dict[str, Any]:
+    """In format 1, what the address of a person's match leaves out is as a duel has it."""
+    is_holdem = str(values.get("game", "holdem")).strip().lower() == "holdem"
+    return {"stack": 10_000} | ({"streets": 1, "max_raises": 1} if is_holdem else {}) | values
 
 
 def _leaves_raises_open(values: dict[str, Any]) -> bool:

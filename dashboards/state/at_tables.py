@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -66,9 +66,11 @@ class TableRun(Steps[TableModel]):
         chosen = (rows["new_mood"] != CALM) & (player is None or rows["player"] == player - 1)
         return transition_table(self.roster, rows[chosen][-most:])
 
-    def changes_at(self, step: int, table: int) -> pd.DataFrame:
+    def changes_at(self, step: int, table: int) -> list[Any]:
+        """Returns the transitions at one table in one step, as rows of the collector's table."""
         rows = self.field.transitions.rows
-        return transition_table(self.roster, rows[(rows["step"] == step) & (rows["place"] == table)])
+        own = rows[(rows["step"] == step) & (rows["place"] == table)]
+        return list(transition_table(self.roster, own).itertuples())
 
     def hands(self, step: int, table: int, first: int) -> list[Hand]:
         """Plays a table's hands of one step again, from the one with the number `first`."""

@@ -40,6 +40,7 @@ class Library:
         self.games = {name: name for name in GAMES}
         self.rules: dict[str, str] = {}
         self.folders: dict[str, Path] = {}
+        self.histories: dict[str, Path] = {}  # files, folders and archives of real hands
         self._own_agents: list[tuple[str, str, Any]] = []
         self._names: dict[str, str] = {}  # for each FILE.py:NAME that an address may stand for
         self._files: set[str] = set()  # that those are in, and that may be run
@@ -90,7 +91,9 @@ class Library:
         return named
 
     def _add(self, path: Path) -> None:
-        if path.is_dir():
+        if _holds_hands(path):
+            self.histories[free_name(path.name, self.histories)] = path
+        elif path.is_dir():
             values = values_of(results.load(path).scenario)
             self.folders[name := free_name(path.name, self.folders)] = path
             self._stored |= dict.fromkeys(files_in(values), name)
@@ -108,7 +111,7 @@ class Library:
         elif path.exists():
             raise InputError(
                 f"{path} should be a .py file, a .toml scenario or a results folder, "
-                "or a trained agent as .npz."
+                "a trained agent as .npz, or hand histories as .phh, .phhs, .txt or .zip."
             )
         else:
             raise InputError(f"There is no file or folder {path}.")
@@ -136,6 +139,16 @@ class Library:
                 "its game, as in @holdem.strategy. For reporters, give a scenario that names "
                 "them."
             )
+
+
+def _holds_hands(path: Path) -> bool:
+    """Goes by the files' names. They are read when somebody opens Real hands."""
+    is_other_folder = path.is_dir() and not (path / "manifest.json").exists()
+    if not (is_other_folder or path.suffix.lower() in (".phh", ".phhs", ".txt", ".zip")):
+        return False
+    from pokerlab.scenarios.hands.sources import files_in as histories_in
+
+    return any(file.may_hold_hands for file in histories_in([path]))
 
 
 def values_of(scenario: Scenario) -> dict[str, Any]:

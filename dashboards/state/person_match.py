@@ -146,8 +146,8 @@ class PersonMatch:
     @property
     def record(self) -> Recorded:
         """It holds the opponent's cards, so only a match that is over may show all of it."""
-        game, hands = self.match.game, self.match.hands
-        return _Played(game, hands[:MAX_HANDS_SHOWN], len(hands), self.names, [], (None, None))
+        game, hands, calm = self.match.game, self.match.hands, self.match.lineup.moods[0]
+        return _Played(game, hands[:MAX_HANDS_SHOWN], len(hands), self.names, [], calm)
 
     def _order(self, action: int, sizes: Sizes | None) -> str:
         """Words an action as a button does: "Call 20"."""

@@ -41,7 +41,9 @@ _WORDS = {
 class Source:
     """Files that are read once, for all the tabs that show them."""
 
-    def __init__(self, paths: Sequence[Path], folder: TemporaryDirectory[str] | None = None) -> None:
+    def __init__(
+        self, paths: Sequence[Path], folder: TemporaryDirectory[str] | None = None
+    ) -> None:
         self.paths, self._folder = paths, folder  # The folder is deleted with this object.
         self._found: HandHistories | None = None
         self._lock = threading.Lock()
@@ -112,7 +114,9 @@ class HandsDraft(Draft[Source | None]):
             _put_or_drop("files", values, name)
 
         keys, named = _Keys(**self.values), self.library.histories
-        files = {", ".join(named) if len(named) == 1 else "all that were named": ""} if named else {}
+        files = (
+            {", ".join(named) if len(named) == 1 else "all that were named": ""} if named else {}
+        )
         files |= {name: name for name in named if len(named) > 1 or name == keys.files}
         files |= {DROPPED: DROPPED} if self.browser in _DROPS else {}
         if self.checked is None and files:
@@ -141,7 +145,13 @@ def from_file(hand: RecordedHand, hero: str | None = None) -> TableHand:
     ]
     roles = {"fold": "fold", "blind": "blind", "ante": "ante", "dead blind": "dead"}
     acts = [
-        Act(seat, "", tuple(hand.board[: street + 2] if street else ()), paid, roles.get(verb, "move"))  # type: ignore[arg-type]
+        Act(
+            seat,
+            "",
+            tuple(hand.board[: street + 2] if street else ()),
+            paid,
+            roles.get(verb, "move"),
+        )  # type: ignore[arg-type]
         for street, seat, verb, _, paid, _ in hand.actions
     ]
     rake = 0 if math.isnan(hand.rake) else hand.rake

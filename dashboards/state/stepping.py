@@ -6,12 +6,12 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import pandas as pd
 
-from pokerlab.abm import Evolution, Season
 from pokerlab.abm.models.reporters import read_reporters
+from pokerlab.abm.models.seeded import SeededModel
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import FINISH, PLAY
 
-M = TypeVar("M", bound=Evolution | Season)
+M = TypeVar("M", bound=SeededModel)
 
 STEP = "step"
 
@@ -53,7 +53,8 @@ class Stepper(Generic[M]):
 
     def advance(self, order: str) -> bool:
         frames = {FINISH: _FRAMES_TO_FINISH, PLAY: self.frames}.get(order)
-        self._play(max(1, self._model.setup.steps // frames) if frames else 1)
+        steps = getattr(self._model.setup, "steps", 0)  # A tournament's are not known ahead.
+        self._play(max(1, steps // frames) if frames else 1)
         return order == STEP
 
     def _note(self) -> None:

@@ -52,6 +52,7 @@ class TableHand(NamedTuple):
     board: Cards
     ending: Ending | None
     pot: float | None = None  # of a game whose acts do not say what was paid
+    bottom: int = 0  # the seat that is drawn nearest
 
     def write(self, amount: float, sign: str = "") -> str:
         """Writes an amount, with cents if the hand has any."""

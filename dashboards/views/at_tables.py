@@ -18,7 +18,7 @@ from pokerlab.dashboards.state.jobs import PAUSE, Job
 from pokerlab.dashboards.state.stepping import STEP
 from pokerlab.dashboards.views import at_tables_cards as cards
 from pokerlab.dashboards.views.live import LiveView
-from pokerlab.dashboards.views.replay_cards import hand_buttons
+from pokerlab.dashboards.views.replay import hand_buttons
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.controls import Button, Element, box, buttons, html
 from pokerlab.dashboards.widgets.markup import figures, headline, problem
@@ -75,14 +75,17 @@ class TablesView(LiveView[TableRun]):
     def overview(self, now: TableRun, player: int | None) -> list[Element]: ...
 
     def maker(self, place: Values) -> Callable[[], LiveTables]:
-        at, setup = _Place(**place), dict(self.draft.checked.setup)
-        if at.step > setup.get("steps", at.step):
-            raise InputError(f"This game has no step {at.step:,}.")
-        if (at.player or 0) > setup["players"]:
-            raise InputError(f"There is no player {at.player:,}.")
-        self._choice = at.hand and _HandChoice(self.step_name, self._most(at.step), at.hand)
-        self._at = at
+        self._move_to(at := _Place(**place))
         return partial(LiveTables, self.model_class, self.draft.arguments, at.step)
+
+    def visit(self, values: Values, place: Values) -> None:
+        """Back from a hand need not play the run again."""
+        at = _Place(**place)
+        is_here = self.tabs.has_begun(self) and self.now and self.now.step == at.step
+        if is_here and values == self.values:
+            self._move_to(at)
+        else:
+            super().visit(values, place)
 
     def place_of(self, now: TableRun) -> Values:
         return self._at.model_dump(mode="json") | {"step": now.step}
@@ -96,7 +99,9 @@ class TablesView(LiveView[TableRun]):
             return super().sidebar()
         choice, hands = self._choice, self._hands(self.now, self._at.hand)
         shown = self._number(*self._at.hand[::2])
-        listed = hands and cards.hand_list(self.now, hands, shown, self.colours())
+        listed = hands and cards.hand_list(
+            self.now, hands, *self._at.hand[:2], shown, self.colours()
+        )
         return [
             widgets.form(self.page, "Hand", choice, lambda: self._open(choice.checked)),
             widgets.clickable(self.page, self._pick, "hands", listed or None),
@@ -133,6 +138,15 @@ class TablesView(LiveView[TableRun]):
     def _hands_in_a_step(self) -> int:
         return int(getattr(self.draft.checked.setup, self.step_length))
 
+    def _move_to(self, at: _Place) -> None:
+        setup = dict(self.draft.checked.setup)
+        if at.step > setup.get("steps", at.step):
+            raise InputError(f"This game has no step {at.step:,}.")
+        if (at.player or 0) > setup["players"]:
+            raise InputError(f"There is no player {at.player:,}.")
+        self._choice = at.hand and _HandChoice(self.step_name, self._most(at.step), at.hand)
+        self._at = at
+
     def _most(self, steps: int) -> Where:
         setup = dict(self.draft.checked.setup)
         return steps, -(-setup["players"] // setup["seats"]), self._hands_in_a_step
@@ -164,7 +178,9 @@ class TablesView(LiveView[TableRun]):
         elif hands:
             card = widgets.waiting(None, "The table did not play this hand.", spins=False)
         else:
-            card = widgets.waiting(self._replay.error if self._replay else None, "Playing it again…")
+            card = widgets.waiting(
+                self._replay.error if self._replay else None, "Playing it again…"
+            )
         return [top, box("toolbar", buttons(self.page, row)), card]
 
     def _go(self, place: int) -> None:

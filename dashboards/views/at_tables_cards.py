@@ -10,7 +10,6 @@ from pokerlab.abm import Hand
 from pokerlab.dashboards.state.at_tables import TableRun
 from pokerlab.dashboards.state.table_hand import Seat, from_engine
 from pokerlab.dashboards.views import hand_markup, replay_cards
-from pokerlab.dashboards.widgets.bracket import BOLT
 from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent, plottable
 from pokerlab.dashboards.widgets.controls import Element
 from pokerlab.dashboards.widgets.markup import (
@@ -37,7 +36,9 @@ def steps_axis(now: TableRun, name: str) -> Axis:
 
 
 def legend(now: TableRun, colours: Colours) -> Markup:
-    return tag("p.legend", (kind(each, colours, shorten(each, 24)) for each in now.entrants.values()))
+    return tag(
+        "p.legend", (kind(each, colours, shorten(each, 24)) for each in now.entrants.values())
+    )
 
 
 def player(now: TableRun, number: int, colours: Colours) -> Markup:
@@ -63,7 +64,9 @@ def tilts(now: TableRun, chosen: int | None, step_name: str, colours: Colours) -
     found: list[Any] = list(now.tilts(_MOST_TILTS, chosen).itertuples())[::-1]
     title = "Transitions" + f" of #{chosen}" * bool(chosen)
     if not found:
-        return join(heading(title), empty(f"{'It has not' if chosen else 'Nobody has'} tilted yet."))
+        return join(
+            heading(title), empty(f"{'It has not' if chosen else 'Nobody has'} tilted yet.")
+        )
     rows = (
         (player(now, each.player, colours), each.new_mood, each.step, each.place, each.hand)
         for each in found
@@ -83,22 +86,24 @@ def column(now: TableRun, name: str, step_name: str) -> Markup:
 def hand(now: TableRun, played: Hand, step: int, number: int, colours: Colours) -> Element:
     """Shows a hand of the table that has this `number`, with the changes of mood that it caused."""
     game, calm = now.roster.game, now.roster.moods[0]
-    facts = zip(played.players, played.stacks, played.cards, played.kinds, played.moods, strict=True)
+    facts = zip(
+        played.players, played.stacks, played.cards, played.kinds, played.moods, strict=True
+    )
     seats = [
         Seat(f"#{who}", stack, cards, colours[now.entered_as(who)], label, mood * (mood != calm))
         for who, stack, cards, label, mood in facts
     ]
-    changes: list[Any] = list(now.changes_at(step, number).itertuples())
     notes = (
-        tag("p.tilt", BOLT * (each.cause == "tilt"), " ", replay_cards.turns(each))
-        for each in changes
-        if each.hand == played.number
+        replay_cards.change(x) for x in now.changes_at(step, number) if x.hand == played.number
     )
     title = heading(f"Hand {played.number:,}", f"{game.level_name} {played.level:,}")
     return hand_markup.hand_card(from_engine(game, played, seats), title, notes)
 
 
-def hand_list(now: TableRun, hands: Sequence[Hand], number: int, colours: Colours) -> Markup:
+def hand_list(
+    now: TableRun, hands: Sequence[Hand], step: int, table: int, number: int, colours: Colours
+) -> Markup:
+    tilts = {each.hand for each in now.changes_at(step, table) if each.cause == "tilt"}
     return replay_cards.listed(
-        hands, number, lambda hand, seat: player(now, hand.players[seat], colours)
+        hands, number, lambda hand, seat: player(now, hand.players[seat], colours), tilts
     )

@@ -92,7 +92,9 @@ def _winnings(now: TableRun, colours: Colours, chosen: int | None) -> tuple[Mark
     about = "Luck alone would keep 95% of a kind's players in its band, if they were all alike."
     rest = "What each player won, less what its all-ins were worth. It is one part of the luck."
     return (
-        join(heading("Winnings", some), fan.draw("Winnings"), cards.legend(now, colours), note(about)),
+        join(
+            heading("Winnings", some), fan.draw("Winnings"), cards.legend(now, colours), note(about)
+        ),
         join(heading("Luck in all-ins", some), luck.draw("Luck in all-ins"), note(rest)),
     )
 

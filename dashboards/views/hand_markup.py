@@ -108,7 +108,7 @@ def _seat(hand: TableHand, now: Moment, place: int, is_to_act: bool) -> Markup:
     )
     said = said or now.said[place]
     states = {"folded": has_folded, "won": (won or 0) > 0, "to-act": is_to_act}
-    where = _places(len(hand.seats))[place]
+    where = _places(len(hand.seats))[place - hand.bottom]
     return join(
         tag(
             ".".join(["div.seat", *(name for name, holds in states.items() if holds)]),

@@ -15,7 +15,7 @@ from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.views import real_hands_cards as cards
-from pokerlab.dashboards.views.replay_cards import hand_buttons
+from pokerlab.dashboards.views.replay import hand_buttons
 from pokerlab.dashboards.views.view import Tabs, View
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, buttons, html

@@ -59,7 +59,9 @@ def draw(histories: HandHistories, summary: HandSummary, rows: pd.DataFrame) -> 
     )
     said = (tag("p.finding", each) for each in summary.conclusions), map(note, summary.cautions)
     findings = "card findings", join(heading("What these hands show"), said)
-    players = summary.players.head(_MOST_PLAYERS) if player is None else summary.players.loc[[player]]
+    players = (
+        summary.players.head(_MOST_PLAYERS) if player is None else summary.players.loc[[player]]
+    )
     listed = _players(players, len(summary.players) if player is None else 1, numbers)
     pairs = [
         (findings, ("card", _field(summary) if player is None else _winnings(rows))),
@@ -156,7 +158,12 @@ def _tilt(summary: HandSummary) -> Markup:
     loss, lost, won, seed = summary.tilt
     kinds = (("Lost", lost, VERMILION, -0.12), ("Won", won, BLUE, 0.12))
     rows = [
-        (f"{verb} {loss:g} bb or more", f"{x.pots:,}", _text(x.change, "+z.1f"), _text(x.leaves, ".1%"))
+        (
+            f"{verb} {loss:g} bb or more",
+            f"{x.pots:,}",
+            _text(x.change, "+z.1f"),
+            _text(x.leaves, ".1%"),
+        )
         for verb, x, _, _ in kinds
     ]
     listed = table(("", "Times", "Points of vpip after it", "Left the table"), rows)

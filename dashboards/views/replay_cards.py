@@ -1,10 +1,12 @@
 """What the Replay view says about a match and a hand."""
 
+from collections.abc import Callable, Container, Sequence
 from itertools import groupby
 from typing import Any
 
 from markupsafe import Markup
 
+from pokerlab.abm import Hand
 from pokerlab.dashboards.state.replays import Recorded, Replay
 from pokerlab.dashboards.state.table_hand import Seat, from_engine
 from pokerlab.dashboards.state.tournament import Snapshot
@@ -60,46 +62,40 @@ def why_no_hands(replay: Replay) -> str:
 
 def hand(replay: Recorded, number: int, colours: Colours) -> Element:
     played, total, game = replay.hands[number - 1], replay.total, replay.game
-    seats = [
-        Seat(name, stack, cards, colours[label], label * (replay.title(seat, label) != name))
-        for seat, (name, stack, cards, label) in enumerate(
-            zip(replay.names, played.stacks, played.cards, played.kinds, strict=True)
-        )
-    ]
-    for seat, mood in enumerate(played.moods):
-        is_tilted = played.kinds[seat] == replay.tilted_as[seat]
-        seats[seat] = seats[seat]._replace(
-            mood=mood if mood != replay.calm else "tilted" * is_tilted
-        )
-    notes = (
-        tag("p.tilt", BOLT * (each.cause == "tilt"), f" {turned(each)}, with {each.chips:,} chips")
-        for each in replay.transitions
-        if each.hand == played.number
-    )
+    seats = []
+    for seat, (name, label) in enumerate(zip(replay.names, played.kinds, strict=True)):
+        plays, mood = label * (replay.title(seat, label) != name), played.moods[seat]
+        facts = played.stacks[seat], played.cards[seat], colours[label]
+        seats.append(Seat(name, *facts, plays, mood * (mood != replay.first_mood)))
+    notes = (change(each) for each in replay.transitions if each.hand == played.number)
     part = f" (the first {len(replay.hands):,} can be replayed)" * (len(replay.hands) < total)
     title = heading(f"Hand {number:,} of {total:,}{part}", f"{game.level_name} {played.level:,}")
     return hand_markup.hand_card(from_engine(game, played, seats), title, notes)
 
 
-def turned(transition: Any) -> str:
-    """Words a row of the table of transitions: a new kind, or else a new mood."""
-    is_new_kind = transition.new_kind != transition.old_kind
-    new = transition.new_kind if is_new_kind else getattr(transition, "new_mood", "")
-    return f"#{transition.player} turns {new or transition.new_kind}"
+def change(transition: Any) -> Markup:
+    """Tells a row of the table of transitions, as the last line of the hand that caused it."""
+    return tag("p.tilt", BOLT * (transition.cause == "tilt"), " ", _turns(transition))
 
 
 def hand_list(replay: Recorded, number: int, colours: Colours) -> Markup:
-    """The hands around this one: who won each, and how much."""
-    start = max(0, min(number - 1 - _HANDS_IN_LIST // 2, len(replay.hands) - _HANDS_IN_LIST))
-    tilts, rows = {each.hand for each in replay.transitions if each.cause == "tilt"}, []
-    for each in replay.hands[start : start + _HANDS_IN_LIST]:
-        seat = int(each.won[1] > 0)
-        winner = kind(each.kinds[seat], colours, replay.names[seat]) if each.won[0] else "split"
-        cells = (
-            (f"Hand {each.number:,}", BOLT * (each.number in tilts)),
-            winner,
-            f"+{each.won[seat]:,}",
-        )
+    def name(played: Hand, seat: int) -> Markup:
+        return kind(played.kinds[seat], colours, replay.names[seat])
+
+    tilts = {each.hand for each in replay.transitions if each.cause == "tilt"}
+    return listed(replay.hands, number, name, tilts)
+
+
+def listed(
+    hands: Sequence[Hand], number: int, name: Callable[[Hand, int], Markup], tilts: Container[int]
+) -> Markup:
+    """Lists the hands around the one with this number: who gained most in each, and how much."""
+    start = number - hands[0].number - _HANDS_IN_LIST // 2
+    start, rows = max(0, min(start, len(hands) - _HANDS_IN_LIST)), []
+    for each in hands[start : start + _HANDS_IN_LIST]:
+        most = max(each.won)
+        winner = name(each, each.won.index(most)) if most > 0 else "split"
+        cells = (f"Hand {each.number:,}", BOLT * (each.number in tilts)), winner, f"{most:+,}"
         style = "div.entry." + "chosen" * (each.number == number)
         rows.append(
             tag(style, (tag("span", cell) for cell in cells), **pickable(f"hand {each.number}"))
@@ -137,7 +133,7 @@ def stack_chart(replay: Recorded, number: int | None, colours: Colours, width: i
     for each in replay.transitions[:100]:
         chart.dot(each.hand, each.chips, INK, "")
         if len(replay.transitions) < 5:
-            words = turned(each)
+            words = _turns(each)
             chart.label(
                 f"{words} ",
                 each.hand,
@@ -149,3 +145,9 @@ def stack_chart(replay: Recorded, number: int | None, colours: Colours, width: i
         chart.pick_anywhere("chart")
     hint = "Click to go to a hand" if number else None
     return join(heading("Stacks", legend, hint), chart.draw("The stacks, hand by hand"))
+
+
+def _turns(transition: Any) -> str:
+    """Names the new mood where that hands play to no other agent."""
+    is_same = transition.new_kind == transition.old_kind
+    return f"#{transition.player} turns {transition.new_mood if is_same else transition.new_kind}"

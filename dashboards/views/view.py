@@ -1,6 +1,6 @@
 """What every view is: one scenario, which its address, form, run and downloads all show.
 
-A new view is a subclass of `View` or `LiveView`, and a line in `app.VIEWS`.
+A new view is a subclass of `View` or `LiveView`, and a line in `navigation.TABS`.
 
 It needs no care for errors: whatever its methods and actions raise becomes a message, and the rest
 of the page stays. It does have to see that no slip loses anything:
@@ -27,8 +27,7 @@ from pokerlab.dashboards.widgets.controls import Element, Files
 class View(ABC):
     """A subclass makes its `draft` in `__init__`, and starts no work before `begin`."""
 
-    title: ClassVar[str]  # on its tab
-    has_tab: ClassVar[bool] = True  # Without one, it shows under the tab that has its title.
+    title: ClassVar[str]
     model: ClassVar[str | None] = None  # whose runs, from any sweep, it can show
 
     draft: Draft[Any]

@@ -12,7 +12,7 @@ def dashboard(
         list[str] | None,
         Argument(
             metavar="[FILE]...",
-            help="Your agents (.py, .npz), scenarios (.toml) and results folders.",
+            help="Your agents (.py, .npz), scenarios (.toml), results folders and hand histories.",
         ),
     ] = None,
     port: Annotated[Any, options.value("N", "8765 by default; 0 takes any free one.")] = None,
