@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pokerlab.abm import Holdem
+from pokerlab.abm.holdem.game import Holdem
 from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import Settings, checked
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from pokerlab.abm import Game, Hand, Holdem
+from pokerlab.abm import Game, Hand
+from pokerlab.abm.holdem.game import Holdem
 from pokerlab.abm.holdem.rules import share_of_chips
 from pokerlab.abm.rules.hand import Told
 

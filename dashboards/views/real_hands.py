@@ -13,6 +13,7 @@ from pokerlab.abm.values.reading import Settings, Whole, checked
 from pokerlab.dashboards.state import real_hands as state
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
 from pokerlab.dashboards.state.jobs import Job
+from pokerlab.dashboards.state.scenario_draft import point_values
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.views import real_hands_cards as cards
 from pokerlab.dashboards.views.replay import hand_buttons
@@ -20,11 +21,13 @@ from pokerlab.dashboards.views.view import Tabs, View
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, buttons, html
 from pokerlab.dashboards.widgets.drop import drop
-from pokerlab.dashboards.widgets.markup import headline, note
+from pokerlab.dashboards.widgets.markup import headline, note, problem
+from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.files.csv_files import csv_text
 from pokerlab.scenarios.hands.reading import HandHistories
 from pokerlab.scenarios.hands.sources import WHAT_IS_READ
 from pokerlab.scenarios.hands.summary import HandSummary, summarize
+from pokerlab.scenarios.humans.fit import fit_field
 
 _Counted = Annotated[Whole, Field(ge=1)]
 
@@ -88,6 +91,7 @@ class RealHandsView(View):
         if self._measured != (wanted := (source, self.values, self._at.player)):
             work = source and partial(_measure, source, self.values, self._at.player)
             self._job, self._measured = work and self.page.start(work, self._job), wanted
+            self._fitting = None
 
     def place(self) -> Values:
         return self._at.model_dump(exclude_none=True)
@@ -118,13 +122,17 @@ class RealHandsView(View):
         if self._at.hand:
             return self._hand(shown, min(self._at.hand, len(shown.hands)))
         row += [Button("See the hands", partial(self._open, 1), "cards-playing-outline")]
+        is_fitting = bool(self._fitting and self._fitting.running)
+        simulate, hint = partial(self._simulate, shown), "Opens a cash game fitted to the field"
+        row += [Button("Simulate players like these", simulate, "play", not is_fitting, hint=hint)]
         drawn = shown.cards
         pairs = (
             box("pair", *(widgets.clickable(page, self._pick, *card) for card in pair))
             for pair in drawn.pairs
         )
-        toolbar = box("toolbar", buttons(page, row))
-        return [html("top", drawn.top), toolbar, *pairs, html("card missing", drawn.missing)]
+        toolbar = box("toolbar", buttons(page, row), html("status", is_fitting and "Fitting…"))
+        top = html("top", drawn.top, problem(self._fitting.error if self._fitting else None))
+        return [top, toolbar, *pairs, html("card missing", drawn.missing)]
 
     @property
     def _shown(self) -> _Shown | None:
@@ -147,6 +155,17 @@ class RealHandsView(View):
         state.keep_drop(self.page.browser, files)
         self.draft.replace({"loss": self.values["loss"], "files": state.DROPPED})
         self.begin({})
+
+    def _simulate(self, shown: _Shown) -> None:
+        def fit(job: Job[None]) -> None:
+            field = fit_field(shown.summary.rows, shown.summary.tilt.loss)
+            self.page.post(partial(watch, point_values(Scenario(field.scenario), 0)))
+
+        def watch(values: Values) -> None:
+            if self.tabs.begun.get(self.tabs.shown) is self:  # The user may have gone elsewhere.
+                self.tabs.watch("cash", values)
+
+        self._fitting = self.page.start(fit, self._fitting)
 
     def _open(self, hand: int | None) -> None:
         if hand is not None and (shown := self._shown):

@@ -111,7 +111,7 @@ def show_notices() -> None:
 
     class Notices(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            once(record.getMessage())
+            once(self.format(record))  # with the traceback, if it has one
 
     logger = logging.getLogger("pokerlab")
     logger.handlers, logger.propagate = [Notices()], False
