@@ -123,7 +123,7 @@ class HandsDraft(Draft[Source | None]):
             files = {"none": ""} | files
         if files:
             yield Control("files", "Files", keys.files, choose, "", files)
-        units = {"the first there is": None} | {each.value: each.value for each in Unit}
+        units = {"automatic": None} | {each.value: each.value for each in Unit}
         hint = "Hands for money, of tournaments and for other chips are never added up"
         yield Control("unit", "Played for", keys.unit, partial(_put_or_drop, "unit"), hint, units)
         hint = "The least loss in one hand that may tilt a player, in big blinds"

@@ -22,12 +22,12 @@ from pokerlab.dashboards.widgets.markup import (
     table,
     tag,
 )
-from pokerlab.scenarios.figures.style import INDIGO, INK, OLIVE, PINK, TEAL, VERMILION, WINE
+from pokerlab.scenarios.figures.style import INDIGO, INK, OLIVE, TEAL, WINE
 
 WIDTH = 510
 
 _MOST_TILTS = 100
-_MOOD_COLOURS = (VERMILION, INDIGO, TEAL, PINK, OLIVE, WINE)
+_MOOD_COLOURS = (INK, WINE, TEAL, INDIGO, OLIVE)  # those that kinds get last
 
 
 def steps_axis(now: TableRun, name: str) -> Axis:

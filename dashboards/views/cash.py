@@ -55,7 +55,11 @@ class CashView(TablesView):
         styles = style_map(_styles(now, colours), player, "Click a player to follow it")
         return [
             box("pair", self.card("winnings", won), self.card("luck", luck)),
-            box("pair", html("card rates", _rates(now, colours)), self.card("styles", styles)),
+            box(
+                "pair",
+                html("card rates", _rates(now, colours, player)),
+                self.card("styles", styles),
+            ),
             self.moods(now, player),
         ]
 
@@ -110,7 +114,7 @@ def _ranges_of_luck(now: TableRun, tallies: list[Tally]) -> Iterator[tuple[str, 
         yield label, won / size, Z95 * np.sqrt(np.maximum(variance, 0) * hands / size)
 
 
-def _rates(now: TableRun, colours: Colours) -> Markup:
+def _rates(now: TableRun, colours: Colours, chosen: int | None) -> Markup:
     """The intervals are between steps, since the players at one table win from each other."""
     rows, counts = [], now.field.counts[: now.roster.setup.players]
     for own, label in now.entrants.items():
@@ -124,6 +128,20 @@ def _rates(now: TableRun, colours: Colours) -> Markup:
         heading("Big blinds per 100 hands", "with 95% intervals"),
         table(("Entered as", "Players", "Won", "All-ins by their chances"), rows),
         note("The intervals are for these very players, from how much their steps differ."),
+        chosen is not None and now.step > 0 and _own(now, chosen, colours),
+    )
+
+
+def _own(now: TableRun, player: int, colours: Colours) -> Markup:
+    own = {
+        name: each.item() for name, each in count_columns(now.field.counts[[player - 1]]).items()
+    }
+    won, adjusted = (own[name] / _big_blind(now) for name in ("winnings", "adjusted_winnings"))
+    return tag(
+        "p.finding",
+        cards.player(now, player, colours),
+        f" stands at {won:+z,.0f} big blinds after {own['hands']:,} hands, and at "
+        f"{adjusted:+z,.0f} with all-ins by their chances.",
     )
 
 

@@ -141,7 +141,7 @@ def _places(count: int) -> list[str]:
         stops = way[-1] * np.arange(count) / count
         found += [np.interp(stops, way, x), np.interp(stops, way, y)]
     # On a phone the board fills the middle, so bets keep above it or below it.
-    found.append(np.where(found[3] > -0.01, 1, -1) * (0.27 + 0.33 * np.abs(found[3])))
+    found.append(np.where(found[3] > -0.01, 1, -1) * (0.26 + 0.25 * np.abs(found[3])))
     style = "--x:{:.2f};--y:{:.2f};--tall-x:{:.2f};--tall-y:{:.2f};--tall-bet:{:.2f}"
     return [style.format(*each) for each in zip(*found, strict=True)]
 

@@ -53,8 +53,8 @@ class _Choice(Draft[_Place]):
 
     def check(self, values: Values) -> _Place:
         most = Annotated[Whole, Field(ge=1, le=len(self.shown.hands))]
-        hand = checked("Hand", values["hand"], most) if values["hand"] not in (None, "") else None
-        return _Place(player=values["player"], hand=hand)
+        hand = checked("Hand", values["hand"], most) if values.get("hand", "") != "" else None
+        return _Place(player=values.get("player"), hand=hand)
 
     def make_controls(self) -> Iterator[Control]:
         names, player = self.shown.summary.rows["player"].cat.categories, self.checked.player

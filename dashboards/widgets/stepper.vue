@@ -9,7 +9,7 @@
         </button>
         <button type="button" class="watch" @click="timer ? go(shown) : run()">
           <i :class="['mdi', timer ? 'mdi-pause' : 'mdi-play']" aria-hidden="true"></i>
-          <span>{{ timer ? "Stop" : "Run it" }}</span>
+          <span>{{ timer ? "Stop" : "Play back" }}</span>
         </button>
       </div>
       <div ref="log" class="moves">
