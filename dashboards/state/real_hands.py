@@ -15,7 +15,7 @@ from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import Settings, checked
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
 from pokerlab.dashboards.state.library import Library
-from pokerlab.dashboards.state.table_hand import Act, Ending, Seat, TableHand
+from pokerlab.dashboards.state.table_hand import Act, Ending, Role, Seat, TableHand
 from pokerlab.scenarios.hands.reading import HandHistories, read_hands
 from pokerlab.scenarios.hands.recorded import RecordedHand, Unit
 from pokerlab.scenarios.hands.sources import files_in
@@ -31,6 +31,7 @@ TOO_LARGE = (
 )
 
 _MOST_BROWSERS = 32  # whose drops are kept
+_ROLES: dict[str, Role] = {"fold": "fold", "blind": "blind", "ante": "ante", "dead blind": "dead"}
 _WORDS = {
     **{"fold": "folds", "check": "checks", "call": "calls {paid}", "bet": "bets {paid}"},
     **{"raise": "raises to {total}", "blind": "posts a blind, {paid}", "ante": ""},
@@ -143,17 +144,19 @@ def from_file(hand: RecordedHand, hero: str | None = None) -> TableHand:
         Seat(name, hand.stacks[seat], hand.cards.get(seat, (None, None)))
         for seat, name in enumerate(hand.players)
     ]
-    roles = {"fold": "fold", "blind": "blind", "ante": "ante", "dead blind": "dead"}
     acts = [
         Act(
             seat,
             "",
             tuple(hand.board[: street + 2] if street else ()),
             paid,
-            roles.get(verb, "move"),
-        )  # type: ignore[arg-type]
+            _ROLES.get(verb, "move"),
+        )
         for street, seat, verb, _, paid, _ in hand.actions
     ]
+    for place, act in enumerate(acts):  # The big blind may pay the ante for the whole table.
+        if act.role == "ante" and hand.dead[act.seat] >= act.paid:
+            acts[place] = act._replace(role="dead")
     rake = 0 if math.isnan(hand.rake) else hand.rake
     ending = Ending(hand.winnings, still_in if len(still_in) > 1 else (), rake)
     bottom = hand.players.index(hero) if hero in hand.players else count - 1

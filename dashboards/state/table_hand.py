@@ -14,6 +14,7 @@ from pokerlab.abm.holdem.rules import share_of_chips
 from pokerlab.abm.rules.hand import Told
 
 Cards = tuple[int, ...]
+Role = Literal["move", "fold", "blind", "ante", "dead"]
 
 _DIGITS = 6  # that sums of real money are rounded to
 
@@ -28,13 +29,13 @@ class Seat(NamedTuple):
 
 
 class Act(NamedTuple):
-    """What a seat did. An ante is no bet, and nobody has to match dead money."""
+    """What a seat did. An ante has no words and is no bet, and nobody has to match dead money."""
 
     seat: int
     words: str
     board: Cards = ()
     paid: float = 0
-    role: Literal["move", "fold", "blind", "ante", "dead"] = "move"
+    role: Role = "move"
 
 
 class Ending(NamedTuple):

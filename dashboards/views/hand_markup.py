@@ -165,8 +165,8 @@ def _lines(hand: TableHand, now: Moment) -> Iterator[Markup]:
 
 
 def _deal(hand: TableHand, names: Sequence[Markup]) -> Iterator[Markup]:
-    posts = [act for act in hand.acts if act.role in ("blind", "dead")]
-    if antes := sum(act.paid for act in hand.acts if act.role == "ante"):
+    posts = [act for act in hand.acts if act.words and act.role in ("blind", "dead")]
+    if antes := sum(act.paid for act in hand.acts if not act.words):
         yield tag("p.aside", f"The antes come to {hand.write(antes)}.")
     yield from (tag("p.aside", names[act.seat], " ", act.words) for act in posts)
     if hand.ending and not any(act.role in ("move", "fold") for act in hand.acts):

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from pokerlab.dashboards.navigation import TABS
 from pokerlab.scenarios import run
 
 PATIENCE = 180  # seconds: the server may be compiling, on a busy machine
@@ -166,7 +167,11 @@ class Tab:
         return self.page.get_by_role("button", name=label, exact=True)
 
     def click(self, *labels):
+        """A view's tab is reached through its group."""
+        groups = {tab.title: tab.group for tab in TABS.values() if tab.title != tab.group}
         for label in labels:
+            if label in groups and not self.button(label).count():
+                self.button(groups[label]).click()
             self.button(label).click()
 
     def control(self, key):

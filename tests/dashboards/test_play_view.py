@@ -7,10 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 from pokerlab.abm import InputError, OutsideMatch, holdem
+from pokerlab.dashboards.state.address import Address, read_address, write_address
 from pokerlab.dashboards.state.library import Library
 from pokerlab.dashboards.state.person_match import PersonMatch
 from pokerlab.dashboards.state.play_draft import PlayDraft, match_of
 from pokerlab.dashboards.state.session import Session
+from pokerlab.dashboards.state.table_hand import moments
 from pokerlab.dashboards.views.play import PlayedView, PlayView
 from pokerlab.dashboards.views.view import Tabs
 
@@ -25,10 +27,58 @@ def test_each_legal_action_is_offered_once_with_its_keys():
         ("Bet 10", "r3h4"),
         ("All-in: bet 15", "p5a6"),
     ]
-    assert not seated.amount.edit("total", "26")
-    assert "from 20 to 25" in seated.amount.refused["total"]
-    assert seated.amount.edit("total", "22")
-    assert seated.order(seated.amount.checked) == "Bet 12"
+
+
+@holdem.strategy
+def reraiser(spot, rng):
+    return spot.min_raise if spot.street and spot.raises and spot.can_raise else holdem.CALL
+
+
+def test_a_typed_bet_counts_for_the_street_on_the_buttons_and_in_the_story():
+    seated = PersonMatch(OutsideMatch(reraiser, seed=1, streets=4, stack=5000), [holdem.CALL])
+    for text in ("9", "4,991", "ten", "1,00", ""):
+        with pytest.raises(InputError, match="bet any of 10 to 4,990"):
+            seated.bet(1, text)
+    seated.bet(1, "50")
+    seated.bet(1, "60")  # It comes too late.
+    assert seated.sizes()[:3] == ("Raise to", 150, 4990)
+    assert [each.label for each in seated.options()][1:3] == ["Call 50", "Raise to 150"]
+    seated.bet(2, "1,000")
+    assert seated.actions == [holdem.CALL, 60, 1010]
+    hand = seated.waiting(("", ""))
+    words = ["bets 50", "raises to 100", "raises to 1,000", "raises to 1,900"]
+    assert [act.words for act in hand.acts[-4:]] == words
+    assert (moments(hand)[-1].bets, moments(hand)[-1].pots) == ((1000, 1900), (20,))
+
+
+def test_play_waits_at_a_showdown_and_not_after_a_fold():
+    seated = PersonMatch(OutsideMatch("always_call", seed=1, stack=500), [holdem.FOLD])
+    assert seated.showdown is None
+    assert list(seated.ended(seated.match.hands[0], ("", "")).seats[1].cards) == [None, None]
+    seated.act(holdem.CALL)
+    assert seated.showdown.number == 2
+    seated.go_on_from(seated.showdown)
+    assert seated.showdown is None
+
+
+@pytest.mark.parametrize(
+    ("query", "game"),
+    [
+        ("", (1000, 4, None)),
+        ("opponent=equity", (1000, 4, None)),
+        ("v=1", (1000, 4, None)),
+        ("v=1&opponent=equity", (10_000, 1, 1)),  # as it was released
+        ("v=1&streets=4&stack=40", (40, 4, 1)),
+    ],
+)
+def test_an_address_leaves_the_rest_of_the_game_as_it_was_when_it_was_written(query, game):
+    draft = PlayDraft(library := Library())
+    draft.open(read_address(f"view=play&{query}", library).values)
+    written = write_address(Address("play", draft.values, {}), library)
+    for values in (draft.values, read_address(written, library).values):
+        draft.open(values)
+        lineup = draft.checked
+        assert (lineup.setup.stack, lineup.game.streets, lineup.game.max_raises) == game
 
 
 def test_the_form_offers_every_agent_of_either_game():
@@ -88,10 +138,17 @@ def test_a_person_plays_to_the_end_and_sees_no_card_that_was_not_shown(open_at):
     tab.page.on("websocket", lambda ws: ws.on("framereceived", lambda f: frames.append(str(f))))
     twin = OutsideMatch("equity", streets=4, stack=100, seed=3)
     names, actions, public = twin.game.describe_card, [], set()
+    passed = 0
     while twin.spot:
         now = twin.so_far
+        for hand in twin.hands[passed:]:
+            if hand.showdown:
+                expect(tab(".hand h2")).to_have_text(f"Hand {hand.number}")
+                expect(tab(".seat .face")).to_have_count(4)
+                tab.click("Next hand (N)")
+        passed = len(twin.hands)
         expect(tab(".hand h2")).to_have_text(f"Hand {now.number}")
-        expect(tab(".felt .face")).to_have_count(2 + len(now.board))
+        expect(tab(".poker-table .face")).to_have_count(2 + len(now.board))
         for hand in twin.hands:
             public.update(hand.cards[0], hand.board, hand.cards[1] * hand.showdown)
         public.update(now.cards, now.board)
@@ -112,20 +169,33 @@ def test_a_person_plays_to_the_end_and_sees_no_card_that_was_not_shown(open_at):
 
     tab.page.reload()
     expect(tab(".lesson")).to_contain_text("about 190 matches")
-    expect(tab.figure("Your chips")).to_have_text(str(twin.chips))
+    expect(tab(".seat .chips").first).to_contain_text(f"{twin.chips} ")
     assert len(tomllib.loads(tab.download("Hand history (PHH)"))) == len(twin.hands)
     tab.click("Open in Replay")
-    expect(tab.button("Replay")).to_have_attribute("aria-pressed", "true")
+    expect(tab(".hand h2")).to_have_text(f"Hand 1 of {len(twin.hands)}")
     expect(tab(".seat .face")).to_have_count(4)
     expect(tab(".moves .street")).to_have_text([re.compile("Flop")])
 
 
 @pytest.mark.slow
-def test_a_phone_shows_the_cards_and_every_action_without_scrolling(open_at):
-    query = "view=play&opponent=always_call&streets=4&stack=1000&seed=3&at.actions=[-1]"
+def test_a_phone_shows_every_action_and_no_slip_costs_a_hand(open_at):
+    query = "view=play&opponent=always_call&seed=3&at.actions=[-1]"
     tab = open_at(query, width=375, height=660)
-    expect(tab(".felt .face")).to_have_count(5)
-    for part in (".felt", ".moves .result", ".buttons.actions"):
-        expect(tab(part).first).to_be_in_viewport(ratio=0.99)
-    tab.click("Fold (F)")
+    expect(tab(".poker-table .face")).to_have_count(5)
+    for part in (".poker-table", ".buttons.actions", ".sizing"):
+        expect(tab(part)).to_be_in_viewport(ratio=0.99)
+
+    tab(".sizing [type=text]").fill("50")
+    tab.page.keyboard.press("Enter")
+    expect(tab(".moves")).to_contain_text("Human bets 50")
+    expect(tab(".seat .chips")).to_have_text(["940"] * 2)
+    tab.page.keyboard.press("Enter")
+    tab.click("To the deal")
+    expect(tab(".bet")).to_have_text(["10", "5"])
+    tab.page.keyboard.press("ArrowRight")
+    expect(tab(".bet")).to_have_text(["10", "10"])
+    tab.button("Fold (F)").dblclick(delay=150)
+    expect(tab(".hand h2")).to_have_text("Hand 2")
+    tab.box("opponent").press("r")
+    tab.page.wait_for_url("**opponent=always_call*at.actions=[-1,60,-2,20]", wait_until="commit")
     assert tab(".pair svg text").first.bounding_box()["height"] < 18  # The chart is not blown up.

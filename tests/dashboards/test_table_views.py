@@ -1,0 +1,154 @@
+"""Cash game, Multi-table and Real hands, held against the models and the command's own calls."""
+
+import base64
+import io
+import re
+import subprocess
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from pokerlab.abm import CashGame, InputError, MultiTableTournament
+from pokerlab.dashboards.navigation import VIEWS
+from pokerlab.dashboards.state import real_hands
+from pokerlab.dashboards.state.library import Library
+from pokerlab.dashboards.state.session import Session
+from pokerlab.dashboards.views import cash, multi_table
+from pokerlab.dashboards.views.view import Tabs
+
+SAMPLES = Path(__file__).parents[1] / "scenarios/hands/samples"
+CASH = {"players": 12, "steps": 4, "hands_per_step": 30, "tilt": "big_loss", "rake": 0.05}
+
+
+@pytest.fixture
+def opened(wait_until):
+    pages = []
+
+    def opened(name, values, place, files=()):
+        pages.append(page := Session(Library(files), f"browser {time.monotonic()}"))
+        view = VIEWS[name](page, Tabs(page, VIEWS))
+        view.visit(values, place)
+        settle(view, wait_until)
+        return view
+
+    yield opened
+    for page in pages:
+        page.close()
+
+
+def settle(view, wait_until):
+    for _ in range(2):  # Drawing may start a job of its own.
+        wait_until(lambda: all(job.value or not job.running for job in view.page._jobs))
+        assert [job.error for job in view.page._jobs if job.error] == []
+        assert view.sidebar()
+        assert view.main()
+
+
+@pytest.mark.slow
+def test_a_cash_games_rates_are_the_models(opened):
+    view, game = opened("cash", CASH, {"step": 4, "player": 2}), CashGame(rng=1, **CASH)
+    game.run_model()
+    rates = cash._rates(view.now, view.colours(), None).striptags()
+    for kind in ("rational", "random"):
+        for adjusted in (False, True):
+            assert f"{game.bb_per_100(kind, adjusted):+,.1f} [" in rates
+    players = game.datacollector.get_table_dataframe("players")
+    assert view.now.tallies[-1].lines[0].tolist() == players["winnings"].tolist()
+    with pytest.raises(InputError, match="Table"):
+        view.begin({"step": 4, "hand": [1, 3, 1]})
+
+
+@pytest.mark.slow
+def test_a_multi_tables_leaders_and_later_hands_are_the_models(opened, wait_until):
+    keys = {"players": 30, "hands_per_level": 2}
+    view, event = opened("multi_table", keys, {"step": 2}), MultiTableTournament(rng=1, **keys)
+    event.step()
+    event.step()
+    seating = event.seating().sort_values("chips", ascending=False, kind="stable")
+    leaders = multi_table._leaders(view.now, view.colours())
+    assert re.findall(r"#(\d+)", re.sub('style="[^"]*"', "", leaders))[0] == str(
+        seating.iloc[0].player
+    )
+    room = multi_table._room(view.now, view.colours(), 600)
+    assert (room.count("<circle"), room.count("closed")) == (event.alive, 4 - event.open_tables)
+
+    table = int(seating.iloc[0].table)
+    view._pick(["at", "2", str(table), "4"], 0, 0)
+    settle(view, wait_until)
+    assert view.place()["hand"] == [2, table, 2]
+    assert view._replay.value == event.replay(2, table)
+
+
+def encoded(content):
+    return base64.b64encode(content).decode()
+
+
+def test_named_and_dropped_hands_are_read_and_no_address_has_a_name(opened, wait_until):
+    view = opened("hands", {}, {}, [SAMPLES])
+    assert view._shown.histories.hands_by_unit == {"money": 4, "tournament": 1, "chips": 1}
+    assert view._choice.edit("player", "Zoë")
+    view._go(view._choice.checked)
+    settle(view, wait_until)
+    assert (view._shown.summary.player, set(map(type, view.place().values()))) == ("Zoë", {int})
+
+    content = encoded((SAMPLES / "side_pots.phh").read_bytes())
+    view._take([["../<b>.phh", content], ["notes.txt", encoded(b"no hands")]])
+    view._open(1)
+    settle(view, wait_until)
+    assert view._shown.summary.title == "1 hand for chips, among 3 players"
+    assert [Path(each).name for each in view._shown.histories.hands["file"]] == ["__b_.phh"]
+    assert "pokerlab-hands" not in view._shown.cards.missing
+    with pytest.raises(InputError, match="only in the browser that dropped them"):
+        opened("hands", view.values, {})
+
+
+def test_a_drop_past_a_limit_is_refused_and_the_last_one_stays():
+    real_hands.keep_drop("limits", [["a.txt", ""]])
+    kept, archive = real_hands._DROPS["limits"], io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
+        packed.writestr("a.txt", bytes(100_000_001))
+    for files in (
+        [["a.zip", encoded(archive.getvalue())]],
+        [["a.txt", encoded(bytes(10_000_010))]],
+        [["a.txt", ""]] * 1001,
+    ):
+        with pytest.raises(InputError, match="10 MB"):
+            real_hands.keep_drop("limits", files)
+    assert real_hands._DROPS["limits"] is kept
+
+
+@pytest.mark.slow
+def test_the_page_imports_no_view_before_it_is_opened():
+    code = "import sys, pokerlab.dashboards.app; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert re.findall(r"dashboards\.views\.(\w+)", modules) == ["view"]
+    assert "scenarios.hands" not in modules
+
+
+@pytest.mark.slow
+def test_a_transition_opens_its_hand_and_a_dropped_file_its_own(open_at):
+    game = CashGame(rng=1, **CASH)
+    game.run_model()
+    tilt = game.datacollector.get_table_dataframe("transitions").query("cause == 'tilt'").iloc[-1]
+    hand = game.replay_hand(tilt.step, tilt.table, tilt.hand)
+    tab = open_at("view=cash&" + "&".join(f"{key}={value}" for key, value in CASH.items()))
+    tab.click("Finish")
+    expect(tab.figure("Step")).to_have_text("4")
+    tab(".transitions tbody tr").first.click()
+    expect(tab(".moves")).to_contain_text(f"#{tilt.player} turns tilted")
+    shown = tab(".seat [data-card]").evaluate_all("cards => cards.map(card => card.dataset.card)")
+    assert shown == [game.game.describe_card(card) for cards in hand.cards for card in cards]
+    tab.page.go_back()
+    expect(tab(".winnings polyline")).to_have_count(12)
+
+    tab.click("Real hands")
+    tab(".drop input").set_input_files(SAMPLES / "cash.txt")
+    expect(tab(".players")).to_contain_text('=cy "$x$"')
+    tab.click("Simulate players like these")
+    expect(tab(".problem")).to_contain_text("A fit needs 100 hands")
+    tab.click("See the hands")
+    expect(tab(".moves .result")).to_have_text("ann wins 19.00")
