@@ -159,8 +159,8 @@ def _cells_for(plan: Plan) -> Grid:
 
 def _exhibits(report: Report) -> Iterator[Exhibit]:
     parts, players = report.plan.parts, report.plan.players
-    if "answer" in parts:
-        yield answer.exhibit(report.knockouts, players)
+    if report.humans:
+        yield answer.exhibit(report.knockouts, players, report.humans.races)
     yield from (draw(report.evidence) for part, draw in figures.EXHIBITS.items() if part in parts)
     if "simplest" in parts:
         yield from simplest_exhibits()

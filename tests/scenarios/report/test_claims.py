@@ -215,7 +215,7 @@ def test_transitions_must_form_one_bell_around_a_half(transitions, verdict):
 
 
 def test_simulated_points_on_the_gambling_line_have_an_index_of_zero():
-    index = simulated_world(lambda cell, rho: rho).curves[Cell("rising", 500)].skill_index
+    index = simulated_world(lambda cell, rho: rho).curves[Cell("rising", 500)].index_by_final_kind
     assert index.low < 0 < index.high < 0.01
 
 
