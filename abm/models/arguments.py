@@ -1,4 +1,4 @@
-"""Mesa's own ways to hand a model its seed and its parameters, for users' subclasses too."""
+"""Lets every model, a user's subclass too, take its seed and parameters in Mesa's own ways."""
 
 import inspect
 from collections.abc import Callable
@@ -28,12 +28,14 @@ def take_mesa_arguments(cls: Any) -> None:
 
 
 def one_seed(rng: object, seed: object) -> object:
+    """Returns the seed, which may have been given under either name but not under both."""
     if seed is not None and rng is not None:
         raise InputError("Give the seed once: as rng or as seed, not as both.")
     return rng if seed is None else seed
 
 
 def _adapted(init: Callable[..., None]) -> Callable[..., None]:
+    """Wraps an `__init__`, so that it takes `rng`, `seed` and `scenario`, and notes its keys."""
     named = inspect.signature(init).parameters
 
     @wraps(init)

@@ -18,17 +18,17 @@ Makers = Mapping[str, Callable[[], pd.DataFrame]]
 
 
 class Collector(mesa.DataCollector):
-    """The tables in `makers` are made from the model's arrays when they are asked for."""
+    """A `DataCollector` that makes the tables in `makers` only when they are asked for."""
 
     _makers: Makers
     _agent_records: dict[float, object]
-    _steps: list[int]  # of the model, for each row
+    _steps: list[int]  # the model's step at each row
 
     @classmethod
     def of(
         cls, model: mesa.Model, columns: Mapping[str, object], makers: Makers, **given: Any
     ) -> Self:
-        """`given` has any of `COLLECTOR_KEYS`."""
+        """Makes a model's collector. `given` has the user's values for any of `COLLECTOR_KEYS`."""
         if isinstance(given.get("agent_reporters"), str | list | tuple):
             given["agent_reporters"] = _attributes(given["agent_reporters"], model.agents)
         for name, value in given.items():
@@ -45,14 +45,14 @@ class Collector(mesa.DataCollector):
 
     @classmethod
     def around(cls, plain: mesa.DataCollector, makers: Makers) -> Self:
-        """It shares its data with `plain`, so that whoever holds that one sees it too."""
+        """Wraps a plain Mesa collector. The two share their data, so either can be read."""
         collector = cls.__new__(cls)
         collector.__dict__ = vars(plain)
         collector._makers, collector._steps = makers, []
         return collector
 
     def collect(self, model: mesa.Model) -> None:
-        """To collect again in one step replaces its row, or `batch_run` would miscount them."""
+        """Adds the step's row, or replaces it, since `batch_run` expects one row for a step."""
         times = getattr(self, "_collection_steps", None)
         if self._steps[-1:] == [model.steps]:
             for values in (self._steps, times or [], *self.model_vars.values()):
@@ -68,14 +68,14 @@ class Collector(mesa.DataCollector):
         self._steps.append(model.steps)
 
     def end_step(self, model: mesa.Model) -> None:
-        """Sees to it that the step has its row, and that the row knows whether the run is over."""
+        """Collects if the step has no row yet, and otherwise updates the row's `finished`."""
         if self._steps[-1:] != [model.steps]:
             self.collect(model)
         elif self.model_reporters.get(FINISHED) is is_finished:
             self.model_vars[FINISHED][-1] = is_finished(model)
 
     def _record_agents(self, model: mesa.Model) -> list[tuple[object, ...]]:
-        """An agent that lacks what others report, such as one that does not play, has None."""
+        """Returns a row for each agent, with None for an attribute that only other agents have."""
         now, reporters = getattr(model, "time", model.steps), self.agent_reporters.values()
         agents = list(model.agents)
         columns = [_reported(reporter, agents) for reporter in reporters]
@@ -83,10 +83,10 @@ class Collector(mesa.DataCollector):
 
     def _record_agenttype(self, model: mesa.Model, agent_type: type) -> list[tuple[object, ...]]:
         rows = super()._record_agenttype(model, agent_type)  # type: ignore[no-untyped-call]
-        return [tuple(map(_kept, row)) for row in rows]
+        return [tuple(map(_copied, row)) for row in rows]
 
     def add_column(self, name: str, reporter: Reporter, earlier: Callable[[int], object]) -> None:
-        """In the middle of a run. `earlier` gives its value at each step that is past."""
+        """Adds a column in the middle of a run. `earlier` gives its value at each past step."""
         refuse_taken(name, self.model_vars)
         self.model_reporters[name] = reporter
         self.model_vars[name] = list(map(earlier, self._steps))
@@ -112,12 +112,15 @@ def is_finished(model: mesa.Model) -> bool:
 
 
 def _reported(reporter: Callable[[mesa.Agent], object], agents: list[mesa.Agent]) -> list[object]:
-    """Raises if no agent has what the reporter asks for, since that is a mistake in it."""
+    """Returns the reporter's value for each agent, or None for an agent that lacks it.
+
+    If every agent lacks it, the reporter has a mistake, and its error is raised.
+    """
     values: list[object] = []
     lacking: list[AttributeError] = []
     for agent in agents:
         try:
-            values.append(_kept(reporter(agent)))
+            values.append(_copied(reporter(agent)))
         except AttributeError as error:
             cause = error.__cause__ or error  # Mesa 3.5 wraps the error of an attribute's name.
             if getattr(cause, "obj", None) is not agent:
@@ -129,18 +132,21 @@ def _reported(reporter: Callable[[mesa.Agent], object], agents: list[mesa.Agent]
     return values
 
 
-def _kept(value: object) -> object:
-    """Copies what may change later, which Mesa 3.3 keeps by reference. An agent stays itself."""
+def _copied(value: object) -> object:
+    """Copies a value that may change later, since Mesa 3.3 does not. Agents are not copied."""
     if type(value) in (list, tuple, set):
-        return type(value)(map(_kept, value))  # type: ignore[call-arg, call-overload]
+        return type(value)(map(_copied, value))  # type: ignore[call-arg, call-overload]
     if type(value) is dict:
-        return {name: _kept(each) for name, each in value.items()}
+        return {name: _copied(each) for name, each in value.items()}
     is_lasting = isinstance(value, str | int | float | mesa.Agent | mesa.Model | None)
     return value if is_lasting else deepcopy(value)
 
 
 def _attributes(names: object, agents: Iterable[mesa.Agent]) -> dict[str, str]:
-    """Reads "kind, round=round_reached", which `batch_run` takes for one value."""
+    """Reads agent reporters from text such as "kind, round=round_reached".
+
+    Text is allowed because `batch_run` would sweep over a dictionary.
+    """
     reporters = {}
     for entry in items(names):
         name, _, attribute = (part.strip() for part in str(entry).rpartition("="))

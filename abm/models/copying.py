@@ -1,4 +1,4 @@
-"""A model as bytes. Users' code goes inside, so another process needs no file and no notebook."""
+"""Pickles a model together with users' code, so that another process needs no file or notebook."""
 
 import io
 import pickle
@@ -19,7 +19,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 def reduced(model: object) -> tuple[object, ...]:
-    """What the model's `__reduce_ex__` returns."""
+    """Returns the model's pickle and pokerlab's version, in the form that `__reduce_ex__` needs."""
     file = io.BytesIO()
     pickler = _Pickler(file)
     pickler.model = model
@@ -28,7 +28,7 @@ def reduced(model: object) -> tuple[object, ...]:
 
 
 def restored(made_by: object, data: bytes) -> object:
-    """Compares versions before it reads `data`, which names modules that may have moved."""
+    """Unpickles a model, unless another version made it, whose modules may have moved since."""
     if made_by != (own := version("pokerlab")):
         other = f"pokerlab {made_by}" if isinstance(made_by, str) else "pokerlab 1"
         raise InputError(

@@ -21,7 +21,7 @@ _HOLD: ContextVar["Hold | None"] = ContextVar("hold", default=None)
 
 
 class Hold:
-    """`is_asked` says whether a Ctrl-C is waiting."""
+    """Holds back Ctrl-C during one piece of work. `is_asked` says whether one is waiting."""
 
     def __init__(self, work: str) -> None:
         self.is_asked = self._has_ended = False
@@ -83,7 +83,7 @@ def holding_interrupts(work: str) -> Iterator[Hold]:
 
 @contextmanager
 def interrupting_at_once() -> Iterator[None]:
-    """Nothing is held inside this block. It is for a model that nobody will look at again."""
+    """Lets Ctrl-C interrupt at once in the block, for a model that will be thrown away."""
     with _within(Hold("")):
         yield
 

@@ -1,4 +1,4 @@
-"""Who enters a tournament: shares of kinds, and the head counts that they come to."""
+"""Reads a population, which gives each kind's share, and turns the shares into head counts."""
 
 import math
 import re
@@ -15,7 +15,7 @@ _ENDS_IN_PARAMETER = re.compile(r".*(?<!\.py)[:,]\s*[a-z_]\w*\s*", re.I)
 
 
 def read_population(value: object) -> dict[object, object]:
-    """A mapping of agents to shares, from one or from text such as "rational=0.25, random=rest".
+    """Returns each agent's share, from a mapping or from text like "rational=0.25, random=rest".
 
     The text is for `mesa.batch_run`, which would take a dictionary for values to sweep. One
     agent alone is the whole population.
@@ -42,9 +42,9 @@ def read_population(value: object) -> dict[object, object]:
 
 
 def read_shares(value: object) -> dict[object, object]:
-    """Reads a population, and refuses one agent without a share.
+    """Reads a population as `read_population` does, but refuses one agent without a share.
 
-    That is what `mesa.batch_run` makes of each key of a dictionary.
+    `mesa.batch_run` passes just that when it splits a dictionary into its keys.
     """
     if not (callable(value) or (isinstance(value, str) and value.strip() and "=" not in value)):
         return read_population(value)
@@ -76,7 +76,7 @@ def shares_of(population: Sequence[tuple[str, object]]) -> list[Fraction]:
 
 
 def head_counts(shares: Sequence[Fraction], players: int) -> list[int]:
-    """By largest remainder. Of equal remainders, the kind that is listed first wins."""
+    """Rounds shares to head counts by largest remainder. A tie goes to the kind listed first."""
     quotas = [share * players / sum(shares) for share in shares]
     counts = [math.floor(quota) for quota in quotas]
     by_remainder = sorted(range(len(shares)), key=lambda i: counts[i] - quotas[i])
@@ -86,7 +86,7 @@ def head_counts(shares: Sequence[Fraction], players: int) -> list[int]:
 
 
 def check_product(players: int, name: str, value: int, most: int) -> None:
-    """Of a key that costs memory for every player."""
+    """Raises if `players` times the key `name` is above `most`, to bound a run's memory."""
     if players * value > most:
         raise InputError(
             f"players = {players} and {name} = {value}: their product should be at most {most:,}. "

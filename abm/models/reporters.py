@@ -15,7 +15,7 @@ FINISHED = "finished"  # the column that is false in every row but the last of a
 
 
 def read_reporters(value: object, taken: Container[str]) -> dict[str, Reporter]:
-    """Columns from a mapping of names to reporters, or from what `named_reporters` reads.
+    """Returns a function for each column, from a mapping or what `named_reporters` reads.
 
     A reporter is a function or `FILE.py:NAME`.
     """
@@ -36,7 +36,7 @@ def refuse_taken(name: str, columns: Container[str]) -> None:
 
 
 def named_reporters(value: object) -> dict[str, object]:
-    """Names one reporter, or a list, as they are called. As text: "a.py:x, total=b.py:y"."""
+    """Returns reporters by name, from one, a list, or text such as "a.py:x, total=b.py:y"."""
     named = {}
     for spec in [] if value is None else items(value):
         name = getattr(spec, "__name__", "reporter")

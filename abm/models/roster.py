@@ -16,7 +16,7 @@ from pokerlab.abm.values.arrays import Ints, Records
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Players, key
 
-_SEATING = 0  # The part of a model's seed that seats it. Round r takes part r.
+_SEATING = 0  # Part 0 of a model's seed draws the seats, and part r plays round r.
 
 
 class FieldSetup(MatchSetup):
@@ -28,7 +28,7 @@ class FieldSetup(MatchSetup):
         description='The share of each kind; one may be "rest"',
     )
 
-    other_models_keys: ClassVar[Mapping[str, str]] = {}  # each with why it is none of this one's
+    other_models_keys: ClassVar[Mapping[str, str]] = {}  # keys to refuse, each with the reason
 
     @property
     def levels(self) -> tuple[int, ...]:

@@ -30,23 +30,23 @@ class Runs(ABC):
 
     Args:
         settings: As the scenario has them, not yet checked.
-        taken_columns: The sweep's own, which no reporter may be called.
-        other_keys: The scenario's own, to suggest for a misspelt one.
+        taken_columns: The sweep's own columns, whose names no reporter may take.
+        other_keys: The scenario's own keys, which are suggested for a misspelt one.
     """
 
     model: ClassVar[str]  # where its Mesa model is. Mesa is slow to import, and may not be needed.
     setup_class: ClassVar[type[Settings]]
     noun: ClassVar[str] = "run"
-    population: ClassVar[Mapping[str, object]]  # what a single share is added to
+    population: ClassVar[Mapping[str, object]]  # the default, which one kind's share amends
     sweep_defaults: ClassVar[Mapping[str, object]] = {}  # where they differ from the model's
     columns: ClassVar[Sequence[str]] = ()  # those that are known beforehand
     tallies: ClassVar[Sequence[str]] = ()  # the columns that count work, and measure nothing
-    headlines: ClassVar[tuple[str, ...]] = ("",)  # how the most telling columns' names end
+    headlines: ClassVar[tuple[str, ...]] = ("",)  # the suffixes of the columns to show first
 
     setup: Settings
-    kinds: Sequence[str] = ()  # that can be champion
-    own_arguments: Mapping[str, Any] = {}  # of a user's class, with their values here
-    takes_other_keys = True  # which are those of `setup`
+    kinds: Sequence[str] = ()  # the kinds that can be champion
+    own_arguments: Mapping[str, Any] = {}  # the arguments of a user's class, with their values
+    takes_other_keys = True  # whether it also takes the keys of `setup`
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class Runs(ABC):
 
     @classmethod
     def of(cls, model: Any) -> Self:
-        """Returns runs that describe a model which has been made already. They play nothing."""
+        """Returns a `Runs` that describes an existing model. It cannot play."""
         runs = cls.__new__(cls)
         runs.setup = model.setup
         return runs
@@ -72,25 +72,25 @@ class Runs(ABC):
 
     @abstractmethod
     def _play_model(self, seed: int) -> tuple["SeededModel", Row]:
-        """One run of the Mesa model, and its own columns."""
+        """Plays one run as a Mesa model, and returns the model and its row."""
 
     @classmethod  # noqa: B027, as most models share nothing
     def join(cls, points: Sequence[Self]) -> None:
-        """Lets the points of one sweep share their work. Once, before any of them plays."""
+        """Lets the points of one sweep share their work. It is called once, before any plays."""
 
     @classmethod
     def arguments(cls, settings: Mapping[str, Any]) -> dict[str, Any]:
-        """The keyword arguments with which a sweep makes the model of a point."""
+        """Returns the keyword arguments with which a sweep makes the model of a point."""
         return {**cls.sweep_defaults, **settings}
 
     @classmethod
     def bounds(cls, column: str, players: int) -> tuple[float, float]:
-        """The least and the most that one of the model's own columns can be."""
+        """Returns the least and the most that one of the model's own columns can be."""
         return 0, 1 if column.endswith("_share") else math.inf
 
     @classmethod
     def open(cls, settings: Mapping[str, Any], seed: int) -> "SeededModel":
-        """The Mesa model of one row, at its start."""
+        """Makes the Mesa model of one row, and returns it before its first step."""
         model: SeededModel = resolve_name(cls.model)(rng=seed, **cls.arguments(settings))
         return model
 
@@ -104,7 +104,7 @@ class Runs(ABC):
 
     @property
     def batch(self) -> int:
-        """How many runs make a task."""
+        """How many runs a worker is given at a time."""
         return 1
 
     @property
@@ -113,18 +113,21 @@ class Runs(ABC):
         return False
 
     def check(self, seeds: Iterable[int]) -> None:  # noqa: B027, as most models have nothing to check
-        """Refuses, before any run is played, what one of these seeds would draw and not take."""
+        """Raises, before any run is played, if a seed would draw a trait that is not allowed."""
 
     def notices(self) -> list[str]:
-        """What the user should hear before it plays."""
+        """Returns the warnings that the user should see before the runs are played."""
         return []
 
     def describe(self) -> dict[str, object]:
-        """All that decides the results, in one spelling."""
+        """Returns all that decides the results, in a form that is equal for equal settings."""
         return dict(self.setup)
 
     def defaults(self) -> dict[str, object]:
-        """Laid out like `describe`. A default is what the model did before it had that key."""
+        """Returns the default of each value in `describe`, in the same layout.
+
+        A folder that was stored before a key existed was played with that key's default.
+        """
         return defaults_of(self.setup_class)
 
     def row_of(self, model: "SeededModel") -> Row:

@@ -24,11 +24,12 @@ from pokerlab.abm.values.reading import Seed, Settings, checked
 
 
 class SeededModel(mesa.Model):
-    """`model.seed`, given as `rng` or as `seed`, makes the same run again.
+    """The base of every pokerlab model. `model.seed`, given as `rng` or `seed`, repeats the run.
 
-    A model checks its `setup`, makes its players after `_admit`, and ends its `__init__` with
-    `_open`. Ctrl-C waits for the end of a step, and a step that has not collected is collected
-    after. With a row from `__init__` too, Mesa 3.3's `batch_run` would miss the last one.
+    A subclass checks its `setup`, calls `_admit` before it makes players, and ends its `__init__`
+    with `_start_collecting`. Ctrl-C waits for the end of a step. A step that has not collected its
+    row is collected afterwards. There is no row for the start, because Mesa 3.3's `batch_run` would
+    then miss the last one.
     """
 
     setup: Settings
@@ -37,13 +38,13 @@ class SeededModel(mesa.Model):
     datacollector: mesa.DataCollector
 
     _player_types: ClassVar[tuple[type, ...]] = (Player,)  # Only the model makes these.
-    _no_newcomers: ClassVar[str]  # why, and what to do instead
-    _fixed: ClassVar[tuple[str, ...]] = ()  # besides the keys
+    _no_newcomers: ClassVar[str]  # the error's text if a user makes a player
+    _fixed: ClassVar[tuple[str, ...]] = ()  # what cannot be written, besides the keys
 
-    _given_keys: set[str]  # that reached pokerlab's own classes
+    _given_keys: set[str]  # the arguments that reached pokerlab's own classes
     _inits_under_way = _steps_begun = 0
     _stopped_by = ""  # what ended a step halfway
-    _is_dismantled = False  # It was stopped, and then lost a player that it cannot do without.
+    _has_lost_players = False  # It was stopped, and then a player that it needs was removed.
     _unwritable: frozenset[str] = frozenset()
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
@@ -51,7 +52,10 @@ class SeededModel(mesa.Model):
         take_mesa_arguments(cls)
 
     def __init__(self, rng: object, settings: dict[str, Any]) -> None:
-        """Takes what is not for the set-up out of `settings`. (SolaraViz insists on `rng`.)"""
+        """Takes the seed and the collector's arguments out of `settings`.
+
+        The argument is called `rng` because SolaraViz requires that name.
+        """
         self.seed: int = _whole_seed(one_seed(rng, settings.pop("seed", None)))
         self._collecting = {key: settings.pop(key) for key in COLLECTOR_KEYS if key in settings}
         self._last_id = self._head_count = 0
@@ -61,7 +65,9 @@ class SeededModel(mesa.Model):
         super().__init__(rng=self.seed)
         self._counted_step, own["step"] = own["step"], self._whole_step
 
-    def _open(self, columns: Mapping[str, object], reporters: object, tables: Makers) -> None:
+    def _start_collecting(
+        self, columns: Mapping[str, object], reporters: object, tables: Makers
+    ) -> None:
         """Starts the collector, and fixes the settings."""
         columns = {**columns, FINISHED: is_finished, **read_reporters(reporters, taken=columns)}
         self.datacollector = self._collector = Collector.of(
@@ -87,12 +93,12 @@ class SeededModel(mesa.Model):
                 self.step()
 
     def _whole_step(self, *args: object, **kwargs: object) -> None:
-        """Stands in for `step`."""
+        """Replaces `step`, so that each step is either finished or marked as broken off."""
         with self._finishing():
             self._counted_step(*args, **kwargs)
 
     def _advance_time(self, until: float) -> None:
-        """Mesa 3.5's `run_for` and `run_until` come here, and not through `step`."""
+        """Protects each step of Mesa 3.5's `run_for` and `run_until`, which bypass `step`."""
         while True:
             with self._finishing():
                 now: float = getattr(self, "time", until)
@@ -102,7 +108,7 @@ class SeededModel(mesa.Model):
 
     @contextmanager
     def _finishing(self) -> Iterator[None]:
-        """The step inside ends, or else the model refuses to go on from half of it."""
+        """Makes Ctrl-C wait for the step in the block. If the step raises, no more can follow."""
         if self._stopped_by:
             raise InputError(
                 f"Step {self._steps_begun} was stopped halfway by {self._stopped_by}, so the run "
@@ -127,12 +133,12 @@ class SeededModel(mesa.Model):
             self.datacollector.end_step(self)
 
     def _before_step(self) -> None:
-        """Does what a subclass's `step` need not ask for."""
+        """Runs before each `step`, also before that of a user's subclass."""
 
     # Agents
 
     def _admit(self, count: int) -> None:
-        """Lets so many players be made, with the next numbers for their `unique_id`."""
+        """Allows `count` players to be made, and reserves the next `unique_id`s for them."""
         self._admitted = iter(range(self._last_id + 1, self._last_id + 1 + count))
         self._last_id += count
 
@@ -150,7 +156,7 @@ class SeededModel(mesa.Model):
 
     def deregister_agent(self, agent: mesa.Agent) -> None:
         if isinstance(agent, self._player_types):
-            agent = self._let_go(agent)
+            agent = self._remove_player(agent)
         super().deregister_agent(agent)  # type: ignore[no-untyped-call]
         self._head_count -= 1
 
@@ -159,12 +165,12 @@ class SeededModel(mesa.Model):
             raise InputError("A running model needs its players. Set running to False first.")
         super().remove_all_agents()  # type: ignore[no-untyped-call]
 
-    def _let_go(self, player: Any) -> mesa.Agent:
+    def _remove_player(self, player: Any) -> mesa.Agent:
         """Takes a player out of the run, or refuses. Returns the agent to take out of Mesa."""
         raise NotImplementedError
 
     def _assign(self, player: Any, agent: object) -> None:
-        """Is called when a player's kind or strategy is written."""
+        """Gives a player another agent. It is called when its kind or strategy is written."""
         raise NotImplementedError
 
     @property
@@ -179,8 +185,8 @@ class SeededModel(mesa.Model):
             )
 
     def _notice_removals(self) -> None:
-        """Mesa tells a model nothing of `model.agents.remove(player)`."""
-        if self._is_dismantled:
+        """Completes each `model.agents.remove(player)`, of which Mesa tells the model nothing."""
+        if self._has_lost_players:
             raise InputError("This model's players were removed, so it cannot run again.")
         if len(self.agents) != self._head_count:
             known = [agent for agents in self.agents_by_type.values() for agent in agents]
@@ -194,15 +200,15 @@ class SeededModel(mesa.Model):
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in self._unwritable:
-            value = self._vetted(name, value)
+            value = self._checked_write(name, value)
         super().__setattr__(name, value)
 
-    def _vetted(self, name: str, value: object) -> object:
-        """What to store under a name that the model has a meaning for."""
+    def _checked_write(self, name: str, value: object) -> object:
+        """Returns the value to store in an attribute that the model owns, or refuses the write."""
         if name == "datacollector":
             makers = self._collector._makers
             return Collector.around(value, makers) if type(value) is mesa.DataCollector else value
-        if name == "steps" and value == self.steps + 1:  # Mesa counts so.
+        if name == "steps" and value == self.steps + 1:  # This is Mesa counting a step.
             return value
         if self._inits_under_way:
             if name == "seed" and value in (None, self.seed):
@@ -236,13 +242,13 @@ class SeededModel(mesa.Model):
     # Copies
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        """Unlike a pickle, it shares users' functions and classes, and so compiles nothing."""
+        """Returns a copy that shares users' functions and classes, and so compiles nothing."""
         twin = memo[id(self)] = type(self).__new__(type(self))
         vars(twin).update(deepcopy(vars(self), memo))
         return twin
 
     def __copy__(self) -> Self:
-        """A shallow copy would step the original."""
+        """Returns a deep copy, since stepping a shallow one would step the original."""
         return deepcopy(self)
 
     def __reduce_ex__(self, protocol: object) -> tuple[object, ...]:
@@ -251,7 +257,7 @@ class SeededModel(mesa.Model):
     # Displays
 
     def _progress(self) -> str:
-        """Where the run stands, in a few words."""
+        """Says in a few words where the run stands."""
         raise NotImplementedError
 
     def _facts(self) -> dict[str, object]:

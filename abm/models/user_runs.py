@@ -1,4 +1,4 @@
-"""A user's model in a sweep, named as FILE.py:NAME."""
+"""Plays the runs of a sweep for a user's model, which is named as FILE.py:NAME."""
 
 import inspect
 import math
@@ -25,7 +25,7 @@ _NOT_KEYS = ("self", "rng", "seed", "reporters", "scenario")  # A sweep sees to 
 
 
 class UserRuns(Runs):
-    """Each run is made by the user's own class, and a row is its columns at the last step.
+    """One point of a sweep of a user's model. A row is the model's columns at its last step.
 
     The registry makes a subclass for each `model`. Only an instance runs the user's file, so a
     results folder can be read without that.
@@ -36,7 +36,7 @@ class UserRuns(Runs):
         *("step", "round", "level", "alive", "hands"),
         *("open_tables", "hand_limit_matches", "money_in", "money_out"),
     )
-    runs_under: ClassVar[Callable[[type], type[Runs]]]  # of the built-in model under a class
+    runs_under: ClassVar[Callable[[type], type[Runs]]]  # the `Runs` of a class's built-in base
 
     def _set_up(self, other_keys: Sequence[str]) -> None:
         self._class = cls = _load(self.model)
@@ -57,12 +57,12 @@ class UserRuns(Runs):
         self.kinds = self._base.kinds if _names_a_champion(cls) else ()
 
         # A kind that comes up in some runs alone would have a column in those alone.
-        self._kept = set(self._base.row_of(model))
-        self._kept -= {f"{kind}_share" for kind in self.kinds}
+        self._column_names = set(self._base.row_of(model))
+        self._column_names -= {f"{kind}_share" for kind in self.kinds}
 
     @classmethod
     def bounds(cls, column: str, players: int) -> tuple[float, float]:
-        """Nobody knows those of a user's own columns."""
+        """Returns no bounds for any column but the counts, since a user's may hold anything."""
         return (0, math.inf) if column in (*cls.tallies, "transitions") else (-math.inf, math.inf)
 
     @classmethod
@@ -86,7 +86,7 @@ class UserRuns(Runs):
         return FieldRuns.notices(self._base) if isinstance(self._base, FieldRuns) else []
 
     def describe(self) -> dict[str, object]:
-        """Names files without their folders, so that a study can be moved."""
+        """Returns all that decides the results. Files have no folders, so a study can be moved."""
         own = {"model": self.model, **self.own_arguments}
         plain = {name: _without_folder(value) for name, value in own.items() if _is_plain(value)}
         plain.pop("population", None)
@@ -103,7 +103,7 @@ class UserRuns(Runs):
         row = self._base.row_of(model)
         if self.kinds:  # The user's own collector may lack these.
             row |= {name: getattr(model, name) for name in CHAMPION_COLUMNS}
-        kept = self._kept.union(CHAMPION_COLUMNS if self.kinds else ())
+        kept = self._column_names.union(CHAMPION_COLUMNS if self.kinds else ())
         return model, {name: cell_of(name, value) for name, value in row.items() if name in kept}
 
 
@@ -192,13 +192,13 @@ def _run(model: "SeededModel") -> None:
 
 
 def _names_a_champion(cls: type) -> bool:
-    """Whether it is a model that pairs its own players, or one of its methods mentions one."""
+    """Whether the class can have a champion: its base is built in, or a method mentions one."""
     codes = [each.__code__ for each in members_of(cls).values() if inspect.isfunction(each)]
     return getattr(cls, "_pairs_itself", False) or any("champion" in c.co_names for c in codes)
 
 
 def _is_plain(value: object) -> bool:
-    """Whether a manifest can hold it. Any other value is a default, and so is in the file."""
+    """Whether a manifest can store the value. Any other is a default in the user's own file."""
     return isinstance(value, str | int | float | list | tuple | dict | None)
 
 

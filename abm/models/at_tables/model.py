@@ -130,12 +130,9 @@ class TableModel(PlayerModel):
         self._compile()
 
     def _compile(self) -> None:
-        """Tells at once of agents that run as Python, or that are made for two players."""
+        """Compiles now, so that the user hears at once of slow agents and of heads-up ones."""
         _ = self.scheduler.referee
         self._field.referees.say_who_is_heads_up(self.setup.largest_table)
-
-    def _before_step(self) -> None:
-        """Its players step in `step`, after whatever a subclass does first."""
 
     def _end(self) -> None:
         self.running = False
@@ -172,7 +169,7 @@ class TableModel(PlayerModel):
         return table.sort_values(["step", "table", "seat"], ignore_index=True)
 
     def _transition_table(self) -> pd.DataFrame:
-        """A user's change counts to the step before it, and has no table or hand."""
+        """Returns the transitions. A user's change has the step before it, and no table or hand."""
         table = super()._transition_table().drop(columns=["round", "opponent", "opponent_kind"])
         return table.rename(columns={"place": "table"})
 
@@ -182,19 +179,19 @@ class TableModel(PlayerModel):
     def _is_over(self) -> bool:
         return self.scheduler.is_over
 
-    def _make_room(self, roster: Roster) -> None:
-        super()._make_room(roster)
+    def _add_kind(self, roster: Roster) -> None:
+        super()._add_kind(roster)
         self._compile()
 
     def _change_kind(self, number: int, kind: int) -> None:
         self.scheduler.change_kind(number, kind)
 
-    def _let_go(self, player: Player) -> Player:
+    def _remove_player(self, player: Player) -> Player:
         player = self._player_behind(player)
         if player.alive and not self._is_over:
             if self.running or self.alive > 1:
                 self.scheduler.remove(player.unique_id - 1)
                 keep(player, alive=False)
             else:
-                self._is_dismantled = True
+                self._has_lost_players = True
         return player

@@ -1,4 +1,4 @@
-"""Models that play at tables, in a sweep."""
+"""Plays the runs of a sweep for the models that play at tables."""
 
 from functools import cached_property
 
@@ -9,14 +9,14 @@ from pokerlab.abm.models.base.runs import FieldRuns
 
 
 class TableRuns(FieldRuns):
-    """It compiles the loop for tables, and none for matches."""
+    """One point of a sweep at tables. It compiles the loop for tables, and none for matches."""
 
     setup: TableFieldSetup
 
     @cached_property
     def _referees(self) -> Referees:
         referees = super()._referees
-        referees.has_named_heads_up_agents = True  # The sweep does, once for all its points.
+        referees.has_named_heads_up_agents = True  # The sweep names them, once for all points.
         return referees
 
     @property

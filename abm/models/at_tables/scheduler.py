@@ -16,7 +16,9 @@ from pokerlab.abm.rules.table_records import SEAT
 from pokerlab.abm.values.arrays import Ints, Records
 from pokerlab.abm.values.errors import AgentError, InputError
 
-RUN_OUTS = 16  # for each all-in. They leave a sixteenth of the luck of the cards still to come.
+# An all-in's expected winnings are the mean over this many boards, which leaves a sixteenth of the
+# variance that the cards still to come would add.
+RUN_OUTS = 16
 
 
 class Seated(NamedTuple):
@@ -28,13 +30,19 @@ class Seated(NamedTuple):
 
 
 class _Intervention(NamedTuple):
+    """A user gave a player another kind, or removed it."""
+
     step: int  # the last that had been played
     player: int
     kind: int | None  # None if it was removed
 
 
 class TableScheduler(ABC):
-    """Keeps only the latest step, and for the others a checksum and what a user changed."""
+    """Plays a model's tables, one step at a time.
+
+    It stores only the latest step. Of the earlier ones it keeps a checksum and the user's changes,
+    which is enough to play them again.
+    """
 
     def __init__(self, field: FieldState, seed: int, players: int) -> None:
         self.field, self.seed, self.players = field, seed, players
@@ -63,7 +71,10 @@ class TableScheduler(ABC):
 
     @abstractmethod
     def _play(self, play: PlayTables | None) -> Seated:
-        """Plays the next step through `play`, or else through the referee, and tells the field."""
+        """Plays the next step and updates the field.
+
+        If `play` is given, it replaces the referee.
+        """
 
     def play_step(self, play: PlayTables | None = None) -> None:
         self.latest = self._play(play)
@@ -121,7 +132,7 @@ class TableScheduler(ABC):
         return type(self)(field, self.seed, self.players)
 
     def _repeat(self, twin: Self, until: int, play: PlayTables | None = None) -> None:
-        """Brings a fresh scheduler to the end of a step, with the changes that a user made."""
+        """Plays `twin` on to the end of step `until`, with the changes that a user made."""
         while twin.step < until:
             for step, player, kind in self._interventions[len(twin._interventions) :]:
                 if step > twin.step:

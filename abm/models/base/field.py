@@ -1,6 +1,6 @@
-"""A model's players on arrays, and the calls through which all their matches and tables go.
+"""Stores a model's players in arrays, and plays all their matches and tables.
 
-A player has a number, which is its `unique_id` less one, and is never given again.
+A player's number is its `unique_id` less one. No number is used twice.
 """
 
 from collections.abc import Mapping
@@ -31,16 +31,17 @@ _OF_A_CHANGE = ("hand", "chips", "old_mood", "new_mood")
 
 
 class FieldState:
-    """Has each player's kinds, mood, traits and memory, and the transitions and hands so far.
+    """Stores each player's kinds, mood, traits and memory, and the transitions and hands so far.
 
-    The arrays are by number, and may have room for more. A kind is a place in the roster.
+    The arrays are indexed by player number, and may have room for more players. A kind is an index
+    into the roster's kinds.
     """
 
     def __init__(self, referees: Referees, states: PlayerStates) -> None:
         self.referees, self.states = referees, states
         self.starting_kinds: Ints = np.zeros(0, np.int16)
-        self.own_kinds: Ints = np.zeros(0, np.int16)  # when they are not tilted
-        self.kinds: Ints = np.zeros(0, np.int16)  # now
+        self.own_kinds: Ints = np.zeros(0, np.int16)  # what each is when not tilted
+        self.kinds: Ints = np.zeros(0, np.int16)  # what each plays as now
         self.moods: Records = np.zeros(0, MOODS)
         self.counts: Records = np.zeros(0, COUNTS)  # of its hands at tables
         self.alive = np.zeros(0, bool)
@@ -121,7 +122,7 @@ class FieldState:
             )
 
     def sit_down(self, seats: Records) -> None:
-        """Fills in the seats whose `player` is given, with nothing counted yet."""
+        """Copies the id, kind and mood of each seat's `player` into it, and zeroes its counts."""
         is_taken = seats["player"] != NOBODY
         numbers = seats["player"][is_taken]
         seats["id"][is_taken], seats["own_kind"][is_taken] = numbers + 1, self.own_kinds[numbers]
@@ -131,9 +132,10 @@ class FieldState:
             seats[name] = 0
 
     def stand_up(self, seats: Records, changes: Records, hands: int, **where: ArrayLike) -> None:
-        """Takes over what happened in these seats, in so many hands at all their tables.
+        """Copies the moods and counts from these seats back to the players, and logs `changes`.
 
-        Each of the `changes` of mood names its table by the number that the transition is to have.
+        `hands` is the number played at all the tables. The `table` of each change of mood must
+        already be the number that the table of transitions is to show.
         """
         seats = seats[seats["player"] != NOBODY]
         numbers, self.hands = seats["player"], self.hands + hands
@@ -154,23 +156,23 @@ class FieldState:
         )
 
     def change_kinds(self, numbers: Ints, kinds: ArrayLike, **where: ArrayLike) -> None:
-        """Gives these players kinds of their own, which ends any tilt, and notes a transition."""
+        """Sets these players' own kinds, which ends any tilt, and logs a transition for each."""
         old = {"old_kind": self.kinds[numbers], "old_mood": self.moods["mood"][numbers]}
         self.transitions.note(numbers, **old, new_kind=kinds, new_mood=CALM, **where)
         calm(self.moods, numbers)
         self.own_kinds[numbers] = self.kinds[numbers] = kinds
 
     def intervene(self, number: int, kind: int, **where: ArrayLike) -> None:
-        """Makes a user's change, which is no transition if the player plays as `kind` already."""
+        """Gives a player the kind that a user chose, and logs it unless nothing changes."""
         is_in_a_mood = self.roster.names_its_moods and self.moods["mood"][number] != CALM
         if self.kinds[number] != kind or is_in_a_mood:
             self.change_kinds(np.array([number]), kind, cause=Cause.INTERVENTION, **where)
         self.own_kinds[number], self.moods["mood"][number] = kind, CALM
 
     def player_table(self, numbers: Ints, columns: Mapping[str, object]) -> pd.DataFrame:
-        """Has the model's own `columns` between these players' kinds and their moods and traits.
+        """Returns a row for each of these players: its kinds, `columns`, its mood and its traits.
 
-        A trait that is called as one of `columns`, like a `vpip`, has `_trait` after its name.
+        A trait with the name of one of `columns`, such as `vpip`, gets `_trait` after its name.
         """
         labels = np.array(self.roster.labels)
         traits = self.states.trait_columns(self.roster, numbers, self.own_kinds[numbers])
@@ -187,7 +189,7 @@ class FieldState:
         )
 
     def snapshot(self) -> Self:
-        """Returns a copy whose kinds and transitions later play leaves alone."""
+        """Returns a copy whose kinds and transitions stay fixed when the original plays on."""
         twin = copy(self)
         for name in (*_BY_NUMBER, "transitions"):
             setattr(twin, name, copy(getattr(self, name)))

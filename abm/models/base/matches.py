@@ -1,4 +1,4 @@
-"""Finished matches, kept small, and the table of them."""
+"""Stores finished matches in a compact form, and makes the table of matches from them."""
 
 from collections.abc import Mapping, Sequence
 
@@ -17,12 +17,12 @@ RESULT = np.dtype(
 
 
 def results_of(matches: Records) -> Records:
-    """Keeps as much of these matches as their table needs."""
+    """Returns only those fields of these matches that the table of matches needs."""
     return matches[list(RESULT.names or ())].astype(RESULT)
 
 
 def turns_of(pairs: Ints) -> list[Ints]:
-    """Splits the pairs' places into turns in which nobody plays twice.
+    """Splits the indexes of the pairs into groups, in each of which nobody plays twice.
 
     Each player meets its opponents in the order in which they are listed.
     """
@@ -51,7 +51,7 @@ def places_in(rounds: Ints) -> Ints:
 
 
 def match_table(lineup: Lineup, records: Records, where: Mapping[str, Ints]) -> pd.DataFrame:
-    """Leaves out the byes. A match that is still running, or void, has no winner."""
+    """Returns a row for each match but the byes. A running or void match has no winner."""
     labels = np.array(lineup.labels)
     rows, winners = np.arange(len(records)), records["winner"]
     table = pd.DataFrame(

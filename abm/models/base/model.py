@@ -36,11 +36,11 @@ from pokerlab.abm.rules.player import Player
 from pokerlab.abm.values.arrays import Ints, Records
 from pokerlab.abm.values.errors import InputError, unknown
 
-_OWN_STREAMS = -100  # The part of a seed that players without a memory draw from.
+_OWN_STREAMS = -100  # The part of the model's seed from which players without a memory draw.
 
 
 class Decided(NamedTuple):
-    """How a match ended."""
+    """The winner and the loser of a match."""
 
     winner: Player
     loser: Player
@@ -288,7 +288,7 @@ class PlayerModel(SeededModel):
         self._rounds: list[tuple[int, Records]] = []  # the step and the results of each `play`
         self.setup, self.game, self.kinds = roster.setup, roster.game, roster.labels
         self._seat()
-        self._open(self._columns(), reporters, self._tables())
+        self._start_collecting(self._columns(), reporters, self._tables())
 
     def _seat(self) -> None:
         """Makes the first players."""
@@ -300,7 +300,8 @@ class PlayerModel(SeededModel):
         field.admit(numbers, kinds)
         self._admit(len(kinds))
         streams, states, known = derive(self.seed, _OWN_STREAMS), field.states, field.roster.kinds
-        # That halves the time. A large field needs the room that earlier models have left.
+        # Pausing the garbage collector halves the time. It stays on for a large field, which needs
+        # the memory that earlier models have left.
         with self._playing(), no_collecting() if len(kinds) <= 2**13 else nullcontext():
             for number, own in zip(numbers.tolist(), kinds.tolist(), strict=True):
                 if (kind := known[own]).remembers:
@@ -372,7 +373,7 @@ class PlayerModel(SeededModel):
         return np.flatnonzero(self._field.alive)
 
     def _numbers_of(self, groups: Iterable[Iterable[Player]], sizes: range) -> list[list[int]]:
-        """Checks that each group has so many different players who can play now."""
+        """Returns each group's player numbers, or raises if the group cannot play now."""
         if self._is_playing:
             raise InputError("Hands are being played. Call this between steps, or in a step().")
         self._notice_removals()
@@ -400,7 +401,7 @@ class PlayerModel(SeededModel):
 
     @contextmanager
     def _playing(self) -> Iterator[None]:
-        """Inside it the arrays are in use, so nobody may be changed or removed."""
+        """Marks hands as being played, during which no player may be changed or removed."""
         was_playing, self._is_playing = self._is_playing, True
         try:
             yield
@@ -409,7 +410,7 @@ class PlayerModel(SeededModel):
 
     @contextmanager
     def _showing_kinds(self, numbers: Ints) -> Iterator[None]:
-        """Brings up to date those of these Mesa agents whose kinds change inside it."""
+        """Updates the Mesa agents of those of these players whose kinds change in the block."""
         before = self._field.kinds[numbers]
         yield
         for number in numbers[self._field.kinds[numbers] != before].tolist():
@@ -425,7 +426,8 @@ class PlayerModel(SeededModel):
         keep(self._players[number], alive=alive)
 
     def _before_step(self) -> None:
-        self._step_players()
+        if not self._pairs_itself:  # A built-in `step` does it, after what a subclass does first.
+            self._step_players()
 
     def _step_players(self) -> None:
         players = self.players_in()
@@ -446,19 +448,23 @@ class PlayerModel(SeededModel):
         return not self.running
 
     def _traits_of(self, player: Player) -> Mapping[str, float]:
-        """Returns the traits of its own kind, and of what it can tilt by and into."""
+        """Returns the player's traits: those of its kind, its tilt rule and its tilted kinds."""
         field, number = self._field, player.unique_id - 1
         kinds = field.roster.traits_of(int(field.own_kinds[number]))
         return {n: field.states.kind_of(number, k).parameters[n] for k in kinds for n in k.traits}
 
     def _may_change(self, agent: Player) -> bool:
-        """Nobody may in the middle of a hand, and the stand-in of a replay never may."""
+        """Whether `agent` is one of the model's players, and no hand is being played.
+
+        The players that a replay makes do not count as the model's.
+        """
         player = self._players.get(vars(agent).get("unique_id", 0) - 1)
         if self._is_playing or player is None:
             return False
         return agent is player or agent is self.mind_of(player)
 
     def _player_behind(self, agent: Player) -> Player:
+        """Returns the player that `agent` is or plays for, or raises if it may not change now."""
         if not self._may_change(agent):
             raise InputError(
                 "A player can be changed or removed between the model's steps, or in a step(). "
@@ -475,12 +481,12 @@ class PlayerModel(SeededModel):
             with self._playing():  # If it cannot be made, nothing changes.
                 field.states.of(number, roster.kinds[kind])
         if roster is not field.roster:
-            self._make_room(roster)
+            self._add_kind(roster)
         self._change_kind(number, kind)
         self._show_kind(number)
 
-    def _make_room(self, roster: Roster) -> None:
-        """Takes a roster whose last kind is new to the model."""
+    def _add_kind(self, roster: Roster) -> None:
+        """Switches to a roster whose last kind is new to the model, and adds its column."""
         self._add_share(roster.labels[-1], PlayerModel.share, lambda step: 0.0)
         self._field.referees = Referees(roster)
 
@@ -488,7 +494,7 @@ class PlayerModel(SeededModel):
         """Makes `kind` the player's own from its next hand."""
         self._field.intervene(number, kind, step=self.steps_played)
 
-    def _let_go(self, player: Player) -> Player:
+    def _remove_player(self, player: Player) -> Player:
         player = self._player_behind(player)
         self._set_alive(player.unique_id - 1, False)
         return player

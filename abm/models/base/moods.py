@@ -1,4 +1,4 @@
-"""Each player's mood, and the counts of hands that a tilt rule sees, from one match to the next."""
+"""Carries each player's mood, and the counts that a tilt rule sees, from match to match."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from pokerlab.abm.rules.record import NOBODY, MatchRecord
 from pokerlab.abm.rules.table_records import CARRIED
 from pokerlab.abm.values.arrays import Ints, Records
 
-# What a player takes along, as a seat at a table has it. A new player has 0 for each.
+# What a player takes from one match or table to the next. Each field starts at 0.
 MOODS = np.dtype((np.record, [(name, np.int32) for name in CARRIED]))
 
 
@@ -22,7 +22,7 @@ def kinds_in(lineup: Lineup, moods: Ints, own_kinds: Ints) -> Ints:
 
 
 def calm(moods: Records, numbers: Ints) -> None:
-    """Notes a transition of each of these players, which leaves it in the first mood."""
+    """Puts these players in the first mood, and notes that they changed at their current hand."""
     tilted = numbers[moods["mood"][numbers] != CALM]
     moods["changed_at"][numbers] = moods["hands_in_all"][numbers]
     moods["mood"][tilted], moods["tilted_at"][tilted] = CALM, moods["hands_in_all"][tilted]
@@ -36,7 +36,7 @@ def bring_mood(match: MatchRecord, seat: int, brought: Any) -> None:
 
 
 def update_players(lineup: Lineup, matches: Records, kinds: Ints, moods: Records) -> None:
-    """Writes the players' kinds and moods from their matches. Each array has a row for a field."""
+    """Copies kinds and moods from matches to their players. Arrays have a row for each field."""
     if lineup.setup.tilt:
         _update(matches, kinds, moods, lineup.setup.tilt_lasts == "match")
 

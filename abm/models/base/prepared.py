@@ -13,8 +13,10 @@ from pokerlab.abm.models.roster import FieldSetup, Roster
 
 
 class Prepared(NamedTuple):
+    """A field whose agents have been looked up, with its referees."""
+
     referees: Referees
-    settings: Mapping[str, Any] | None = None  # that it was made from. None stands for any.
+    settings: Mapping[str, Any] | None = None  # what it was made from; None matches any settings
 
 
 _PREPARED: ContextVar[Prepared | None] = ContextVar("prepared", default=None)
@@ -22,7 +24,7 @@ _PREPARED: ContextVar[Prepared | None] = ContextVar("prepared", default=None)
 
 @contextmanager
 def reusing(prepared: Prepared | None) -> Iterator[None]:
-    """The first model that is made inside takes this field, if it asks for the same settings."""
+    """Lets the first model that is made in the block use `prepared`, if its settings match."""
     token = _PREPARED.set(prepared)
     try:
         yield

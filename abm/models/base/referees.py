@@ -1,4 +1,4 @@
-"""The referees of a field. Each is compiled when a model first plays its kind of game."""
+"""Holds a field's referees, and compiles each when it is first needed."""
 
 import logging
 
@@ -28,7 +28,7 @@ class Referees:
 
     @property
     def is_interactive(self) -> bool:
-        """Whether some code waits at the terminal, as a debugger does. No worker has one."""
+        """Whether some code waits at the terminal, as a debugger does. Workers have none."""
         return UsersCode(self.roster).is_interactive or IS_DISABLED
 
     def heads_up(self) -> Referee:
@@ -42,7 +42,7 @@ class Referees:
         return self._tables[terms]
 
     def say_who_is_heads_up(self, seats: int) -> None:
-        """Tells the user, once, of each agent that is made for two players if tables have more."""
+        """Warns once of each agent that is made for two players, if `seats` is more than two."""
         if seats > 2 and not self.has_named_heads_up_agents:
             self.has_named_heads_up_agents = True
             for notice in heads_up_notices(self.roster, seats):

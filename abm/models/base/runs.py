@@ -1,4 +1,4 @@
-"""Models of players in a sweep."""
+"""Plays the runs of a sweep for any model that is built on `PlayerModel`."""
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -31,7 +31,7 @@ from pokerlab.abm.values.reading import key, known_keys
 
 
 class FieldRuns(Runs):
-    """A row is the model's own columns at its last step.
+    """One point of a sweep of a `PlayerModel`. A row is the model's columns at its last step.
 
     For a model on `PlayerModel`, a subclass need only give `model` and `setup_class`.
     """
@@ -42,7 +42,7 @@ class FieldRuns(Runs):
     setup: FieldSetup
     setup_class: ClassVar[type[FieldSetup]] = FieldSetup
     has_champion: ClassVar[bool] = True
-    _sampled: dict[Any, str] | None = None  # of a sample of hands that the whole sweep shares
+    _sampled: dict[Any, str] | None = None  # the code that must run as Python, and why
 
     def _set_up(self, other_keys: Sequence[str]) -> None:
         _refuse_unknown_keys(self._settings, self.setup_class, other_keys)
@@ -60,7 +60,7 @@ class FieldRuns(Runs):
 
     @classmethod
     def join(cls, points: Sequence[Self]) -> None:
-        """One sample of hands serves them all."""
+        """Finds the code that must run as Python once, for all the points together."""
         sampled = interpreted_code([runs.roster for runs in points])
         for runs in points:
             runs._sampled = sampled
@@ -75,7 +75,10 @@ class FieldRuns(Runs):
 
     @cached_property
     def needs_mesa(self) -> bool:
-        """Whether a reporter, or a class with a `step` or in Python, may read the model."""
+        """Whether each run needs a Mesa model, because users' code may read it.
+
+        A reporter may, and so may a class that has a `step` or runs as Python.
+        """
         return bool(self.reporters) or any(
             "step" in members_of(kind.agent) or isinstance(compile_decider(kind), NotCompiled)
             for kind in self.roster.kinds
@@ -97,7 +100,7 @@ class FieldRuns(Runs):
         return self._referee.is_compiled
 
     def compile(self) -> bool:
-        """Its hands may be compiled, but between them the model runs as Python."""
+        """Compiles the hands. Returns False, since the model runs as Python between them."""
         _ = self._referee
         return False
 
@@ -150,7 +153,7 @@ class FieldRuns(Runs):
 def _refuse_unknown_keys(
     settings: Mapping[str, Any], setup: type[FieldSetup], other_keys: Sequence[str]
 ) -> None:
-    """Here, where the nearest name may be a scenario's own key or an agent's parameter."""
+    """Raises for an unknown key, and suggests a scenario's key or an agent's parameter too."""
     setup.refuse_other_models_keys(settings)
     game = game_class(settings.get("game", "holdem"))
     known = [*setup.model_fields, *game.model_fields, *other_keys]
@@ -158,20 +161,23 @@ def _refuse_unknown_keys(
     for name in settings.get("population", {}):
         if key(name) in known and key(name) not in map(key, agents):
             raise InputError(f"{name} is a key, not an agent. Move it above [population].")
-    strangers = {name: None for name in settings if name not in known}
-    if not strangers:
+    unknown_keys = {name: None for name in settings if name not in known}
+    if not unknown_keys:
         return
     for agent in ("rational", "random"):
-        if meant := set(strangers) & set(parameters_of(catalogue.agents_named(agent)[0])):
+        if meant := set(unknown_keys) & set(parameters_of(catalogue.agents_named(agent)[0])):
             name = min(meant)
             raise InputError(f"Unknown key {name!r}. Did you mean 'agents.{agent}.{name}'?")
     # The set-up has its own message for the key of another game.
     of_games = [name for other in GAMES for name in game_class(other).model_fields]
-    known_keys(strangers, [*known, *of_games, "rational_density"])
+    known_keys(unknown_keys, [*known, *of_games, "rational_density"])
 
 
 def _described(kind: Kind) -> dict[str, object]:
-    """With the name of a user's file, since two files may have agents of one name."""
+    """Returns a kind as a manifest stores it.
+
+    A user's agent has its file's name, since two files may have agents of one name.
+    """
     file = getattr(sys.modules.get(kind.agent.__module__), "__file__", None)
     home = f"{Path(file).name}:" if file and not is_built_in(kind.agent) else ""
     trained = {"memory": kind.start.digest} if kind.start else {}

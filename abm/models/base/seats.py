@@ -62,7 +62,7 @@ def open_given_tables(
 def table_terms_of(
     setup: MatchSetup, chips_last: bool, ante: float, rake: float, rake_cap: float | None
 ) -> TableTerms:
-    """Checks how a user's format wants its tables run."""
+    """Checks the arguments of `play_tables`, and returns the terms that they come to."""
     terms = CashSetup(game=setup.game, ante=ante, rake=rake, rake_cap=rake_cap).table_terms()
     if setup.tilt_lasts == "match":
         raise InputError("A table has no matches for tilt to end with. Leave tilt_lasts out.")

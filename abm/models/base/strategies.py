@@ -1,4 +1,4 @@
-"""What a Mesa agent shows as its `strategy`, and what it means to write one there."""
+"""Reads and writes the `strategy` attribute of a player's Mesa agent."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ from pokerlab.abm.rules.player import Player
 
 
 def strategy_of(states: PlayerStates, number: int, kind: Kind) -> Callable[[GameSpot, Stream], int]:
+    """Returns the function that decides for the player with this number while it is `kind`."""
     if kind.remembers:
         return states.of(number, kind).act
     return _OwnStrategy(states, number, kind) if kind.traits else kind.strategy

@@ -1,4 +1,4 @@
-"""Every change of a player's kind or mood in a model, and the table of them."""
+"""Logs every change of a player's kind or mood in a model, and makes the table of them."""
 
 from enum import IntEnum
 
@@ -36,7 +36,7 @@ def causes_of(changes: Records) -> Ints:
 
 
 class TransitionLog:
-    """Rows are only added, so a shallow copy stays as it was taken."""
+    """A growing array of transitions. Rows are only appended, so a shallow copy is a snapshot."""
 
     def __init__(self) -> None:
         self.count = 0
@@ -59,7 +59,10 @@ class TransitionLog:
 
 
 def transition_table(lineup: Lineup, rows: Records) -> pd.DataFrame:
-    """Has every column that a transition can have. Each model keeps those that it fills."""
+    """Returns the transitions with all their columns.
+
+    Each model drops those that it leaves empty.
+    """
     labels = np.array([*lineup.labels, None], object)  # NOBODY takes the last.
     moods = np.array(lineup.moods, object)
 

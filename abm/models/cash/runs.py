@@ -1,4 +1,4 @@
-"""Cash games in a sweep."""
+"""Plays the cash games of a sweep."""
 
 import math
 
@@ -7,7 +7,7 @@ from pokerlab.abm.models.cash.setup import COLUMNS, CashGameSetup
 
 
 class CashRuns(TableRuns):
-    """A row is the model's own columns at its last step."""
+    """One point of a sweep of cash games. A row is the model's columns at its last step."""
 
     model = "pokerlab.abm.models.cash.model:CashGame"
     noun = "game"
@@ -24,6 +24,6 @@ class CashRuns(TableRuns):
         return super().bounds(column, players)
 
     def compile(self) -> bool:
-        """Its hands may be compiled, but between the steps the model runs as Python."""
+        """Compiles the hands. Returns False, since the model runs as Python between steps."""
         super().compile()
         return False

@@ -16,7 +16,7 @@ from pokerlab.abm.rules.record import NOBODY
 
 
 class CashScheduler(TableScheduler):
-    """`totals` has the flops, showdowns, pots and rake of all the tables so far."""
+    """Plays a cash game's steps. `totals` has the flops, showdowns, pots and rake so far."""
 
     def __init__(self, field: FieldState, seed: int, players: int) -> None:
         super().__init__(field, seed, players)

@@ -21,7 +21,7 @@ class Switches(NamedTuple):
 
 @dataclass
 class History:
-    """Each list has an item for each step."""
+    """The record of a run. `counts`, `means` and `switches` have an item for each step."""
 
     rule: str
     counts: list[Counter[str]] = field(default_factory=list)
@@ -41,7 +41,7 @@ class History:
         self.interventions.append((len(self.counts) - 1, player, old_kind, new_kind))
 
     def share_table(self) -> pd.DataFrame:
-        """A strategy has a row only in the steps in which somebody holds it."""
+        """Returns a row for each step and each strategy that somebody holds in it."""
         rows = [(step, *each) for step, held in enumerate(self.counts) for each in held.items()]
         table = pd.DataFrame(rows, columns=["step", "kind", "players"])
         return table.assign(share=table["players"] / self.counts[0].total())

@@ -36,7 +36,7 @@ class Member(mesa.Agent):
 
     @property
     def probabilities(self) -> Vector:
-        """Of betting on each card, the lowest first."""
+        """Its probability of betting on each card, the lowest card first."""
         row = self.model._rows[self.unique_id - 1].tolist()
         return tuple(Fraction(times, self.model._space.certain) for times in row)
 
@@ -46,7 +46,7 @@ class Member(mesa.Agent):
 
     @property
     def earnings(self) -> float:
-        """Per hand in the last step, which it played before it revised."""
+        """What it earned per hand in the last step, before it revised its strategy."""
         return float(self.model._earnings[self.unique_id - 1])
 
     def __repr__(self) -> str:

@@ -74,14 +74,14 @@ class Evolution(SeededModel):
             Member(self)
 
         self._history = history = History(setup.rule)
-        self._settle(self._rows, self._kinds, np.zeros(setup.players, bool))
+        self._record_step(self._rows, self._kinds, np.zeros(setup.players, bool))
         tables = {
             "shares": history.share_table,
             "betting": history.betting_table,
             "switches": history.switch_table,
             "players": self._player_table,
         }
-        self._open(columns, reporters, tables)
+        self._start_collecting(columns, reporters, tables)
 
     def step(self) -> None:
         """The players pair off and play, and then some revise. A finished run stays as it is."""
@@ -106,7 +106,7 @@ class Evolution(SeededModel):
         rows[mutates] = space.draw(int(mutates.sum()), self.rng)
         kinds[mutates] = self._names(rows[mutates])
 
-        self._settle(rows, kinds, mutates)
+        self._record_step(rows, kinds, mutates)
         self.running = not self._is_over
         self.datacollector.collect(self)
 
@@ -131,7 +131,10 @@ class Evolution(SeededModel):
 
     @property
     def distance(self) -> float:
-        """From `betting` to the nearest equilibrium, as a root mean square over the cards."""
+        """The root mean square distance, over the cards, from `betting` to an equilibrium.
+
+        It is measured to the nearest one.
+        """
         one, other = self._equilibria
         offset, along = self.betting - one, other - one
         if along.any():
@@ -169,13 +172,14 @@ class Evolution(SeededModel):
         return paths.fictitious_play(self._start, self._space, self.setup)
 
     def _imitations(self, revisers: Ints) -> tuple[Ints, Ints]:
-        """Who copies, and whom."""
+        """Returns those of the revisers who copy another player, and the players they copy."""
         others = imitation.anyone_else(revisers, self.setup.players, self.rng)
         leads = self._earnings[others] - self._earnings[revisers]
         copies = imitation.copies(leads, self.setup.selection, self.rng)
         return revisers[copies], others[copies]
 
-    def _settle(self, rows: BettingRows, kinds: Objects, mutated: Bools) -> None:
+    def _record_step(self, rows: BettingRows, kinds: Objects, mutated: Bools) -> None:
+        """Makes these the players' strategies, and adds the step to the history."""
         changed = np.flatnonzero(kinds != self._kinds)
         switches = Switches(changed + 1, self._kinds[changed], kinds[changed], mutated[changed])
         self._rows, self._kinds = rows, kinds
@@ -194,7 +198,7 @@ class Evolution(SeededModel):
         return self.steps_played >= self.setup.steps
 
     def _assign(self, player: Member, agent: object) -> None:
-        """The change counts to the step that was played last, so before the first to the start."""
+        """Gives a member the strategy that a user chose, and logs it under the latest step."""
         self._refuse_if_over()
         row, number, history = self._row_of(agent), player.unique_id - 1, self._history
         old, new = player.kind, self._space.name(row)
@@ -223,13 +227,13 @@ class Evolution(SeededModel):
         self.setup.refuse_outside(space, row, str(strategy))
         return row
 
-    def _let_go(self, player: Member) -> Member:
+    def _remove_player(self, player: Member) -> Member:
         if self.running:
             raise InputError(
                 "The population keeps its size, so a member cannot be removed. Give it another "
                 'strategy, with member.kind = "cutoff:2".'
             )
-        self._is_dismantled = True
+        self._has_lost_players = True
         return player
 
     def _progress(self) -> str:

@@ -1,4 +1,4 @@
-"""Where theory says a population goes. A path has a row of mean betting probabilities a step."""
+"""Predicts a population's mean betting probabilities from theory, with a row for each step."""
 
 import numpy as np
 
@@ -10,10 +10,10 @@ from pokerlab.abm.values.arrays import Floats
 
 
 def replicator(start: BettingRows, space: Space, setup: EvolutionSetup) -> Floats:
-    """Each starting strategy's share grows at the rate by which it earns more than the mean.
+    """Solves the replicator equation, in which a share grows with its lead over the mean payoff.
 
     A step lasts `revision * selection / 2`, which is the pace of imitation under weak selection.
-    Imitation cannot speed up for ever as selection grows, so neither does this clock.
+    That time has a cap, because imitation does not speed up for ever as selection grows.
     """
     from scipy.integrate import solve_ivp
 
@@ -42,7 +42,7 @@ def replicator(start: BettingRows, space: Space, setup: EvolutionSetup) -> Float
 
 
 def fictitious_play(start: BettingRows, space: Space, setup: EvolutionSetup) -> Floats:
-    """The average of the starting mean and of each step's best response to the average so far."""
+    """Returns the running average of the start and of each best response to that average."""
     game, players = setup.game, len(start)
     total, certain = start.sum(axis=0).astype(object), players * space.certain
     path = [total / certain]

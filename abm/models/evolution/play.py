@@ -1,4 +1,4 @@
-"""The hands of one step."""
+"""Plays the hands of one step of an evolving population."""
 
 from itertools import product
 

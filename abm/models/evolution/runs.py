@@ -1,4 +1,4 @@
-"""Evolution in a sweep."""
+"""Plays the evolving populations of a sweep."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class EvolutionRuns(Runs):
-    """A row is the model's own columns at its last step."""
+    """One point of a sweep of `Evolution`. A row is the model's columns at its last step."""
 
     model = "pokerlab.abm.models.evolution.model:Evolution"
     setup_class = EvolutionSetup
@@ -31,7 +31,7 @@ class EvolutionRuns(Runs):
 
     @classmethod
     def arguments(cls, settings: Mapping[str, Any]) -> dict[str, Any]:
-        """It has one game, and no argument for it."""
+        """Returns the settings without `game`, for which `Evolution` has no argument."""
         return {name: value for name, value in settings.items() if name != "game"}
 
     @classmethod

@@ -24,6 +24,8 @@ MAX_LISTED = 32
 
 @dataclass(frozen=True)
 class Space(ABC):
+    """A family of strategies for a deck of `cards`, with probabilities in `certain`ths."""
+
     cards: int
     certain: int
 
@@ -31,20 +33,21 @@ class Space(ABC):
 
     @abstractmethod
     def name(self, row: BettingRows) -> str:
-        """The strategy as a user would write it."""
+        """Returns the strategy as a user would write it."""
 
     @abstractmethod
     def holds(self, row: BettingRows) -> bool: ...
 
     @abstractmethod
     def draw(self, count: int, rng: np.random.Generator) -> BettingRows:
-        """Strategies drawn uniformly."""
+        """Draws `count` of its strategies, each as likely as any other."""
 
     def listed(self) -> list[str]:
-        """The names of all its strategies, or none if they are too many for a column each."""
+        """Returns the names of all its strategies, or none if they are too many for columns."""
         return []
 
     def best(self, prospects: Prospects) -> BettingRows:
+        """Returns its strategy that earns most, given what a bet gains with each card."""
         return np.where(prospects.gains >= 0, self.certain, 0)
 
 

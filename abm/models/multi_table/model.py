@@ -60,7 +60,7 @@ class MultiTableTournament(TableModel):
         self._champion, self.running = self._players[self.scheduler.champion], False
 
     def _player_table(self) -> pd.DataFrame:
-        """Whoever is still in has no place yet."""
+        """Returns a row for each player. One who is still in has no place yet."""
         numbers, tables = np.arange(self.setup.players), self.scheduler.tables
         alive = self._field.alive[numbers]
         columns = {

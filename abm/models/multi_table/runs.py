@@ -1,4 +1,4 @@
-"""Multi-table tournaments in a sweep."""
+"""Plays the multi-table tournaments of a sweep."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar
@@ -12,12 +12,15 @@ from pokerlab.abm.models.multi_table.setup import MultiTableSetup
 from pokerlab.abm.models.multi_table.tables import TournamentTables
 from pokerlab.abm.models.runs import CHAMPION_COLUMNS, Columns, Row
 
-# Enough to hide Python's share of each hand, and few enough for the processor's cache.
+# A batch is large enough that Python's overhead is small, and fits the processor's cache.
 _PLAYERS_IN_A_BATCH, _BYTES_IN_A_BATCH = 2**14, 2**25
 
 
 class MultiTableRuns(TableRuns):
-    """On arrays alone, many side by side, unless a player or a reporter needs the Mesa model."""
+    """One point of a sweep of multi-table tournaments.
+
+    Many are played side by side on arrays, unless a player or a reporter needs the Mesa model.
+    """
 
     model = "pokerlab.abm.models.multi_table.model:MultiTableTournament"
     noun = "tournament"
@@ -50,7 +53,7 @@ class MultiTableRuns(TableRuns):
             "transitions": np.bincount(changes["player"] // setup.players, minlength=count),
             "step": -(-end.last_hand // setup.hands_per_level),
             "hands": end.hands,
-            "reached_hand_limit": np.isin(np.arange(count), end.labels["tournament"]),
+            "reached_hand_limit": np.isin(np.arange(count), end.infos["tournament"]),
         }
 
     def _play_model(self, seed: int) -> tuple[Any, Row]:

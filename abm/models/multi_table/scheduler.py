@@ -15,7 +15,7 @@ from pokerlab.abm.values.arrays import Ints
 
 
 class MultiTableScheduler(TableScheduler):
-    """`champion` is a player's number, from the end of the step in which it has won."""
+    """Plays one level in each step. `champion` is the winner's number, or None until the end."""
 
     def __init__(self, field: FieldState, seed: int, players: int) -> None:
         super().__init__(field, seed, players)

@@ -29,7 +29,7 @@ class MultiTableSetup(TableFieldSetup):
 
     @property
     def levels(self) -> tuple[int, ...]:
-        """Rising blinds end with all the chips of a match. Here they double on to a field's."""
+        """The big blinds. "rising" keeps doubling until it reaches all the chips of the field."""
         levels, all_chips = list(self.blinds), self.players * self.stack
         while self.blinds == BLINDS["rising"] and levels[-1] < all_chips:
             levels.append(min(2 * levels[-1], all_chips))

@@ -9,7 +9,7 @@ import numpy as np
 from pokerlab.abm.compiling.stream import STREAM, derive
 from pokerlab.abm.engine.compiled.tables import PlayTables
 from pokerlab.abm.models.base.seats import draw_tables
-from pokerlab.abm.models.multi_table.balancing import LABEL, SEATED, STILL_IN, after_hand
+from pokerlab.abm.models.multi_table.balancing import SEATED, STILL_IN, TABLE_INFO, after_hand
 from pokerlab.abm.models.multi_table.setup import MultiTableSetup
 from pokerlab.abm.models.roster import shuffled
 from pokerlab.abm.rules.record import NOBODY
@@ -19,14 +19,14 @@ from pokerlab.abm.values.arrays import Ints, Records
 HAND_LIMIT = 100_000  # After so many hands for each table, the largest stack wins.
 
 _TABLES, _MOVES, _COINS = 1, 2, 3  # the parts of a tournament's seed. Part 0 draws the kinds.
-_CHANGING = ("tables", "seats", "labels", "last_seats", "seated", "hands", "last_hand")
+_CHANGING = ("tables", "seats", "infos", "last_seats", "seated", "hands", "last_hand")
 
 
 class TournamentTables:
-    """One tournament for each seed, all hand for hand. A table is dropped when it is broken up.
+    """The open tables of one tournament for each seed, which all play the same hand number.
 
     The players of each tournament are numbered after those of the one before. `last_seats` and
-    `seated` have each one as it sits now, or as it left.
+    `seated` have each player as it sits now, or as it sat when it left.
     """
 
     def __init__(self, setup: MultiTableSetup, seeds: Sequence[int], own_kinds: Ints) -> None:
@@ -35,10 +35,10 @@ class TournamentTables:
         self.tables, self.seats = tables, seats = draw_tables(numbers, setup.seats, own_seeds, 0)
         self._move_seeds = np.array([derive(seed, _MOVES) for seed in seeds])
 
-        self.labels, is_taken = np.zeros(len(tables), LABEL), seats["player"] != NOBODY
+        self.infos, is_taken = np.zeros(len(tables), TABLE_INFO), seats["player"] != NOBODY
         tournaments, places = np.divmod(np.arange(len(tables)), len(tables) // len(seeds))
-        self.labels["tournament"], self.labels["number"] = tournaments, places + 1
-        self.labels["size"] = is_taken.sum(axis=1)
+        self.infos["tournament"], self.infos["number"] = tournaments, places + 1
+        self.infos["size"] = is_taken.sum(axis=1)
         seats["id"], seats["chips"] = seats["player"] + 1, setup.stack
         seats["player"] += is_taken * tournaments[:, None] * setup.players
         seats["own_kind"] = own_kinds.ravel()[seats["player"]]
@@ -91,11 +91,11 @@ class TournamentTables:
         return np.asarray(self.players - np.argsort(np.lexsort((coins, chips, left_at))))
 
     def _play_hand(self, play: PlayTables) -> Records:
-        tables, tournaments = self.tables, self.labels["tournament"]
+        tables, tournaments = self.tables, self.infos["tournament"]
         # A player who was alone at its table has sat out a hand.
         tables["hands"], tables["until"] = self.hand, self.hand + 1
         changes = play(tables, self.seats)
-        changes["table"] = self.labels["number"][changes["table"]]
+        changes["table"] = self.infos["number"][changes["table"]]
         self.hand += 1
         self.hands += np.bincount(tournaments[tables["hands"] == self.hand], None, len(self.seeds))
         self.last_hand[tournaments] = self.hand
@@ -103,14 +103,14 @@ class TournamentTables:
         return changes
 
     def _after_hand(self, left_at: int) -> None:
-        open_ones = self.tables, self.seats, self.labels
+        open_ones = self.tables, self.seats, self.infos
         leavers = self.last_seats, self.seated, left_at
         kept = after_hand(*open_ones, *leavers, self._move_seeds, np.zeros(1, STREAM))
-        self.tables, self.seats, self.labels = (each[:kept] for each in open_ones)
+        self.tables, self.seats, self.infos = (each[:kept] for each in open_ones)
 
     def _note_seats(self) -> None:
         rows, places = np.nonzero(self.seats["player"] != NOBODY)
         players = self.seats["player"][rows, places]
         self.last_seats[players] = self.seats[rows, places]
-        self.seated["table"][players] = self.labels["number"][rows]
+        self.seated["table"][players] = self.infos["number"][rows]
         self.seated["place"][players], self.seated["left_at"][players] = places, STILL_IN

@@ -19,18 +19,18 @@ ENTRY = np.dtype(
 
 
 class Played(NamedTuple):
-    """One tournament."""
+    """The record of one of the season's tournaments."""
 
     seed: int
     entries: Records  # by seat
     results: Records  # round by round, with the byes
     prizes: Floats  # for each finish
     checksum: int
-    moods: Records | None  # that the entrants brought, if tilt outlasts a tournament
+    moods: Records | None  # the entrants' moods at the start, if tilt outlasts a tournament
 
 
-class Gift(NamedTuple):
-    """Traits that a player took after a step."""
+class NewTraits(NamedTuple):
+    """The traits that a player took after a step, by imitation or mutation."""
 
     step: int
     player: int
@@ -39,14 +39,14 @@ class Gift(NamedTuple):
 
 
 def checksum(rounds: Sequence[Records]) -> int:
-    """Of the stacks after every hand, and of the winners."""
+    """Returns a checksum of the stacks after every hand of these rounds, and of the winners."""
     return zlib.crc32(b"".join((each["trail"] + each["winner"]).tobytes() for each in rounds))
 
 
 class SeasonHistory:
     def __init__(self) -> None:
         self.tournaments: list[Played] = []
-        self.gifts: list[Gift] = []
+        self.new_traits: list[NewTraits] = []
 
     def of(self, player: int) -> "SeasonHistory":
         """Returns a history with only this player's entries."""
@@ -58,7 +58,7 @@ class SeasonHistory:
         return own
 
     def entry_table(self, lineup: Lineup) -> pd.DataFrame:
-        """`kind` is at the start of the tournament, and `bankroll` at its end."""
+        """Returns a row for each entry. `kind` is from its start, and `bankroll` from its end."""
         entries, steps = joined([each.entries for each in self.tournaments], ENTRY)
         won = [each.prizes[each.entries["finish"]] for each in self.tournaments]
         prizes = np.concatenate([np.empty(0), *won])

@@ -15,7 +15,7 @@ from pokerlab.abm.models.season.networks import Links, graph_of
 from pokerlab.abm.models.season.reopening import SeasonTournament
 from pokerlab.abm.models.season.revision import revise
 from pokerlab.abm.models.season.setup import MAX_MONEY, SeasonSetup
-from pokerlab.abm.models.season.state import SeasonState, luck_of, opening_kinds
+from pokerlab.abm.models.season.state import SeasonState, generator_of, opening_kinds
 from pokerlab.abm.models.season.tables import COLUMNS, TABLES, check_names, gini
 from pokerlab.abm.models.tournament.model import Tournament
 from pokerlab.abm.rules.attributes import keep
@@ -64,7 +64,7 @@ class Season(PlayerModel):
             raise InputError("The season has had all its steps, so it cannot be set running again.")
         checkpoint()
         self._step_players()
-        rng = luck_of(self.seed, self.steps_played + 1)
+        rng = generator_of(self.seed, self.steps_played + 1)
         with self._playing():
             if self.alive < 2:  # Only a user's removals, or writes, can bring that about here.
                 self._replace_the_broke(rng)
@@ -157,14 +157,14 @@ class Season(PlayerModel):
     def _seat(self) -> None:
         setup, roster = self.setup, self._field.roster
         check_names(roster)
-        self._field.referees.heads_up()  # What does not compile is told of now.
+        self._field.referees.heads_up()  # Compiles now, so that any notice comes at once.
         self.network, self._links = None, None
         if setup.network is not None:
             self.network = graph_of(setup.network, setup.players, self.seed)
             self._links = Links(self.network)
         self._nodes = list(self.network or range(setup.players))
         self._state = SeasonState(setup, self._field)
-        self._welcome(np.arange(setup.players), opening_kinds(roster, self.seed))
+        self._fill_places(np.arange(setup.players), opening_kinds(roster, self.seed))
 
     def _columns(self) -> dict[str, object]:
         wealth = {f"{kind}_wealth": partial(Season.wealth, kind=kind) for kind in self.kinds}
@@ -174,11 +174,8 @@ class Season(PlayerModel):
         return {name: partial(make, self._state) for name, make in TABLES.items()}
 
     def _numbers_in(self) -> Ints:
-        """Returns those who can pay the next buy-in, place by place."""
+        """Returns the numbers of the players who can pay the next buy-in, in order of place."""
         return self._state.numbers[self._state.can_pay]
-
-    def _before_step(self) -> None:
-        """Its players step in `step`, after whatever a subclass does first."""
 
     def _play(self, rng: np.random.Generator) -> None:
         state = self._state
@@ -201,13 +198,13 @@ class Season(PlayerModel):
         if not self.setup.newcomers or not len(places := np.flatnonzero(~state.can_pay)):
             return
         for number in state.numbers[places[state.is_held[places]]].tolist():
-            state.let_go(number)
+            state.remove(number)
             self._players[number].remove()
             self._field.states.forget(number)
         counts = np.array(self._field.roster.counts)
-        self._welcome(places, rng.choice(len(counts), len(places), p=counts / counts.sum()))
+        self._fill_places(places, rng.choice(len(counts), len(places), p=counts / counts.sum()))
 
-    def _welcome(self, places: Ints, kinds: Ints) -> None:
+    def _fill_places(self, places: Ints, kinds: Ints) -> None:
         numbers = self._last_id + np.arange(len(places))
         self._state.admit(places, numbers)  # First, since a new player may read its bankroll.
         self._make_players(kinds)
@@ -224,18 +221,18 @@ class Season(PlayerModel):
         self._number_of_member(player)
         super()._assign(player, agent)
 
-    def _make_room(self, roster: Roster) -> None:
+    def _add_kind(self, roster: Roster) -> None:
         check_names(roster)
-        super()._make_room(roster)
+        super()._add_kind(roster)
         kind = roster.labels[-1]
         self._collector.add_column(
             f"{kind}_wealth", partial(Season.wealth, kind=kind), lambda step: 0.0
         )
 
-    def _let_go(self, player: Player) -> Player:
+    def _remove_player(self, player: Player) -> Player:
         if not self._state.has_left(player.unique_id - 1):
             player = self._player_behind(player)
-            self._state.let_go(player.unique_id - 1)
+            self._state.remove(player.unique_id - 1)
             self._set_alive(player.unique_id - 1, False)
         return self._players[player.unique_id - 1]
 

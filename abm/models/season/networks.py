@@ -1,4 +1,4 @@
-"""Who looks at whom. A network's nodes, in their order, are the season's places."""
+"""Makes the network that says whom a player may copy. Its nodes are the season's places."""
 
 import re
 from collections.abc import Callable
@@ -14,11 +14,11 @@ from pokerlab.abm.values.reading import key, real, whole
 
 MAX_LINKS = 2_000_000
 
-_MAKERS: dict[str, Callable[["Recipe", int, int], Graph]] = {
-    "ring": lambda form, size, seed: nx.watts_strogatz_graph(size, form.links, 0, seed),
-    "small_world": lambda form, size, seed: nx.watts_strogatz_graph(size, *form[1:], seed),
-    "scale_free": lambda form, size, seed: nx.barabasi_albert_graph(size, form.links // 2, seed),
-    "random": lambda form, size, seed: nx.gnm_random_graph(size, size * form.links // 2, seed),
+_MAKERS: dict[str, Callable[["NetworkSpec", int, int], Graph]] = {
+    "ring": lambda spec, size, seed: nx.watts_strogatz_graph(size, spec.links, 0, seed),
+    "small_world": lambda spec, size, seed: nx.watts_strogatz_graph(size, *spec[1:], seed),
+    "scale_free": lambda spec, size, seed: nx.barabasi_albert_graph(size, spec.links // 2, seed),
+    "random": lambda spec, size, seed: nx.gnm_random_graph(size, size * spec.links // 2, seed),
 }
 _FORMS = (
     "should be none, ring(4), small_world(4, 0.1), scale_free(4), random(4), a list of each "
@@ -26,11 +26,11 @@ _FORMS = (
 )
 
 
-class Recipe(NamedTuple):
+class NetworkSpec(NamedTuple):
     """A network that is drawn from the season's seed."""
 
     family: str
-    links: int  # of a player, on average
+    links: int  # a player's mean number of neighbours
     rewiring: float = 0.0
 
     def __str__(self) -> str:
@@ -39,17 +39,17 @@ class Recipe(NamedTuple):
 
 
 def read_network(value: object) -> str | Graph | None:
-    """A recipe in its one spelling, or a frozen copy of a graph."""
+    """Returns text such as "ring(4)" in its standard spelling, or a frozen copy of a graph."""
     if isinstance(value, Graph):
         return nx.freeze(value.copy())
     if isinstance(value, list | tuple):
         return read_network(_from_lists(value))
-    return None if key(value) == "none" else str(_recipe(value))
+    return None if key(value) == "none" else str(_read_spec(value))
 
 
 def check_network(network: str | Graph | None, players: int) -> None:
     if isinstance(network, str):
-        links = _recipe(network).links
+        links = _read_spec(network).links
         if links >= players or links * players > 2 * MAX_LINKS:
             raise InputError(
                 f"network = {network}: each of {players:,} players cannot have {links:,} "
@@ -65,24 +65,26 @@ def check_network(network: str | Graph | None, players: int) -> None:
 def graph_of(network: str | Graph, players: int, seed: int) -> Graph:
     if not isinstance(network, str):
         return network
-    recipe = _recipe(network)
-    return nx.freeze(_MAKERS[recipe.family](recipe, players, seed))
+    spec = _read_spec(network)
+    return nx.freeze(_MAKERS[spec.family](spec, players, seed))
 
 
 def as_lists(graph: Graph) -> list[list[int]]:
-    """The places that each place looks at. Nobody looks at itself."""
+    """Returns each place's neighbours, leaving out the place itself."""
     places = {node: place for place, node in enumerate(graph)}
     return [sorted(places[other] for other in graph[node] if other != node) for node in graph]
 
 
 class Links:
+    """A network's edges as arrays, from which neighbours are drawn quickly."""
+
     def __init__(self, graph: Graph) -> None:
         lists = as_lists(graph)
         self._from = np.repeat(np.arange(len(lists)), list(map(len, lists)))
         self._to = np.array([other for others in lists for other in others], np.int64)
 
     def one_of_each(self, places: Ints, present: Bools, rng: np.random.Generator) -> Ints:
-        """A neighbour who is present. A place without one gets itself."""
+        """Draws a neighbour who is `present` for each place. A place without one gets itself."""
         usable = present[self._to]
         starts, ends = self._from[usable], self._to[usable]
         first, last = np.searchsorted(starts, places), np.searchsorted(starts, places, "right")
@@ -91,17 +93,17 @@ class Links:
         return others
 
 
-def _recipe(value: object) -> Recipe:
+def _read_spec(value: object) -> NetworkSpec:
     found = re.fullmatch(r"\s*([a-z_ -]+?)\s*\((.*)\)\s*", str(value), re.I)
     family, numbers = (key(found[1]), found[2].split(",")) if found else ("", [])
     if family not in _MAKERS or len(numbers) != 1 + (family == "small_world"):
         raise ValueError(_FORMS)
-    recipe = Recipe(family, whole(numbers[0]), *map(real, numbers[1:]))
-    if recipe.links < 2 or recipe.links % 2:
+    spec = NetworkSpec(family, whole(numbers[0]), *map(real, numbers[1:]))
+    if spec.links < 2 or spec.links % 2:
         raise ValueError("should have an even number of neighbours, from 2")
-    if not 0 <= recipe.rewiring <= 1:
+    if not 0 <= spec.rewiring <= 1:
         raise ValueError("should rewire a share of the links from 0 to 1")
-    return recipe
+    return spec
 
 
 def _from_lists(lists: list[object] | tuple[object, ...]) -> Graph:

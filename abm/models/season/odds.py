@@ -11,7 +11,7 @@ from pokerlab.abm.values.arrays import Floats
 
 
 def finish_odds(win_rate: float, players: int, count: int) -> Floats:
-    """The chance of each finish for one of the `count` players of a kind that wins so often.
+    """Returns the chance of each finish for one of `count` players who win at `win_rate`.
 
     Whoever is left when `parts` players remain is the champion of one such part of the bracket.
     """
@@ -28,12 +28,12 @@ def finish_odds(win_rate: float, players: int, count: int) -> Floats:
 def expected_return(
     win_rate: float, players: int, count: int, prizes: Sequence[float], rake: float
 ) -> float:
-    """What such a player gains in a tournament on average, in buy-ins."""
+    """Returns the mean gain in a tournament, in buy-ins, of one of the `count` players."""
     return float(finish_odds(win_rate, players, count) @ payouts(prizes, players, rake)) - 1
 
 
 def _sends_one_on(win_rate: float, players: int, count: int, size: int) -> float:
-    """The chance that a part of this size is won by one of the kind."""
+    """Returns the chance that one of the `count` players wins a sub-bracket of this size."""
     inside = np.arange(size + 1)
     chances = np.exp(hypergeom.logpmf(inside, players, count, size))
     likely = chances > 1e-15

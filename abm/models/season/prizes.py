@@ -33,13 +33,13 @@ def read_prizes(value: object) -> tuple[float, ...]:
 
 
 def finishers(field: int) -> Ints:
-    """How many players have each finish. Byes leave the first round with fewer losers."""
+    """Returns how many players have each finish. Byes leave the first round with fewer losers."""
     rounds = (field - 1).bit_length()
     return np.array([1, *(2**late for late in range(rounds - 1)), field - 2 ** (rounds - 1)])
 
 
 def payouts(prizes: Sequence[float], field: int, rake: float) -> Floats:
-    """The prize of one player with each finish, in buy-ins."""
+    """Returns the prize of one player with each finish, in buy-ins."""
     counts = finishers(field)
     shares = np.zeros(len(counts))
     shares[: len(prizes)] = prizes[: len(counts)]

@@ -21,7 +21,7 @@ from pokerlab.abm.values.errors import AgentError, InputError
 
 
 class SeasonTournament(Tournament):
-    """Its players have the ids, kinds, traits and memories that they had in the season then."""
+    """A past tournament of a season, with the ids, kinds, traits and memories of that time."""
 
     def __init__(self, state: SeasonState, seed: int, step: int) -> None:
         played = state.history.tournaments[step - 1]
@@ -43,12 +43,17 @@ class SeasonTournament(Tournament):
             )
 
     def _states_before(self, state: SeasonState, seed: int, step: int) -> PlayerStates:
-        """No memory is stored, so players who have one play the earlier tournaments again."""
+        """Returns the players' traits and memories as they were before tournament `step`.
+
+        No memory is stored, so the earlier tournaments are played again if any kind has one.
+        """
         states, remembers = (
             PlayerStates(seed, self),
             any(kind.remembers for kind in state.field.roster.kinds),
         )
-        gifts = {at: list(some) for at, some in groupby(state.history.gifts, attrgetter("step"))}
+        new_traits = {
+            at: list(some) for at, some in groupby(state.history.new_traits, attrgetter("step"))
+        }
         with self._playing():
             for past, played in enumerate(state.history.tournaments[: step - 1], 1):
                 if remembers:
@@ -56,7 +61,7 @@ class SeasonTournament(Tournament):
                     field.admit(played.entries["player"], played.entries["own_kind"])
                     for _ in self._bracket(field, played).round_by_round(field.referee, states):
                         pass
-                for _, player, kind, traits in gifts.get(past, ()):
+                for _, player, kind, traits in new_traits.get(past, ()):
                     states.give(player, kind, traits)
         return states
 
@@ -80,7 +85,7 @@ class SeasonTournament(Tournament):
         return Bracket.among(field, played.seed, played.entries["player"])
 
     def _step_players(self) -> None:
-        """In a season they step between tournaments, and not between rounds."""
+        """Does nothing, since a season's players step between tournaments and not rounds."""
 
     def _bankroll_of(self, player: Player) -> float:
         return self._bankrolls[player.unique_id - 1]

@@ -7,14 +7,14 @@ import numpy as np
 from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.models import imitation
 from pokerlab.abm.models.base.transitions import Cause
-from pokerlab.abm.models.season.history import Gift
+from pokerlab.abm.models.season.history import NewTraits
 from pokerlab.abm.models.season.networks import Links
 from pokerlab.abm.models.season.state import SeasonState
 from pokerlab.abm.rules.record import NOBODY
 from pokerlab.abm.values.arrays import Bools, Floats, Ints
 
 # A mutant gets the traits that a player with such a number would draw. No real one has it.
-_FIRST_STRANGER = 2**40
+_FIRST_MUTANT = 2**40
 
 
 class _Revisions(NamedTuple):
@@ -24,20 +24,21 @@ class _Revisions(NamedTuple):
 
 
 def revise(state: SeasonState, links: Links | None, rng: np.random.Generator) -> None:
-    """Among those who can pay and have played. All choose from the same snapshot.
+    """Lets some of the players who can pay, and have played, copy another or mutate.
 
-    A player copies what it can see: the kind that the other plays now, even if that is its tilt.
+    All choose at the same moment. A player copies what it can see, which is the kind that the other
+    plays now, even if that is a tilted kind.
     """
     present = state.can_pay & (state.accounts["tournaments"][state.numbers] > 0)
     if not state.setup.revision or not present.any():
         return
     players, kinds, sources = choices = _choose(state, present, links, rng)
-    gifts = _new_traits(state, choices)
+    new_traits = _new_traits(state, choices)
     changes = (state.field.kinds[players] != kinds) | (state.field.own_kinds[players] != kinds)
-    changes |= np.isin(players, [gift.player for gift in gifts])
+    changes |= np.isin(players, [each.player for each in new_traits])
     players, kinds, sources = players[changes], kinds[changes], sources[changes]
 
-    mutated = sources >= _FIRST_STRANGER
+    mutated = sources >= _FIRST_MUTANT
     state.field.change_kinds(
         players,
         kinds,
@@ -45,8 +46,8 @@ def revise(state: SeasonState, links: Links | None, rng: np.random.Generator) ->
         other=np.where(mutated, NOBODY, sources),
         cause=np.where(mutated, Cause.MUTATION, Cause.IMITATION),
     )
-    state.history.gifts += gifts
-    for _, player, kind, traits in gifts:
+    state.history.new_traits += new_traits
+    for _, player, kind, traits in new_traits:
         state.field.states.give(player, kind, traits)
 
 
@@ -71,29 +72,29 @@ def _choose(
         np.concatenate(
             [state.field.kinds[copied], rng.choice(state.field.roster.entrants, len(mutants))]
         ),
-        np.concatenate([copied, _FIRST_STRANGER + state.step * setup.players + mutants]),
+        np.concatenate([copied, _FIRST_MUTANT + state.step * setup.players + mutants]),
     )
 
 
 def _winnings(state: SeasonState, places: Ints) -> Floats:
-    """In buy-ins for each tournament played, over the steps that players remember."""
-    form = state.form[places, : state.step]
-    return np.asarray(np.nansum(form, axis=1) / np.maximum(np.isfinite(form).sum(axis=1), 1))
+    """Returns each place's mean winnings per tournament in buy-ins, over the remembered steps."""
+    recent = state.recent_winnings[places, : state.step]
+    return np.asarray(np.nansum(recent, axis=1) / np.maximum(np.isfinite(recent).sum(axis=1), 1))
 
 
-def _new_traits(state: SeasonState, choices: _Revisions) -> list[Gift]:
+def _new_traits(state: SeasonState, choices: _Revisions) -> list[NewTraits]:
     def traits(kind: Kind, players: Ints) -> list[dict[str, float]]:
         columns = {
             name: each.tolist() for name, each in state.field.states.traits(kind, players).items()
         }
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
-    gifts = []
+    new_traits = []
     for own in np.unique(choices.kinds).tolist():
         players, _, sources = (each[choices.kinds == own] for each in choices)
         for kind in state.field.roster.traits_of(own):
             rows = zip(players.tolist(), traits(kind, players), traits(kind, sources), strict=True)
-            gifts += [
-                Gift(state.step, player, kind, new) for player, old, new in rows if old != new
+            new_traits += [
+                NewTraits(state.step, player, kind, new) for player, old, new in rows if old != new
             ]
-    return gifts
+    return new_traits

@@ -1,4 +1,4 @@
-"""Seasons in a sweep."""
+"""Plays the seasons of a sweep."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,7 @@ from pokerlab.abm.models.base.runs import FieldRuns
 from pokerlab.abm.models.runs import Row
 from pokerlab.abm.models.season.networks import as_lists
 from pokerlab.abm.models.season.setup import SeasonSetup
-from pokerlab.abm.models.season.state import luck_of, opening_kinds
+from pokerlab.abm.models.season.state import generator_of, opening_kinds
 from pokerlab.abm.models.season.tables import COLUMNS, TABLES, check_names
 from pokerlab.abm.models.tournament.bracket import Bracket
 from pokerlab.abm.models.tournament.runs import coin_notices, tournaments_at_once
@@ -21,7 +21,7 @@ from pokerlab.abm.values.reading import MAX_SEED
 
 
 class SeasonRuns(FieldRuns):
-    """A row is the model's own columns at its last step, and each starting kind's return."""
+    """One point of a sweep of seasons. A row also has each starting kind's return."""
 
     model = "pokerlab.abm.models.season.model:Season"
     noun = "season"
@@ -53,7 +53,7 @@ class SeasonRuns(FieldRuns):
         return not (differ or setup.revision or (setup.tilt and setup.tilt_lasts == "season"))
 
     def check(self, seeds: Iterable[int]) -> None:
-        """Of the first players. Newcomers and mutants are checked when they draw."""
+        """Checks the first players' traits. Newcomers and mutants are checked when they draw."""
         if self._has_doubtful_traits:
             for seed in seeds:
                 kinds, states = opening_kinds(self.roster, seed), PlayerStates(seed)
@@ -69,8 +69,10 @@ class SeasonRuns(FieldRuns):
         return super().describe() | {"network": written}
 
     def finishes(self, own: int, seed: int) -> Ints:
-        """Of a season that nobody misses a step of: a row for each step, and a column for each
-        player who starts as `own`."""
+        """Plays a season, and returns the finishes of the players who start as kind `own`.
+
+        The result has a row for each step and a column for each player. Nobody may miss a step.
+        """
         if self.is_fresh:
             return self._finishes_at_once(own, seed)
         entries = [each.entries for each in self.played(seed)._state.history.tournaments]
@@ -80,8 +82,8 @@ class SeasonRuns(FieldRuns):
         return by_player[:, opening_kinds(self.roster, seed) == own]
 
     def _finishes_at_once(self, own: int, seed: int) -> Ints:
-        """Tournaments that owe nothing to each other are played side by side, which is quicker."""
-        rng, found = luck_of(seed, 0), []
+        """Does what `finishes` does, faster, by playing independent tournaments side by side."""
+        rng, found = generator_of(seed, 0), []
         seeds = rng.integers(MAX_SEED, size=self.setup.steps).tolist()
         size = tournaments_at_once(self._referee, self.setup.players)
         for first in range(0, len(seeds), size):
@@ -95,7 +97,7 @@ class SeasonRuns(FieldRuns):
                 )
             np.put_along_axis(finishes, bracket.survivors, 0, 1)
             found.append(finishes[bracket.own_kinds == own].reshape(len(some), -1))
-        # By seat, the first of a kind would have the byes, and the second for its opponent.
+        # Unshuffled, the first column would get most byes, and would often meet the second.
         return rng.permuted(np.concatenate(found), axis=1)
 
     def row_of(self, model: Any) -> Row:

@@ -31,10 +31,10 @@ class SeasonState:
     def __init__(self, setup: SeasonSetup, field: FieldState) -> None:
         self.setup, self.field = setup, field
         self.history = SeasonHistory()
-        self.numbers = np.zeros(setup.players, np.int64)  # of each place's last holder
+        self.numbers = np.zeros(setup.players, np.int64)  # the latest player in each place
         self.accounts = np.zeros(0, _ACCOUNT)  # by number, with room for more
         # For each place, the buy-ins won in each of the latest steps. NaN where it did not play.
-        self.form = np.full((setup.players, min(setup.memory, setup.steps)), np.nan)
+        self.recent_winnings = np.full((setup.players, min(setup.memory, setup.steps)), np.nan)
         self.money_in = self.money_out = self.house = 0.0
         self.gone_broke = 0
 
@@ -50,13 +50,13 @@ class SeasonState:
 
     @property
     def can_pay(self) -> Bools:
-        """For each place."""
+        """For each place, whether its player is still there and can pay the buy-in."""
         bankrolls = self.accounts["bankroll"][self.numbers]
         return np.asarray(self.is_held & (bankrolls >= self.setup.buy_in * (1 - _ROUNDING)))
 
     @property
     def bankrolls(self) -> Floats:
-        """Of the players who have not left."""
+        """The bankrolls of the players who have not left."""
         return np.asarray(self.accounts["bankroll"][self.numbers[self.is_held]])
 
     def has_left(self, number: int) -> bool:
@@ -68,11 +68,11 @@ class SeasonState:
             self.accounts = np.resize(self.accounts, size)
         self.accounts[numbers] = (self.setup.bankroll, 0.0, 0, self.step, NOBODY, 0, 0)
         self.accounts["place"][numbers], self.numbers[places] = places, numbers
-        self.form[places] = np.nan
+        self.recent_winnings[places] = np.nan
         self.money_in += self.setup.bankroll * len(numbers)
 
-    def let_go(self, number: int) -> None:
-        """It takes its money with it."""
+    def remove(self, number: int) -> None:
+        """Notes that a player has left, and has taken its bankroll along."""
         self.accounts["left"][number] = self.step
         self.money_out += float(self.accounts["bankroll"][number])
 
@@ -83,7 +83,7 @@ class SeasonState:
         self.accounts["bankroll"][number] = bankroll
 
     def play(self, rng: np.random.Generator) -> Records:
-        """One tournament, among all who can pay. Returns their entries."""
+        """Plays one tournament among all who can pay, and returns their entries."""
         setup, accounts, field = self.setup, self.accounts, self.field
         places = rng.permutation(np.flatnonzero(self.can_pay))
         seed, numbers = int(rng.integers(MAX_SEED)), self.numbers[places]
@@ -109,7 +109,7 @@ class SeasonState:
         accounts["tournaments"][numbers] += 1
         accounts["titles"][numbers] += entries["finish"] == 0
         self.house += setup.rake * setup.buy_in * len(places)
-        latest = self.form[:, self.step % self.form.shape[1]]
+        latest = self.recent_winnings[:, self.step % self.recent_winnings.shape[1]]
         latest[:], latest[places] = np.nan, won - 1
         self.gone_broke += len(places) - int(self.can_pay.sum())
         brought = moods if setup.tilt and setup.tilt_lasts == "season" else None
@@ -118,6 +118,7 @@ class SeasonState:
         return entries
 
     def recover(self, rng: np.random.Generator) -> None:
+        """Ends tilt after a tournament: for all, or by chance if it lasts the season."""
         field, numbers = self.field, self.numbers[self.is_held]
         tilted = numbers[field.moods["mood"][numbers] != CALM]
         if self.setup.tilt_lasts == "season":
@@ -138,17 +139,22 @@ class SeasonState:
 
 
 def opening_kinds(roster: Roster, seed: int) -> Ints:
-    """For each place, which is also the number of its first player."""
-    return luck_of(seed, 0).permutation(np.repeat(np.arange(len(roster.counts)), roster.counts))
+    """Draws the kind of each place's first player, whose number is that of the place."""
+    return generator_of(seed, 0).permutation(
+        np.repeat(np.arange(len(roster.counts)), roster.counts)
+    )
 
 
-def luck_of(seed: int, step: int) -> np.random.Generator:
-    """Not the model's own `rng`, so that what users draw from that changes no tournament."""
+def generator_of(seed: int, step: int) -> np.random.Generator:
+    """Returns the generator for one step of a season.
+
+    It is not the model's own `rng`, so that what users draw from that changes no tournament.
+    """
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(step,)))
 
 
 def _finishes(results: Records, numbers: Ints) -> Ints:
-    """Of these players. The results end with the final, and each round has half the one before."""
+    """Returns the finish of each of these players, from results that end with the final."""
     rows = np.flatnonzero(results["ending"] != Ending.BYE)
     losers = results["players"][rows, 1 - results["winner"][rows]]
     order, finishes = np.argsort(numbers), np.zeros(len(numbers), np.int64)

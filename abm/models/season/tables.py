@@ -21,14 +21,14 @@ _OF_ACCOUNTS = ("bankroll", "winnings", "tournaments", "titles", "place", "joine
 
 
 def gini(bankrolls: Floats) -> float:
-    """Half the mean difference between two bankrolls, as a share of the mean bankroll."""
+    """Returns half the mean difference between two bankrolls, as a share of the mean bankroll."""
     count, total = len(bankrolls), bankrolls.sum()
     weights = 2 * np.arange(count) + 1 - count
     return float(np.sum(weights * np.sort(bankrolls)) / (count * total)) if total else 0.0
 
 
 def check_names(lineup: Lineup) -> None:
-    """Refuses what would hide a column of the players' table, or a player's money."""
+    """Raises if an agent's trait or attribute has a name that the season uses for its accounts."""
     for kind in (lineup.rule, *lineup.kinds):
         own = {"bankroll"} & set(members_of(kind.agent)) if isinstance(kind.agent, type) else set()
         if taken := own | (set(kind.traits) & set(_OF_ACCOUNTS)):
@@ -39,13 +39,13 @@ def check_names(lineup: Lineup) -> None:
 
 
 def transitions(lineup: Lineup, rows: Records) -> pd.DataFrame:
-    """A change between two tournaments counts to the one before, and has no round or hand."""
+    """Returns the transitions. One between two tournaments has the earlier one's step."""
     unused = ["place", "chips", "opponent_kind"]
     return transition_table(lineup, rows).drop(columns=unused).rename(columns={"opponent": "other"})
 
 
 def _players(state: SeasonState) -> pd.DataFrame:
-    """Has those who have left too."""
+    """Returns a row for each player, including those who have left."""
     numbers = np.arange(state.numbers.max() + 1)
     accounts = state.accounts[numbers]
     columns = {

@@ -29,7 +29,7 @@ TALLY = np.dtype(
 
 
 class Bracket:
-    """One tournament for each seed. Arrays have a row for each tournament."""
+    """The state of one knockout for each seed. Its arrays have a row for each tournament."""
 
     def __init__(self, roster: Roster, seeds: Sequence[int]) -> None:
         own_kinds = roster.seated(seeds)
@@ -39,7 +39,7 @@ class Bracket:
 
     @classmethod
     def among(cls, field: FieldState, seed: int, seats: Ints) -> Self:
-        """Returns one tournament of a model's players, whose matches the field is to play."""
+        """Returns one knockout of a model's players, whose matches `field` will play."""
         bracket, survivors = cls.__new__(cls), seats.astype(np.int32)[None]
         bracket._begin(field.roster, [seed], survivors, field.own_kinds, field.kinds)
         bracket._moods = field.moods
@@ -56,7 +56,8 @@ class Bracket:
         self.round = 0
         self.matches = np.zeros((len(seeds), 0), MATCH)
 
-    # A field's arrays are kept as they are, since a view would not be one in a model's copy.
+    # These add the row when they are read. A stored view of a field's array would become a separate
+    # array when the model is copied.
 
     @property
     def own_kinds(self) -> Ints:
@@ -91,7 +92,7 @@ class Bracket:
             pass
 
     def round_by_round(self, referee: Referee, states: PlayerStates) -> Iterator[Records]:
-        """Plays to the end. It gives each round's transitions, while `matches` are that round's."""
+        """Plays to the end, and yields each round's transitions while `matches` has that round."""
         while not self.is_over:
             self.pair()
             yield self.play(referee, states)

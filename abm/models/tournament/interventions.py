@@ -35,6 +35,7 @@ class Intervention(NamedTuple):
 
 
 def change_kind(record: np.void, seat: int, kind: int) -> None:
+    """Gives a seat of a running match another kind of its own, and ends its tilt."""
     if record["moods"][seat] != CALM:
         record["changed_at"][seat] = record["tilted_at"][seat] = record["hands"]
     if record["kinds"][seat] != kind:
@@ -44,7 +45,7 @@ def change_kind(record: np.void, seat: int, kind: int) -> None:
 
 
 def tell_of_forfeit(lineup: Lineup, record: np.void, winner: int, states: PlayerStates) -> None:
-    """The engine never sees this match end, so it calls nobody's `after_match`."""
+    """Calls both players' `after_match` for a forfeit, which the engine never sees end."""
     for seat, player in enumerate(record["players"].tolist()):
         news = SeenMatch(seat == winner, int(record["hands"]))
         for index in sorted(lineup.kinds_of(int(record["own_kinds"][seat]))):

@@ -74,7 +74,7 @@ class Tournament(PlayerModel):
         self._step_players()
         with self._playing(), self._showing_kinds(self._numbers_in()):
             if self.pace == "level":
-                self.scheduler.tick()
+                self.scheduler.play_level()
             else:
                 self.scheduler.finish_round()
         if self._is_over:
@@ -112,7 +112,7 @@ class Tournament(PlayerModel):
         return all_matches(self.scheduler)
 
     def _seat(self) -> None:
-        self._field.referees.heads_up()  # What does not compile is told of now.
+        self._field.referees.heads_up()  # Compiles now, so that any notice comes at once.
         super()._seat()
         bracket = Bracket.among(self._field, self.seed, self._numbers_in())
         self.scheduler = Scheduler(self._players, bracket, self._field)
@@ -120,28 +120,25 @@ class Tournament(PlayerModel):
     def _tables(self) -> dict[str, Callable[[], pd.DataFrame]]:
         return {name: partial(make, self.scheduler) for name, make in TABLES.items()}
 
-    def _before_step(self) -> None:
-        """Its players step in `step`, after whatever a subclass does first."""
-
     @property
     def _is_over(self) -> bool:
         return self.scheduler.bracket.is_over
 
-    def _make_room(self, roster: Roster) -> None:
-        super()._make_room(roster)
+    def _add_kind(self, roster: Roster) -> None:
+        super()._add_kind(roster)
         self.scheduler.bracket.roster = roster
 
     def _change_kind(self, number: int, kind: int) -> None:
         self.scheduler.change_kind(number, kind)
 
-    def _let_go(self, player: Player) -> Player:
+    def _remove_player(self, player: Player) -> Player:
         player = self._player_behind(player)
         if player.alive and not self._is_over:
             if self.running or self.alive > 1:
                 with self._playing():
                     self.scheduler.forfeit(player.unique_id - 1)
             else:
-                self._is_dismantled = True
+                self._has_lost_players = True
         return player
 
     def _progress(self) -> str:

@@ -12,7 +12,8 @@ from pokerlab.abm.values.arrays import Floats
 from pokerlab.abm.values.reading import Players, Share, checked, fraction
 
 Counts = NDArray[np.int64]
-MatchOdds = tuple[float, float | None]  # to go on, and to win if that is another chance
+# The first kind's chance to go on from a match, and its chance to win if tilt makes that differ.
+MatchOdds = tuple[float, float | None]
 
 _SMALL = 4096  # Up to this size a part is solved for every count, and kept.
 
@@ -48,8 +49,9 @@ def head_count(density: float, players: int) -> int:
 def bracket_odds(
     win_rate: float, players: int, counts: Sequence[int] | Counts
 ) -> tuple[Floats, Floats]:
-    """For each head count of the first kind: its chance of the title, and the mean number of
-    matches between the two kinds.
+    """Returns the first kind's chance of the title, and the mean number of mixed matches.
+
+    Each has an item for each head count in `counts`. A mixed match is one between the two kinds.
 
     The k players of the kind split between the bracket's halves by the hypergeometric law, and
     halves that send one on with the chances x and y give xy + p(x(1 - y) + y(1 - x)).
@@ -59,7 +61,7 @@ def bracket_odds(
 
 
 def starting_odds(goes_on: float, wins: float, players: int, counts: Counts) -> Floats:
-    """For each head count of the first kind: the chance that the champion entered as that kind.
+    """Returns, for each head count of the first kind, the chance that the champion began as it.
 
     It `wins` a mixed match with one chance, and the winner is then of its kind with the chance
     `goes_on`. They differ if one kind can tilt into the other, and then stays so. Take halves that
@@ -79,7 +81,10 @@ def _at(p: MatchOdds, players: int, counts: Sequence[int] | Counts) -> Floats:
 
 
 def _solve(p: MatchOdds, wanted: dict[int, Counts]) -> dict[int, Floats]:
-    """One layer of the bracket, whose parts have at most two sizes, at the wanted counts alone."""
+    """Solves one layer of the bracket for the `wanted` head counts of each size of part.
+
+    The parts of a layer have at most two sizes.
+    """
     if max(wanted) <= _SMALL:
         return {size: _whole_curve(p, size)[:, counts] for size, counts in wanted.items()}
     needed: dict[int, list[Counts]] = {}
@@ -114,8 +119,10 @@ def _whole_curve(p: MatchOdds, size: int) -> Floats:
 
 
 def _meet(p: MatchOdds, left: Floats, right: Floats, chance: Floats) -> Floats:
-    """The odds, the mixed matches and any odds by starting kind of a part, from those of its
-    halves in each split."""
+    """Combines the results of a part's two halves, weighting each split by its `chance`.
+
+    The rows are the odds, the mixed matches and, with tilt, the odds by starting kind.
+    """
 
     def mean(*factors: Floats) -> Floats:
         return np.asarray(np.einsum("ij," * len(factors) + "ij->i", *factors, chance))
@@ -131,7 +138,7 @@ def _meet(p: MatchOdds, left: Floats, right: Floats, chance: Floats) -> Floats:
 
 
 def _halves(size: int) -> tuple[int, int]:
-    """Byes are spread evenly."""
+    """Returns the sizes of a part's two halves, between which the byes are spread evenly."""
     return size // 2, size - size // 2
 
 
@@ -141,7 +148,10 @@ def _every_split(size: int) -> tuple[Counts, Counts, Floats]:
 
 
 def _likely(size: int, half: int, counts: Counts) -> tuple[Counts, Counts]:
-    """The range of how many are in one half. The chance of any other is below 1e-14."""
+    """Returns the least and most of a kind that one half is likely to have.
+
+    The chance of any other count is below 1e-14.
+    """
     mean, reach = counts * half / size, 8 * _deviation(size, counts) + 4
     low = np.maximum(np.floor(mean - reach), np.maximum(counts - (size - half), 0))
     high = np.minimum(np.ceil(mean + reach), np.minimum(counts, half))
@@ -153,7 +163,7 @@ def _deviation(size: int, counts: Counts) -> Floats:
 
 
 def _splits(size: int, counts: Counts) -> tuple[Counts, Counts, Floats]:
-    """A row for each count: how many may be in each half, and the chance of that split."""
+    """Returns the likely ways to split each count between the halves, and their chances."""
     left = _halves(size)[0]
     low, high = _likely(size, left, counts)
     # A sum over a wide bell is the same, to a float's precision, at two points per deviation.
@@ -169,5 +179,5 @@ def _splits(size: int, counts: Counts) -> tuple[Counts, Counts, Floats]:
 
 @lru_cache(maxsize=32)
 def _log_factorials(bits: int) -> Floats:
-    """Enough for the halves of a part whose size has this many bits."""
+    """Returns enough values of log(n!) for the halves of a part whose size has this many bits."""
     return np.array([math.lgamma(n + 1) for n in range(2 ** (bits - 1) + 1)])

@@ -103,7 +103,10 @@ class _Rerun:
             self._interventions[each.player].append((order, each))
 
     def play(self, round: int, place: int, shown: int) -> list[Hand]:
-        """The first `shown` hands. All are played, since only the end shows that they are true."""
+        """Returns a match's first `shown` hands.
+
+        It plays all, to check that the end is the same.
+        """
         played = self._scheduler.rounds[round - 1][place]
         players = played["players"].tolist()
         for seat, player in enumerate(players):

@@ -1,4 +1,4 @@
-"""Tournaments in a sweep."""
+"""Plays the knockout tournaments of a sweep."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
@@ -13,11 +13,15 @@ from pokerlab.abm.models.tournament.bracket import TALLY, Bracket
 from pokerlab.abm.models.tournament.setup import TournamentSetup, is_coin
 from pokerlab.abm.values.arrays import Ints
 
-_PLAYERS_IN_A_BATCH = 2**17  # Enough to hide Python's share, and small enough for the cache.
+# A batch is large enough that Python's overhead is small, and fits the processor's cache.
+_PLAYERS_IN_A_BATCH = 2**17
 
 
 class TournamentRuns(FieldRuns):
-    """On arrays alone, unless a player or a reporter needs the Mesa model."""
+    """One point of a sweep of knockouts.
+
+    They are played on arrays alone, unless a player or a reporter needs the Mesa model.
+    """
 
     model = "pokerlab.abm.models.tournament.model:Tournament"
     noun = "tournament"
@@ -70,7 +74,7 @@ def tournaments_at_once(referee: Referee, players: int) -> int:
 
 
 def coin_notices(roster: Roster, settings: Mapping[str, Any], reporters: object) -> list[str]:
-    """Tells whoever has reporters, and has not chosen it, that some matches are not played."""
+    """Returns a warning that mirror matches are coin tosses, if reporters might miss them."""
     has_coins = any(is_coin(roster, own) for own in roster.entrants)
     notice = (
         "A match between two of one kind is a coin toss here, so reporters find no hands in it. "

@@ -25,10 +25,10 @@ from pokerlab.abm.values.errors import InputError
 
 
 class Scheduler:
-    """A tick plays one level of every unfinished match of the round.
+    """Plays a tournament's rounds, whole or one level of every unfinished match at a time.
 
-    When all have a winner the next tick pairs the winners. Each match has its own random stream,
-    so the size of the steps never changes the outcome.
+    When all matches have a winner, the next call pairs the winners. Each match has its own random
+    stream, so the size of the steps never changes the outcome.
     """
 
     def __init__(self, players: Mapping[int, Player], bracket: Bracket, field: FieldState) -> None:
@@ -36,9 +36,9 @@ class Scheduler:
         self.bracket, self.field = bracket, field
         self.rounds: list[Records] = []  # each round's match records
         self.interventions: list[Intervention] = []
-        self.hands = 0  # that the round's longest match has lasted so far
+        self.hands = 0  # the length so far of the round's longest match
         self._round_is_open = False
-        self._places = np.zeros(len(self.alive), np.int32)  # of each one's match in this round
+        self._places = np.zeros(len(self.alive), np.int32)  # each player's match in this round
         self._waiting: dict[int, int] = {}  # kinds given since the player's match of this round
 
     @property
@@ -51,7 +51,7 @@ class Scheduler:
         """The level of the latest hand."""
         return int(level_of(self.bracket.roster.terms, max(self.hands - 1, 0)))
 
-    def tick(self) -> None:
+    def play_level(self) -> None:
         self._open_round()
         self._play(self.hands + self.bracket.roster.terms.hands_per_level)
 
@@ -81,7 +81,7 @@ class Scheduler:
         return twin
 
     def forfeit(self, player: int) -> None:
-        """It loses the match that it is in, or else its next."""
+        """Removes a player, who loses the match that it is in, or else its next one."""
         if np.count_nonzero(self.alive) == 1:
             raise InputError(
                 f"Player {player + 1} is the last one in, and a tournament needs a champion. To "
@@ -95,7 +95,7 @@ class Scheduler:
         keep(self.numbered[player], alive=False)
 
     def _moment(self, player: int) -> Moment | None:
-        """None unless the player is in the middle of a match."""
+        """Returns where the player stands in its match, or None if it is between matches."""
         if not self._round_is_open or not self.alive[player]:
             return None
         place = int(self._places[player])
@@ -134,7 +134,7 @@ class Scheduler:
         self.field.play(matches, bracket.round, bracket.round, until)
         self.hands = int(matches["hands"].max())
 
-        for seat, kind in self._waiting.items():  # The field went by their finished matches.
+        for seat, kind in self._waiting.items():  # `play` has reset these to their match's kinds.
             self.field.kinds[seat] = kind
             calm(self.field.moods, np.array([seat]))
         decided = np.flatnonzero((matches["winner"] != NOBODY) & (matches["ending"] != Ending.BYE))

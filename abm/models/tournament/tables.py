@@ -27,7 +27,7 @@ def matches(scheduler: Scheduler) -> pd.DataFrame:
 
 
 def transitions(scheduler: Scheduler) -> pd.DataFrame:
-    """A change between two matches comes after its round's others, and names no match."""
+    """Returns the transitions in order. One between matches comes last in its round."""
     roster, rows = scheduler.field.roster, scheduler.field.transitions.rows
     by_user, is_between = rows["cause"] == Cause.INTERVENTION, rows["hand"] == NOBODY
     seats = np.where(by_user, 0, 2 * rows["place"] + rows["seat"])
