@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pokerlab.scenarios.experiment.results import PointResult, Results
 
 _ENTERED, _FINAL = " champion", " by final kind"  # how the names of a kind's figures end
+_WIN_RATE = "_adjusted_bb_per_100"
 
 
 def run(
@@ -109,7 +110,11 @@ def _show(results: "Results") -> None:
             [*map(_short, cell.values()), *(each.get(name, "") for name in names)]
             for cell, each in zip(results.cells, figures, strict=True)
         ]
-        output.table([*swept, *names], rows, left=len(swept))
+        headers = names
+        if names and all(name.endswith(_WIN_RATE) for name in names):
+            output.say("Big blinds won in 100 hands, with all-ins shared by their chances")
+            headers = [name.removeprefix("mean ").removesuffix(_WIN_RATE) for name in names]
+        output.table([*swept, *headers], rows, left=len(swept))
         output.say("\nIn brackets: 95% intervals.")
         if names != everything and not points[0].champions:
             output.say("--json and --out give the other columns too.")
@@ -145,7 +150,8 @@ def _figures(point: "PointResult", tallies: Sequence[str], by_final_kind: bool) 
             figures[kind + _FINAL] = f"{point.champion_rate(kind):.1%}"
     for name, mean in point.means.items():
         if name not in tallies:
-            figures[f"mean {name}"] = f"{mean:,.1f}" if abs(mean.value) >= 100 else f"{mean:.4g}"
+            is_coarse = abs(mean.value) >= 100 or name.endswith("_bb_per_100")
+            figures[f"mean {name}"] = f"{mean:z,.1f}" if is_coarse else f"{mean:.4g}"
     return figures
 
 

@@ -12,6 +12,7 @@ from pokerlab.abm.kinds.kind import as_table
 from pokerlab.abm.models.population import read_population
 from pokerlab.abm.models.registry import DEFAULT_MODEL, MODELS, runs_of
 from pokerlab.abm.models.reporters import named_reporters
+from pokerlab.abm.rules.tilt import BUILT_IN_RULES
 from pokerlab.abm.values.distributions import distribution_of
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import bad_value, items, key, refuse_unclear_commas
@@ -129,16 +130,19 @@ def _with_parameter(rule: Any, name: str, value: Any) -> Any:
     """A tilt rule of the user's, with this value in place of any that it had."""
     if callable(rule):
         return partial(rule, **{name: value})
-    if not (found := FILE_NAME.fullmatch(str(rule))):
+    head, _, rest = str(rule).partition(":")
+    if found := FILE_NAME.fullmatch(str(rule)):
+        head, rest = f"{found['file']}:{found['name']}", found["rest"] or ""
+    elif key(head) not in BUILT_IN_RULES:
         raise InputError(
-            f"tilt.{name} is a parameter of a tilt rule of your own, but tilt names none. "
-            "The paper's rule has the key tilt_threshold."
+            f"tilt.{name} is a parameter of a tilt rule of your own or of big_loss, but tilt names "
+            "neither. The paper's rule has the key tilt_threshold."
         )
-    parts = filter(str.strip, re.split(r",(?=\s*[\w-]+\s*=)", found["rest"] or ""))
+    parts = filter(str.strip, re.split(r",(?=\s*[\w-]+\s*=)", rest))
     kept = [part for part in parts if key(part.partition("=")[0]) != key(name)]
     value = distribution_of(name, value) if hasattr(value, "ppf") else value
     text = ",".join(map(str, value)) if isinstance(value, list | tuple) else value
-    return f"{found['file']}:{found['name']}:{','.join([*kept, f'{name}={text}'])}"
+    return f"{head}:{','.join([*kept, f'{name}={text}'])}"
 
 
 def _spelled_once(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A scenario: a named set of parameters, perhaps with a grid or a list of points to sweep."""
 
 import itertools
+import logging
 import math
 import os
 import tomllib
@@ -14,7 +15,7 @@ from pydantic import BeforeValidator, Field
 
 from pokerlab.abm.kinds.files import FILE_NAME
 from pokerlab.abm.kinds.trained import TRAINED_FILE, Trained
-from pokerlab.abm.models.registry import DEFAULT_MODEL, read_model
+from pokerlab.abm.models.registry import DEFAULT_MODEL, MODELS, read_model, runs_of
 from pokerlab.abm.values.distributions import FORMS, distribution_of
 from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import Seed, Settings, Whole, bad_value, items, key
@@ -123,6 +124,8 @@ class Scenario:
     def with_values(self, changes: Mapping[str, Any]) -> Self:
         """Returns a copy with some keys set. A swept key that is set is no longer swept.
 
+        A new `model` drops, with a notice, the scenario's keys that mean nothing in that model.
+
         Args:
             changes: The new values by their dotted keys, as `--set` takes them.
 
@@ -151,7 +154,8 @@ class Scenario:
 
         lists = [value or [] for name, value in changes.items() if key(name) == "points"]
         listed = [key(name) for points in lists for point in points for name in point]
-        kept = self.values | {"sweep": without(self.sweep, fixed + listed)}
+        idle = self._idle_keys(changes)
+        kept = without(self.values, idle) | {"sweep": without(self.sweep, fixed + listed + idle)}
         if self.listed_keys:
             taken = [name.removeprefix("sweep.") for name in fixed]
             kept["points"] = [without(point, taken) for point in self._listed]
@@ -161,6 +165,19 @@ class Scenario:
         scenario._hold(keys.merged(kept, changes), self.folder, self.name)
         scenario._refuse_lost_parameters(changes)
         return scenario
+
+    def _idle_keys(self, changes: Mapping[str, Any]) -> list[str]:
+        """Returns its keys that a new built-in model would refuse, as a tournament does `rake`."""
+        model = {key(name): value for name, value in changes.items()}.get("model", self.model)
+        if key(model) == key(self.model) or key(model) not in MODELS:
+            return []
+        refused = getattr(runs_of(key(model)).setup_class, "other_models_keys", ())
+        if idle := [name for name in (*self.values, *self.sweep) if name in refused]:
+            logging.getLogger("pokerlab").info(
+                f"The model {model} has no {' or '.join(idle)}, so that part of {self.name} is "
+                "left out."
+            )
+        return idle
 
     @cached_property
     def points(self) -> list[Point]:

@@ -17,6 +17,7 @@ from pokerlab.scenarios.figures.style import GREY, SERIES, kind_colours, new_fig
 from pokerlab.scenarios.measures.statistics import Estimate
 
 _MOST_IN_A_LEGEND = 20
+_WIN_RATE = "_adjusted_bb_per_100"  # how the name of a kind's column ends in a cash game
 
 Cells = list[dict[str, Any]]  # for each point, the swept keys and their values
 _BY_FINAL_KIND = "by final kind, as Javarone counts"
@@ -68,6 +69,9 @@ def draw_sweep(
         ]
         _lines(axes, marks, x, listed, is_density=y in kinds and x == f"population.{y}")
         axes.set_ylabel(plain(f"Chance of the title for {y}" if y in kinds else f"Mean of {y}"))
+        if y.endswith(_WIN_RATE):
+            axes.set_ylabel(plain(f"Big blinds per 100 hands for {y.removesuffix(_WIN_RATE)}"))
+            axes.axhline(0, color=GREY, linestyle=":", linewidth=1)
     else:
         names = [y] if y else kinds or [_main_measure("", kinds, columns)]
         _bars(axes, {name: each for name in names if (each := _mark(points[0], {}, name))})
@@ -109,6 +113,8 @@ def _fitness_for_x(cells: Cells, name: str) -> tuple[bool, bool, int]:
 def _main_measure(x: str, kinds: list[str], columns: list[str]) -> str:
     if kinds:
         return next((kind for kind in kinds if x.rpartition(":")[2].endswith(kind)), kinds[0])
+    if rates := [name for name in columns if name.endswith(_WIN_RATE)]:
+        return next((n for n in rates if n.removesuffix(_WIN_RATE) in x.split(".")), rates[0])
     usual = ("exploitability", "_return" if x == "rake" else "_share")
     return next((name for name in columns if name.endswith(usual)), columns[-1])
 
