@@ -13,7 +13,8 @@ from pokerlab.abm.values.reading import real
 from pokerlab.dashboards.state.drafts import as_text
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.scenarios.experiment.indexes import MeasuredCurve, measured_curves
-from pokerlab.scenarios.experiment.results import PointResult, Results
+from pokerlab.scenarios.experiment.point_result import PointResult
+from pokerlab.scenarios.experiment.results import Results
 from pokerlab.scenarios.measures.fitting import fit_lambda
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.skill_or_luck.prediction import predict

@@ -23,7 +23,8 @@ from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent
 from pokerlab.dashboards.widgets.markup import estimate, heading, headline, join, note, table, tag
 from pokerlab.scenarios.experiment.indexes import MeasuredCurve
 from pokerlab.scenarios.experiment.keys import flattened
-from pokerlab.scenarios.experiment.results import LACKS_STARTING_KINDS, PointResult
+from pokerlab.scenarios.experiment.point_result import PointResult
+from pokerlab.scenarios.experiment.results import LACKS_STARTING_KINDS
 from pokerlab.scenarios.experiment.scenario import map_files
 from pokerlab.scenarios.figures.style import GREY, INK, SERIES
 from pokerlab.scenarios.measures.fitting import fitted_curve

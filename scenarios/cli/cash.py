@@ -14,7 +14,7 @@ _STYLE = ("vpip", "pfr", "aggression")
 
 
 @partial(
-    options.of_a_match,
+    options.with_match_options,
     stack="Each player's chips at the start of a hand (10000).",
     blinds="The big blind (100).",
     max_raises="Raises allowed on a street (none, or 1 with one street).",

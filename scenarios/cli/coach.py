@@ -17,7 +17,7 @@ _STYLES = {"fold": "dim", "call": "blue", "raise": "yellow"}
 _MOSTLY = 0.8
 
 
-@options.of_a_match
+@options.with_match_options
 def coach(
     agent: Annotated[str, Argument(metavar="AGENT", help="NAME or FILE.py:NAME.")],
     match: options.MatchSettings,
@@ -129,7 +129,7 @@ def _table(headers: list[str], ways: list[dict[str, list[str]]]) -> None:
 
 
 def _chart(title: str, chart: "dict[str, dict[str, Estimate]]") -> None:
-    """Each hand has a sign, so the chart can be read without colour."""
+    """Prints a chart of starting hands, with a sign for each so that it needs no colour."""
     from pokerlab.abm.holdem import HAND_NAMES
 
     def cell(name: str) -> Text:

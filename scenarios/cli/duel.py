@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from pokerlab.scenarios.contests.duels import Duel
 
 
-@options.of_a_match
+@options.with_match_options
 def duel(
     first: Annotated[str, Argument(metavar="A", help="An agent: NAME or FILE.py:NAME.")],
     second: Annotated[str, Argument(metavar="B", help="Its opponent.")],

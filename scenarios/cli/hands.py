@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _PLAYERS_SHOWN = 15
 _STYLE = ("vpip", "pfr", "aggression")
-_ESTIMATES = {  # each column of a player's figures that has an interval, and the ends of that
+_ESTIMATES = {  # for each of a player's figures that has an interval, the columns of its ends
     "bb_per_100": ["low", "high"],
     "adjusted": ["adjusted_low", "adjusted_high"],
     "card_sense": ["card_sense_low", "card_sense_high"],

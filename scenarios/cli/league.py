@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _CYCLES_SHOWN = 10
 
 
-@options.of_a_match
+@options.with_match_options
 def league(
     agents: Annotated[
         list[str], Argument(metavar="AGENT", help="2 to 50 agents: NAME or FILE.py:NAME.")

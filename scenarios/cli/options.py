@@ -34,7 +34,7 @@ Assignments = Annotated[
 
 
 def value(metavar: str, help: str) -> Any:
-    """An option whose text is checked by the code that uses it."""
+    """Returns an option that arrives as text, for the code that uses it to check."""
     return Option(parser=str, metavar=metavar, help=help, show_default=False)
 
 
@@ -53,7 +53,7 @@ _keyword = partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY, defau
 MatchSettings = Callable[..., dict[str, Any]]
 
 
-def of_a_match(command: Callable[..., None], **helps: str) -> Callable[..., None]:
+def with_match_options(command: Callable[..., None], **helps: str) -> Callable[..., None]:
     """Gives a command the options of a match, in the place of its parameter `match`.
 
     `match(**flags)` then returns their settings, with those of the command's own flags. `helps`
@@ -84,7 +84,7 @@ def of_a_match(command: Callable[..., None], **helps: str) -> Callable[..., None
 
 
 def match_settings(sets: list[str] | None, **flags: Any) -> dict[str, Any]:
-    """The keyword arguments for a duel or a league, from `--set` and the flags that were given."""
+    """Returns the keyword arguments of a contest, from `--set` and the flags that were given."""
     from pokerlab.abm.values.errors import InputError
     from pokerlab.scenarios.experiment.keys import assignments, with_values
 
@@ -95,14 +95,14 @@ def match_settings(sets: list[str] | None, **flags: Any) -> dict[str, Any]:
         if name in settings:
             raise InputError(f"{name} is given twice: by --{name.replace('_', '-')} and by --set.")
         settings[name] = flag
-    if strangers := {"first", "second", "progress"} & set(settings):
-        raise InputError(f"Unknown key {min(strangers)!r}.")
+    if reserved := {"first", "second", "progress"} & set(settings):
+        raise InputError(f"Unknown key {min(reserved)!r}.")
     note_idle_tilt([settings])
     return settings
 
 
 def note_idle_tilt(points: list[dict[str, Any]]) -> None:
-    """Says so if a key of tilt is set, but no point has tilt for it to change."""
+    """Warns if a key such as `tilt_threshold` is set while tilt is off at every point."""
     idle = [name for name in points[0] if name.startswith("tilt_")]
     if idle and not any(settings.get("tilt") for settings in points):
         output.note(f"Note: tilt is off, so {' and '.join(idle)} can have no effect.")

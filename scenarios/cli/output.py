@@ -23,7 +23,7 @@ from pokerlab.scenarios.files.out_files import writing
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_JSON: list[str] = []  # waits for the end of `json_alone`
+_JSON: list[str] = []  # what `json_alone` prints when it ends
 
 
 def console(stderr: bool = False) -> Console:
@@ -58,7 +58,7 @@ def say_stopped(matches: int) -> None:
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1) -> None:
-    """The first `left` columns are aligned left, and the others right."""
+    """Prints a table. The first `left` columns are aligned left, and the others right."""
     result = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, header in enumerate(headers):
         result.add_column(header, justify="left" if index < left else "right", overflow="fold")
@@ -68,7 +68,7 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[Any]], left: int = 1) 
 
 
 def print_json(value: Any) -> None:
-    """Strict JSON: a figure that does not exist is null."""
+    """Queues a value for `json_alone` to print. NaN and infinity become null."""
 
     def clean(item: Any) -> Any:
         if isinstance(item, dict):
@@ -84,7 +84,7 @@ def print_json(value: Any) -> None:
 def json_alone() -> Iterator[None]:
     """Keeps standard output for `print_json`. All else that is printed goes to standard error.
 
-    The descriptor is turned too, since worker processes and C libraries write to that.
+    The file descriptor is redirected too, since worker processes and C libraries write to that.
     """
     sys.stdout.flush()
     original = os.dup(1)

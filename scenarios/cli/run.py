@@ -9,7 +9,8 @@ from typer import Argument, Option
 from pokerlab.scenarios.cli import options, output
 
 if TYPE_CHECKING:
-    from pokerlab.scenarios.experiment.results import PointResult, Results
+    from pokerlab.scenarios.experiment.point_result import PointResult
+    from pokerlab.scenarios.experiment.results import Results
 
 _ENTERED, _FINAL = " champion", " by final kind"  # how the names of a kind's figures end
 _WIN_RATE = "_adjusted_bb_per_100"
@@ -134,7 +135,7 @@ def _show(results: "Results") -> None:
 
 
 def _short(value: object) -> object:
-    """A sampled number has sixteen digits. The tables and the JSON keep them all."""
+    """Rounds a float to six digits for the terminal. The files and the JSON keep them all."""
     return float(f"{value:.6g}") if isinstance(value, float) and value % 1 else value
 
 

@@ -13,7 +13,7 @@ from pokerlab.scenarios.files.out_files import check_figure
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".pgn")
 
 
-@options.of_a_match
+@options.with_match_options
 def skill(
     sources: Annotated[
         list[str],
@@ -96,12 +96,12 @@ def skill(
 
 
 def _is_results_folder(source: str) -> bool:
-    """Another folder may well have the name of an agent."""
+    """Whether `source` has a manifest. Any other folder may just share an agent's name."""
     return os.path.isfile(f"{os.path.expanduser(source)}/manifest.json")  # noqa: PTH111, PTH113
 
 
 def _is_table(source: str) -> bool:
-    """An agent's parameter may name a table, as in `mine.py:reader:table=odds.csv`."""
+    """Whether `source` names a file of results, and not an agent such as `a.py:b:table=c.csv`."""
     path = Path(os.path.expanduser(source))  # noqa: PTH111, as Path's raises for an unknown user
     if os.path.exists(path) and not path.is_dir():  # noqa: PTH110, as Path's raises for a long name
         return path.suffix != ".py"

@@ -68,5 +68,4 @@ def _show(result: "Prediction | Knockouts") -> None:
         output.say(f"\nA knockout rewards {first} over {second}. {scale}")
     else:
         output.say(f"\nA knockout rewards {second} over {first}, so the index is negative. {scale}")
-    if duel.hand_limit_matches:
-        output.say(f"{duel.hand_limit_matches:,} matches were stopped after 1,000,000 hands.")
+    output.say_stopped(duel.hand_limit_matches)

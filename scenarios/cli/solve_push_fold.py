@@ -42,7 +42,7 @@ def _show(solution: "PushFold") -> None:
 
 
 def _chart(title: str, chart: dict[str, float]) -> None:
-    """A hand that folds is a dot, so the chart can be read without colour."""
+    """Prints a chart of starting hands. One that folds is a dot, so that no colour is needed."""
     output.say(f"\n{title}", "bold")
     cells = [_cell(name, chance) for name, chance in chart.items()]
     for row in range(13):

@@ -144,7 +144,7 @@ def _show_table(table: "PayoffTable") -> None:
 
 
 def _grouped(plays: Sequence[Any]) -> list[tuple[Any, list[int]]]:
-    """Each way to play, with the cards that are played that way."""
+    """Returns each way to play with its cards. In a small deck each card stands alone."""
     if len(plays) <= _MOST_ROWS:
         return [(play, [card]) for card, play in enumerate(plays, 1)]
     groups = defaultdict(list)
@@ -154,7 +154,7 @@ def _grouped(plays: Sequence[Any]) -> list[tuple[Any, list[int]]]:
 
 
 def _listed(cards: Sequence[int]) -> str:
-    """Long runs are shortened, as in "1-40" and "1, 3, ..., 39"."""
+    """Writes a list of cards, with long runs shortened as in "1-40" and "1, 3, ..., 39"."""
     runs, first = [], 0
     while first < len(cards):
         last = min(first + 1, len(cards) - 1)

@@ -125,7 +125,7 @@ def _check_in(target: Agent, game: type[Game] | None) -> Check:
 
 
 def _is_meant_for(target: Agent, game: type[Game], case: dict[str, Any]) -> bool:
-    """An agent is written for wider rules, or for a table, only if it looks at what they add."""
+    """Whether the agent must cope with this case: it must if it reads what the case adds."""
     read = survey_of(target, {}).attributes
     is_wider = case in game.wider_cases or ("seats" in case and case["streets"] > 1)
     needs = [game.wider_names] * is_wider + [game.table_names] * ("seats" in case)
@@ -133,7 +133,7 @@ def _is_meant_for(target: Agent, game: type[Game], case: dict[str, Any]) -> bool
 
 
 def _situations(target: Agent, game: type[Game] | None) -> Iterator[tuple[Lineup, dict[str, Any]]]:
-    """Each with the values of the game's parameters that it tries."""
+    """Yields a line-up for each situation to try, with the game's parameters that it changes."""
     if game is None:
         into = next(filter(None, mark_of(target).into), "random")  # type: ignore[union-attr]
         for stack, blinds in _STACKS_AND_BLINDS:
@@ -157,7 +157,7 @@ def _situations(target: Agent, game: type[Game] | None) -> Iterator[tuple[Lineup
 
 
 def _rule_lineup(rule: Agent, into: Any, **settings: Any) -> Lineup:
-    """In the game of the agent that the rule tilts players into."""
+    """Returns a line-up that tries a tilt rule, in the game of the agent that it tilts into."""
     agents = catalogue.agents_named(into.partition(":")[0]) if isinstance(into, str) else [into]
     mark = mark_of(agents[0]) if agents else None
     game = game_class(mark.game if mark else "holdem")
@@ -166,7 +166,7 @@ def _rule_lineup(rule: Agent, into: Any, **settings: Any) -> Lineup:
 
 
 def _play(result: Check, lineup: Lineup, seats: int | None) -> int:
-    """Plays a little as plain Python, and much compiled if it can be. The two must agree."""
+    """Plays a few hands as Python, and many compiled if it can, and checks that they agree."""
     kind = lineup.kinds[0] if result.game else lineup.rule
     outcome: Callable[[Any, int], Records] = _matches
     slow: Any
@@ -205,7 +205,7 @@ def _matches(referee: Referee, count: int) -> Records:
 
 
 def _tables(referee: TableReferee, count: int, seats: int) -> Records:
-    """The entrants take the seats in turn, and stacks last, so that they soon differ."""
+    """Plays some tables. The entrants take the seats in turn, and keep what they win."""
     tables, seated = open_tables(_SEED + np.arange(count), seats, _TABLE_HANDS)
     seated["player"] = np.arange(seated.size).reshape(seated.shape)
     seated["id"], seated["chips"] = np.arange(1, seats + 1), referee.lineup.terms.stack
@@ -215,6 +215,6 @@ def _tables(referee: TableReferee, count: int, seats: int) -> Records:
 
 
 def _fault(message: str) -> str:
-    """The file and the line in an error's message, or else all of it."""
+    """Returns the file and the line that an error's message names, or else the whole message."""
     before, found, after = message.partition(", line ")
     return before.rpartition(". ")[2] + after.split(":")[0].split("\n")[0] if found else message

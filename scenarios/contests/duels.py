@@ -1,4 +1,4 @@
-"""Many matches between two kinds."""
+"""Plays duels, each of which is many separate matches between two kinds."""
 
 import time
 from collections import Counter
@@ -122,7 +122,7 @@ def play_duels(
     workers: int | None = None,
     progress: Progress | bool | None = None,
 ) -> list[Duel]:
-    """Several duels that share the workers."""
+    """Plays a duel for each pairing, with one pool of workers for all of them."""
     if matches is not None:
         matches = checked("matches", matches, _MATCHES)
     job = _Job(Referee(lineup, matches or 0), pairings)

@@ -1,4 +1,4 @@
-"""Everyone against everyone."""
+"""Plays a league, in which every two agents duel, and rates the agents."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -72,7 +72,7 @@ class League:
 
     @cached_property
     def cycles(self) -> list[tuple[str, ...]]:
-        """In each, a kind beats the next and the last beats the first, clear of the intervals."""
+        """The cycles of kinds in which each beats the next, with an interval above one half."""
         ranking = self.ranking
         beats = [
             (ranking.index(kind), ranking.index(other))
@@ -116,7 +116,7 @@ class League:
         return wins
 
     def _score(self, kind: str, other: str) -> tuple[int, int]:
-        """The wins of `kind`, and the matches of the pair."""
+        """Returns how many matches `kind` won against `other`, and how many they played."""
         row, column = self.kinds.index(kind), self.kinds.index(other)
         wins, losses = int(self._wins[row, column]), int(self._wins[column, row])
         return wins, wins + losses

@@ -1,4 +1,4 @@
-"""The agents that there are, with their games and parameters."""
+"""Lists the agents that can be entered, with their games and parameters."""
 
 import inspect
 import logging

@@ -1,4 +1,4 @@
-"""Finds how a learner sees a game, and which action a choice of its stands for."""
+"""Finds a game's encoding, which turns spots into observations and choices into actions."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ BUILT_IN: dict[type[Game], Encoding] = {
 
 
 def encoding_by_methods(game: Game, example: GameSpot) -> Encoding:
-    """The encoding of a user's game, in which `example` is a spot."""
+    """Builds the encoding of a user's game from its methods. `example` is any spot of it."""
 
     def observe(spot: GameSpot, history: Ints, numbers: Observation) -> None:
         numbers[:] = game.observation_of(spot)
@@ -35,9 +35,9 @@ def encoding_by_methods(game: Game, example: GameSpot) -> Encoding:
 
 
 def nearest_legal(choices: Ints, masks: Mask) -> Ints:
-    """For each choice, the last legal one up to it, or else the first that is legal.
+    """Replaces each illegal choice by the nearest legal one below it, or else by the first.
 
-    In hold'em that makes a call of a raise that is not legal.
+    In hold'em an illegal raise so becomes a call.
     """
     places = np.arange(masks.shape[1])
     last = np.where(masks & (places <= choices[:, None]), places, -1).max(axis=1)

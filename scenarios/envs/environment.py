@@ -74,7 +74,7 @@ class PokerEnv(gymnasium.Env[Observation, np.int64]):
             super().reset(seed=(seed := checked("seed", seed, Seed)))
             self._episodes.seed(_ONLY, np.array([seed]))
         self._episodes.begin(_ONLY, lambda: self.np_random)
-        return self._look(is_replaced=False)
+        return self._observe(is_replaced=False)
 
     def step(
         self, action: int | np.integer
@@ -93,7 +93,7 @@ class PokerEnv(gymnasium.Env[Observation, np.int64]):
             raise InputError("No match is in play. Call reset() to begin one.")
         choices = np.array([checked_choice(action, self.action_names)])
         rewards, is_over, is_replaced = self._episodes.step(_ONLY, choices)
-        observation, info = self._look(is_replaced.item())
+        observation, info = self._observe(is_replaced.item())
         return observation, rewards.item(), is_over.item(), False, info
 
     def render(self) -> Frame | None:
@@ -133,7 +133,7 @@ class PokerEnv(gymnasium.Env[Observation, np.int64]):
         """
         return agent_of(policy, name, batch, self._episodes.game, self._episodes.encoding)
 
-    def _look(self, is_replaced: bool) -> tuple[Observation, dict[str, Any]]:
+    def _observe(self, is_replaced: bool) -> tuple[Observation, dict[str, Any]]:
         episodes = self._episodes
         mask = self._space.legal = episodes.views.masks[0].copy()
         return episodes.views.observations[0].copy(), {
@@ -144,7 +144,7 @@ class PokerEnv(gymnasium.Env[Observation, np.int64]):
 
 
 class _Choices(gymnasium.spaces.Discrete[np.int64]):
-    """Its sample is a legal action, so that code that knows of no mask can explore."""
+    """An action space that samples only legal actions, for code that does not know of masks."""
 
     def __init__(self, count: int) -> None:
         super().__init__(count)

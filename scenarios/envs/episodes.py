@@ -23,7 +23,7 @@ _OPPONENTS = -2  # the part of a seed that opponents are drawn from; matches tak
 
 
 class Stepped(NamedTuple):
-    """What a step came to, in each of the environments that took it."""
+    """The outcome of a step, with an item for each environment that took it."""
 
     rewards: Floats
     is_over: Bools
@@ -31,9 +31,9 @@ class Stepped(NamedTuple):
 
 
 class Episodes:
-    """Each of `count` environments plays the matches of a duel with its own seed, in order.
+    """The episodes of `count` environments. Each plays the matches of a duel with its own seed.
 
-    In each method, `chosen` holds the places of some of the environments.
+    In each method, `chosen` has the indexes of the environments to act on.
     """
 
     def __init__(self, count: int, opponent: Any, reward: str, settings: Mapping[str, Any]) -> None:
@@ -56,7 +56,7 @@ class Episodes:
         self.opponents = np.zeros(count, np.int64)  # each one's place in the list
         self.in_play = np.zeros(count, bool)
         self._seeds, self._numbers = np.zeros(count, np.int64), np.zeros(count, np.int64)
-        self._chips = np.zeros(count, np.int64)  # as far as they have been rewarded
+        self._chips = np.zeros(count, np.int64)  # each learner's chips at its last reward
         self._begin(np.zeros(1, np.int64))  # What cannot be played is refused here.
         self.in_play[:] = False
         self.forget_seeds()
@@ -65,22 +65,22 @@ class Episodes:
         return Box(*self.game.observation_range, (self.encoding.size,), np.float32)
 
     def seed(self, chosen: Ints, seeds: Ints) -> None:
-        """The next episode of each will be the first match of a duel with its seed."""
+        """Makes each chosen environment start again at the first match of its seed's duel."""
         self._seeds[chosen], self._numbers[chosen] = seeds, -1
 
     def forget_seeds(self) -> None:
-        """Each environment will draw a new seed for its next episode."""
+        """Makes each environment draw a new seed for its next episode."""
         self._seeds[:] = _NO_SEED
 
     def begin(self, chosen: Ints, generator: Callable[[], np.random.Generator]) -> None:
-        """Begins the next episode of each. One that has no seed draws it from the generator."""
+        """Begins the chosen environments' next episodes. One without a seed draws one."""
         if len(unseeded := chosen[self._seeds[chosen] == _NO_SEED]):
             self.seed(unseeded, generator().integers(MAX_SEED, size=len(unseeded)))
         self._numbers[chosen] += 1
         self._begin(chosen)
 
     def step(self, chosen: Ints, choices: Ints) -> Stepped:
-        """Plays a choice in each, which must be in play, and goes on to its next decision."""
+        """Plays a choice in each chosen environment, and goes on to its next decision."""
         matches, views = self._matches, self.views
         is_replaced = views.masks[chosen, choices] == 0
         if is_replaced.any():
@@ -103,7 +103,7 @@ class Episodes:
         return self._matches.spot(place) if self.in_play[place] else None
 
     def _begin(self, chosen: Ints) -> None:
-        """An episode needs a decision, so a match whose short stacks leave none is skipped."""
+        """Begins the chosen episodes, and skips any match that ends before the learner acts."""
         self.in_play[chosen], self._chips[chosen], idle = False, self._stack, chosen
         for _ in range(MOST_IDLE_MATCHES):
             seeds, numbers = self._seeds[idle], self._numbers[idle]
@@ -120,7 +120,7 @@ class Episodes:
         raise InputError(ALL_IDLE)
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        """Users' code goes inside the pickle, as it does for a model."""
+        """Pickles the episodes together with users' code, as a model does."""
         return reduced(self)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:

@@ -37,18 +37,18 @@ class InterpretedLearners:
         ).tolist():
             self._matches[place] = copy(self._unplayed[opponent])
             self._matches[place].restart(seed, number)
-            self._look(place)
+            self._observe(place)
 
     def act(self, chosen: Ints, actions: Ints) -> None:
         for place, action in zip(chosen.tolist(), actions.tolist(), strict=True):
             self.encoding.note(self.spot(place), action, self.views.histories[place])
             self._matches[place].act(action)
-            self._look(place)
+            self._observe(place)
 
     def spot(self, place: int) -> GameSpot | None:
         return self._matches[place].spot
 
-    def _look(self, place: int) -> None:
+    def _observe(self, place: int) -> None:
         match, views = self._matches[place], self.views
         self.chips[place] = match.chips
         self.winners[place] = NOBODY if match.won is None else not match.won

@@ -20,7 +20,7 @@ def checked_mode(mode: str | None) -> str | None:
 
 
 def frame_of(game: Game, spot: GameSpot | None, mode: str) -> Frame:
-    """A line for each field of the spot."""
+    """Returns the spot as text with a line for each field, or as a picture of that text."""
     fields = {} if spot is None else spot._asdict()
     if isinstance(spot, holdem.Spot):
         for name, cards in (("cards", spot.cards), ("board", game.board_in(spot))):

@@ -23,7 +23,7 @@ Policy = Callable[..., ArrayLike]  # (observation, mask), and perhaps rng
 def agent_of(
     policy: Policy, name: str | None, batch: bool, game: Game, encoding: Encoding
 ) -> Agent:
-    """A strategy, or a `Player` class where the observation tells of earlier streets."""
+    """Makes an agent of a policy. It is a `Player` class if it must remember earlier streets."""
     if not callable(policy):
         raise InputError(f"A policy is a function (observation, mask), but this is {policy!r}.")
     given = str(getattr(policy, "__name__", ""))
@@ -71,7 +71,7 @@ def agent_of(
 
 
 def checked_choice(choice: Any, names: tuple[str, ...]) -> int:
-    """An action as a plain number, if it is one of the environment's."""
+    """Returns an action as a plain number, or raises if it is not one of the environment's."""
     number = choice.item() if isinstance(choice, np.ndarray) and choice.ndim == 0 else choice
     if not (is_integer(number) and 0 <= number < len(names)):
         known = ", ".join(f"{place} ({name})" for place, name in enumerate(names))
@@ -80,7 +80,7 @@ def checked_choice(choice: Any, names: tuple[str, ...]) -> int:
 
 
 def _asks_for_rng(policy: Policy) -> bool:
-    """Whether it has a parameter `rng` for which it has no generator of its own."""
+    """Whether the policy has a parameter `rng` whose default is missing or None."""
     try:
         found = inspect.signature(policy).parameters.get("rng")
     except ValueError:  # Some functions that are written in C have no signature.

@@ -68,7 +68,7 @@ class PokerVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
         self.action_space = batch_space(self.single_action_space, count)
         self.observation_space = batch_space(self.single_observation_space, count)
         self._steps = np.zeros(count, np.int64)  # of each episode
-        self._has_ended = np.zeros(count, bool)  # and waits to be reset
+        self._has_ended = np.zeros(count, bool)  # whose episode is over and not yet reset
 
     def reset(
         self,
@@ -76,7 +76,10 @@ class PokerVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
     ) -> tuple[Observation, dict[str, Any]]:
-        """`seed` may be a list with one for each, and the option `reset_mask` picks some."""
+        """Begins new matches.
+
+        `seed` may be a list, and the option `reset_mask` picks environments.
+        """
         others = dict(options or {})
         is_chosen = np.asarray(others.pop("reset_mask", np.ones(self.num_envs, bool)))
         if others:
@@ -93,7 +96,7 @@ class PokerVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
         return self._episodes.views.observations.copy(), info
 
     def step(self, actions: ArrayLike) -> tuple[Observation, Floats, Bools, Bools, dict[str, Any]]:
-        """Any action can be played. A raise that is not legal is a call, and `info` says so."""
+        """Takes an action in each environment. An illegal raise is a call, and `info` says so."""
         episodes, choices = self._episodes, self._checked_choices(actions)
         resting = self._has_ended & (self._autoreset == AutoresetMode.NEXT_STEP)
         if not (resting | episodes.in_play & ~self._has_ended).all():
@@ -138,7 +141,7 @@ class PokerVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
         return self._episodes.views.masks.astype(bool)
 
     def agent(self, policy: Policy, name: str | None = None, *, batch: bool = True) -> Agent:
-        """As `PokerEnv.agent`, but by default the policy takes a batch, as it does here."""
+        """Makes an agent as `PokerEnv.agent` does, but by default the policy takes a batch."""
         return agent_of(policy, name, batch, self._episodes.game, self._episodes.encoding)
 
     def _begin(self, chosen: Ints) -> None:
@@ -168,7 +171,10 @@ class PokerVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
         return choices
 
     def _info(self, is_replaced: Bools, is_told: Bools) -> dict[str, Any]:
-        """As in Gymnasium's own vectors, `_key` says which environments `key` tells of."""
+        """Returns a step's `info`.
+
+        As in Gymnasium, `_key` marks the environments that have `key`.
+        """
         info = {
             "action_mask": self._episodes.views.masks.copy(),
             "action_replaced": is_replaced,
@@ -177,7 +183,7 @@ class PokerVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
         return info | {f"_{name}": is_told.copy() for name in info}
 
     def _final(self, is_replaced: Bools) -> dict[str, Any]:
-        """What the episodes that have just ended would show, were they not reset at once."""
+        """Returns the last observation and `info` of the episodes that are about to be reset."""
         has_ended, observations = self._has_ended, np.full(self.num_envs, None, object)
         for place in np.flatnonzero(has_ended):
             observations[place] = self._episodes.views.observations[place].copy()

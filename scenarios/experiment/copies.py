@@ -1,4 +1,4 @@
-"""Users' files in a results folder: the code, and whatever that code reads."""
+"""Decides where a results folder keeps its copies of users' code and of the data that it reads."""
 
 import hashlib
 import itertools
@@ -19,18 +19,23 @@ Read = Sequence[Iterable[DataFile]]  # for each file that the scenario names, wh
 
 
 class Original(NamedTuple):
+    """A user's file that an experiment depends on."""
+
     name: str  # its place in the folder, or its whole path if it is only compared
     digest: str
     source: bytes | Path
 
     @property
     def section(self) -> str:
-        """The manifest's table for it."""
+        """The key of the manifest under which the file's digest is stored."""
         return "files" if self.name.startswith("files/") else "outside_files"
 
 
 class Copies:
-    """Gives each file its place. `stored` is the folder's manifest, whose places are kept."""
+    """Gives each of a scenario's files its place in a results folder.
+
+    `stored` is the manifest that the folder already has. The places in it are kept.
+    """
 
     def __init__(self, scenario: Scenario, stored: Mapping[str, Any] | None = None) -> None:
         self._folder, self._stored = scenario.folder, dict(stored["files"] if stored else {})
@@ -38,7 +43,7 @@ class Copies:
         self._named: dict[Path, files.UserFile] = {}
         self.values = map_files(storable(scenario.values), self._place_named)
         self.reads = [file.reads for file in self._named.values()]
-        # What stands for the working folder, from which code opens a bare "table.npy".
+        # The copy of the working folder, where code that opens "table.npy" finds it.
         here = self._homes.get(Path.cwd(), "files/working")
         self.working_folder: str = (stored or {}).get("working_folder", here)
 
@@ -54,7 +59,7 @@ class Copies:
                 yield Original(self._place_data(file, path.parent), file.digest, file.path)
 
     def originals(self) -> list[Original]:
-        """All that is known before play. A stored table counts though it is yet to be read."""
+        """Returns the files known before play, with any stored data that has not been read yet."""
         found = [*self.code(), *self.data([each.files for each in self.reads])]
         unread = self._stored.keys() - {each.name for each in found}
         for (folder, home), name in itertools.product(self._homes.items(), sorted(unread)):
@@ -64,14 +69,17 @@ class Copies:
         return found
 
     def unshared(self) -> list[str]:
-        """The code that only one of the scenario and the folder has."""
+        """Returns the Python files that the scenario has and the folder lacks, or the reverse."""
         here = {each.name for each in self.originals()}
         named = {f"{self._homes[path.parent]}/{path.name}" for path in self._named}
         code = {name for name in self._stored if name.lower().endswith(".py")}
         return sorted((named - self._stored.keys()) | (code - here))
 
     def _place_named(self, file: str) -> str:
-        """Files from one folder stay together, so that they can import each other."""
+        """Returns the place of a file that the scenario names.
+
+        Files from one folder stay together, so that they can import each other.
+        """
         path = (self._folder / Path(file).expanduser()).resolve()
         if path not in self._named:
             is_trained = path.suffix.lower() == ".npz"
@@ -85,7 +93,7 @@ class Copies:
         return f"{self._homes[path.parent]}/{path.name}"
 
     def _trained(self, path: Path) -> files.UserFile:
-        """A saved agent counts as code, and brings the file of its class along."""
+        """Reads a trained agent's file as if it were code, and places the file of its class too."""
         if source := source_of(path):
             if source.parent != path.parent:
                 raise InputError(
@@ -96,7 +104,11 @@ class Copies:
         return files.UserFile(types.ModuleType(path.stem), {path: path.read_bytes()}, {}, Reads([]))
 
     def _place_data(self, file: DataFile, folder: Path) -> str:
-        """Where the copy of the code will look for it. A hidden file may hold a secret."""
+        """Returns the place where the copied code will look for a data file.
+
+        A file that is far away, or hidden and so perhaps secret, keeps its own path and is not
+        copied.
+        """
         home = self.working_folder if file.relative else self._homes[folder]
         if file.path.anchor == folder.anchor:
             way = file.relative or Path(os.path.relpath(file.path, folder)).as_posix()
@@ -110,12 +122,12 @@ class Copies:
 
 
 def digests_in(manifest: Mapping[str, Any]) -> dict[str, str]:
-    """Of every file that the experiment has used, by its name."""
+    """Returns the digest of every file that the experiment has used, by the file's name."""
     return {**manifest["files"], **manifest.get("outside_files", {})}
 
 
 def changed(manifest: Mapping[str, Any], originals: Iterable[Original]) -> str | None:
-    """The name of a file that differs from the stored one, or that was read in two versions."""
+    """Returns the name of a file that differs from the stored one or was read in two versions."""
     known = digests_in(manifest)
     for each in originals:
         if known.setdefault(each.name, each.digest) != each.digest:
@@ -124,7 +136,7 @@ def changed(manifest: Mapping[str, Any], originals: Iterable[Original]) -> str |
 
 
 def shown(name: str) -> str:
-    """As its author knows it."""
+    """Returns a stored file's name as its author knows it, without the `files/1/`."""
     return name.split("/", 2)[-1] if name.startswith("files/") else name
 
 

@@ -28,11 +28,13 @@ from pokerlab.scenarios.experiment.manifest import FORMAT, Wanted, difference
 from pokerlab.scenarios.experiment.parts import Part
 from pokerlab.scenarios.files.csv_files import csv_text
 
-_SECONDS_IN_A_PART = 1.0  # of work: the most that a kill can cost, beyond the batches under way
+_SECONDS_IN_A_PART = 1.0  # the most finished work that is lost if a run is killed
 _MANIFEST_KEYS = {"rules_version", "name", "seed", "tournaments", "scenario", "files", "points"}
 
 
 class Folder:
+    """Reads and writes one results folder: its manifest, its parts and its copies of files."""
+
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser()
         self._unwritten: list[pd.DataFrame] = []
@@ -62,8 +64,8 @@ class Folder:
         raise InputError(f"{path} is not a manifest of pokerlab's. Choose another folder.")
 
     def stored(self) -> dict[str, Any] | None:
-        """The manifest, or None if the folder is free for an experiment."""
-        with self._explained():
+        """Returns the manifest, or None if the folder is free for a new experiment."""
+        with self._explaining_errors():
             if self.path.exists() and not self.path.is_dir():
                 raise InputError(f"{self.path} is a file. Results need a folder.")
             if not (self.path / "manifest.json").exists():
@@ -77,7 +79,7 @@ class Folder:
         return self.manifest()
 
     def refuse_another(self, wanted: Wanted) -> dict[str, Any] | None:
-        """The manifest if the folder holds this experiment, or None if it holds none."""
+        """Raises if the folder holds another experiment. Returns its manifest, if it has one."""
         stored = self.stored()
         if stored and (reason := difference(stored, wanted)):
             raise InputError(
@@ -88,11 +90,11 @@ class Folder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        with self._explained():
+        with self._explaining_errors():
             self.path.mkdir(parents=True, exist_ok=True)
             self._lock = locks.lock(self.path)
         try:
-            with self._explained():  # A run that was killed or paused may have left one.
+            with self._explaining_errors():  # A run that was killed or paused may have left one.
                 for draft in self.path.glob(".draft*"):
                     draft.unlink(missing_ok=True)
             yield
@@ -108,14 +110,17 @@ class Folder:
 
     @contextmanager
     def writing(self, wanted: Wanted, summary: Callable[[], pd.DataFrame]) -> Iterator[None]:
-        """For a locked folder whose parts have been read and checked. Finished work is kept."""
+        """Opens the folder for new rows, and stores all finished work when the block ends.
+
+        The folder must be locked, and its parts must have been read and checked.
+        """
         stored = self.stored()
         manifest = self._manifest = copy.deepcopy(stored or wanted.manifest)
         manifest["tournaments"] = max(manifest["tournaments"], wanted.manifest["tournaments"])
         manifest.setdefault("working_folder", wanted.copies.working_folder)
         manifest.setdefault("unmarked_parts", sorted(self._schemas))
-        self._owner = parts.Owner(manifest)
-        self.keep(wanted.copies.originals(), is_changed=manifest != stored)
+        self._marks = parts.ExperimentMarks(manifest)
+        self.store_files(wanted.copies.originals(), is_changed=manifest != stored)
         try:
             yield
         finally:
@@ -125,8 +130,8 @@ class Folder:
             text = csv_text(summary())
             self._write("summary.csv", text.encode("utf-8" if text.isascii() else "utf-8-sig"))
 
-    def keep(self, originals: Iterable[Original], is_changed: bool = False) -> None:
-        """Enters users' files in the manifest, and copies those that the folder lacks."""
+    def store_files(self, originals: Iterable[Original], is_changed: bool = False) -> None:
+        """Lists users' files in the manifest, and copies those that the folder lacks."""
         originals = list(originals)
         if name := changed(self._manifest, originals):
             raise self._has_changed(name)
@@ -149,18 +154,18 @@ class Folder:
             self._flush()
 
     def rows(self) -> Iterator[pd.DataFrame]:
-        """Those of each part. Two parts may hold one tournament only if they agree on it."""
+        """Yields the rows of each part, and raises if two parts disagree about a tournament."""
         manifest = self.manifest()
         seen = np.zeros((len(manifest["points"]), manifest["tournaments"]), bool)
         for part in self.parts():
             wanted = part.rows["tournament"].to_numpy() < seen.shape[1]
             places = tuple(part.rows[name].to_numpy()[wanted] for name in parts.ROW)
             if seen[places].any():
-                self._refuse_rivals(part)
+                self._refuse_conflicts(part)
             seen[places] = True
             yield part.rows
 
-    def _refuse_rivals(self, part: Part) -> None:
+    def _refuse_conflicts(self, part: Part) -> None:
         for other in takewhile(lambda other: other.name != part.name, self.parts()):
             if reason := parts.disagreement(other.rows, part.rows):
                 raise InputError(
@@ -170,18 +175,22 @@ class Folder:
                 )
 
     def parts(self, resuming: bool = False) -> Iterator[Part]:
-        """Refuses one of another experiment. A run that resumes sets a damaged one aside."""
-        # Listed first, so that the manifest knows of them all though a run is writing.
+        """Yields each part, and raises for one that belongs to another experiment.
+
+        A damaged part raises too, unless a run is `resuming`. Then it is moved aside.
+        """
+        # The parts are listed before the manifest is read, so that it covers them all even while
+        # another run is writing.
         paths = sorted((self.path / "parts").glob("[!.]*.parquet"))
-        owner = parts.Owner(self.manifest())
+        marks = parts.ExperimentMarks(self.manifest())
         for path in paths:
-            with self._explained():
+            with self._explaining_errors():
                 content = path.read_bytes()
             if path.name != parts.name_of(content):
                 self._damaged(path, resuming)
                 continue
             part = parts.decode(content)
-            if reason := owner.objection(part):
+            if reason := marks.objection(part):
                 raise InputError(
                     f"{path} is a part of another experiment: {reason}. Move it out of this folder."
                 )
@@ -199,7 +208,7 @@ class Folder:
                 f"{path} is damaged. The other parts are whole. Run the scenario into this "
                 "folder again, and the missing rows are played anew."
             )
-        with self._explained():
+        with self._explaining_errors():
             self._require_lock()
             (self.path / "damaged").mkdir(exist_ok=True)
             path.replace(self.path / "damaged" / path.name)
@@ -231,7 +240,7 @@ class Folder:
         for name, schema in list(self._schemas.items()):
             if any(field.type != self._types[field.name] for field in schema):
                 path = self.path / "parts" / name
-                with self._explained():
+                with self._explaining_errors():
                     rows = parts.decode(path.read_bytes()).rows
                     if self._write_part(parts.table_of(rows)) != name:
                         path.unlink()
@@ -239,7 +248,7 @@ class Folder:
 
     def _write_part(self, table: pa.Table) -> str:
         self._types = parts.widened(self._types, table.schema)
-        content = parts.encode(table, self._types, self._owner.marks)
+        content = parts.encode(table, self._types, self._marks.metadata)
         name = parts.name_of(content)
         self._write(f"parts/{name}", content)
         self._schemas[name] = pq.read_schema(pa.BufferReader(content))
@@ -247,7 +256,7 @@ class Folder:
 
     def _write(self, name: str, content: bytes) -> None:
         path, draft = self.path / name, self.path / f".draft-{uuid.uuid4().hex}"
-        with self._explained():
+        with self._explaining_errors():
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with draft.open("wb") as file:
@@ -261,7 +270,7 @@ class Folder:
                     draft.unlink()
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explaining_errors(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:

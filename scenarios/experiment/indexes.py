@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import real, word
 from pokerlab.scenarios.measures.skill_index import measured_index
-from pokerlab.scenarios.measures.statistics import Estimate
+from pokerlab.scenarios.measures.statistics import NO_ESTIMATE, Estimate
 
 Swept = dict[str, Any]  # swept keys, and their values
 
@@ -56,7 +56,7 @@ def measured_curves(points: Sequence[SweptPoint], cells: Sequence[Swept]) -> lis
 
 
 def _measured(cell: Swept, points: list[SweptPoint]) -> MeasuredCurve:
-    """The points are in the order of their densities."""
+    """Measures the skill index of one curve, whose points are in the order of their densities."""
     fields: list[Mapping[str, int]] = [dict(point.settings["head_counts"]) for point in points]
     where = f" where {', '.join(f'{k} = {v}' for k, v in cell.items())}" if cell else ""
     if fields[0] == fields[-1]:
@@ -70,7 +70,7 @@ def _measured(cell: Swept, points: list[SweptPoint]) -> MeasuredCurve:
 
     def index(champions: Sequence[Mapping[str, int] | None]) -> tuple[Estimate, float]:
         if None in champions:
-            return Estimate(math.nan, math.nan, math.nan), math.nan
+            return NO_ESTIMATE, math.nan
         titles = _by_head_count(heads, [each[kind] for each in champions if each])
         return measured_index(
             players, counts, [titles[n] for n in counts], [runs[n] for n in counts]
@@ -82,7 +82,7 @@ def _measured(cell: Swept, points: list[SweptPoint]) -> MeasuredCurve:
 
 
 def _by_head_count(heads: Sequence[int], numbers: Sequence[int]) -> Counter[int]:
-    """Two densities may come to one head count."""
+    """Adds up the numbers for each head count, since two densities may round to the same one."""
     sums = Counter[int]()
     for count, number in zip(heads, numbers, strict=True):
         sums[count] += number

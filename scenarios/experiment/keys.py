@@ -22,7 +22,7 @@ _TEXT_OR_COMMENT = re.compile(r"""(?s:"{3}.*?"{3}|'{3}.*?'{3})|"(\\.|[^"\\])*"|'
 
 
 def read_float(text: str) -> float | str:
-    """10.000 stays text, for the key's own reader to judge: it may mean ten thousand."""
+    """Reads a TOML float. One like 10.000 stays text, since it may mean ten thousand."""
     return text if text.endswith(".000") else float(text)
 
 
@@ -34,7 +34,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def assignments(texts: Iterable[str]) -> dict[str, Any]:
-    """The dotted keys and values of `--set KEY=VALUE`. Of two for one key, the later wins."""
+    """Reads each `--set KEY=VALUE` into a dotted key. If a key comes twice, the later wins."""
     values = {}
     for text in texts:
         # An agent in the population may have arguments, and so its own equals signs.
@@ -47,7 +47,7 @@ def assignments(texts: Iterable[str]) -> dict[str, Any]:
 
 
 def typed(text: str) -> Any:
-    """What the text would be in a TOML file, or else the text itself."""
+    """Reads text as a TOML value, or returns it as text if it is none."""
     with suppress(tomllib.TOMLDecodeError, ValueError):
         values = parse_toml(f"value = {text}")
         if len(values) == 1 and "#" not in text:
@@ -56,13 +56,13 @@ def typed(text: str) -> Any:
 
 
 def typed_list(text: str) -> list[Any]:
-    """The values in text such as `500, 2000` or `"rising", [10, 20]`. Refuses `500, 10,000`."""
+    """Reads a list such as `500, 2000` or `"rising", [10, 20]`. It refuses `500, 10,000`."""
     values = typed(f"[{text}]")
     return values if isinstance(values, list) else list(map(typed, items(text)))
 
 
 def spelled(name: str) -> str:
-    """A dotted key in its one spelling. The parts that are a user's own names keep their case."""
+    """Returns a dotted key in its standard spelling. A user's own names keep their case."""
     section, dot, rest = name.strip().partition(".")
     section = key(section)
     if section == "rational_density" and not dot:
@@ -77,19 +77,19 @@ def spelled(name: str) -> str:
 
 
 def tidy(values: Mapping[str, Any]) -> dict[str, Any]:
-    """A scenario's values with each key in its one spelling, and each section as a table."""
+    """Returns a scenario's values with each key spelled one way, and each section as a table."""
     named = _spelled_once(values)
     whole = _in_tables({name: value for name, value in named.items() if "." not in name})
     return merged(whole, {name: value for name, value in named.items() if "." in name})
 
 
 def merged(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Tidy values with the dotted `changes` made. They stay tidy."""
+    """Makes the dotted `changes` in values that `tidy` returned, and keeps them in that form."""
     return _in_tables(with_values(values, changes))
 
 
 def with_values(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """A copy of the nested `values` with each of the dotted `changes` made."""
+    """Returns a copy of the nested `values` with each of the dotted `changes` made."""
     result = dict(values)
     # A rule's parameters go last, since the same changes may choose the rule.
     for given in sorted(changes, key=lambda given: spelled(given).startswith("tilt.")):
@@ -113,7 +113,7 @@ def with_values(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[s
 
 
 def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested tables as dotted keys."""
+    """Turns nested tables into one table with dotted keys."""
     result: dict[str, Any] = {}
     for name, value in values.items():
         path = f"{prefix}{getattr(name, '__name__', name)}"
@@ -122,12 +122,12 @@ def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def dotted(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Nested tables as dotted keys, each in its one spelling."""
+    """Turns nested tables into one table with dotted keys, each in its standard spelling."""
     return _spelled_once(flattened(values))
 
 
 def _with_parameter(rule: Any, name: str, value: Any) -> Any:
-    """A tilt rule of the user's, with this value in place of any that it had."""
+    """Returns a user's tilt rule with its parameter `name` set to `value`."""
     if callable(rule):
         return partial(rule, **{name: value})
     head, _, rest = str(rule).partition(":")
@@ -155,7 +155,7 @@ def _spelled_once(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _in_tables(values: Mapping[str, Any]) -> dict[str, Any]:
-    """With each section as a table. An empty one is left out, unless it is the population."""
+    """Makes each section a table. An empty one is left out, unless it is the population."""
     result = dict(values) | {name: _table(values, name) for name in SECTIONS if name in values}
     if "sweep" in result:
         result["sweep"] = dotted(result["sweep"])
@@ -185,7 +185,7 @@ def _default_population(values: Mapping[str, Any]) -> Any:
 
 
 def _as_in(table: Mapping[Any, Any], name: str) -> Any:
-    """The table's own spelling of this name, if it has one."""
+    """Returns the table's own spelling of `name`, or `name` itself if the table lacks it."""
     if name in table or FILE_NAME.fullmatch(name):
         return name
     return next((own for own in table if key(getattr(own, "__name__", own)) == key(name)), name)

@@ -1,4 +1,4 @@
-"""What a results folder says of itself, and whether two folders hold one experiment."""
+"""Makes a results folder's manifest, and tells whether two manifests describe one experiment."""
 
 import json
 import platform
@@ -20,7 +20,7 @@ class Wanted(NamedTuple):
 
     manifest: dict[str, Any]
     copies: Copies
-    has_own_seed: bool  # or else any seed will do
+    has_own_seed: bool  # If it has none, it takes the folder's.
     defaults: list[dict[str, Any]]  # of each point's settings
 
 
@@ -31,7 +31,7 @@ def wanted_by(
     defaults: list[dict[str, Any]],
     stored: Mapping[str, Any] | None,
 ) -> Wanted:
-    """`stored` is the manifest that the folder has now."""
+    """Describes the experiment of a scenario. `stored` is the folder's manifest, if it has one."""
     copies = Copies(scenario, stored)
     values = copies.values
     reporters = values.get("reporters", {})
@@ -55,7 +55,10 @@ def wanted_by(
 
 
 def difference(stored: Mapping[str, Any], wanted: Wanted) -> str | None:
-    """The first thing that makes them two experiments. Spelling and `tournaments` do not."""
+    """Returns the first difference between a stored experiment and a wanted one, or None.
+
+    The spelling of a key and the number of tournaments do not count.
+    """
     there, here = _identity(stored), _identity(wanted.manifest)
     if not wanted.has_own_seed:
         here["seed"] = there["seed"]
@@ -77,7 +80,7 @@ def difference(stored: Mapping[str, Any], wanted: Wanted) -> str | None:
 
 
 def cells_of(parameters: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The swept values as a table holds them. A key that mixes types has text throughout."""
+    """Returns each point's swept values as table cells. A key with mixed types becomes text."""
     cells: list[dict[str, Any]] = [{} for _ in parameters]
     for name in parameters[0]:
         values = [each[name] for each in parameters]
@@ -92,7 +95,7 @@ def cells_of(parameters: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def as_json(values: Mapping[str, Any]) -> dict[str, Any]:
-    """As they are once they have been stored."""
+    """Returns the values as they will be after they have been stored as JSON and read back."""
 
     def plain(value: Any) -> Any:
         if hasattr(value, "ppf"):

@@ -1,4 +1,4 @@
-"""A part of a results folder: some rows as Parquet, marked with the experiment that they are of."""
+"""Reads and writes the parts of a results folder: Parquet files that name their experiment."""
 
 import io
 import json
@@ -16,7 +16,7 @@ from pokerlab.scenarios.experiment.seeds import tournament_seed
 
 ROW = ["point", "tournament"]  # the columns that tell one row from another
 
-# Each can hold those before it.
+# The types that a column can have. Each can hold the values of those before it.
 _WIDENING = (pa.types.is_null, pa.types.is_boolean, pa.types.is_integer, pa.types.is_floating)
 
 
@@ -27,7 +27,7 @@ class Part(NamedTuple):
 
     @property
     def is_marked(self) -> bool:
-        """Those of release 1.0.0 are not."""
+        """Whether the part names its experiment. Parts written by release 1.0.0 do not."""
         return b"pokerlab_experiment" in (self.schema.metadata or {})
 
 
@@ -54,7 +54,7 @@ def encode(table: pa.Table, types: Mapping[str, pa.DataType], marks: Mapping[str
 
 
 def widened(types: Mapping[str, pa.DataType], schema: pa.Schema) -> dict[str, pa.DataType]:
-    """For each column, a type that also holds the values of `schema`."""
+    """Returns for each column the narrowest type that holds both `types` and `schema`."""
 
     def width(kind: pa.DataType) -> int:
         return next((n for n, test in enumerate(_WIDENING) if test(kind)), len(_WIDENING))
@@ -76,8 +76,8 @@ def _array(column: "pd.Series[Any]") -> pa.Array:
         return pa.array(column.astype(float), from_pandas=True)
 
 
-class Owner:
-    """The experiment of a manifest, as its parts must show it."""
+class ExperimentMarks:
+    """Marks the parts of one manifest's experiment, and recognises the parts of any other."""
 
     def __init__(self, manifest: Mapping[str, Any]) -> None:
         self._manifest = manifest
@@ -86,7 +86,7 @@ class Owner:
         self._experiment = digest(json.dumps(fixed, sort_keys=True).encode())[:20]
 
     @property
-    def marks(self) -> dict[str, str]:
+    def metadata(self) -> dict[str, str]:
         return {
             "pokerlab_format": str(FORMAT),
             "pokerlab_experiment": self._experiment,
@@ -94,7 +94,7 @@ class Owner:
         }
 
     def objection(self, part: Part) -> str | None:
-        """Why a part is of another experiment, if that shows without playing."""
+        """Returns why a part belongs to another experiment, or None if no reason shows."""
         manifest, marks = self._manifest, part.schema.metadata
         if part.is_marked:
             if marks[b"pokerlab_experiment"].decode() != self._experiment:
@@ -126,7 +126,7 @@ class Owner:
 
 
 def disagreement(stored: pd.DataFrame, other: pd.DataFrame) -> str | None:
-    """The first value in which they differ, among the rows and the columns that both have."""
+    """Describes the first value in which two tables differ, in the rows and columns of both."""
     one, two = (rows.drop_duplicates(ROW).set_index(ROW) for rows in (stored, other))
     one, two = one.align(two, join="inner")
     for name in one:

@@ -14,7 +14,7 @@ from pokerlab.scenarios.experiment.parts import Part, disagreement
 
 
 class ReplaySample:
-    """Stored rows to play again: the ends of each doubtful part, and one row for each point."""
+    """A sample of stored rows: the first and last of each doubtful part, and one for each point."""
 
     def __init__(self) -> None:
         self._of_parts: dict[str, pd.DataFrame] = {}
@@ -30,7 +30,7 @@ class ReplaySample:
             self._points.update(firsts["point"])
 
     def tournaments(self, at_each_point: bool) -> dict[int, list[int]]:
-        """By point."""
+        """Returns the numbers of the tournaments to play again, for each point."""
         found = defaultdict(set)
         for rows in [*self._of_parts.values(), *(self._of_points if at_each_point else [])]:
             for point, tournament in zip(rows["point"], rows["tournament"], strict=True):
@@ -38,6 +38,7 @@ class ReplaySample:
         return {point: sorted(numbers) for point, numbers in found.items()}
 
     def refuse_if_unlike(self, played: pd.DataFrame, folder: Path, has_own_code: bool) -> None:
+        """Raises if the rows that were `played` again differ from the stored ones."""
         reasons = {name: disagreement(rows, played) for name, rows in self._of_parts.items()}
         unlike = [name for name, reason in reasons.items() if reason]
         if unlike and not (has_own_code and len(unlike) == len(reasons)):

@@ -1,12 +1,7 @@
 """The results of a sweep: sums for each point, and a row for each tournament."""
 
-import copy
 import logging
 import math
-import re
-from collections.abc import Collection
-from contextlib import AbstractContextManager, chdir, nullcontext
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,117 +10,30 @@ import pandas as pd
 
 from pokerlab.abm.engine import idle_tilts
 from pokerlab.abm.models.registry import runs_of
-from pokerlab.abm.models.runs import CHAMPION_COLUMNS, Runs
-from pokerlab.abm.rules.version import RULES_VERSION
+from pokerlab.abm.models.runs import Runs
 from pokerlab.abm.values.display import facts_html
-from pokerlab.abm.values.errors import AgentError, InputError, unknown
-from pokerlab.abm.values.reading import unclear_comma
-from pokerlab.scenarios.experiment.copies import Copies, changed, shown
+from pokerlab.abm.values.errors import AgentError, InputError
 from pokerlab.scenarios.experiment.folder import Folder
 from pokerlab.scenarios.experiment.indexes import measured_curves
 from pokerlab.scenarios.experiment.keys import spelled
 from pokerlab.scenarios.experiment.manifest import cells_of
-from pokerlab.scenarios.experiment.scenario import Scenario, map_files
+from pokerlab.scenarios.experiment.point_result import RUN_COLUMNS, PointResult, with_starting_kinds
+from pokerlab.scenarios.experiment.reopening import reopen_stored
+from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.experiment.seeds import tournament_seed
-from pokerlab.scenarios.measures.statistics import Estimate, Moments, clipped, proportion
+from pokerlab.scenarios.experiment.stored_scenario import stored_scenario, with_stored_limit
+from pokerlab.scenarios.measures.statistics import Estimate
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _POINTS_SHOWN = 30
 _INDEX = "skill_index"
-_FINAL, _STARTING = CHAMPION_COLUMNS
 LACKS_STARTING_KINDS = (
     "This folder has rows from before 2.0.0, which lack champion_starting_kind. So where players "
     "changed kind it has no champions or skill index by starting kind, but only by final kind. "
     "Run its scenario into a new folder with the same seed to get them."
 )
-RUN_COLUMNS = ("point", "tournament", "seed")  # the columns that say which run a row is
-
-
-@dataclass
-class PointResult:
-    parameters: dict[str, Any]  # the swept keys, and their values here
-    settings: dict[str, Any]  # every parameter, defaults included
-    champions: dict[str, int]  # by the champion's kind at the end
-    champions_by_starting_kind: dict[str, int] | None  # None if an older folder lacks them
-    tournaments: int = 0
-    _moments: dict[str, Moments] = field(default_factory=dict, repr=False)
-    _runs: type[Runs] = field(default=Runs, repr=False)  # type: ignore[type-abstract]
-    _reporters: Collection[str] = field(default=(), repr=False)  # whose bounds nobody knows
-
-    def champion_rate(self, kind: str) -> Estimate:
-        """Returns how often the champion was of this `kind` at the end, as Javarone counts."""
-        if kind not in self.champions:
-            raise unknown("kind", kind, self.champions)
-        return proportion(self.champions[kind], self.tournaments)
-
-    def champion_rate_by_starting_kind(self, kind: str) -> Estimate:
-        """Returns how often the champion had entered as this `kind`, or NaN if that is unknown."""
-        if kind not in self.champions:
-            raise unknown("kind", kind, self.champions)
-        if self.champions_by_starting_kind is None:
-            return Estimate(math.nan, math.nan, math.nan)
-        return proportion(self.champions_by_starting_kind.get(kind, 0), self.tournaments)
-
-    @property
-    def counts_differ(self) -> bool:
-        """Whether the champions by final kind are not simply those by starting kind."""
-        return self.champions != self.champions_by_starting_kind
-
-    def mean(self, column: str) -> Estimate:
-        """Returns the mean of a `column` of numbers, such as "transitions" or a reporter's."""
-        if self.tournaments and column not in self._moments:
-            raise unknown("column", column, self._moments)
-        mean = self._moments.get(column, Moments()).mean()
-        if column in self._reporters:
-            return mean
-        return clipped(mean, *self._runs.bounds(column, self.settings["players"]))
-
-    @property
-    def transitions(self) -> Estimate:
-        return self.mean("transitions")
-
-    @property
-    def means(self) -> dict[str, Estimate]:
-        """Of every column of numbers."""
-        return {name: self.mean(name) for name, each in self._moments.items() if each.count}
-
-    def total(self, column: str) -> float:
-        return float(self._moments.get(column, Moments()).total)
-
-    def _with(self, rows: pd.DataFrame) -> "PointResult":
-        """A new one, so that another thread never sees half a batch."""
-        new = replace(self, tournaments=self.tournaments + len(rows))
-        if self.champions:
-            new.champions = _counted(self.champions, rows[_FINAL])
-            known, starting = self.champions_by_starting_kind, rows[_STARTING]
-            new.champions_by_starting_kind = (
-                _counted(known, starting) if known and starting.isin(known).all() else None
-            )
-        new._moments = {name: copy.copy(each) for name, each in self._moments.items()}
-        labels = (*RUN_COLUMNS, *self.parameters, *(CHAMPION_COLUMNS if self.champions else ()))
-        for name, column in rows.items():
-            if name not in labels:
-                if column.dtype == object:  # bools with gaps
-                    column = column.map(lambda x: np.nan if isinstance(x, str) else x).astype(float)
-                if column.dtype.kind in "biuf":
-                    new._moments.setdefault(str(name), Moments()).add(column.to_numpy())
-        return new
-
-
-def _counted(champions: dict[str, int], kinds: "pd.Series[str]") -> dict[str, int]:
-    """A champion may have been given a kind that nobody entered as."""
-    more = kinds.value_counts()
-    known = [*champions, *sorted(map(str, more.index))]
-    return {kind: champions.get(kind, 0) + int(more.get(kind, 0)) for kind in known}
-
-
-def _with_starting_kinds(rows: pd.DataFrame) -> pd.DataFrame:
-    """Rows from before 2.0.0 lack them. Where nobody changed kind, they are the final kinds."""
-    if _STARTING in rows or not {_FINAL, "transitions"} <= set(rows):
-        return rows
-    return rows.assign(**{_STARTING: rows[_FINAL].where(rows["transitions"] == 0)})
 
 
 class Results:
@@ -187,7 +95,7 @@ class Results:
 
     @property
     def runs(self) -> type[Runs]:
-        """What the scenario's model says of its rows."""
+        """The `Runs` class of the scenario's model, which describes its columns."""
         return runs_of(self.scenario.model)
 
     @property
@@ -202,7 +110,7 @@ class Results:
     @property
     def table(self) -> pd.DataFrame:
         """A row for each tournament, in order."""
-        parts = list(map(_with_starting_kinds, self.folder.rows())) if self.folder else self._rows
+        parts = list(map(with_starting_kinds, self.folder.rows())) if self.folder else self._rows
         if not parts:
             return pd.DataFrame(columns=["point", *self.cells[0], "tournament", "seed"])
         rows = pd.concat(parts, ignore_index=True).infer_objects()
@@ -229,7 +137,7 @@ class Results:
 
     @property
     def skill_indexes(self) -> pd.DataFrame:
-        """Of a sweep over one kind's density: a row for each setting of the other swept keys."""
+        """The skill index of a sweep over a density, for each setting of the other swept keys."""
         return pd.DataFrame(
             {
                 **curve.cell,
@@ -301,25 +209,23 @@ class Results:
         seed = tournament_seed(self.seed, point, tournament)
         if not self.folder:
             return self.runs.open(given | settings, seed)
-        _refuse_changed(self.folder)
-        settings = map_files(settings, lambda file: str(Path(file).expanduser().resolve()))
-        manifest = self.folder.manifest()
-        with _in_working_folder(self.scenario, self.folder):
-            copies = Copies(self.scenario, manifest)  # It loads the files of every point.
-            model = self.runs.open(given | settings, seed)
-        if name := changed(manifest, copies.code()) or _other_data(manifest, copies):
-            raise InputError(f"{shown(name)} is not the file that the sweep was played with.")
-        return model
+        return reopen_stored(self.folder, self.scenario, given, settings, seed)
 
-    def spell_as(self, points: list[dict[str, Any]]) -> None:
-        """Takes the swept values as a folder wrote them, so that new rows are like the stored
-        ones. The same file may go by another path by now."""
+    def use_stored_parameters(self, points: list[dict[str, Any]]) -> None:
+        """Adopts the swept values as a folder stored them, so that new rows match the old ones.
+
+        They can differ if a swept file has moved since.
+        """
         for point, stored in zip(self.points, points, strict=True):
             point.parameters = stored["parameters"]
         self.cells = cells_of([point.parameters for point in self.points])
 
-    def until_mixed(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, AgentError | None]:
-        """The rows before a reporter first changes between numbers and text, and the error then."""
+    def rows_of_one_type(self, rows: pd.DataFrame) -> tuple[pd.DataFrame, AgentError | None]:
+        """Cuts the rows where a reporter first switches between numbers and text.
+
+        It returns the rows before that place, and the error to raise, or None if there is no
+        switch.
+        """
         error = None
         for name, known in self._are_text.items():
             sorts = set(known)
@@ -338,8 +244,8 @@ class Results:
         return rows, error
 
     def add(self, rows: pd.DataFrame, keep: bool = False) -> None:
-        """Counts the rows that are wanted and new."""
-        rows = _with_starting_kinds(rows)
+        """Counts those of the rows that are new and within the scenario's number of tournaments."""
+        rows = with_starting_kinds(rows)
         if keep:
             self._rows.append(rows)
         for name, sorts in self._are_text.items():
@@ -355,7 +261,8 @@ class Results:
         self.is_done[points[new], numbers[new]] = True
         for point in np.unique(points[new]).tolist():
             chosen = new & (points == point)
-            self.points[point] = self.points[point]._with(rows if chosen.all() else rows[chosen])
+            some = rows if chosen.all() else rows[chosen]
+            self.points[point] = self.points[point].with_rows(some)
 
 
 def load(folder: str | Path) -> Results:
@@ -404,73 +311,9 @@ def load_table(folder: str | Path) -> pd.DataFrame:
 
 
 def _with_ends(estimates: dict[str, Estimate]) -> dict[str, float]:
-    """Three columns for each."""
+    """Returns three columns for each estimate: its value, and its `_low` and `_high` ends."""
     return {
         name + end: number
         for name, estimate in estimates.items()
         for end, number in zip(("", "_low", "_high"), estimate, strict=True)
     }
-
-
-def stored_scenario(manifest: dict[str, Any], folder: Path) -> Scenario:
-    """The scenario of a folder, as it was written."""
-    values = manifest["scenario"] | {name: manifest[name] for name in ("seed", "tournaments")}
-    return Scenario(_as_it_was_read(values), folder, manifest["name"])
-
-
-def with_stored_limit(scenario: Scenario, manifest: dict[str, Any]) -> Scenario:
-    """Before 2.0.0 several streets had one raise each by default. A folder of then keeps that."""
-    stored = [point["settings"] for point in manifest["points"]]
-    limited = [n for n, s in enumerate(stored) if s.get("streets", 1) > 1 == s.get("max_raises")]
-    if not limited or "max_raises" in scenario.values:
-        return scenario
-    written = stored_scenario(manifest, scenario.folder).points
-    if all("max_raises" in written[number].settings for number in limited):
-        return scenario
-    return Scenario(scenario.values | {"max_raises": 1}, scenario.folder, scenario.name)
-
-
-def _as_it_was_read(value: Any) -> Any:
-    """Release 1.0.0 took every comma for a separator, where we would now ask."""
-    if isinstance(value, dict):
-        return {_as_it_was_read(name): _as_it_was_read(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_as_it_was_read, value))
-    is_unclear = isinstance(value, str) and unclear_comma(value, are_levels=True)
-    return re.sub(r"(?<=\d),(?=\d)", ", ", value) if is_unclear else value
-
-
-def _in_working_folder(scenario: Scenario, folder: Folder) -> AbstractContextManager[None]:
-    """Where the folder's copy of the code, if it opens a bare "table.npy", finds that file's."""
-    manifest = folder.manifest()
-    place = manifest.get("working_folder")
-    has_data = not all(name.endswith(".py") for name in manifest["files"])
-    is_copy = scenario.folder == folder.path.resolve()
-    if place and has_data and is_copy and (folder.path / place).is_dir():
-        return chdir(folder.path / place)
-    return nullcontext()
-
-
-def _other_data(manifest: dict[str, Any], copies: Copies) -> str | None:
-    """By its last name, because even a copy of the code may give an original's whole path."""
-    known = manifest["files"] | manifest.get("outside_files", {})
-    for file in (file for reads in copies.reads for file in reads.files):
-        digests = [each for name, each in known.items() if Path(name).name == file.path.name]
-        if digests and file.digest not in digests:
-            return str(file.path)
-    return None
-
-
-def _refuse_changed(folder: Folder) -> None:
-    manifest = folder.manifest()
-    if manifest["rules_version"] != RULES_VERSION:
-        raise InputError(
-            f"{folder.path} was played under version {manifest['rules_version']} of the rules, so "
-            "its seeds mean other tournaments now. Use pokerlab "
-            f"{manifest['versions']['pokerlab']}."
-        )
-    for name, expected in manifest["files"].items():
-        if not folder.has_file(name, expected):
-            raise InputError(
-                f"{folder.path / name} is not the file that the sweep was played with."
-            )

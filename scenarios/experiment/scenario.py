@@ -69,11 +69,11 @@ class Scenario:
     def __init__(
         self, values: Mapping[str, Any], folder: str | Path = ".", name: str = "scenario"
     ) -> None:
-        self._hold(keys.tidy(values), Path(folder).resolve(), name)
+        self._set_values(keys.tidy(values), Path(folder).resolve(), name)
         self._refuse_lost_parameters(values)
 
-    def _hold(self, values: dict[str, Any], folder: Path, name: str) -> None:
-        """Takes tidy values, and checks the keys that are not the model's."""
+    def _set_values(self, values: dict[str, Any], folder: Path, name: str) -> None:
+        """Stores values that `keys.tidy` returned, and checks the keys that are not the model's."""
         self.values, self.folder, self.name = values, folder, name
         plan = ExperimentSetup(**{k: v for k, v in values.items() if k in OWN_KEYS})
         self.description, self.model = plan.description, self._located(plan.model)
@@ -89,7 +89,7 @@ class Scenario:
                 raise InputError(f"{name} is both in [sweep] and in the points. Leave one out.")
 
     def _refuse_lost_parameters(self, given: Mapping[str, Any]) -> None:
-        """A tilt rule's parameter is written into `tilt`, which a point may replace."""
+        """Raises if a tilt rule's parameter is set, but a varying `tilt` would overwrite it."""
         for name in map(keys.spelled, given):
             if name.startswith("tilt.") and "tilt" in (*self.sweep, *self.listed_keys):
                 raise InputError(
@@ -162,7 +162,7 @@ class Scenario:
             if not any(kept["points"]):
                 del kept["points"]
         scenario = object.__new__(type(self))
-        scenario._hold(keys.merged(kept, changes), self.folder, self.name)
+        scenario._set_values(keys.merged(kept, changes), self.folder, self.name)
         scenario._refuse_lost_parameters(changes)
         return scenario
 
@@ -214,7 +214,7 @@ def built_in_names() -> list[str]:
 
 
 def locate(source: str | Path) -> Path:
-    """The file of a built-in scenario, or the user's own."""
+    """Returns the file of a built-in scenario, or else the user's file of that name."""
     path = Path(source).expanduser()
     if isinstance(source, str) and key(source) in built_in_names():
         return BUILT_IN / f"{key(source)}.toml"
@@ -227,7 +227,7 @@ def locate(source: str | Path) -> Path:
 
 
 def map_files(value: Any, change: Callable[[str], str]) -> Any:
-    """A copy of nested values, with the file of each `FILE.py:NAME` or `FILE.npz` changed."""
+    """Copies nested values, applying `change` to the file of each `FILE.py:NAME` or `FILE.npz`."""
     if isinstance(value, Mapping):
         return {
             map_files(name, change): item if name == "description" else map_files(item, change)
@@ -249,7 +249,7 @@ def map_files(value: Any, change: Callable[[str], str]) -> Any:
 
 
 def storable(value: Any) -> Any:
-    """Values as TOML and JSON can hold them."""
+    """Returns the values in a form that TOML and JSON can hold, or raises if there is none."""
     if isinstance(value, Mapping):
         return {
             storable(name): "none" if item is None else storable(item)
@@ -278,7 +278,7 @@ def storable(value: Any) -> Any:
 
 
 def _listed(given: Any) -> list[dict[str, Any]]:
-    """The points of `[[points]]` or of a DataFrame, each with dotted keys."""
+    """Reads the points of `[[points]]` or of a DataFrame, each as a table with dotted keys."""
     if hasattr(given, "columns"):
         if not given.columns.is_unique:
             raise InputError("points: two columns have one name.")

@@ -23,10 +23,12 @@ from pokerlab.scenarios.experiment import manifest
 from pokerlab.scenarios.experiment.copies import Read
 from pokerlab.scenarios.experiment.folder import Folder
 from pokerlab.scenarios.experiment.keys import flattened
+from pokerlab.scenarios.experiment.point_result import RUN_COLUMNS
 from pokerlab.scenarios.experiment.replays import ReplaySample
-from pokerlab.scenarios.experiment.results import RUN_COLUMNS, Results, with_stored_limit
+from pokerlab.scenarios.experiment.results import Results
 from pokerlab.scenarios.experiment.scenario import OWN_KEYS, Point, Scenario
 from pokerlab.scenarios.experiment.seeds import tournament_seed
+from pokerlab.scenarios.experiment.stored_scenario import with_stored_limit
 from pokerlab.scenarios.parallel.progress import Progress, reporting
 from pokerlab.scenarios.parallel.workers import run_tasks, seed_or_new, worker_count
 
@@ -75,7 +77,7 @@ class Batch(NamedTuple):
 
 
 class Sweep:
-    """Checks every point when it is made. `results` fill in while it runs."""
+    """A scenario whose points have been checked, ready to play. `results` fills in as it runs."""
 
     def __init__(self, scenario: Scenario) -> None:
         self._set_up(scenario)
@@ -104,7 +106,7 @@ class Sweep:
 
     @classmethod
     def of(cls, source: ScenarioSource, values: Changes, seed: object) -> Self:
-        """Of a scenario with some of its keys changed."""
+        """Makes the sweep of a scenario, with some of its keys changed."""
         if isinstance(values, pd.DataFrame):
             values = {"points": values}
         changes = dict(values or {}) | ({} if seed is None else {"seed": seed})
@@ -112,7 +114,7 @@ class Sweep:
 
     @property
     def defaults(self) -> list[dict[str, Any]]:
-        """For each point: the value that each setting has if nobody sets it."""
+        """For each point, the value that each setting has if nobody sets it."""
         return [manifest.as_json(runs.defaults()) for runs in self._runs]
 
     def refuse_idle_tilt(self) -> None:
@@ -130,7 +132,7 @@ class Sweep:
         progress: Progress | bool | None = None,
         keep_rows: bool = True,
     ) -> Results:
-        """Without `out` and `keep_rows`, the results have sums but no `table`."""
+        """Plays what is missing. Without `out` or `keep_rows`, the results have no `table`."""
         folder = None if out is None else Folder(Path(out))
         stored = folder.stored() if folder else None
         if not stored:
@@ -151,7 +153,7 @@ class Sweep:
             logging.getLogger("pokerlab").warning(notice)
 
         def play(tasks: Iterable[Batch]) -> closing[Generator[_PlayedBatch, None, None]]:
-            job = _BatchPlayer(
+            job = _BatchJob(
                 self._runs, results.cells, results.seed, wanted.copies.reads if wanted else []
             )
             return closing(run_tasks(job, tasks, workers, compiled=compiled, scheduler=scheduler))
@@ -163,7 +165,7 @@ class Sweep:
                 # Again, now that no other run can change it.
                 if stored := folder.refuse_another(wanted):
                     results.seed = stored["seed"]
-                    results.spell_as(stored["points"])
+                    results.use_stored_parameters(stored["points"])
                     self._resume(folder, stored, play)
             for point, runs in enumerate(self._runs):
                 numbers = range(self.scenario.tournaments)
@@ -173,9 +175,9 @@ class Sweep:
                 results.folder = folder
             report(results.tournaments, results.is_done.size)
             for batch in stack.enter_context(play(self._tasks(workers))):
-                rows, error = results.until_mixed(batch.rows)
+                rows, error = results.rows_of_one_type(batch.rows)
                 if folder and wanted and len(rows):
-                    folder.keep(wanted.copies.data(batch.read))
+                    folder.store_files(wanted.copies.data(batch.read))
                     folder.add(rows, batch.seconds)
                 results.add(rows, keep=keep_rows and not folder)
                 if error:
@@ -209,7 +211,7 @@ class Sweep:
             sample.refuse_if_unlike(played, folder.path, has_own_code)
 
     def _tasks(self, workers: int) -> Iterator[Batch]:
-        """A batch from each point in turn, so curves fill in evenly and the time left is true."""
+        """Yields a batch of each point in turn, so that the curves fill in evenly."""
         fair_share = -(-len(self._runs) * self.scenario.tournaments // (4 * workers))
         queues = [
             _batches(point, self.results.is_done[point], min(runs.batch, fair_share))
@@ -233,7 +235,7 @@ def _has_plug_in(point: Mapping[str, Any], defaults: Mapping[str, Any]) -> bool:
 
 
 def _filled(point: Point, runs: Runs, swept: Iterable[str]) -> dict[str, Any]:
-    """A listed point may leave out a key that others set. It then shows the value that it has."""
+    """Returns a point's value of each swept key, with the default for one that it leaves out."""
     if point.parameters.keys() >= set(swept):
         return {name: point.parameters[name] for name in swept}
     settings = {"population": runs.population} | point.settings
@@ -248,7 +250,7 @@ class _PlayedBatch(NamedTuple):
 
 
 @dataclass
-class _BatchPlayer:
+class _BatchJob:
     runs: Sequence[Runs]
     cells: list[dict[str, Any]]
     seed: int

@@ -31,7 +31,7 @@ def habits_figure(
     rates: Mapping[str, Rates],
     winnings: Mapping[str, Mapping[str, Estimate]],
 ) -> Figure:
-    """`rates` and `winnings` are by the way of grouping."""
+    """Draws a coach's findings. `rates` and `winnings` have an entry for each way of grouping."""
     lines = max(sum(len(groups) + 1 for groups in each.values()) for each in (rates, winnings))
     heights = [4.3] * bool(charts) + [0.19 * lines + 0.9]
     figure, blank = new_figure(12.5, sum(heights) + 0.8)
@@ -53,7 +53,7 @@ def habits_figure(
 
 
 def _chart(axes: Axes, title: str, chart: Rates) -> None:
-    """Each cell is shared out among the actions. A hand that never came up is left white."""
+    """Draws each starting hand as a cell split among its actions, or white if it never came up."""
     rows, columns = np.divmod(np.arange(169), 13)
     left = columns - 0.47
     for action in ("raise", "call", "fold"):
@@ -94,7 +94,7 @@ def _chips(axes: Axes, winnings: Mapping[str, Mapping[str, Estimate]]) -> None:
 def _rows(
     axes: Axes, ways: Mapping[str, Mapping[str, Any]], title: str
 ) -> tuple[list[int], list[Any]]:
-    """Labels a line for each group, with a gap between the ways. Gives the lines and the groups."""
+    """Labels a line for each group, with gaps between groupings. Returns the lines and groups."""
     places, labels, groups = list[int](), [], []
     for gaps, members in enumerate(ways.values()):
         for name, group in members.items():

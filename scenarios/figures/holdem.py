@@ -11,20 +11,28 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from pokerlab.abm.values.arrays import Floats
-from pokerlab.scenarios.figures.style import BLUE, FAINT, GREY, INK, VERMILION, new_figure, plain
+from pokerlab.scenarios.figures.style import (
+    BLUE,
+    FAINT,
+    GREY,
+    INK,
+    VERMILION,
+    new_figure,
+    plain,
+    shortened,
+)
 from pokerlab.scenarios.measures.statistics import Estimate
 
 if TYPE_CHECKING:
     from pokerlab.abm.holdem import PushFold
 
 _MOST_WITH_INTERVALS, _MOST_WITH_NUMBERS = 12, 24  # kinds in a heat map
-_LONGEST_LABEL = 40
 
 
 def heat_map(
     ratings: Mapping[str, Estimate], win_rates: Mapping[str, Mapping[str, Estimate]], seed: int
 ) -> Figure:
-    """How often each row's kind beats each column's, from the best rated down."""
+    """Draws how often each row's kind beats each column's, from the best rated down."""
     kinds, count = list(ratings), len(ratings)
     labels = [plain(shortened(kind)) for kind in kinds]
     side = min(max(0.75 * count, 3), 10) + 0.05 * max(map(len, labels))
@@ -93,7 +101,7 @@ def _chart(axes: Axes, chart: dict[str, float], title: str) -> None:
 
 
 def _cells(axes: Axes, shares: Floats, colours: LinearSegmentedColormap) -> QuadMesh:
-    """Square cells, read like a table, with a thin gap between them."""
+    """Draws shares as square cells in the order of a table, with a thin gap between them."""
     edges = np.arange(len(shares) + 1) - 0.5
     axes.grid(False)
     axes.spines[:].set_visible(False)
@@ -104,9 +112,3 @@ def _cells(axes: Axes, shares: Floats, colours: LinearSegmentedColormap) -> Quad
 
 def _ink(on_dark: bool) -> str:
     return "white" if on_dark else INK
-
-
-def shortened(label: str) -> str:
-    """Both ends stay, because kinds often differ only in their last parameter."""
-    half = _LONGEST_LABEL // 2
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"

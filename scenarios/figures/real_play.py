@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
-from pokerlab.scenarios.figures.holdem import shortened
 from pokerlab.scenarios.figures.style import (
     BLUE,
     FAINT,
@@ -19,13 +18,14 @@ from pokerlab.scenarios.figures.style import (
     VERMILION,
     new_figure,
     plain,
+    shortened,
 )
 from pokerlab.scenarios.measures.statistics import Z95, Estimate
 
 # For "loss" and "win": the change in vpip in each hand after one, in points.
 ByHand = Mapping[str, Sequence[Estimate]]
 
-_MOST_NAMED = 9  # players, who are shown by name
+_MOST_NAMED = 9  # the most players that are shown by name
 _MOST_POINTS = 2000  # of a line
 _COUNTS = "{x:,.0f}"
 
@@ -39,7 +39,7 @@ def field_page(
     loss: float,
     title: str,
 ) -> Figure:
-    """`players` has rows of `player_figures`, and `halves` each one's two win rates."""
+    """Draws a field. `players` is from `player_figures`, and `halves` has two win rates each."""
     figure, ((styles, rates), (both_halves, after)) = new_figure(11, 8, 2, 2)
     _styles(styles, players)
     if len(players) <= _MOST_NAMED:
@@ -60,7 +60,7 @@ def player_page(
     loss: float,
     title: str,
 ) -> Figure:
-    """`results` has the player's `won` and `adjusted` in each hand, and `own` its figures."""
+    """Draws one player. `results` has its winnings in each hand, and `own` its figures."""
     figure, (winnings, styles, after) = new_figure(14, 4.6, 1, 3, width_ratios=[1.3, 1, 1])
     _winnings(winnings, results)
     _styles(styles, others, colour=GREY)

@@ -28,7 +28,7 @@ class Earning(Protocol):
     def return_at(self, rake: float) -> Estimate: ...
 
 
-class Spreading(Protocol):
+class SharesByStep(Protocol):
     @property
     def kind(self) -> str: ...
     @property
@@ -60,8 +60,8 @@ def edge_curves(edges: Mapping[str, Earning], certainty: float, title: str = "")
     return _titled(figure, title)
 
 
-def spread_curves(takeovers: Mapping[str, Spreading], title: str = "") -> Figure:
-    """A thin line is one season."""
+def takeover_curves(takeovers: Mapping[str, SharesByStep], title: str = "") -> Figure:
+    """Draws each kind's mean share over the seasons, with a thin line for each season."""
     figure, axes = new_figure(7.0, 3.9)
     for (label, takeover), colour in zip(takeovers.items(), _COLOURS, strict=False):
         axes.plot(takeover.paths[:_MOST_PATHS].T, color=colour, alpha=0.25, linewidth=0.5)

@@ -91,7 +91,7 @@ def cutoff_curves(theory: Theory) -> Figure:
         Normalize(1, cards),
         LinearSegmentedColormap.from_list("cutoffs", [VERMILION, style.ORANGE, style.SKY, BLUE]),
     )
-    others, best = _spread(cards, _MOST_CURVES), np.array(_best_cutoffs(theory))
+    others, best = _evenly_spaced(cards, _MOST_CURVES), np.array(_best_cutoffs(theory))
     for other in others:
         colour = colours.to_rgba(other + 1)
         axes.plot(range(1, cards + 1), payoffs[:, other], color=colour, linewidth=1)
@@ -224,7 +224,7 @@ def evolution_run(model: "Evolution") -> Figure:
         4
     """
     setup = model.setup
-    shown = _spread(setup.cards, _MOST_PANELS)
+    shown = _evenly_spaced(setup.cards, _MOST_PANELS)
     figure, (top, *panels) = new_figure(8, 3 + 1.3 * len(shown), 1 + len(shown), sharex=True)
     _stack_shares(top, model)
     rule = setup.rule.replace("_", " ").capitalize()
@@ -279,8 +279,8 @@ def _best_cutoffs(theory: Theory) -> list[int]:
     return [theory.best_cutoff(set(deck[place:])).cutoff for place in range(len(deck))]
 
 
-def _spread(count: int, most: int) -> Ints:
-    """At most `most` places, spread evenly from the first to the last."""
+def _evenly_spaced(count: int, most: int) -> Ints:
+    """Returns at most `most` indexes below `count`, evenly spaced from the first to the last."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
 

@@ -6,8 +6,16 @@ from itertools import cycle
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pokerlab.scenarios.figures.holdem import shortened
-from pokerlab.scenarios.figures.style import BLUE, GREY, INK, SERIES, VERMILION, new_figure, plain
+from pokerlab.scenarios.figures.style import (
+    BLUE,
+    GREY,
+    INK,
+    SERIES,
+    VERMILION,
+    new_figure,
+    plain,
+    shortened,
+)
 from pokerlab.scenarios.measures.skill_index import TitleCurve
 
 GameOnScale = tuple[str, TitleCurve]  # with its label
@@ -16,7 +24,7 @@ GameOnScale = tuple[str, TitleCurve]  # with its label
 def skill_curves(
     games: Sequence[GameOnScale], poker: Sequence[GameOnScale], players: int, note: str
 ) -> Figure:
-    """`poker` is the paper's, without tilt and with it."""
+    """Draws each game's curve beside `poker`, the paper's game without tilt and with it."""
     figure, axes = new_figure(7, 4.9 + 0.2 * len(games))
     colours = cycle(colour for colour in SERIES if colour not in (BLUE, VERMILION))
     for game in games:

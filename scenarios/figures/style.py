@@ -19,11 +19,12 @@ SERIES = (BLUE, ORANGE, GREEN, VERMILION, PINK, SKY, INDIGO, OLIVE, WINE, TEAL)
 ACTION_COLOURS = {"fold": "#C9CFD6", "call": SKY, "raise": ORANGE, "bet": ORANGE}
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f]")  # No SVG may hold one.
+_LONGEST_LABEL = 40
 _FIXED = {"rational": BLUE, "random": ORANGE, "nash": BLUE}
 
 
 def kind_colours(kinds: Iterable[str]) -> dict[str, str]:
-    """The papers' players always have the same colour. The others take the rest in turn."""
+    """Returns a colour for each kind. The papers' players always get the same ones."""
     kinds = list(kinds)
     spare = cycle(SERIES[2:])
     return {kind: _FIXED.get(kind) or next(spare) for kind in kinds}
@@ -32,7 +33,7 @@ def kind_colours(kinds: Iterable[str]) -> dict[str, str]:
 def new_figure(
     width: float = 7.0, height: float = 4.4, rows: int = 1, columns: int = 1, **options: Any
 ) -> "tuple[Figure, Any]":
-    """A figure and its axes, made without pyplot or global settings, so any thread may draw it."""
+    """Makes a figure and its axes without pyplot or global settings, so any thread may draw."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(width, height), dpi=150, layout="constrained")
@@ -47,6 +48,12 @@ def new_figure(
 
 
 def plain(text: object) -> str:
-    """A user's text as matplotlib must be given it, or it would read `$x$` as mathematics."""
+    """Escapes a user's text for matplotlib, which would read `$x$` as mathematics."""
     escaped = _CONTROL.sub("?", str(text)).replace("$", r"\$")
     return f" {escaped}" if escaped.startswith("_") else escaped  # A legend skips "_name".
+
+
+def shortened(label: str) -> str:
+    """Cuts the middle out of a long label, since kinds often differ only at their end."""
+    half = _LONGEST_LABEL // 2
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"

@@ -28,7 +28,7 @@ class Plotted(NamedTuple):
 
     cell: dict[str, Any]
     estimate: Estimate
-    by_final_kind: Estimate  # drawn too, where it is another figure
+    by_final_kind: Estimate  # also drawn, where it differs from `estimate`
 
 
 class Measured(Protocol):
@@ -53,7 +53,7 @@ def draw_sweep(
     x: str | None,
     listed: Sequence[str],
 ) -> Figure:
-    """The `listed` keys vary together, so they make scattered marks and no lines."""
+    """Draws `y` against `x`. The `listed` keys vary together, so they give marks and no lines."""
     kinds = list(dict.fromkeys(kind for point in points for kind in point.champions))
     columns = list(dict.fromkeys(name for point in points for name in point.means))
     if y is not None and y not in kinds + columns:
@@ -82,7 +82,7 @@ def draw_sweep(
 def draw_indexes(
     marks: list[Plotted], kind: str, title: str, x: str | None, listed: Sequence[str]
 ) -> Figure:
-    """The skill index of each curve, against one of the keys in which the curves differ."""
+    """Draws the skill index of each curve, against one of the keys in which the curves differ."""
     figure, axes = _titled(title)
     if x := _along([mark.cell for mark in marks], x):
         _lines(axes, marks, x, listed, is_density=False)
@@ -99,7 +99,7 @@ def _titled(title: str) -> tuple[Figure, Axes]:
 
 
 def _along(cells: Cells, x: str | None) -> str | None:
-    """The key for the axis, if any is swept."""
+    """Returns the key for the x axis: `x` if it is given, or else the most suitable swept key."""
     if x is not None and x not in cells[0]:
         raise unknown("swept key", x, list(cells[0]))
     return x or max(cells[0], key=lambda name: _fitness_for_x(cells, name), default=None)
@@ -120,7 +120,7 @@ def _main_measure(x: str, kinds: list[str], columns: list[str]) -> str:
 
 
 def _numbers(values: Iterable[object]) -> list[float]:
-    """None at all, unless every value is one, as "1/16" is."""
+    """Reads all the values as numbers, such as "1/16", or returns none if one is no number."""
     try:
         return list(map(real, values))
     except ValueError:

@@ -1,1 +1,1 @@
-"""Single files that a user asks for."""
+"""Reads users' files of match results, and writes the single files that they ask for."""

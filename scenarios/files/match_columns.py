@@ -51,12 +51,12 @@ class WayToRead(NamedTuple):
 
 
 def spelling(name: object) -> str:
-    """`Home Team`, `home_team` and `HomeTeam` are one name."""
+    """Returns a name's letters and digits in lower case, so that `Home Team` is `home_team`."""
     return re.sub(r"[\W_]", "", str(name).casefold())
 
 
 def ways_to_read(header: Sequence[str], named: Mapping[str, str]) -> list[WayToRead]:
-    """Every way to read a table with these columns. `named` has the user's choice for a role."""
+    """Returns every way to read a table with this header. `named` has the user's own choices."""
     given = {role: _column(name, header) for role, name in named.items()}
     if len(set(given.values())) < len(given):
         raise InputError(f"One column is named for two things: {_listed(given.values())}.")
@@ -119,7 +119,7 @@ def ways_to_read(header: Sequence[str], named: Mapping[str, str]) -> list[WayToR
 
 
 def side_words(players: Sequence[str]) -> list[set[str]]:
-    """How a result may point at each player's column, such as `home` or `h` for `HomeTeam`."""
+    """Returns the words by which a result may name each player, such as `h` for `HomeTeam`."""
     names = tuple(map(spelling, players))
     sides = [*_SIDES, *((b, a) for a, b in _SIDES)]
     words = next((side for side in sides if names in _around([side], _NOUNS)), names)
@@ -130,7 +130,10 @@ def side_words(players: Sequence[str]) -> list[set[str]]:
 
 
 def _sides(given: Mapping[str, str]) -> Sequence[tuple[str, str]]:
-    """Columns that the user named go with their own scores: `host` with `host_score`."""
+    """Returns the pairs of sides to look for, which are the user's if both players were named.
+
+    The column `host` then goes with `host_score`.
+    """
     if "first" not in given or "second" not in given:
         return _SIDES
     names = spelling(given["first"]), spelling(given["second"])
@@ -139,7 +142,7 @@ def _sides(given: Mapping[str, str]) -> Sequence[tuple[str, str]]:
 
 
 def _around(sides: Iterable[tuple[str, str]], *words: Sequence[str]) -> list[tuple[str, str]]:
-    """Each pair of sides with a word of each list, before or after: `team1`, `team1score`."""
+    """Joins each pair of sides to a word of each list, before or after, as in `team1score`."""
     names = list(sides)
     for choices in words:
         names = [

@@ -81,7 +81,10 @@ def _matches(raw: pd.DataFrame, named: Mapping[str, str]) -> MatchList:
 
 
 def _players(table: pd.DataFrame, way: WayToRead) -> Objects:
-    """Returns a row of names for each side. An id keeps its last name, and namesakes show ids."""
+    """Returns a row of names for each side.
+
+    A player with an id gets its latest name, and two players of one name get their ids after it.
+    """
     names = table[list(way.players)].to_numpy(object)
     if not way.ids:
         return names.T
@@ -117,7 +120,7 @@ def _agreed(table: pd.DataFrame, ways: list[WayToRead]) -> tuple[WayToRead, Ints
 
 
 def _text(column: "pd.Series[Any]") -> "pd.Series[str]":
-    """A missing value is empty. An accented letter is the same in either of Unicode's forms."""
+    """Returns a column as text, with gaps empty and accents in one Unicode form."""
     places, distinct = pd.factorize(column)
     texts = [
         unicodedata.normalize("NFC", " ".join(_typed(value).split())) for value in distinct.tolist()

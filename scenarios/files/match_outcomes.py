@@ -122,7 +122,7 @@ def _white(way: WayToRead) -> int | None:
 
 
 def _for_the_first(table: pd.DataFrame, way: WayToRead, found: Ints) -> Ints:
-    """Results such as 3-1 or W name no side, so they are read as the first player's."""
+    """Reads results that name no side, such as 3-1 or W, as those of the first player."""
     is_won = abs(found) == 1
     if (white := _white(way)) is not None and (np.add(*_points(table, way))[is_won] == 1).all():
         return np.where(is_won & bool(white), -found, found)  # In chess, 1-0 is always White's.
@@ -206,6 +206,6 @@ def _numbers(cells: "pd.Series[str]") -> Floats:
 def _each_distinct(
     cells: "pd.Series[str]", read: "Callable[[pd.Series[str]], NDArray[T]]"
 ) -> NDArray[T]:
-    """A million results are a few different ones."""
+    """Applies `read` once to each distinct cell, since a long column has only a few."""
     places, distinct = pd.factorize(cells)
     return read(pd.Series(distinct))[places]

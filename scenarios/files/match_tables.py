@@ -106,7 +106,7 @@ def _from_workbook(data: bytes, named: Mapping[str, str]) -> pd.DataFrame:
 
 
 def _from_pgn(text: str) -> pd.DataFrame:
-    """A game's row has its number in the file."""
+    """Returns a row for each game of a PGN file, indexed by the game's number in the file."""
     tags = re.finditer(f"(?:{_PGN_TAG.pattern})+", text, re.M)
     games = (dict(_PGN_TAG.findall(each[0])) for each in tags)
     table = pd.DataFrame(games, columns=["White", "Black", "Result", "Termination"])
@@ -131,7 +131,7 @@ def _find_headers(candidates: Mapping[str, Rows], named: Mapping[str, str]) -> d
         return found
     if not failures:
         raise InputError("It is empty.")
-    raise max(failures, key=lambda failure: failure[0])[1]  # The first of the widest is the header.
+    raise max(failures, key=lambda failure: failure[0])[1]  # The widest row is likely the header.
 
 
 def _below_header(cells: pd.DataFrame, above: int) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Single files that a user asks for. `check_output` refuses one before any work is done.
+"""Checks the name of a file that a user asks to have written, before any work is done.
 
 An output replaces only an earlier output of its own kind, and never an input.
 """

@@ -45,7 +45,10 @@ def read_hand(text: str) -> RecordedHand:
 
 
 def hand_of(fields: Mapping[str, Any]) -> RecordedHand:
-    """Raises `UnusableHand` unless it is a whole hand of no-limit hold'em whose money adds up."""
+    """Plays a hand through from its PHH fields.
+
+    It raises `UnusableHand` unless it is a whole hand of no-limit hold'em whose money adds up.
+    """
     try:
         return _played(fields, is_blind_whole=True)
     except UnusableHand as error:
@@ -114,7 +117,7 @@ def _amounts(fields: Mapping[str, Any], name: str) -> list[float]:
 
 
 def _big_blind(fields: Mapping[str, Any], blinds: list[float]) -> float:
-    """A game of antes alone is counted in its least bet."""
+    """Returns the big blind, or the least bet in a game that has only antes."""
     least_bet = fields.get("min_bet")
     return max([0, *blinds[:2]]) or (least_bet if isinstance(least_bet, int | float) else 0)
 
@@ -140,7 +143,10 @@ def _time(fields: Mapping[str, Any]) -> datetime | None:
 def _post(
     hand: RecordedHand, antes: list[float], blinds: list[float], are_antes_matched: bool
 ) -> None:
-    """A negative blind is posted out of turn, and what it has over a big blind is dead."""
+    """Posts the antes and blinds.
+
+    A negative blind is posted out of turn, and its part above one big blind counts toward no bet.
+    """
     for seat, ante in enumerate(antes):
         if ante:
             hand.act(seat, "ante", min(ante, hand.stacks[seat]))
@@ -156,7 +162,7 @@ def _post(
 def _play(
     hand: RecordedHand, actions: list[list[str]], seats: dict[str, int]
 ) -> tuple[set[int], bool]:
-    """Gives the seats that mucked, and whether the file shows what everyone paid."""
+    """Plays the actions. Returns the seats that mucked, and whether all payments are known."""
     mucked, acted, is_known = set(), set[int](), True
     for words in actions:
         match words:
@@ -187,7 +193,7 @@ def _play(
 
 
 def _check_or_call(hand: RecordedHand, seat: int) -> None:
-    """PHH has a player check whom nobody is left to bet against. That is no decision."""
+    """Records a check or call, unless nobody is left to bet against, when it is no decision."""
     reach = [
         bet + stack - paid
         for bet, stack, paid in zip(hand.bets, hand.stacks, hand.paid, strict=True)
@@ -248,7 +254,7 @@ def _return_uncalled(hand: RecordedHand) -> None:
 def _pay_out(
     hand: RecordedHand, by_cards: list[float] | None, fields: Mapping[str, Any], order: int
 ) -> None:
-    """Takes the file's own result if it has one, and holds that to the pot and to the cards."""
+    """Sets what each seat collects: from the file, after checking it, or else by the cards."""
     if "finishing_stacks" in fields and math.inf not in hand.stacks:
         ends = zip(
             _amounts(fields, "finishing_stacks")[::order], hand.stacks, hand.paid, strict=True

@@ -11,11 +11,10 @@ from pokerlab.abm.holdem.equities import EQUITY_VS_RANDOM
 from pokerlab.abm.values.arrays import Floats, Ints
 from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.hands.rows import NO_CARDS
-from pokerlab.scenarios.measures.statistics import Z95, Estimate
+from pokerlab.scenarios.measures.statistics import NO_ESTIMATE, Z95, Estimate
 
-NO_ESTIMATE = Estimate(math.nan, math.nan, math.nan)
 _BIG_POT = 0.995  # the quantile of all results, won or lost, that stands for a big pot
-_FEWEST_DECISIONS = 10  # folds, and as many hands gone on with, for card sense
+_FEWEST_DECISIONS = 10  # Card sense needs this many folds, and as many hands played on.
 _STRENGTH = np.unique(EQUITY_VS_RANDOM, return_inverse=True)[1]  # each starting hand's place
 
 _COUNTS = ("decided", "vpip", "pfr", "raises", "calls", "folds")
@@ -153,7 +152,7 @@ def card_sense(rows: pd.DataFrame) -> Estimate:
 
 
 def owner_of(rows: pd.DataFrame) -> str | None:
-    """Names the player whose own export this is: its cards alone are known, in most hands."""
+    """Returns the player who exported these hands, or None. Only its cards are usually known."""
     known = rows.loc[rows["starting_hand"] != NO_CARDS, "player"].value_counts()
     is_own = 2 * known.max() > max(rows["hand"].nunique(), 1.8 * known.sum())
     return str(known.idxmax()) if is_own else None

@@ -32,7 +32,10 @@ _VERBS = ("folds", "posts", "calls", "raises", "checks", "bets")
 
 
 def read_hand(text: str) -> RecordedHand:
-    """Raises `UnusableHand` unless it is a whole hand of no-limit hold'em whose money adds up."""
+    """Reads the text of one hand.
+
+    It raises `UnusableHand` unless it is a whole hand of no-limit hold'em whose money adds up.
+    """
     before, _, summary = text.rpartition("*** SUMMARY ***")
     if not before:
         raise UnusableHand(Reason.CUT_SHORT, "it has no summary")
@@ -166,7 +169,7 @@ def _words(does: str) -> tuple[Verb | None, float, str]:
 
 
 def _post(hand: RecordedHand, seat: int, what: str, amount: float) -> None:
-    """A small blind that makes up for a missed one counts toward no bet."""
+    """Posts an ante or a blind. A small blind for a missed round counts toward no bet."""
     if what == "the ante":
         hand.act(seat, "ante", amount)
     elif what == "small & big blinds":

@@ -30,7 +30,7 @@ from pokerlab.scenarios.parallel.progress import Progress, reporting
 PathText = str | os.PathLike[str]
 
 _PLACE = {"file": "i4", "line": "i8", "offset": "i8", "checksum": "i8", "big_blind": "f8"}
-_ORDER = {"number": "f8", "series": "i4", "time": "f8"}  # The last comes first.
+_ORDER = {"number": "f8", "series": "i4", "time": "f8"}  # The last is the main sort key.
 
 
 @dataclass(frozen=True, eq=False)
@@ -214,7 +214,10 @@ class _Reading:
 
 
 def _identity(hand: RecordedHand, text: HandText) -> bytes | str:
-    """Tells copies. A site numbers its hands, but PHH files may all count from 1."""
+    """Returns a key that only copies of one hand share.
+
+    PokerStars' own number serves, but PHH files may all count their hands from 1.
+    """
     if text.reader is pokerstars.read_hand:
         return hand.number
     # Two hands can be played alike, so without a number or a time their heading tells them apart.

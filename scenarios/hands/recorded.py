@@ -38,7 +38,7 @@ class Reason(StrEnum):
 
 
 class UnusableHand(InputError):
-    """Leaves one hand out. The message says what is wrong, and never holds a player's name."""
+    """Is raised to leave one hand out. Its message says why, and never names a player."""
 
     def __init__(self, reason: Reason, detail: str) -> None:
         super().__init__(detail)

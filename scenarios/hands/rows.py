@@ -3,7 +3,6 @@
 import math
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
 from datetime import datetime, timedelta
 from itertools import count
 from typing import Any
@@ -81,7 +80,10 @@ class RowMaker:
         self._decisions.fromlist(decisions)
 
     def rows(self, order: Ints | None = None) -> pd.DataFrame:
-        """Gives the table. `order` lists the hands, by when they were added, in their new order."""
+        """Returns the table of rows.
+
+        `order` lists the hands' indexes in the order that is wanted.
+        """
         seats = self._of_hands.column("seats")
         order = np.arange(len(seats)) if order is None else order
         sizes = seats[order]
@@ -112,14 +114,6 @@ class RowMaker:
         for name, values in ("player", self._names), ("table", self._tables), ("unit", _UNITS):
             columns[name] = pd.Categorical.from_codes(columns[name], pd.Index(map(str, values)))
         return pd.DataFrame(columns, copy=False)
-
-
-def rows_of(hands: Iterable[RecordedHand]) -> pd.DataFrame:
-    """Gives the rows of hands that come from no file, in the order in which they were played."""
-    maker = RowMaker()
-    for hand in hands:
-        maker.add(hand)
-    return maker.rows()
 
 
 def _play(decisions: "array[int]", size: int) -> dict[str, NDArray[Any]]:

@@ -97,7 +97,7 @@ def _files_at(path: Path, is_named: bool = True) -> Iterator[HistoryFile]:
 
 
 def _natural(name: str) -> list[str]:
-    """Sorts 9 before 10."""
+    """Returns a sort key under which "hand9" comes before "hand10"."""
     return [part.zfill(20) for part in re.split(r"(\d+)", name)]
 
 

@@ -10,17 +10,17 @@ from scipy.special import stdtrit
 
 from pokerlab.abm.values.arrays import Bools, Floats, Ints
 from pokerlab.abm.values.reading import checked, real
-from pokerlab.scenarios.hands.play import NO_ESTIMATE, codes_of, owner_of, require_one_unit
-from pokerlab.scenarios.measures.statistics import Estimate, proportion
+from pokerlab.scenarios.hands.play import codes_of, owner_of, require_one_unit
+from pokerlab.scenarios.measures.statistics import NO_ESTIMATE, Estimate, proportion
 
 DEFAULT_LOSS = 20
 STRETCH = 12  # hands after a big pot
-PAUSE = np.timedelta64(15, "m")  # which ends a sitting
+PAUSE = np.timedelta64(15, "m")  # A break this long ends a player's sitting at a table.
 LOSS = Annotated[float, BeforeValidator(real), Field(gt=0)]
 
-_FEWEST_POTS = 5  # with hands after them, for an estimate
-_FEWEST_PLAYERS = 30  # of equal weight, for an interval between players and not between blocks
-_LONG_STAY = 25  # hands at one table, from which a player has habits of its own there
+_FEWEST_POTS = 5  # An estimate needs this many big pots with hands after them.
+_FEWEST_PLAYERS = 30  # With fewer, the interval resamples blocks of hands and not players.
+_LONG_STAY = 25  # With this many hands at a table, a player's usual play is measured there.
 _BLOCK = 50  # hands of one player
 _SHUFFLED_ROWS, _FEWEST_SHUFFLES, _MOST_SHUFFLES = 5_000_000, 3, 20
 
@@ -51,7 +51,11 @@ class MeasuredTilt(NamedTuple):
 
 
 class _Play(NamedTuple):
-    """Hands in the order of sittings. Those of one stay, position and size share a `habit`."""
+    """Each player's hands, in the order of its sittings.
+
+    Hands with the same stay, position and table size have the same `habit`, and are compared with
+    each other.
+    """
 
     habit: Ints
     decided: Bools
@@ -144,7 +148,10 @@ def _around(value: float, reach: float) -> Estimate:
 
 
 def _could_be_seen_to_stay(rows: pd.DataFrame, order: Ints, is_last: Bools) -> Bools:
-    """An export ends when its owner leaves, whatever the opponents do then."""
+    """Marks each row but the opponents' in the last hand before an export's owner leaves.
+
+    The export ends there, so it cannot show whether they stayed.
+    """
     is_owner, hands = (rows["player"] == owner_of(rows)).to_numpy()[order], rows["hand"].to_numpy()
     return np.asarray(is_owner | ~np.isin(hands, hands[order[is_owner & is_last]])[order])
 
@@ -162,7 +169,11 @@ def _hands_since(is_big: Bools, is_first: Bools) -> Ints:
 
 
 def _against_habit(play: _Play, since: Ints) -> tuple[Bools, Ints, Ints, Floats]:
-    """Gives the usual hands, those in a stretch that can be compared, and each habit's figures."""
+    """Splits the hands into usual ones and those soon after a big pot.
+
+    It returns a mask of the usual hands, the indexes of the others whose habit has usual hands too,
+    and each habit's number of usual hands and VPIP in them.
+    """
     is_usual, size = play.decided & (since == 0), int(play.habit.max()) + 1
     hands = np.bincount(play.habit[is_usual], minlength=size)
     rates = np.bincount(play.habit[is_usual & play.vpip], minlength=size) / hands.clip(1)
@@ -171,7 +182,7 @@ def _against_habit(play: _Play, since: Ints) -> tuple[Bools, Ints, Ints, Floats]
 
 
 def _biases(play: _Play, is_first: Bools, seed: int) -> tuple[dict[int, Floats], int]:
-    """Gives the values of `_changes` in shuffled hands for each kind of pot, and their number.
+    """Returns what `_changes` finds in shuffled hands, by side, and the number of shuffles.
 
     Hands change places only within a habit, so the button still goes round. A sitting's last hand
     keeps its place, since it may be the loss that ended the sitting.
@@ -196,7 +207,7 @@ def _biases(play: _Play, is_first: Bools, seed: int) -> tuple[dict[int, Floats],
 
 
 def _changes(play: _Play, side: int, players: Ints, is_first: Bools) -> list[tuple[float, float]]:
-    """Gives the change over the stretch and then for each hand of it, with its interval's reach.
+    """Returns the change in VPIP over all 12 hands and then in each, with its half-interval.
 
     The variance is what resampling the players would give, or with few players, blocks of their
     hands. It is worked out directly, from how far each of those groups pulls the mean.
@@ -229,5 +240,5 @@ def _changes(play: _Play, side: int, players: Ints, is_first: Bools) -> list[tup
 
 
 def _as_if_equal(sizes: Ints) -> float:
-    """Gives the number of equal groups that would say as much as groups of these sizes."""
+    """Returns the effective number of groups: as many of equal size would say as much."""
     return float(sizes.sum() ** 2 / max(1, sizes @ sizes))

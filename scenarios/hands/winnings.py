@@ -10,11 +10,11 @@ from scipy.optimize import brentq
 from scipy.special import chdtri, stdtrit
 
 from pokerlab.abm.values.arrays import Floats, Ints
-from pokerlab.scenarios.hands.play import NO_ESTIMATE, codes_of, owner_of, require_one_unit
-from pokerlab.scenarios.measures.statistics import Estimate
+from pokerlab.scenarios.hands.play import codes_of, owner_of, require_one_unit
+from pokerlab.scenarios.measures.statistics import NO_ESTIMATE, Estimate
 
 FEWEST_HANDS = 100  # for a player's own figures to be worth a look
-_FEWEST_PLAYERS = 10  # with so many hands, for a correlation
+_FEWEST_PLAYERS = 10  # A correlation needs this many players with `FEWEST_HANDS`.
 
 
 class SkillInWinnings(NamedTuple):
@@ -135,7 +135,7 @@ def _halves(results: Floats, players: Ints, names: list[str]) -> pd.DataFrame:
 
 
 def _persistence(halves: pd.DataFrame, mean: float) -> Estimate:
-    """Weighs each player by its hands, and takes the interval by leaving each out in turn."""
+    """Returns the correlation of the halves, weighted by hands, with a jackknife interval."""
     count = len(halves)
     scale = np.sqrt(halves["hands"].to_numpy())
     first, second = ((halves[name].to_numpy() - mean) * scale for name in ("first", "second"))

@@ -81,7 +81,7 @@ def on_tilt(tilt: MeasuredTilt) -> list[str]:
     found = f"Play is {abs(change.value):.1f} points {way} {when}."
     if control.low * change.value > 0 and control.high * change.value > 0:
         return [f"{found} It is also {way} after such a win, so the loss may not be the cause."]
-    return [found if math.isnan(control.value) else f"{found} It is not so after a win."]
+    return [found if math.isnan(control.value) else f"{found} No such change shows after a win."]
 
 
 def on_card_sense(sense: Estimate) -> list[str]:

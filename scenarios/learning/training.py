@@ -42,9 +42,9 @@ class Training:
     """
 
     agent: Trained
-    opponents: tuple[str, ...]  # who took turns
+    opponents: tuple[str, ...]  # They took turns, a match each.
     seed: int
-    _won: Bools = field(repr=False, compare=False)  # each match
+    _won: Bools = field(repr=False, compare=False)  # whether it won each match
 
     @property
     def curve(self) -> "pd.DataFrame":

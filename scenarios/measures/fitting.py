@@ -10,18 +10,18 @@ from scipy.optimize import brentq, minimize_scalar
 
 from pokerlab.abm.values.arrays import Floats
 from pokerlab.abm.values.errors import InputError
-from pokerlab.scenarios.measures.statistics import Z95, Estimate
+from pokerlab.scenarios.measures.statistics import NO_ESTIMATE, Z95, Estimate
 
 _RATES = np.geomspace(1e-6, 1e9, 751)  # To the data, these ends are 0 and infinity.
 
 
 def fitted_curve(rate: float, densities: ArrayLike) -> Floats:
-    """1 - exp(-λρ) at each density."""
+    """Returns 1 - exp(-λρ) at each density."""
     return np.asarray(-np.expm1(-min(rate, _RATES[-1]) * np.asarray(densities, float)))
 
 
 def fit_lambda(densities: ArrayLike, successes: ArrayLike, trials: ArrayLike) -> Estimate:
-    """λ by unweighted least squares, as in the paper. `trials` may be one number for all points.
+    """Fits λ by unweighted least squares, as the paper does. `trials` may be one number.
 
     The interval is for the λ that endless tournaments at these densities would give, and holds
     whether or not the curve has the right shape. λ is infinite if every trial is a success, and
@@ -29,14 +29,14 @@ def fit_lambda(densities: ArrayLike, successes: ArrayLike, trials: ArrayLike) ->
     """
     rho, wins, runs = _points(densities, successes, trials)
     if not len(rho):
-        return Estimate(math.nan, math.nan, math.nan)
+        return NO_ESTIMATE
     shares = wins / runs
     # Wilson's centre, so that a point where every trial went one way still counts as uncertain.
     centres = (wins + Z95**2 / 2) / (runs + Z95**2)
     variances = centres * (1 - centres) / runs
 
     def excess(rate: float) -> float:
-        """How far the slope of the squared error is past the reach of chance, in deviations."""
+        """Returns how many standard errors the squared error's slope is outside its range."""
         slopes = rho * np.exp(-rate * (rho - rho.min()))  # but for a factor, which would underflow
         pull = slopes @ (shares - fitted_curve(rate, rho))
         return float(abs(pull) / math.sqrt(slopes**2 @ variances) - Z95)
@@ -48,7 +48,7 @@ def fit_lambda(densities: ArrayLike, successes: ArrayLike, trials: ArrayLike) ->
 
 
 def least_squares_lambda(densities: ArrayLike, shares: ArrayLike) -> float:
-    """The λ whose curve is nearest to these points."""
+    """Returns the λ whose curve is nearest to these points."""
 
     def error(rate: float | Floats) -> Any:
         curves = -np.expm1(-np.multiply.outer(rate, np.asarray(densities, float)))
@@ -74,7 +74,7 @@ def _first_root(
 
 
 def _points(densities: ArrayLike, successes: ArrayLike, trials: ArrayLike) -> Floats:
-    """Those that say something about λ."""
+    """Checks the points, and returns those with trials at a density above 0."""
     try:
         given = [np.array(each, float).ravel() for each in (densities, successes, trials)]
         rho, wins, runs = np.array([*given[:2], np.broadcast_to(given[2], given[0].shape)])

@@ -11,7 +11,7 @@ _BLOCK = 2048  # matches whose integrals fit in the processor's cache
 
 
 def log_chance_derivatives(leads: Floats, variances: Floats) -> Floats:
-    """The slope in the mean lead, and minus the curvature, of the log of the chance to win."""
+    """Returns the slope and minus the curvature of the log chance to win, in the mean lead."""
     found = []
     for _, weights, wins in _on_grids(leads, variances):
         chance, powers = weights @ wins, wins * wins
@@ -22,7 +22,7 @@ def log_chance_derivatives(leads: Floats, variances: Floats) -> Floats:
 
 
 def skew_and_kurtosis(leads: Floats, variances: Floats) -> Floats:
-    """The third and fourth standard cumulants of the lead, given that the match was won."""
+    """Returns the third and fourth standard cumulants of the lead, given that the match was won."""
     found = []
     for grid, weights, wins in _on_grids(leads, variances):
         sums = (np.vander(grid, 5, increasing=True).T * weights) @ wins
@@ -35,7 +35,7 @@ def skew_and_kurtosis(leads: Floats, variances: Floats) -> Floats:
 
 
 def _on_grids(leads: Floats, variances: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
-    """For each block: standard scores, their weights, and each match's chance of a win at each."""
+    """Yields for each block a grid of standard scores, its weights, and the chances to win."""
     for at in range(0, len(leads), _BLOCK):
         deviations = np.sqrt(variances[at : at + _BLOCK])
         gap = 1.2 / max(deviations.max(), 1.2)  # An even grid, fine enough for the logistic's step.

@@ -42,11 +42,12 @@ class Posterior:
         self._precisions, self._pulls = np.full(len(codes), 0.25), np.full(len(codes), 0.5)
         self._lent = np.zeros(self._ends.shape)  # the precision that each pair lends its two ends
         self._scaled = np.zeros(players)  # the mean ratings over the variance
-        self._join()
+        self._update_means()
 
     def settle(self, variance: float) -> None:
+        """Sets the variance of the field's ratings, and updates the factors until they converge."""
         self._variance = variance
-        self._join()
+        self._update_means()
         step, last = 1.0, math.inf
         for _ in range(500):
             precisions, pulls = self._better_factors()
@@ -56,13 +57,13 @@ class Posterior:
             last = change
             self._precisions += step * (precisions - self._precisions)
             self._pulls += step * (pulls - self._pulls)
-            self._join()
+            self._update_means()
             if change < _TOLERANCE:
                 return
         raise ArithmeticError(f"The ratings did not settle at a variance of {variance}.")
 
     def slope(self) -> float:
-        """Of the log-likelihood in the variance, with the ratings integrated out."""
+        """Returns the log-likelihood's slope in the variance, with the ratings integrated out."""
         if self._players <= MOST_INVERTED:
             dense = self._dense_laplacian()
             trace = np.vdot(dense, self._inverse(dense))
@@ -75,7 +76,7 @@ class Posterior:
         return float(self._scaled @ self._scaled - trace) / 2
 
     def shortfall(self) -> float:
-        """What the log-likelihood lacks because a lead, given its match, is not quite normal.
+        """Returns what the log-likelihood lacks because a lead is not quite normal given its match.
 
         This is the correction of Opper, Paquet and Winther (2013), summed over every two matches
         that share a player. Without it a wide spread comes out a few percent too low.
@@ -100,15 +101,15 @@ class Posterior:
         return total
 
     def ratings(self) -> tuple[Floats, Floats]:
-        """The mean and the deviation of each rating, measured from the mean of the field."""
+        """Returns the mean and the deviation of each rating, measured from the field's mean."""
         if self._players <= MOST_INVERTED:
             shares = np.diag(self._inverse(self._dense_laplacian())) - 1 / self._players
         else:
             shares = self._sampled_shares()
         return self._variance * self._scaled, np.sqrt(self._variance * shares)
 
-    def _join(self) -> None:
-        """From the factors to the means."""
+    def _update_means(self) -> None:
+        """Works out the precision matrix and the mean ratings from the present factors."""
         self._weights = np.bincount(self._pair, self._repeats * self._precisions)
         self._links = sparse.csr_array(
             (self._weights, self._ends[1], self._row_starts), shape=(self._players,) * 2
@@ -126,7 +127,7 @@ class Posterior:
         return bends / rest, (slopes + leads * bends) / rest
 
     def _leads_without_their_match(self) -> tuple[Floats, Floats]:
-        """The mean and the variance of each winner's lead, by all the other matches."""
+        """Returns the mean and the variance of each winner's lead, judged by all other matches."""
         both = self._variances_apart().sum(axis=0)
         variances = (both / (1 + self._weights * both))[self._pair]
         leads = self._variance * (self._scaled[self._winners] - self._scaled[self._losers])
@@ -134,9 +135,10 @@ class Posterior:
         return (leads - variances * self._pulls) / rest, variances / rest
 
     def _variances_apart(self) -> Floats:
-        """Of a pair's two ratings, had they never met. This is belief propagation.
+        """Returns the variances that each pair's two ratings would have had they never met.
 
-        It misses the opponents that they share, on which the lead of one hardly depends.
+        This is belief propagation. It misses the opponents that the two share, on which the lead of
+        one hardly depends.
         """
         for _ in range(2):
             others = self._by_player(self._ends, self._lent)[self._ends] - self._lent
@@ -145,7 +147,7 @@ class Posterior:
         return apart
 
     def _sampled_shares(self) -> Floats:
-        """The diagonal of B's inverse. Only the part that is due to the opponents is sampled."""
+        """Estimates the diagonal of B's inverse. Only the part due to the opponents is sampled."""
         rng, diagonal = np.random.default_rng(0), 1 + self._variance * self._degrees
         squares, roots = np.zeros(self._players), np.sqrt(self._variance * self._weights)
         for _ in range(_SAMPLES):
@@ -156,7 +158,7 @@ class Posterior:
         return 1 / diagonal + squares / _SAMPLES
 
     def _solve(self, right: Floats, tolerance: float, start: Floats | None = None) -> Floats:
-        """B's inverse times `right`, by conjugate gradients."""
+        """Returns B's inverse times `right`, by conjugate gradients."""
         shape, diagonal = (self._players,) * 2, 1 + self._variance * self._degrees
         b = LinearOperator(
             shape, lambda x: x + self._variance * self._times_laplacian(x), dtype=float

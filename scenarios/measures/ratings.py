@@ -14,7 +14,7 @@ ELO = 400 / math.log(10)  # A lead of 400 points stands for odds of ten to one.
 
 
 def bradley_terry(wins: Ints | Floats) -> list[Estimate]:
-    """A rating for each player, with a mean of 0. `wins[i, j]` is how often i beat j.
+    """Returns a rating for each player, with a mean of 0. `wins[i, j]` is how often i beat j.
 
     Every pair counts the same, however many matches it played, and gets half a win more on each
     side, which keeps the rating of a player who never wins finite. The intervals carry each
@@ -36,7 +36,7 @@ def bradley_terry(wins: Ints | Floats) -> list[Estimate]:
 
 
 def in_elo(strengths: Floats, deviations: Floats) -> list[Estimate]:
-    """Ratings with their intervals, from log-odds with their standard errors."""
+    """Turns log-odds and their standard errors into Elo ratings with intervals."""
     reaches = Z95 * deviations
     return [
         Estimate(ELO * strength, ELO * (strength - reach), ELO * (strength + reach))
@@ -45,7 +45,7 @@ def in_elo(strengths: Floats, deviations: Floats) -> list[Estimate]:
 
 
 def shortest_cycles(beats: Iterable[tuple[int, int]]) -> list[tuple[int, ...]]:
-    """The shortest cycle through each (winner, loser) that is in one, from its lowest number."""
+    """Returns the shortest cycle through each (winner, loser), starting at its lowest number."""
     graph: Any = nx.DiGraph(list(beats))
     cycles = set()
     for winner, loser in graph.edges:
@@ -67,6 +67,6 @@ def laplacian(weights: Floats) -> Floats:
 
 
 def _centred_inverse(matrix: Floats) -> Floats:
-    """Only differences of ratings matter, so the inverse is taken among those that sum to 0."""
+    """Inverts a matrix among the vectors that sum to 0, since only rating differences matter."""
     mean = 1 / len(matrix)
     return np.linalg.inv(matrix + mean) - mean

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from operator import mul
 
-from pokerlab.scenarios.measures.statistics import Estimate, student
+from pokerlab.scenarios.measures.statistics import NO_ESTIMATE, Estimate, student
 
 
 @dataclass
@@ -31,7 +31,7 @@ class RatioSums:
     def ratio(self, unit: Fraction) -> Estimate:
         """Returns the ratio times `unit`, with a 95% interval from the spread between sessions."""
         if not self.below:
-            return Estimate(math.nan, math.nan, math.nan)
+            return NO_ESTIMATE
         ratio, count = Fraction(self.above, self.below), self.sessions
         value = float(ratio * unit)
         if count < 2:

@@ -22,12 +22,15 @@ class TitleCurve(NamedTuple):
 
 
 def index_of(goes_on: float, players: int) -> float:
-    """2∫P(ρ)dρ - 1: 0 on the gambling line P = ρ, and 1 on the step of pure skill."""
+    """Returns the skill index 2∫P(ρ)dρ - 1 of a kind that goes on from a match with this chance.
+
+    It is 0 on the line of luck, P = ρ, and 1 on the step of pure skill.
+    """
     return exact_curve(Estimate(goes_on, goes_on, goes_on), players).skill_index.value
 
 
 def exact_curve(goes_on: Estimate, players: int, wins: Estimate | None = None) -> TitleCurve:
-    """From the exact bracket. With `wins`, it counts a champion as the kind that it entered as."""
+    """Returns the exact bracket's curve. With `wins`, a champion counts as its starting kind."""
     # Every head count in a small field. In a large one they crowd at the ends, where P is steep.
     near_end = np.geomspace(1, players, 150).round()
     grid = np.concatenate([np.linspace(0, players, 257).round(), near_end, players - near_end])
@@ -38,7 +41,7 @@ def exact_curve(goes_on: Estimate, players: int, wins: Estimate | None = None) -
 
 
 def exact_odds(goes_on: Estimate, wins: Estimate, players: int, counts: Counts) -> Floats:
-    """`starting_odds`, and the ends of its band, which take the worst ends of both estimates."""
+    """Returns `starting_odds` and the ends of its band, from the worst ends of both estimates."""
     pairs = list(zip(goes_on, wins, strict=True))
     first_tilts = goes_on.value < wins.value
     if goes_on != wins and first_tilts != (wins.value > 0.5):
@@ -51,13 +54,13 @@ def exact_odds(goes_on: Estimate, wins: Estimate, players: int, counts: Counts) 
 
 
 def sampled_index(won: Bools, players: int) -> Estimate:
-    """From tournaments whose head counts are spread evenly from 1 to all players but one."""
+    """Returns the index from tournaments whose head counts run evenly from 1 to `players - 1`."""
     share = proportion(int(won.sum()), len(won))
     return Estimate(*((2 * each - 1) * (players - 1) / players for each in share))
 
 
 def sampled_curve(counts: Ints, won: Bools, players: int) -> TitleCurve:
-    """Of the same tournaments, in rising order of `counts`: a point for each stretch of them."""
+    """Returns the curve from tournaments in rising order of `counts`, in groups of them."""
     parts = np.array_split(np.arange(len(won)), min(_STRETCHES, len(won)))
     densities = [0, *(counts[part].mean() / players for part in parts), 1]
     odds = [(0, 0, 0), *(proportion(int(won[part].sum()), len(part)) for part in parts), (1, 1, 1)]
@@ -67,11 +70,11 @@ def sampled_curve(counts: Ints, won: Bools, players: int) -> TitleCurve:
 def measured_index(
     players: int, counts: Sequence[int], titles: Sequence[int], tournaments: Sequence[int]
 ) -> tuple[Estimate, float]:
-    """The index from the `titles` that a kind took at some rising head `counts`, and its grid
-    error: half of the range that the densities in between leave open.
+    """Returns the index from the `titles` that a kind took at rising head `counts`, and its error.
 
-    The value joins the points by straight lines. The interval assumes only that more players of
-    the kind never lower its chance, so that P lies between two staircases through the points.
+    That grid error is half of the range that the densities in between leave open. The value joins
+    the points by straight lines. The interval assumes only that more players of the kind never
+    lower its chance, so that P lies between two staircases through the points.
     """
     if not counts:
         return Estimate(math.nan, -1.0, 1.0), 1.0

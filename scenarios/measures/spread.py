@@ -17,8 +17,8 @@ from pokerlab.scenarios.measures.ratings import ELO, in_elo
 from pokerlab.scenarios.measures.statistics import Z95, Estimate
 
 MAX_SPREAD = 1000.0  # Elo points. The stronger of two kinds then loses one match in 100,000.
-_STEP = 0.5  # of the ladder, in the log of skill's variance and luck's together
-_NEGLIGIBLE = 8  # a fall in the log-likelihood
+_STEP = 0.5  # of the grid, whose scale is the log of skill's and luck's variance together
+_NEGLIGIBLE = 8  # The search ends when the log-likelihood is this far below its peak.
 _USUAL_SPREAD = 400  # the scale of the half-Cauchy prior that the ratings, but not the spread, use
 
 
@@ -27,15 +27,15 @@ class SpreadFit(NamedTuple):
     ratings: list[Estimate]  # by the player's number, with a mean of 0
 
 
-class _Rung(NamedTuple):
+class _GridPoint(NamedTuple):
     slope: float  # of the approximate log-likelihood
-    shortfall: float  # what its height lacks
+    shortfall: float  # the correction to add to it
 
 
 def fit_spread(
     winners: Ints, losers: Ints, report: Callable[[int, int], object] = lambda done, total: None
 ) -> SpreadFit:
-    """The likeliest spread, and all that a likelihood-ratio test at 5% would not reject.
+    """Fits the spread. Its interval has all that a likelihood-ratio test at 5% would accept.
 
     Players are numbered from 0. `report` is told the steps that are done, and the most there are.
     """
@@ -43,27 +43,27 @@ def fit_spread(
     posterior = Posterior(winners, losers, len(played))
     # The variance that luck gives a rating. On this scale the likelihood is smooth for any field.
     luck = 4 * played.sum() / (played @ played)
-    ladder = _ladder(top=math.log1p((MAX_SPREAD / ELO) ** 2 / luck))
-    steps = len(ladder) + 2
+    grid = _grid(top=math.log1p((MAX_SPREAD / ELO) ** 2 / luck))
+    steps = len(grid) + 2
     is_flat = is_one_knockout(winners, losers)  # Exactly so, where a fit would find its own errors.
 
-    def work_out(rung: float) -> _Rung:
-        posterior.settle(luck * math.expm1(rung))
+    def work_out(point: float) -> _GridPoint:
+        posterior.settle(luck * math.expm1(point))
         if is_flat:
-            return _Rung(0.0, 0.0)
-        return _Rung(posterior.slope() * luck * math.exp(rung), posterior.shortfall())
+            return _GridPoint(0.0, 0.0)
+        return _GridPoint(posterior.slope() * luck * math.exp(point), posterior.shortfall())
 
-    known: dict[float, _Rung] = {}
-    for rung in ladder:
+    known: dict[float, _GridPoint] = {}
+    for point in grid:
         report(len(known), steps)
-        known[rung] = work_out(rung)
+        known[point] = work_out(point)
         if len(known) >= 4:
             places, heights = _log_likelihood(known)
             if heights[-1] < -_NEGLIGIBLE:
                 break
     report(steps - 2, steps)
     peak = float(places[heights.argmax()])  # A large field's is narrower than the spline is exact.
-    if min(abs(peak - rung) for rung in known) > 0.005:
+    if min(abs(peak - point) for point in known) > 0.005:
         places, heights = _log_likelihood(known | {peak: work_out(peak)})
     report(steps - 1, steps)
 
@@ -78,7 +78,7 @@ def fit_spread(
 
 
 def win_rate_of(spread: float) -> float:
-    """How often the better kind wins, in the field of two equal halves that has this spread."""
+    """Returns how often the better kind wins, in a field of two equal halves with this spread."""
     return 1 / (1 + math.exp(-2 * spread / ELO))
 
 
@@ -92,14 +92,17 @@ def is_one_knockout(winners: Ints, losers: Ints) -> bool:
     return bool(len(winners) < players and most_losses == 1 and 2 ** int(most_wins) < 2 * players)
 
 
-def _ladder(top: float) -> list[float]:
-    """Where the slope is worked out. It bends most near 0, so the first rungs are closer."""
+def _grid(top: float) -> list[float]:
+    """Returns the points at which to work out the slope.
+
+    They are closest near 0, where it bends.
+    """
     rest = np.linspace(0.6, top, math.ceil((top - 0.6) / _STEP) + 1)
     return [0.0, 0.1, 0.3, *rest.tolist()]
 
 
 def _ratings(posterior: Posterior, spreads: Floats, chances: Floats) -> list[Estimate]:
-    """At the likeliest spread, which may be 0, the ratings would look surer than they are."""
+    """Returns the ratings, with intervals that allow for the uncertainty of the spread."""
     variance = float(chances @ spreads**2)
     posterior.settle(variance)
     means, deviations = posterior.ratings()
@@ -108,12 +111,12 @@ def _ratings(posterior: Posterior, spreads: Floats, chances: Floats) -> list[Est
     return in_elo(means, np.hypot(deviations, 2 * means * deviations**2 / variance * doubt))
 
 
-def _log_likelihood(by_rung: dict[float, _Rung]) -> tuple[Floats, Floats]:
-    """Places up to the last rung, and the height at each, from the slopes. The top is at 0."""
-    rungs, slopes, shortfalls = np.transpose([(at, *by_rung[at]) for at in sorted(by_rung)])
-    places = rungs[-1] * np.linspace(0, 1, 20_001) ** 2
+def _log_likelihood(by_point: dict[float, _GridPoint]) -> tuple[Floats, Floats]:
+    """Integrates the slopes. Returns a fine grid, and the log-likelihood on it less its peak."""
+    points, slopes, shortfalls = np.transpose([(at, *by_point[at]) for at in sorted(by_point)])
+    places = points[-1] * np.linspace(0, 1, 20_001) ** 2
     # If all played equally often and results were normal, this spline would be a straight line.
-    line = CubicSpline(np.exp(rungs), slopes * np.exp(rungs))
+    line = CubicSpline(np.exp(points), slopes * np.exp(points))
     heights = cumulative_trapezoid(line(np.exp(places)) / np.exp(places), places, initial=0)
-    heights += CubicSpline(rungs, shortfalls)(places)
+    heights += CubicSpline(points, shortfalls)(places)
     return places, heights - heights.max()

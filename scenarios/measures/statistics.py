@@ -38,8 +38,11 @@ class Estimate(NamedTuple):
         return f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
 
 
+NO_ESTIMATE = Estimate(math.nan, math.nan, math.nan)
+
+
 def proportion(successes: float, trials: float) -> Estimate:
-    """With Wilson's interval, which stays honest near 0 and 1."""
+    """Returns a share with Wilson's interval, which holds near 0 and 1 too."""
     if trials == 0:
         return Estimate(math.nan, 0.0, 1.0)
     centre = (successes + Z95**2 / 2) / (trials + Z95**2)
@@ -50,7 +53,7 @@ def proportion(successes: float, trials: float) -> Estimate:
 
 
 def clustered_proportion(successes: Floats, trials: Floats) -> Estimate:
-    """Of trials that come in independent groups, within which they may be alike.
+    """Returns the share of successes, for trials in independent groups that may be alike within.
 
     It is Wilson's interval for as many independent trials as would vary as much as these groups do
     (Korn and Graubard, 1998). Groups that all agree count as one trial each.
@@ -68,7 +71,7 @@ def clustered_proportion(successes: Floats, trials: Floats) -> Estimate:
 
 
 def weighted_rates(weights: Floats, successes: Floats, trials: Floats) -> Estimate:
-    """A sum of independent rates with positive weights, and its score interval.
+    """Returns a sum of independent rates with positive weights, and its score interval.
 
     For one rate that is nearly Wilson's, and it stays honest for many of a few trials each.
     """
@@ -81,13 +84,13 @@ def _least_sum(weights: Floats, successes: Floats, trials: Floats) -> float:
     from scipy.optimize import brentq
 
     def likeliest(pull: float) -> Floats:
-        """The rates that fit best among those with some lower sum, by a Lagrange multiplier."""
+        """Returns the rates that fit best for a lower sum. `pull` is the Lagrange multiplier."""
         both = pull * weights + trials
         root = np.sqrt((both**2 - 4 * pull * weights * successes).clip(0))
         return np.asarray(2 * successes / (both + root))
 
     def excess(log_pull: float) -> float:
-        """How far that sum is past the reach of chance."""
+        """Returns how far the sum of those rates is outside its 95% range."""
         rates = likeliest(math.exp(log_pull)).clip(max=1)
         # A fitted rate understates its own spread, and one trial says nothing of it.
         spreads = np.where(trials > 1, rates * (1 - rates), 0.25) / (trials - 1).clip(1)
@@ -122,7 +125,7 @@ class Moments:
         self.squares += Fraction((totals * wholes).sum(), unit**2)
 
     def mean(self) -> Estimate:
-        """One value gives no interval: its ends are NaN."""
+        """Returns the mean with Student's interval, whose ends are NaN for a single value."""
         mean = float(self.total / self.count) if self.count else math.nan
         if self.count < 2:
             return Estimate(mean, math.nan, math.nan)
@@ -138,12 +141,16 @@ def mean_of(values: NDArray[Any]) -> Estimate:
 
 
 def clipped(mean: Estimate, least: float, most: float = math.inf) -> Estimate:
-    """Student's interval of a few values can reach past all that is possible. The true mean is
-    never there, so cutting that part off loses none of the 95%."""
+    """Cuts an estimate to the values that are possible.
+
+    Student's interval of a few values can reach past them. The true mean is never there, so cutting
+    that part off loses none of the 95%.
+    """
     return Estimate(*np.clip(mean, least, most).tolist())
 
 
 def student(degrees: int) -> float:
+    """Returns how many standard errors a 95% interval reaches, for these degrees of freedom."""
     if degrees >= 500:  # The same to 0.3%, and spares a short duel the import of scipy.
         return Z95
     from scipy.special import stdtrit

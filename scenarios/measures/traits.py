@@ -10,7 +10,7 @@ _GROUPS = 8
 
 
 def by_trait(players: pd.DataFrame, trait: str, outcome: str = "round_reached") -> pd.DataFrame:
-    """From a table of players: for each kind and group, the mean of the trait and of `outcome`.
+    """Groups each kind's players by a trait, and returns each group's mean trait and `outcome`.
 
     A trait with few values has a group for each, and another has groups of equal size. The interval
     takes the players as independent. One's gain is another's loss, so it errs on the wide side.

@@ -39,7 +39,7 @@ _PLAY = "exec(check, globals()) or run_packed(job, pickle.loads(task))"
 
 
 def versions() -> str:
-    """All that must be the same on a worker. The digest tells an edited copy of one release."""
+    """Returns all that must be the same on a worker, with a digest that shows edited source."""
     return (
         f"Python {sys.version_info.major}.{sys.version_info.minor} and pokerlab {_build()} "
         f"with version {rules.RULES_VERSION} of the rules"

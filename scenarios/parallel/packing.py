@@ -43,7 +43,7 @@ def pack(job: object) -> bytes:
 
 
 def run_packed(packed: bytes, task: object) -> object:
-    warnings.simplefilter("ignore", InterpretedWarning)  # The process in charge has given it.
+    warnings.simplefilter("ignore", InterpretedWarning)  # The main process has warned already.
     try:
         return _unpack(packed)(task)
     finally:
@@ -52,7 +52,7 @@ def run_packed(packed: bytes, task: object) -> object:
 
 @lru_cache(maxsize=4)
 def _unpack(packed: bytes) -> Any:
-    """Once, so that a worker compiles users' functions once."""
+    """Unpickles a job. The result is cached, so that a worker compiles users' functions once."""
     try:
         return cloudpickle.loads(packed)
     except ImportError as error:

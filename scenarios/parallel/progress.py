@@ -10,7 +10,7 @@ Progress = Callable[[int, int], object]
 
 
 def reporting(progress: Progress | bool | None, what: str) -> AbstractContextManager[Progress]:
-    """The function to call for the `progress` argument of a public call."""
+    """Turns a public call's `progress` argument into a context that gives the function to call."""
     if progress is True:
         return progress_bar(what, stays=True)
     if progress and not callable(progress):
@@ -20,7 +20,10 @@ def reporting(progress: Progress | bool | None, what: str) -> AbstractContextMan
 
 @contextmanager
 def progress_bar(what: str, stays: bool = False) -> Iterator[Progress]:
-    """A bar with the time left, on standard error. A log file gets a line every ten seconds."""
+    """Shows a bar with the time left on standard error.
+
+    A log file gets a line every ten seconds.
+    """
     from rich import progress
     from rich.console import Console
 

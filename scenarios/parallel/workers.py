@@ -37,7 +37,7 @@ def seed_or_new(seed: object) -> int:
 
 
 def worker_count(workers: object) -> int:
-    """By default, every core that this process may use."""
+    """Checks `workers`. None stands for every core that this process may use."""
     count: int = loky.cpu_count() if workers is None else checked("workers", workers, _WORKERS)
     return min(count, MAX_WORKERS)
 
@@ -50,7 +50,10 @@ def run_tasks(
     compiled: bool,
     scheduler: str | None = None,
 ) -> Generator[Result, None, None]:
-    """The result of `job` for each task, as they finish. Closing the iterator stops the work."""
+    """Yields the result of `job` for each task as it finishes.
+
+    Closing the iterator stops the work.
+    """
     count, tasks = worker_count(workers), iter(tasks)
     first = list(islice(tasks, count))
     waiting = chain(first, tasks)
@@ -96,7 +99,7 @@ def _threads(job: Callable[[Task], Result], count: int) -> Iterator[Pool]:
 @contextmanager
 def _processes(job: Callable[[Task], Result], count: int) -> Iterator[Pool]:
     packed = pack(job)
-    executor = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),))
+    executor = loky.ProcessPoolExecutor(count, initializer=_set_up_worker, initargs=(os.getpid(),))
     try:
         yield partial(executor.submit, run_packed, packed), lambda: count
     except BrokenExecutor as error:
@@ -107,8 +110,8 @@ def _processes(job: Callable[[Task], Result], count: int) -> Iterator[Pool]:
         executor.shutdown(kill_workers=True)
 
 
-def _serve(parent: int) -> None:
-    """Leaves Ctrl-C to the parent, and ends with it even if it is killed."""
+def _set_up_worker(parent: int) -> None:
+    """Makes a worker process ignore Ctrl-C, and exit when its parent does, even by a kill."""
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -71,7 +71,7 @@ class Edge:
         return Estimate(*((1 - rake) / (1 - each) - 1 for each in self.break_even_rake))
 
     def facts(self) -> dict[str, str]:
-        """The answers in words."""
+        """Returns the findings as text, by their labels."""
         value, low, high = (
             f"{each:,.0f}" if each < math.inf else f"over {len(self.ahead):,}"
             for each in self.tournaments
@@ -226,7 +226,7 @@ def _fixed_field(kind: object, count: object, seed: object, keys: Mapping[str, A
 
 def _edge(seasons: Seasons, workers: int | None, progress: Progress | bool | None) -> Edge:
     setup, players = seasons.runs.setup, seasons.count * seasons.runs.roster.counts[seasons.own]
-    counts, prizes = zip(*seasons.play(_careers, workers, progress), strict=True)
+    counts, prizes = zip(*seasons.play(_ahead_and_prize, workers, progress), strict=True)
     shares = [proportion(ahead, players) for ahead in np.sum(counts, axis=0).tolist()]
     ahead = pd.DataFrame(shares, columns=["share", "low", "high"])
     ahead.insert(0, "step", np.arange(1, setup.steps + 1))
@@ -243,8 +243,11 @@ def _edge(seasons: Seasons, workers: int | None, progress: Progress | bool | Non
     )
 
 
-def _careers(runs: SeasonRuns, own: int, seed: int) -> tuple[Ints, float]:
-    """How many of the kind are ahead after each step, and their mean prize before the rake."""
+def _ahead_and_prize(runs: SeasonRuns, own: int, seed: int) -> tuple[Ints, float]:
+    """Plays a season. Returns how many of the kind are ahead after each step, and their mean prize.
+
+    The prize is before the rake.
+    """
     setup = runs.setup
     prizes: Floats = payouts(setup.prizes, setup.players, 0)[runs.finishes(own, seed)]
     leads = np.cumsum((1 - setup.rake) * prizes - 1, axis=0)
@@ -252,7 +255,7 @@ def _careers(runs: SeasonRuns, own: int, seed: int) -> tuple[Ints, float]:
 
 
 def _predicted(seasons: Seasons, workers: int | None) -> Estimate | None:
-    """For two kinds, whose every match has the same odds."""
+    """Returns the return that the exact bracket predicts, or None unless two fixed kinds play."""
     runs, own = seasons.runs, seasons.own
     roster, setup = runs.roster, runs.setup
     others = [kind for kind in roster.entrants if kind != own and roster.counts[kind]]
@@ -266,5 +269,5 @@ def _predicted(seasons: Seasons, workers: int | None) -> Estimate | None:
 
 
 def _from_when(holds: Bools) -> float:
-    """The first step from which it holds to the end."""
+    """Returns the first step from which `holds` is true to the end, or infinity."""
     return float(np.flatnonzero(~holds).max(initial=-1) + 2) if holds[-1] else math.inf

@@ -26,7 +26,7 @@ _DUELS = 100  # Their parts of the seed begin here, past those of the rounds.
 
 
 class Forecast(NamedTuple):
-    """Each array has a row for the start and one for each round, and a column for each kind."""
+    """Each starting kind's share of the players left, with a row for the start and each round."""
 
     mean: Floats
     low: Floats  # 95% of tournaments are between this and `high`
@@ -35,9 +35,9 @@ class Forecast(NamedTuple):
 
 
 def forecast(roster: Roster, seed: int) -> Forecast | None:
-    """From duels where their odds hold for a whole tournament, and else from other tournaments.
+    """Forecasts a knockout from duels, or from other tournaments if a duel's odds do not hold.
 
-    There is none if enough of those would take too long.
+    It returns None if enough of those tournaments would take too long.
     """
     rng, players = np.random.default_rng(seed), roster.setup.players
     referees = Referees(roster)
@@ -54,14 +54,14 @@ def forecast(roster: Roster, seed: int) -> Forecast | None:
         counts = _duels(roster, seed, matches)
         brackets = int(np.clip(_SEATS // players, 400, 10_000))
         at_once = int(np.clip(_SEATS_AT_ONCE // players, 1, 100))
-        parts = [_fill_in(roster, counts, at_once, rng) for _ in range(brackets // at_once)]
+        parts = [_drawn_brackets(roster, counts, at_once, rng) for _ in range(brackets // at_once)]
         shares, source = np.concatenate(parts), f"{matches:,} matches between each pair of kinds"
     low, high = np.quantile(shares, [0.025, 0.975], axis=0, method="weibull")
     return Forecast(shares.mean(axis=0), low, high, source)
 
 
 def starting_shares(scheduler: Scheduler) -> Floats:
-    """Of one tournament: a row for the start and each finished round, a column for each kind."""
+    """Returns each starting kind's share in one tournament, at the start and after each round."""
     entered, left = scheduler.field.starting_kinds, [scheduler.field.starting_kinds]
     for matches in scheduler.rounds:
         if (matches["winner"] != NOBODY).all():
@@ -79,8 +79,11 @@ def _played(referees: Referees, seed: int) -> Floats:
 
 
 def _duels(roster: Roster, seed: int, matches: int) -> Floats:
-    """For each two kinds, how many matches the first won, won tilted, lost, and lost to an
-    opponent who had tilted. A tilt that ends with its match counts as none."""
+    """Plays a duel for every two kinds, and counts four outcomes of its matches.
+
+    The first kind won calm, won tilted, lost to a calm opponent, or lost to a tilted one. A tilt
+    that ends with its match counts as none.
+    """
     kinds, lasts = len(roster.kinds), roster.setup.tilt_lasts != "match"
     pairs = list(combinations(range(kinds), 2))
     pairings = [
@@ -97,9 +100,14 @@ def _duels(roster: Roster, seed: int, matches: int) -> Floats:
     return found
 
 
-def _fill_in(roster: Roster, counts: Floats, brackets: int, rng: np.random.Generator) -> Floats:
-    """The shares by round in each of some brackets. Each draws its odds from what the duels leave
-    possible, so the band holds their uncertainty as well as a tournament's luck."""
+def _drawn_brackets(
+    roster: Roster, counts: Floats, brackets: int, rng: np.random.Generator
+) -> Floats:
+    """Draws the winners of some brackets, and returns the shares by round in each.
+
+    Each bracket draws its odds from what the duels leave possible, so the band holds their
+    uncertainty as well as a tournament's luck.
+    """
     checkpoint()
     weights = rng.gamma(counts, size=(brackets, *counts.shape))
     odds = (weights.cumsum(axis=-1) / weights.sum(axis=-1, keepdims=True))[..., :-1]

@@ -1,4 +1,4 @@
-"""The skill index from real tournaments, for players of whom one match's odds say too little.
+"""Measures the skill index from whole tournaments, where one match's odds do not predict them.
 
 Each tournament has a density of its own, and together they cover every density evenly. So the
 share of them that a kind wins is the area under its curve, with no error from a grid.
@@ -67,7 +67,10 @@ def play_knockouts(
     workers: int | None,
     progress: Progress | bool | None,
 ) -> Knockouts:
-    """By default as many as take some seconds, and no more than the `duel` had matches."""
+    """Plays tournaments of two agents.
+
+    By default their number takes a few seconds, and is at most that of the duel's matches.
+    """
     runs = TournamentRuns(settings | {"population": dict.fromkeys(agents, 0.5)})
     TournamentRuns.join([runs])
     players = runs.setup.players
@@ -87,9 +90,10 @@ def play_densities(
     workers: int | None,
     progress: Progress | bool | None,
 ) -> tuple[Ints, Bools, Bools]:
-    """Gives the first kind's head count in each tournament, and whether it won by each count.
+    """Plays tournaments whose densities of the first kind cover 0 to 1 evenly.
 
-    The champion is counted by its final kind, and then by its starting kind.
+    It returns that kind's head count in each, whether the champion ended as that kind, and whether
+    the champion entered as it.
     """
     players, is_compiled, rng = runs.setup.players, runs.compile(), np.random.default_rng(seed)
     densities = (np.arange(tournaments) + rng.random(tournaments)) / tournaments
@@ -116,7 +120,7 @@ class _Job:
     seeds: Ints
 
     def __call__(self, task: slice) -> tuple[slice, Bools]:
-        """Whether the first kind took each title, with a row for each of `CHAMPION_COLUMNS`."""
+        """Plays some tournaments, and says for each of `CHAMPION_COLUMNS` if the first kind won."""
         counts, seeds, titles = self.counts[task], self.seeds[task], []
         for count in np.unique(counts).tolist():
             runs = self._with_count(count)
@@ -126,7 +130,7 @@ class _Job:
         return task, np.hstack(titles)
 
     def _with_count(self, count: int) -> FieldRuns:
-        """A copy, since a worker has the field's agents but not the files that they came from."""
+        """Copies the runs with another head count, since a worker cannot look agents up."""
         runs = copy(self.runs)
         roster = runs.roster = copy(runs.roster)
         roster.counts = [count, roster.setup.players - count, *roster.counts[2:]]

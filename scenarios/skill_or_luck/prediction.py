@@ -25,26 +25,26 @@ from pokerlab.scenarios.skill_or_luck.knockouts import Knockouts, Tournaments, p
 
 @dataclass(frozen=True)
 class Prediction:
-    """For a field of two kinds. Densities and odds are the first kind's."""
+    """What the exact bracket predicts for the first of two kinds, from a duel between them."""
 
     duel: Duel
     players: int
     goes_on: Estimate  # the chance that the winner of a mixed match is then of the first kind
 
     def champion(self, densities: Sequence[float]) -> list[Estimate]:
-        """The chance at each density that the champion is of the first kind at the end."""
+        """Returns the chance at each density that the champion is of the first kind at the end."""
         counts = [head_count(density, self.players) for density in densities]
         curves = [bracket_odds(p, self.players, counts)[0].tolist() for p in self.goes_on]
         return [Estimate(*point) for point in zip(*curves, strict=True)]
 
     def champion_by_starting_kind(self, densities: Sequence[float]) -> list[Estimate]:
-        """The chance at each density that the champion entered as the first kind."""
+        """Returns the chance at each density that the champion entered as the first kind."""
         counts = np.array([head_count(density, self.players) for density in densities])
         odds = exact_odds(self.goes_on, self.duel.win_rate, self.players, counts)
         return [Estimate(*point) for point in odds.T.tolist()]
 
     def transitions(self, densities: Sequence[float]) -> list[Estimate]:
-        """The mean number of tilts in a tournament at each density."""
+        """Returns the mean number of tilts in a tournament at each density."""
         counts = [head_count(density, self.players) for density in densities]
         rate = proportion(self.duel.tilts + self.duel.opponent_tilts, self.duel.matches)
         mixed = np.array([bracket_odds(p, self.players, counts)[1] for p in self.goes_on])
@@ -109,8 +109,10 @@ def compare(
     phh: str | os.PathLike[str] | None = None,
     **settings: Any,
 ) -> Prediction | Knockouts:
-    """Plays a duel, whose hands go to any file `phh`. Tournaments follow if they are asked for, or
-    if the exact bracket does not hold."""
+    """Plays a duel, and then tournaments if they are asked for or the exact bracket does not hold.
+
+    If `phh` names a file, the duel's hands are written to it.
+    """
     players = checked("players", players, Players)
     if tournaments is not None:
         tournaments = checked("tournaments", tournaments, Tournaments)
@@ -155,7 +157,7 @@ def _goes_on(duel: Duel, lineup: Lineup) -> Estimate:
 
 
 def carried_over(lineup: Lineup) -> str | None:
-    """What players take from match to match that a duel does not show, if there is anything."""
+    """Says what players take from match to match that a duel does not show, or returns None."""
     for own in lineup.entrants:
         if lineup.traits_of(own):  # Each round would leave the better ones.
             return f"the players of {lineup.labels[own]} differ"
@@ -167,7 +169,7 @@ def carried_over(lineup: Lineup) -> str | None:
 
 
 def obstacle(lineup: Lineup) -> str | None:
-    """Why a tournament of these entrants is not the bracket of two kinds, if it is not."""
+    """Says why the exact bracket of two kinds does not hold for this line-up, or returns None."""
     entrants, terms = lineup.entrants, lineup.terms
     if len(entrants) != 2:
         return f"this one has {len(entrants)}"

@@ -23,7 +23,7 @@ _SEASONS = Annotated[Whole, Field(ge=2, le=MAX_SEASONS)]
 
 @dataclass(frozen=True)
 class Seasons:
-    """Checked, and ready to play. The question is about the players of the kind `own`."""
+    """A number of seasons that are ready to play, for a question about the kind `own`."""
 
     runs: SeasonRuns
     own: int
@@ -32,7 +32,7 @@ class Seasons:
 
     @classmethod
     def of(cls, kind: object, count: object, seed: object, keys: Mapping[str, Any]) -> "Seasons":
-        """By default the kind is the first of the population."""
+        """Checks the arguments. By default the kind is the first of the population."""
         number = checked("seasons", count, _SEASONS)
         runs = SeasonRuns(dict(keys), other_keys=("seasons", "seed", "workers"))
         named = {runs.roster.labels[own]: own for own in runs.roster.entrants}
@@ -51,7 +51,7 @@ class Seasons:
         workers: int | None,
         progress: Progress | bool | None,
     ) -> list[T]:
-        """What `measure` finds for each season, given `own` and the season's seed. In order."""
+        """Returns what `measure(runs, own, seed)` finds for each season, in order."""
         seeds = [derive(self.seed, number) & MAX_SEED for number in range(self.count)]
         self.runs.check(seeds)
         job, found = partial(_measured, measure, self.runs, self.own), {}

@@ -18,7 +18,9 @@ def beside_poker(
     seed: int | None = None,
     workers: int | None = None,
 ) -> "Figure":
-    """A game is a label, and its curve or the chance that its better kind wins a match.
+    """Draws some games beside the paper's poker.
+
+    A game is a label with either a curve or the chance that its better kind wins a match.
 
     Poker's two curves come from duels, which are played now, by default with the seed 1.
     """

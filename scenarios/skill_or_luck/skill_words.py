@@ -12,7 +12,7 @@ from pokerlab.scenarios.files.match_files import MatchList
 from pokerlab.scenarios.measures.spread import MAX_SPREAD, is_one_knockout, win_rate_of
 from pokerlab.scenarios.measures.statistics import Estimate
 
-_FEW_MATCHES = 10  # a player. With fewer, a rating is less sure than ±200 points in a wide field.
+_FEW_MATCHES = 10  # With fewer, a player's rating is less sure than ±200 points in a wide field.
 _FEW_PLAYERS = 10
 _NEAR_LUCK = 50  # Elo points, or a win rate of 64%
 _REASONS = {

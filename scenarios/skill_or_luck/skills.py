@@ -52,7 +52,7 @@ class Skill:
 
     @property
     def win_rate(self) -> Estimate:
-        """Of a strong player, one spread above the mean, against a weak one, one spread below."""
+        """How often a player one spread above the mean beats a player one spread below it."""
         return Estimate(*map(win_rate_of, self.spread))
 
     @cached_property
@@ -62,7 +62,10 @@ class Skill:
 
     @cached_property
     def ratings(self) -> dict[str, Estimate]:
-        """In Elo points, with a mean of 0. Few matches leave a rating near that mean."""
+        """Each player's rating in Elo points.
+
+        The mean is 0, and few matches leave a rating near it.
+        """
         rows = self.table[["player", "rating", "low", "high"]].itertuples(index=False)
         return {player: Estimate(*rating) for player, *rating in rows}
 
@@ -77,7 +80,7 @@ class Skill:
 
         Args:
             others: More results of `skill` to draw, for the same size of knockout.
-            seed: The seed of the duels that measure poker. By default one is drawn.
+            seed: The seed of the duels that measure poker: 1 by default.
             workers: How many play those duels at once. By default, one for each core.
 
         Returns:

@@ -38,7 +38,7 @@ class Takeover:
 
     @property
     def shares(self) -> pd.DataFrame:
-        """The mean over the seasons at each step."""
+        """The kind's mean share over the seasons at each step, with its 95% interval."""
         table = pd.DataFrame(map(_mean_share, self.paths.T), columns=["share", "low", "high"])
         return table.rename_axis("step").reset_index()
 
@@ -52,7 +52,7 @@ class Takeover:
         return proportion(int(np.sum(self.paths[:, -1] >= NEARLY_ALL)), len(self.paths))
 
     def facts(self) -> dict[str, str]:
-        """The answers in words."""
+        """Returns the findings as text, by their labels."""
         return {
             "share at the start": f"{self.paths[0, 0]:.1%}",
             f"share after {self.paths.shape[1] - 1:,} tournaments": f"{self.final_share:.1%}",
@@ -61,9 +61,9 @@ class Takeover:
 
     def plot(self) -> "Figure":
         """Draws the kind's share after each tournament, and returns the matplotlib `Figure`."""
-        from pokerlab.scenarios.figures.seasons import spread_curves
+        from pokerlab.scenarios.figures.seasons import takeover_curves
 
-        return spread_curves({"mean": self}, self._title)
+        return takeover_curves({"mean": self}, self._title)
 
     @property
     def _title(self) -> str:

@@ -117,7 +117,8 @@ class TableModel(PlayerModel):
         return hands
 
     def _checked_step(self, step: int, first: int) -> int:
-        if not first <= (step := checked("step", step, Whole)) <= self.steps_played:
+        step = int(checked("step", step, Whole))
+        if not first <= step <= self.steps_played:
             raise InputError(
                 f"There is no step {step}: {self.steps_played} have been played, and they count "
                 "from 1."

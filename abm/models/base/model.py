@@ -320,7 +320,7 @@ class PlayerModel(SeededModel):
         for mood in roster.moods if roster.names_its_moods else ():
             name = f"{mood}_mood_share" if mood in self.kinds else f"{mood}_share"
             shares[name] = partial(PlayerModel.mood_share, mood=mood)
-        return named | shares
+        return {**named, **shares}
 
     def _tables(self) -> dict[str, Callable[[], pd.DataFrame]]:
         """Returns the collector's tables, each as a call that makes it."""

@@ -1,4 +1,4 @@
-"""How the coach sorts one game's decisions into kinds, and what else it tries in each."""
+"""Sorts a game's decisions into categories for the coach, and says which other actions to try."""
 
 import re
 from bisect import bisect
@@ -26,21 +26,21 @@ BANDS = {0.58: "strong hands", 0.5: "fair hands", 0.42: "weak hands", 0.0: "the 
 Instead = dict[int, Hand]  # by action: the hand if that had been taken
 
 
-class Sorted(NamedTuple):
+class DecisionWords(NamedTuple):
     """One decision in words. A word that the game has no use for is empty."""
 
-    action: str  # as the habits count it
-    deed: str  # as a leak tells it: "it folds"
+    action: str  # as the table of habits names it
+    verb: str  # as a leak's sentence has it, such as "folds"
     spot: str
     cards: str
     wider_cards: str = ""  # a class that holds several of `cards`
     street: str = ""
-    chart: str = ""  # of starting hands, that it belongs in
+    chart: str = ""  # the chart of starting hands that it counts in
     starting_hand: str = ""
 
 
 class Categories:
-    """Of any game. The player who is coached has seat 0."""
+    """Puts the hands and decisions of any game into words. The coached player has seat 0."""
 
     actions: tuple[str, ...] = ()  # in the order in which they are shown
 
@@ -52,15 +52,15 @@ class Categories:
         self.actions = self.actions or tuple(name.lower() for name in game.actions.values())
 
     def choices(self, spot: GameSpot) -> dict[str, int]:
-        """What is worth a try, by a name that can begin a sentence."""
+        """Returns the actions that are worth a try, by names that can begin a sentence."""
         return {f"playing {name}": action for action, name in self.game.actions.items()}
 
     def others(self, spot: GameSpot, taken: int) -> set[int]:
-        """The actions that `gains` needs to have played out."""
+        """Returns the actions that have to be played out before `gains` can be called."""
         return set(self.choices(spot).values()) - {taken}
 
     def gains(self, hand: Hand, move: Move, instead: Instead) -> dict[int, float]:
-        """In chips, of each other choice for this move."""
+        """Returns the chips that each other action would have gained over this move."""
         return {action: other.won[0] - hand.won[0] for action, other in instead.items()}
 
     def seat(self, hand: Hand) -> str:
@@ -79,21 +79,21 @@ class Categories:
     def last_street(self, hand: Hand) -> str:
         return ""
 
-    def sort(self, hand: Hand, move: Move) -> Sorted:
+    def words_for(self, hand: Hand, move: Move) -> DecisionWords:
         name = self.game.actions.get(move.action, str(move.action))
         flags = [f"{k} is {v}" for k, v in move.spot._asdict().items() if isinstance(v, bool)]
         spot = f"where {' and '.join(flags)}" if flags else ""
-        return Sorted(name.lower(), f"plays {name}", spot, self.holding(hand))
+        return DecisionWords(name.lower(), f"plays {name}", spot, self.holding(hand))
 
 
 class SimplestCategories(Categories):
-    """Against an opponent with a fixed chance to bet each card, a gain is exact."""
+    """The categories of Simplest Poker. Gains are exact if the opponent's bets are known."""
 
     game: simplest.Simplest
 
     def __init__(self, game: simplest.Simplest, opponent: Kind | None) -> None:
         super().__init__(game)
-        self._edges = None  # of a bet over a fold, by card: for a chip of the ante, and of the bet
+        self._edges = None  # by card, what a bet gains for each chip of ante and of bet
         if opponent and bets_by_card(opponent):
             betting = np.array(opponent.numbers, float)
             totals = [card_totals(betting, *stakes)[1] for stakes in ((1, 0), (0, 1))]
@@ -117,9 +117,9 @@ class SimplestCategories(Categories):
         high = min(low + width - 1, self.game.cards)
         return f"card {low}" if low == high else f"cards {low} to {high}"
 
-    def sort(self, hand: Hand, move: Move) -> Sorted:
+    def words_for(self, hand: Hand, move: Move) -> DecisionWords:
         action = "bet" if move.action == simplest.BET else "fold"
-        return Sorted(action, f"{action}s", "", self.holding(hand))
+        return DecisionWords(action, f"{action}s", "", self.holding(hand))
 
 
 class HoldemCategories(Categories):
@@ -138,13 +138,16 @@ class HoldemCategories(Categories):
         return set(self.choices(spot).values()) - {taken, holdem.FOLD}
 
     def gains(self, hand: Hand, move: Move, instead: Instead) -> dict[int, float]:
-        """A fold needs no playing out: it loses what the player has put in."""
+        """Returns each other action's gain. A fold just loses what the player has put in."""
         taken, put_in = self._expected(hand), (move.spot.pot - move.spot.to_call) // 2
         found = {action: self._expected(other) - taken for action, other in instead.items()}
         return found | {holdem.FOLD: -put_in - taken}
 
     def _expected(self, hand: Hand) -> float:
-        """Where nobody saw the board, its luck is left out, and far fewer hands show a leak."""
+        """Returns a hand's winnings, by equity if the betting ended before the flop.
+
+        That removes the luck of the board, so far fewer hands are needed to show a leak.
+        """
         if not hand.showdown or hand.moves[-1].spot.street:
             return hand.won[0]
         last, (own, theirs) = hand.moves[-1].spot, hand.cards
@@ -165,24 +168,24 @@ class HoldemCategories(Categories):
     def last_street(self, hand: Hand) -> str:
         return _ON_STREET[hand.moves[-1].spot.street if hand.moves else 0]
 
-    def sort(self, hand: Hand, move: Move) -> Sorted:
+    def words_for(self, hand: Hand, move: Move) -> DecisionWords:
         spot: holdem.Spot = move.spot
         action = {holdem.FOLD: "fold", holdem.CALL: "call"}.get(move.action, "raise")
-        deed = "checks" if action == "call" and not spot.to_call else f"{action}s"
+        verb = "checks" if action == "call" and not spot.to_call else f"{action}s"
         is_all_in = spot.pot + spot.to_call == 2 * spot.effective_stack
         if street := spot.street:
             facing = "against an all-in" if is_all_in else "against a bet"
             where = f"{_ON_STREET[street]}, {facing if spot.to_call else 'when nobody has bet'}"
             made = self.game.describe_showdown(spot.cards, spot.board[: 2 + street]) or ""
             wider = "no pair" if made.lower() == "high card" else "a pair or better"
-            return Sorted(action, deed, where, made.lower(), wider, _ON_STREET[street])
+            return DecisionWords(action, verb, where, made.lower(), wider, _ON_STREET[street])
         chart = RAISE if spot.raises else FIRST_TO_ACT if spot.button else LIMP
         where = "against a re-raise" if spot.raises > 1 else chart
         number = _NUMBERS[spot.cards]
         half = "better" if holdem.EQUITY_VS_RANDOM[number] >= 0.5 else "worse"
-        return Sorted(
+        return DecisionWords(
             action=action,
-            deed=deed,
+            verb=verb,
             spot="against an all-in" if is_all_in else where,
             cards=_CLASSES[number],
             wider_cards=f"the {half} half of hands",
@@ -205,7 +208,7 @@ _NUMBERS: dict[tuple[int, ...], int] = {
     cards: starting_hand(cards) for cards in permutations(range(52), 2)
 }
 _CLASSES = list(map(_class_of, holdem.HAND_NAMES, holdem.EQUITY_VS_RANDOM))
-# Every word that has a natural place among its like.
+# The order in which the names of groups are shown.
 _ORDER = [
     *("button", "big blind", *CHARTS, *_ON_STREET, *holdem.HAND_NAMES),
     *("aces (AA)", "big pairs (KK to TT)", *BANDS.values()),
@@ -213,13 +216,13 @@ _ORDER = [
 
 
 def place_of_word(name: str) -> tuple[int, list[int], str]:
-    """By the numbers in it, unless it has a place in `_ORDER`."""
+    """Returns a sort key for a group's name: its place in `_ORDER`, or else the numbers in it."""
     place = _ORDER.index(name) if name in _ORDER else len(_ORDER)
     return place, [*map(int, re.findall(r"\d+", name))], name
 
 
 def bets_by_card(kind: Kind) -> bool:
-    """Whether it has one fixed chance to bet each card of Simplest Poker."""
+    """Whether the kind has one fixed chance to bet each card of Simplest Poker."""
     return kind.function is bet_by_card and not kind.traits
 
 

@@ -1,4 +1,4 @@
-"""The one call that coaches an agent, and what it gives."""
+"""The function `coach`, which studies an agent, and the `Coaching` that it returns."""
 
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 HANDS, MAX_HANDS_STUDIED = 100_000, 2_000_000
 _AGAIN = 2**40  # the part of the seed for the matches that measure the leaks
-_FEWEST_CELLS = 30  # of a chart that is worth showing
+_FEWEST_CELLS = 30  # A chart with fewer starting hands is not shown.
 _HANDS = Annotated[Whole, Field(ge=1, le=MAX_HANDS_STUDIED)]
 
 
@@ -90,7 +90,7 @@ class Coaching:
 
     @staticmethod
     def ways(table: pd.DataFrame) -> list[str]:
-        """The values of `by` that are worth a look: with more than one group, but not too many."""
+        """Returns the values of `by` to show: "all", and those that have 2 to 20 groups."""
         sizes = table.groupby("by", sort=False)["group"].nunique()
         return [
             str(by)

@@ -11,9 +11,10 @@ _MOST_GROUPS = 200  # A user's game may have millions of holdings.
 
 
 def habits_table(study: Study, categories: Categories) -> pd.DataFrame:
-    """A row for each action in each group of decisions.
+    """Returns a row for each action in each group of decisions.
 
-    Matches are independent, but the decisions of one share their player's traits and memory.
+    The intervals treat matches as independent, but not the decisions of one match, which share
+    their player's traits and memory.
     """
     decisions, rows = study.decisions.assign(all="all"), []
     actions = categories.actions or tuple(decisions["action"].value_counts().index[:10])
@@ -23,7 +24,7 @@ def habits_table(study: Study, categories: Categories) -> pd.DataFrame:
         else decisions
     )
     ways = [(by, decisions, by) for by in ("all", "seat", "spot", "depth", "street")]
-    ways += [("cards", early, "cards")]  # After the flop, the word tells what they have made.
+    ways += [("cards", early, "cards")]  # After the flop, "cards" names the made hand instead.
     ways += [
         (BY_STARTING_HAND + chart, decisions[decisions["chart"] == chart], "starting_hand")
         for chart in CHARTS
@@ -42,23 +43,23 @@ def habits_table(study: Study, categories: Categories) -> pd.DataFrame:
 
 
 def chips_table(study: Study) -> pd.DataFrame:
-    """What each group of hands adds to its chips in a match. The groups of one `by` add up."""
+    """Returns the chips a match that each group of hands adds. The groups of one `by` add up."""
     hands = study.hands.assign(all="all")
     rows = []
     for by in ("all", "seat", "ending", "depth", "street", "cards"):
         groups = hands[["won", "match"]].groupby(hands[by])
         for group, size in _sizes(hands[by]).items():
             own = groups.get_group(group)
-            rows.append((by, group, size, *a_match(own["won"], own["match"], study.matches)))
+            rows.append((by, group, size, *mean_per_match(own["won"], own["match"], study.matches)))
     return pd.DataFrame(rows, columns=["by", "group", "hands", "chips", "low", "high"])
 
 
-def a_match(chips: "pd.Series[float]", match: "pd.Series[int]", matches: int) -> Estimate:
-    """The mean of each match's sum. Matches are independent, though their hands are not."""
+def mean_per_match(chips: "pd.Series[float]", match: "pd.Series[int]", matches: int) -> Estimate:
+    """Returns the mean of each match's sum, since matches are independent and hands are not."""
     return mean_of(chips.groupby(match).sum().reindex(range(matches), fill_value=0).to_numpy())
 
 
 def _sizes(words: "pd.Series[str]") -> dict[str, int]:
-    """How often each of the commonest comes up, in the order in which they are shown."""
+    """Counts the commonest words, and returns them in the order in which they are shown."""
     counts = {str(word): count for word, count in words.value_counts()[:_MOST_GROUPS].items()}
     return {word: counts[word] for word in sorted(filter(None, counts), key=place_of_word)}

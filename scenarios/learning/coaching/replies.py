@@ -25,7 +25,7 @@ from pokerlab.scenarios.parallel.progress import Progress
 
 NO_REPLY = "The coach can seek a best reply in hold'em and in Simplest Poker, but not in this game."
 
-# Compiled, and else as Python: the most matches of a duel, and about the most hands.
+# The most matches and hands of a duel, for compiled agents and for those that run as Python.
 _MATCHES, _HANDS = (100_000, 1000), (50_000_000, 200_000)
 _PILOT = 10  # matches that show how long one is
 _SOLVER, _TRIALS = -2, -3  # parts of the seed
@@ -34,13 +34,13 @@ REPLY = OutputKind("best reply", lambda file: saved_as(file) == "best reply")
 
 @dataclass(frozen=True)
 class Reply:
-    """`agent` can be entered anywhere. `duel` is its real matches against the coached agent."""
+    """The best reply that was found: its `agent`, and that one's `duel` with the coached agent."""
 
     agent: Trained
     duel: Duel
     is_lower_bound: bool  # whether a better reply may win clearly more
     note: str  # how it was found, and what it may have missed
-    _inputs: tuple[object, ...] = field(default=(), repr=False, compare=False)  # of the coach
+    _inputs: tuple[object, ...] = field(default=(), repr=False, compare=False)  # the coach's inputs
 
     @property
     def win_rate(self) -> Estimate:
@@ -58,7 +58,7 @@ def has_reply(game: type[Game]) -> bool:
 def holdem_reply(
     lineup: Lineup, seed: int, matches: int | None, workers: int | None, progress: Progress
 ) -> Reply:
-    """To the line-up's first entrant."""
+    """Finds the best reply in hold'em to the line-up's first entrant."""
     own, referee = lineup.entrants[0], Referee(lineup)
     solved = solve_reply(
         referee, own, derive(seed, _SOLVER), lambda done, total: progress(done, total + 2)
@@ -66,16 +66,17 @@ def holdem_reply(
     method = "worked out backward over the hands, the button and the chips"
     if not (gaps := _gaps(lineup) + _holdem_gaps(referee)):
         note = f"It was {method}, and is close to the most that can be won."
-        return Reply(solved, _judged(lineup, solved, seed, matches, workers), False, note)
+        return Reply(solved, _duel_of_reply(lineup, solved, seed, matches, workers), False, note)
     best = _best_of(lineup, solved, seed, workers)
-    found = f"It was {method}, as if that were not so" if best is solved else _STAND_IN
+    found = f"It was {method}, as if that were not so" if best is solved else _BUILT_IN_DID_BETTER
     note = f"This is only a lower bound, because {' and '.join(gaps)}. {found}."
-    return Reply(best, _judged(lineup, best, seed, matches, workers), True, note)
+    return Reply(best, _duel_of_reply(lineup, best, seed, matches, workers), True, note)
 
 
 def simplest_reply(
     lineup: Lineup, study: Study, seed: int, matches: int | None, workers: int | None
 ) -> Reply:
+    """Finds the best reply in Simplest Poker to the line-up's first entrant."""
     game, kind = lineup.game, lineup.kinds[lineup.entrants[0]]
     assert isinstance(game, simplest.Simplest)
     if bets_by_card(kind):
@@ -89,20 +90,24 @@ def simplest_reply(
     best = solved = _as_trained(response.strategy, lineup)
     if gaps := _gaps(lineup) + ["its chances to bet were sampled"] * (not bets_by_card(kind)):
         best = _best_of(lineup, solved, seed, workers)
-        found = "It is the exact best response to those bets" if best is solved else _STAND_IN
+        found = (
+            "It is the exact best response to those bets"
+            if best is solved
+            else _BUILT_IN_DID_BETTER
+        )
         note = f"This is only a lower bound, because {' and '.join(gaps)}. {found}."
     else:
         note = (
             f"It is the exact best response, and gains {response.value / game.ante} of an ante a "
             "hand. For whole matches that is a lower bound, since it never looks at the stacks."
         )
-    return Reply(best, _judged(lineup, best, seed, matches, workers), True, note)
+    return Reply(best, _duel_of_reply(lineup, best, seed, matches, workers), True, note)
 
 
 def sized_duel(
     lineup: Lineup, pairing: Pairing, matches: int | None, workers: int | None, share: float = 1
 ) -> Duel:
-    """Of so many matches, or else of this share of a duel's usual, and fewer if they are long."""
+    """Plays a duel. Without `matches` it has `share` of the usual number, or fewer if long."""
     if matches is None:
         is_slow = not Referee(lineup).runs_compiled[list(pairing[:2])].all()
         (pilot,) = play_duels(lineup, [pairing], _PILOT, 1)
@@ -111,11 +116,13 @@ def sized_duel(
     return play_duels(lineup, [pairing], matches, workers)[0]
 
 
-_STAND_IN = "This built-in agent did better in trial matches than the reply that was worked out"
+_BUILT_IN_DID_BETTER = (
+    "This built-in agent did better in trial matches than the reply that was worked out"
+)
 
 
 def _gaps(lineup: Lineup) -> list[str]:
-    """What any solver leaves out."""
+    """Returns the reasons, in any game, why a solver may miss the best reply."""
     kind = lineup.kinds[lineup.entrants[0]]
     gaps = {
         f"{kind.label} has a memory": kind.remembers and not kind.is_frozen,
@@ -137,7 +144,7 @@ def _holdem_gaps(referee: Referee) -> list[str]:
 
 
 def _best_of(lineup: Lineup, solved: Trained, seed: int, workers: int | None) -> Trained:
-    """It, or a built-in agent that wins more in trials. Those are not the matches that judge it."""
+    """Returns the solver's reply, or a built-in agent that wins more in separate trial matches."""
     candidates = [solved]
     for name, agent in catalogue.agents_for(type(lineup.game)).items():
         if is_built_in(agent) and not catalogue.is_player_class(agent):
@@ -146,7 +153,7 @@ def _best_of(lineup: Lineup, solved: Trained, seed: int, workers: int | None) ->
     trials = derive(seed, _TRIALS) & MAX_SEED
     return max(
         candidates,
-        key=lambda each: _judged(lineup, each, trials, None, workers, 0.1).win_rate.value,
+        key=lambda each: _duel_of_reply(lineup, each, trials, None, workers, 0.1).win_rate.value,
     )
 
 
@@ -155,7 +162,7 @@ def _as_trained(name: str, lineup: Lineup) -> Trained:
     return Trained(kind.agent, kind.label, kind.parameters, {}, matches=0)
 
 
-def _judged(
+def _duel_of_reply(
     lineup: Lineup,
     reply: Trained,
     seed: int,

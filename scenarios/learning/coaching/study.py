@@ -9,7 +9,7 @@ import pandas as pd
 
 from pokerlab.abm.engine import Lineup, Pairing, Referee, review_match
 from pokerlab.scenarios.contests.duels import Duel
-from pokerlab.scenarios.learning.coaching.categories import Categories, Sorted
+from pokerlab.scenarios.learning.coaching.categories import Categories, DecisionWords
 from pokerlab.scenarios.parallel.progress import Progress
 from pokerlab.scenarios.parallel.workers import run_tasks
 
@@ -17,13 +17,13 @@ GAIN = "gain by "  # begins the name of a column for each choice
 _FEWEST_MATCHES = 10
 _HANDS_A_TASK, _WORTH_PROCESSES = 2000, 20_000
 _HAND = ("match", "seat", "depth", "cards", "street", "ending", "won")
-_DECISION = ("match", "hand", "level", "card", "seat", "depth", *Sorted._fields)
+_DECISION = ("match", "hand", "level", "card", "seat", "depth", *DecisionWords._fields)
 
 Rows = list[tuple[object, ...]]
 
 
 class Study(NamedTuple):
-    """Of the first kind. A match's number counts from 0."""
+    """The hands and decisions of a duel's first kind. Matches are numbered from 0."""
 
     matches: int
     until: int | None  # the hand after which some of them were broken off
@@ -40,7 +40,7 @@ def study(
     workers: int | None,
     progress: Progress,
 ) -> Study:
-    """About so many hands of the `duel`, or all of it."""
+    """Goes through about `hands` hands of the duel, or through all of it if it has fewer."""
     length = duel.hands_per_match.value
     matches = min(max(math.ceil(hands / length), _FEWEST_MATCHES), duel.matches)
     until, size = max(hands // _FEWEST_MATCHES, 1000), math.ceil(_HANDS_A_TASK / length)
@@ -87,7 +87,14 @@ class _Job:
                 for place, others in instead.items():
                     move, card = hand.moves[place], max(hand.cards[0], default=0)
                     part.decisions.append(
-                        (match, hand.number, hand.level, card, *both, *categories.sort(hand, move))
+                        (
+                            match,
+                            hand.number,
+                            hand.level,
+                            card,
+                            *both,
+                            *categories.words_for(hand, move),
+                        )
                     )
                     gains, choices = (
                         categories.gains(hand, move, others),

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pokerlab.scenarios.figures.seasons import edge_curves, spread_curves
+from pokerlab.scenarios.figures.seasons import edge_curves, takeover_curves
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.parallel.progress import Progress
 from pokerlab.scenarios.report.evidence import Evidence
@@ -108,7 +108,7 @@ def exhibits(found: SeasonFindings, players: int) -> Iterator[Exhibit]:
         "Whether good play takes over",
         "The mean share of rational players among those who can pay, with its 95% interval. A "
         "thin line is one season. From tournament 50 on, the share also rises as others go broke.",
-        spread_curves({f"comparing {name}": each for name, each in found.takeovers.items()}),
+        takeover_curves({f"comparing {name}": each for name, each in found.takeovers.items()}),
         pd.concat(
             each.shares.assign(memory=_MEMORIES[name], seed=str(each.seed))
             for name, each in found.takeovers.items()

@@ -11,7 +11,7 @@ import pytest
 from pokerlab.abm import InputError
 from pokerlab.scenarios import read_hands
 from pokerlab.scenarios.hands import sources, summarize
-from pokerlab.scenarios.hands.rows import rows_of
+from pokerlab.scenarios.hands.rows import RowMaker
 
 SAMPLES = Path(__file__).with_name("samples")
 CASH, TOURNAMENT, SIDE_POTS = (
@@ -214,7 +214,10 @@ def test_folders_and_archives_are_read_and_any_hand_can_be_had_again(write, tmp_
     assert told[-1][0] == told[-1][1] > 0
 
     again = [histories.hand(index) for index in range(5)]
-    pd.testing.assert_frame_equal(rows_of(again), histories.rows)
+    maker = RowMaker()
+    for hand in again:
+        maker.add(hand)
+    pd.testing.assert_frame_equal(maker.rows(), histories.rows)
     assert again[4].actions[-3] == (0, 3, "raise", 100, 250, 250)
     write("all/deep/cash.txt", TOURNAMENT + CASH)
     with pytest.raises(InputError, match="has changed since it was read"):

@@ -90,7 +90,7 @@ def test_sampling_a_large_field_gives_what_inverting_it_does(monkeypatch):
 def test_the_answer_does_not_depend_on_where_the_likelihood_is_worked_out(monkeypatch):
     _, *matches = field(np.random.default_rng(1), 1500, 4, 100)
     usual = fit_spread(*matches).spread
-    finer = "pokerlab.scenarios.measures.spread._ladder"
+    finer = "pokerlab.scenarios.measures.spread._grid"
     monkeypatch.setattr(finer, lambda top: np.arange(0, top, 0.04).tolist())
     assert usual == pytest.approx(fit_spread(*matches).spread, abs=0.5)
 
