@@ -16,7 +16,7 @@ def bluffer(spot, rng, rate=0.1):
 
 
 def bluffs_called(model):
-    """How many of the bluffers' raises with an unranked hand went to a showdown."""
+    """Counts the bluffers' raises with an unranked hand that went to a showdown."""
     return sum(
         hand.kinds[move.seat] == "bluffer" and move.action > 0 and move.spot.group == 9
         for match in model.matches

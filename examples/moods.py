@@ -19,7 +19,7 @@ class Mood(IntEnum):
 
 @tilt_rule(moods=Mood, into={Mood.SCARED: "rational:call_groups=2"})
 def swings(standing, rng, loss=20, hands=12):
-    """A scared player hands its seat to a very tight agent. A steaming one plays on itself."""
+    """Sets a player's mood. A very tight agent plays for it while it is scared."""
     if standing.won <= -loss * standing.level:
         return Mood.STEAMING if standing.mood == Mood.CALM else Mood.SCARED
     return Mood.CALM if standing.hands_since_tilt >= hands else standing.mood

@@ -25,7 +25,7 @@ SHAPE = [len(cuts) + 1 for cuts in CUTS.values()]
 
 
 def situations(observations):
-    """A row of the table for each observation."""
+    """Returns the row of the table for each observation."""
     steps = [np.searchsorted(cuts, observations[:, place]) for place, cuts in CUTS.items()]
     return np.ravel_multi_index(steps, SHAPE)
 

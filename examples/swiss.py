@@ -4,7 +4,7 @@ from pokerlab.abm import PlayerModel
 
 
 class Swiss(PlayerModel):
-    """A step is a round. A win is a point, and so is a bye."""
+    """A Swiss tournament, in which a step is a round. A win is a point, and so is a bye."""
 
     def __init__(self, rounds=6, **settings):
         super().__init__(**settings)
@@ -13,7 +13,7 @@ class Swiss(PlayerModel):
         self.opponents = {player: [] for player in self.points}
 
     def ranking(self):
-        """The best first. Of equals, the one whose opponents have more points is ahead."""
+        """Returns the players, best first. Ties go to the one whose opponents have more points."""
 
         def score(player):
             return self.points[player], sum(self.points[each] for each in self.opponents[player])

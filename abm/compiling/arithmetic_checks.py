@@ -17,7 +17,7 @@ from numba.core.compiler_machinery import register_pass
 from pokerlab.abm.compiling.doubts import function_of, place_in_source, refuse_doubtful
 from pokerlab.abm.compiling.stopping import Unsure, emit_stop_check
 
-MAX_TURNS = 2**27  # of a function's loops in one call. Beyond that it may never return.
+MAX_ITERATIONS = 2**27  # A call whose loops go round more often than this may never return.
 
 _OVERFLOWS = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
 _TO_WHOLE = (int, round, math.floor, math.ceil, math.trunc)
@@ -30,16 +30,16 @@ class _CheckedLower(lowering.Lower):  # type: ignore[misc]
         super().pre_lower()
         refuse_doubtful(self.func_ir, self.fndesc.typemap)
         self._loops = [self.blocks[label] for label in compute_cfg_from_blocks(self.blocks).loops()]
-        self._turns = cgutils.alloca_once(self.builder, llvm.IntType(64))
+        self._iterations = cgutils.alloca_once(self.builder, llvm.IntType(64))
 
     def pre_block(self, block: Any) -> None:
         super().pre_block(block)
         if any(block is loop for loop in self._loops):
             self.loc, builder = block.terminator.loc, self.builder
-            turns = builder.add(builder.load(self._turns), llvm.IntType(64)(1))
-            builder.store(turns, self._turns)
-            is_short = builder.icmp_signed("<", turns, turns.type(MAX_TURNS))
-            self._require(is_short, f"a loop goes round more than {MAX_TURNS:,} times")
+            iterations = builder.add(builder.load(self._iterations), llvm.IntType(64)(1))
+            builder.store(iterations, self._iterations)
+            is_short = builder.icmp_signed("<", iterations, iterations.type(MAX_ITERATIONS))
+            self._require(is_short, f"a loop goes round more than {MAX_ITERATIONS:,} times")
             emit_stop_check(self.context, builder)
 
     def lower_binop(self, type_: Any, expr: Any, op: Any) -> Any:
@@ -81,7 +81,10 @@ class _CheckedLower(lowering.Lower):  # type: ignore[misc]
             self._require(builder.icmp_signed("==", back, one), _TOO_LARGE)
 
     def _power(self, type_: Any, base: Any, exponent: Any) -> Any:
-        """Returns a power of floats, as Python works it out. One of ints it only checks."""
+        """Returns a float's power as Python works it out.
+
+        For ints it only checks, and gives None.
+        """
         builder, numbers = self.builder, [self._float(base), self._float(exponent)]
         result = builder.call(builder.module.declare_intrinsic("llvm.pow", [_FLOAT]), numbers)
         if not all(_is_whole(self.typeof(each.name)) for each in (base, exponent)):
@@ -127,7 +130,7 @@ class _CheckedLowering(typed_passes.NativeLowering):  # type: ignore[misc]
 
 
 class CheckedPipeline(compiler.CompilerBase):  # type: ignore[misc]
-    """This is numba's own pipeline, with the tests written in."""
+    """numba's own pipeline, with the checks of this module added to the code."""
 
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)

@@ -18,7 +18,7 @@ _GAME: ContextVar[Hashable] = ContextVar("game", default=None)
 
 @contextmanager
 def playing(game: Hashable) -> Iterator[None]:
-    """Code inside the block is compiled for this game, or plays it."""
+    """Sets the game that code inside the block plays, or is compiled for."""
     token = _GAME.set(game)
     try:
         yield
@@ -31,7 +31,7 @@ def present_game() -> Hashable:
 
 
 def table_for_the_game(prepare: Callable[[Any], Any]) -> Callable[[], Floats]:
-    """A function that gives `prepare(game)` as an array. Compiled, that is a constant."""
+    """Returns a function that gives `prepare(game)` as an array, which compiles to a constant."""
 
     @lru_cache(maxsize=16)
     def table(game: Hashable) -> Floats:

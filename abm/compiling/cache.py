@@ -17,17 +17,17 @@ from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
-from pokerlab.abm.compiling.garbage import no_collecting
+from pokerlab.abm.compiling.garbage import without_garbage_collection
 
 _ABM = Path(__file__).parents[1]
 _COMPILING = "Compiling a part of pokerlab that has not run here before. It is kept for later runs."
 
 
 def cached(function: Any, name: str, sources: Iterable[Any], **options: Any) -> Any:
-    """Compiles like `numba.njit`, with a cache on disk that follows all that `sources` reach.
+    """Compiles like `numba.njit`, with a disk cache that any edit near `sources` makes stale.
 
     numba watches only the function's own file, so an edit to a rule that it calls would silently
-    give the old answer. It does file its cache by name, so the name carries a digest. That also
+    give the old answer. But it finds its cache by name, so the name carries a digest. That also
     keeps apart the machine code of closures that share one source.
     """
     folders = {folder for each in sources for folder in within_reach(sys.modules[each.__module__])}
@@ -40,7 +40,10 @@ def cached(function: Any, name: str, sources: Iterable[Any], **options: Any) -> 
 
 
 class _BuiltIn(CPUDispatcher):  # type: ignore[misc]
-    """A function of pokerlab's. NUMBA_DISABLE_JIT leaves it compiled, as its arithmetic must be."""
+    """A compiled function of pokerlab's own.
+
+    NUMBA_DISABLE_JIT leaves it compiled, since it relies on the machine's wrapping arithmetic.
+    """
 
     def __init__(self, function: types.FunctionType, targetoptions: dict[str, object]) -> None:
         super().__init__(function, locals={}, targetoptions=targetoptions)
@@ -52,7 +55,7 @@ class _BuiltIn(CPUDispatcher):  # type: ignore[misc]
             logging.getLogger("pokerlab.compiling").info(_COMPILING)
             disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
             try:
-                with no_collecting():
+                with without_garbage_collection():
                     return compile_anew(*signature)
             finally:
                 numba.config.DISABLE_JIT = disabled
@@ -88,7 +91,7 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
 
 
 class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
-    """Each file has a checksum, because damaged machine code would crash every later run."""
+    """Cache files with checksums, because damaged machine code would crash every later run."""
 
     def _load_index(self) -> Any:
         version, stamp, overloads = _read(self._index_path) or (None, None, b"")

@@ -31,7 +31,7 @@ PLAYER = FIRST_CALLBACK + calls.AFTER_MATCH + 1
 
 @cache
 def caller_of(method: int, seen: type) -> Any:
-    """Compiles the decider that shows the NamedTuple `seen` to a block's callback for `method`."""
+    """Compiles a decider that passes the NamedTuple `seen` to a block's callback for `method`."""
     place = FIRST_CALLBACK + method
 
     def call(seen: Any, rng: Stream, block: int) -> Any:

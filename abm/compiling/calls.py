@@ -31,7 +31,7 @@ Decider = tuple[Callable[[Any, Stream, Any], int], Any]
 # The words that a block begins with: three addresses of machine code, and a place in `one_of`.
 DECIDE, AFTER_HAND, AFTER_MATCH, PLACE = HEAD = range(4)
 
-_LONGEST_TUPLE = 16  # A longer one is read where it lies, and so cannot be joined or sliced.
+_LONGEST_TUPLE = 16  # A longer one is not copied, and so cannot be joined or sliced.
 _ITEMS = {"i": numba.int64, "f": numba.float64}
 
 
@@ -48,8 +48,8 @@ def address_of(dispatcher: Any) -> int:
 def type_code(value: object) -> str | None:
     """Returns the code for a parameter's type in a block, or None if a block cannot hold it.
 
-    It is yes or no for a bool, and else begins with i or f for its numbers. A tuple's goes on with
-    its length, or with t if it is long, and an array's with a.
+    A bool's code is "yes" or "no". Any other begins with "i" for ints or "f" for floats. A tuple's
+    then has its length, or "t" if it is long, and an array's has "a".
     """
     if type(value) is bool:
         return "yes" if value else "no"

@@ -56,7 +56,7 @@ def _normal(rng: Stream) -> float:
 
 @inlined
 def _log_gamma(rng: Stream, shape: float) -> float:
-    """The logarithm of a gamma variate, which itself can underflow (Marsaglia and Tsang 2000)."""
+    """Draws the log of a gamma variate, which could underflow (Marsaglia and Tsang 2000)."""
     boost = math.log(1 - rng.random()) / shape if shape < 1 else 0.0
     d = (shape + 1 if shape < 1 else shape) - 1 / 3
     while True:

@@ -45,7 +45,7 @@ class NotCompiled(NamedTuple):
 def compile_function(
     outer: Any, signature: Any, name: str, sources: Sequence[Any], passing: type | tuple[()] = ()
 ) -> Any:
-    """Compiles `outer`, which calls `sources`; the first is blamed for a failure.
+    """Compiles `outer`, which calls `sources`. A failure is reported at the first of them.
 
     Only built-in code is cached: a user's may refer to anything, and an edit must take effect.
     Errors of the class `passing` are raised, and any other gives `NotCompiled`.
@@ -67,7 +67,7 @@ def compile_function(
     except NeedsPython as error:
         return NotCompiled(str(error))
     except Exception as error:  # numba raises many kinds for code that it cannot take
-        return NotCompiled(_first_complaint(error, sources[0]))
+        return NotCompiled(_first_cause(error, sources[0]))
 
 
 def is_on_disk(outer: Any, name: str, sources: Sequence[Any]) -> bool:
@@ -80,8 +80,8 @@ def _built_in(outer: Any, name: str, *sources: Any) -> Any:
     return cached(outer, name, sources, **INLINE)
 
 
-def _first_complaint(error: Exception, target: Any) -> str:
-    """Shortens numba's page of complaints to the first cause, and the user's line."""
+def _first_cause(error: Exception, target: Any) -> str:
+    """Shortens numba's long error message to its first cause and the user's line."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     for value, name, place, _ in references(target):
         is_pokerlabs = is_plain_function(value) and value.__module__.startswith("pokerlab.abm.")

@@ -1,4 +1,4 @@
-"""Pauses Python's search for garbage, where many objects are made and nearly all are kept."""
+"""Pauses Python's garbage collector while many objects are made and nearly all are kept."""
 
 import gc
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def no_collecting() -> Iterator[None]:
+def without_garbage_collection() -> Iterator[None]:
     was_collecting = gc.isenabled()
     gc.disable()
     try:

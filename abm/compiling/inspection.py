@@ -37,12 +37,12 @@ class Reference(NamedTuple):
 
 
 def references(target: Any) -> list[Reference]:
-    """All that a function or a class refers to by a global name, and what that refers to."""
+    """Returns all that a function or a class, or any helper of it, names globally."""
     return [each for function in functions_of(target) for each in _direct_references(function)]
 
 
 def functions_of(target: Any) -> list[types.FunctionType]:
-    """A function or a class's methods, and all the plain functions that they can call."""
+    """Returns a function or a class's methods, and all the plain functions that they can call."""
     found: list[types.FunctionType] = []
     pending, seen = [target], set()
     while pending:
@@ -80,12 +80,12 @@ def may_read(function: Any, attribute: str) -> bool:
 
 
 def own_classes(cls: type) -> list[type]:
-    """A class and its bases, but for pokerlab's and the libraries'."""
+    """Returns a class and its bases, without those of pokerlab and of libraries."""
     return [each for each in cls.__mro__ if not _is_pokerlab_core(each) and is_own_code(each)]
 
 
 def members_of(cls: type) -> dict[str, Any]:
-    """The methods, properties and values that a class's author wrote."""
+    """Returns the methods, properties and values that a class's author wrote."""
     members = {name: m for each in own_classes(cls)[::-1] for name, m in vars(each).items()}
     return {k: v for k, v in members.items() if not k.startswith("__") and k != "pokerlab_mark"}
 
@@ -138,7 +138,7 @@ def place_of(function: Any) -> str:
 
 
 def describe_failure(error: BaseException, function: Any = None) -> str:
-    """The last line of a user's code that `error` passed through, and the error."""
+    """Describes an error, with the last line of a user's code that it passed through."""
     frames = [
         (frame.f_code.co_filename, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
@@ -212,10 +212,10 @@ def _direct_references(function: types.FunctionType) -> Iterator[Reference]:
 
 @lru_cache(maxsize=4096)
 def _name_paths(code: types.CodeType) -> list[tuple[str | None, list[str], int | None]]:
-    """Each dotted name in the code, such as np.random.rand, with its line. A call of it with no
-    argument adds "()".
+    """Returns each dotted name in the code, such as np.random.rand, with its line.
 
-    The first item names the module if the function imports that random generator itself.
+    A call with no argument adds "()" to the name. The first item of each is the module, if the
+    function itself imports that random generator, and otherwise None.
     """
     paths: list[tuple[str | None, list[str], int | None]] = []
     local_imports: dict[str, tuple[str, list[str]]] = {}

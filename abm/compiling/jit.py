@@ -33,13 +33,13 @@ def compiled(function: F) -> F:
 
 
 def compiled_apart(function: F) -> F:
-    """As `compiled`, but called and not inlined: a long loop would slow the code around it."""
+    """Compiles like `compiled`, but is never inlined, since a long loop would slow its caller."""
     options = INLINE | {"forceinline": False}
     return cast(F, cached(function, function.__name__, [function], **options))
 
 
 def compiled_method(method: F) -> F:
-    """Lets compiled code call a NamedTuple's method. All of one name need the same parameters."""
+    """Lets compiled code call a NamedTuple's method. Methods of one name need one signature."""
     if method.__name__ not in _METHODS:
         _METHODS.add(name := method.__name__)
 
@@ -54,7 +54,7 @@ def compiled_method(method: F) -> F:
 def share_method(
     numba_type: Any, name: str, method: Callable[..., Any], options: Mapping[str, object] = _NESTED
 ) -> None:
-    """Gives the compiled values of this class of numba's a method."""
+    """Lets compiled code call `method` by this name on values of a numba type."""
 
     def choose(*args: Any, **keywords: Any) -> Any:
         return method

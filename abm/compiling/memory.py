@@ -34,11 +34,14 @@ _SCALARS |= {each: each for each in _SCALARS.values()}
 
 
 class Widen(Exception):
-    """A method stores a float in a field that began as an int. Its argument is the field's name."""
+    """Is raised when a method stores a float in an int's field.
+
+    Its argument is the field's name.
+    """
 
 
 class Misfit(Exception):
-    """An attribute is no longer of the type or the shape that was compiled."""
+    """Is raised when an attribute no longer has the type or the shape that was compiled."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -65,7 +68,9 @@ class Layout(NamedTuple):
             if value is of_another.get(name) and isinstance(value, np.ndarray)
         )
         state = {k: v for k, v in state.items() if k not in (each.name for each in constants)}
-        fields: list[tuple[str, Any, tuple[int, ...]]] = [(" ", np.int64, ())]  # for whole words
+        fields: list[tuple[str, Any, tuple[int, ...]]] = [
+            (" ", np.int64, ())
+        ]  # pads to whole words
         for name, value in sorted(state.items()):
             if type(value) in _SCALARS and not (type(value) is int and abs(value) >= 2**63):
                 fields.append((name, _SCALARS[type(value)], ()))

@@ -27,8 +27,10 @@ def pause(context: Any) -> Any:
 
 
 def pausable(function: Callable[..., None]) -> Any:
-    """For compiled code: `function`, given its arguments as a tuple, and returning whether it got
-    to its end without a `pause`."""
+    """Wraps a function that may `pause`, for use in compiled code.
+
+    The wrapper takes the arguments as a tuple, and returns whether the function got to its end.
+    """
 
     def typed(context: Any, arguments: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -47,7 +49,7 @@ def pausable(function: Callable[..., None]) -> Any:
 
 
 def words_for(seen: Any) -> int:
-    """How many words are enough to `store` a NamedTuple of this class."""
+    """Returns how many words are enough to `store` a NamedTuple of this class."""
 
     def count(type_: Any) -> int:
         return sum(map(count, type_)) if isinstance(type_, types.BaseTuple) else 1
@@ -67,7 +69,7 @@ def store(context: Any, words: Any, value: Any) -> Any:
 
 
 def loader_of(seen: Any) -> Any:
-    """For compiled code: a function that reads what `store` wrote of a NamedTuple of this class."""
+    """Returns a function with which compiled code reads back a NamedTuple that `store` wrote."""
     type_ = calls.signature_for(seen).args[0]
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:

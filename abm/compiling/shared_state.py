@@ -18,7 +18,7 @@ class Shared(NamedTuple):
     """A value that all the players of a kind can reach, such as a global."""
 
     name: str
-    look: Callable[[], object]  # at its present value
+    look: Callable[[], object]  # returns its present value
 
     def fingerprint(self) -> Hashable:
         value = self.look()
@@ -31,11 +31,10 @@ class Shared(NamedTuple):
 class Survey(NamedTuple):
     """What a function's or a class's code does besides playing."""
 
-    # What it only writes to, such as a log, cannot change play.
-    shared: list[Shared]  # that it reads
+    shared: list[Shared]  # those that it reads, since what it only writes to cannot change play
     keeps_a_log: bool
     is_interactive: bool  # it may wait for somebody at the terminal
-    attributes: frozenset[str]  # that it reads, of any object
+    attributes: frozenset[str]  # the attributes that it reads, of any object
 
 
 def survey_of(target: Any, given: Mapping[str, object]) -> Survey:
@@ -62,7 +61,7 @@ def survey_of(target: Any, given: Mapping[str, object]) -> Survey:
 def _reachable(
     holders: list[Any], names: frozenset[str]
 ) -> Iterator[tuple[tuple[int, str], Shared]]:
-    """Each value with one of these names in those classes and functions, or in what they use."""
+    """Yields each value with one of these names that those classes and functions can reach."""
     seen = set()
     while holders:
         if id(holder := holders.pop()) in seen:
@@ -124,7 +123,7 @@ class _Use(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _uses(code: types.CodeType) -> list[_Use]:
-    """Each name that is loaded, and whether that is only to write to it.
+    """Returns each name that the code loads, and whether it does so only to write to it.
 
     In `COUNTS[key] += 1` and in `self.log.append(x)`, the name and the writing begin at one place.
     """

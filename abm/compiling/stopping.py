@@ -23,11 +23,11 @@ binding.add_symbol(_SYMBOL, _WORD.ctypes.data)
 
 
 class Stopped(Exception):
-    """Compiled code was stopped for the sake of another thread's."""
+    """Is raised in compiled code when any thread has asked all such code to stop."""
 
 
 class Unsure(Exception):
-    """Compiled code cannot do here what Python does. The message says what, and where."""
+    """Is raised where compiled code cannot do what Python does. Its message says what and where."""
 
 
 def stoppably(call: Callable[[], T], checkpoint: Callable[[], object]) -> T:

@@ -84,13 +84,13 @@ def as_record(rng: Stream) -> np.record:
 
 
 def new_seed() -> int:
-    """A seed for a run that was given none, short enough to type again."""
+    """Draws a seed for a run that was given none. It is short enough to type again."""
     return secrets.randbelow(10**9)
 
 
 @compiled
 def derive(seed: int, place: int) -> int:
-    """The seed of the `place`-th part of whatever `seed` seeds. Neighbours are unrelated."""
+    """Returns the seed of part number `place` of `seed`. Neighbouring parts are unrelated."""
     return _split_mix(_split_mix(seed, 1), place + 1)
 
 
@@ -107,7 +107,7 @@ def next_word(rng: Stream) -> int:
 
 @inlined
 def below(rng: Stream, count: int) -> int:
-    """A uniform whole number from 0 to `count - 1`."""
+    """Draws a uniform whole number from 0 to `count - 1`."""
     if count < 1:
         raise ValueError("there is nothing to draw from: the range is empty")
     return pick(fair_word(rng, count), count)[0]
@@ -115,9 +115,10 @@ def below(rng: Stream, count: int) -> int:
 
 @inlined
 def fair_word(rng: Stream, outcomes: int) -> int:
-    """A word from which `pick` takes numbers without bias, if their ranges multiply to `outcomes`.
+    """Draws a word from which `pick` can take numbers whose ranges multiply to `outcomes`.
 
-    2**64 is no multiple of `outcomes`, so the few words left over are drawn again (Lemire 2019).
+    2**64 is no multiple of `outcomes`, so the few words that would bias them are drawn again
+    (Lemire 2019).
     """
     word = next_word(rng)
     while _is_left_over(word, outcomes):
@@ -127,7 +128,7 @@ def fair_word(rng: Stream, outcomes: int) -> int:
 
 @compiled
 def pick(word: int, count: int) -> tuple[int, int]:
-    """A number below `count`, and the word's remaining randomness for the next pick."""
+    """Returns a number below `count`, and the word's remaining randomness for the next pick."""
     return _high_product(word, count), word * count
 
 
@@ -140,7 +141,7 @@ def _is_left_over(word: int, outcomes: int) -> bool:
 
 @compiled
 def _split_mix(seed: int, count: int) -> int:
-    """The `count`-th output of SplitMix64."""
+    """Returns output number `count` of SplitMix64."""
     bits = np.uint64(seed) + np.uint64(count) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -149,7 +150,7 @@ def _split_mix(seed: int, count: int) -> int:
 
 @compiled
 def _xoroshiro(state0: int, state1: int) -> tuple[int, int, int]:
-    """The next word, and the new state."""
+    """Returns the next word and the new state."""
     mixed = state0 ^ state1
     word = _rotate(state0 + state1, 17) + state0
     return word, _rotate(state0, 49) ^ mixed ^ (mixed << 21), _rotate(mixed, 28)
@@ -172,7 +173,7 @@ def local_stream(context: Any) -> Any:
 
 
 def _instruction(build: Any) -> Any:
-    """A function of two words for compiled code, given as LLVM instructions."""
+    """Turns a builder of LLVM instructions into a function of two words for compiled code."""
 
     def typed(context: Any, left: Any, right: Any) -> Any:
         if not all(isinstance(value, numba.types.Integer) for value in (left, right)):
@@ -192,7 +193,7 @@ def _rotate(builder: Any, word: Any, bits: Any) -> Any:
 
 @_instruction
 def _high_product(builder: Any, left: Any, right: Any) -> Any:
-    """The upper half of the unsigned 128-bit product, which Python's syntax cannot ask for."""
+    """Gives the upper half of the unsigned 128-bit product, for which Python has no syntax."""
     wide = ir.IntType(128)
     product = builder.mul(builder.zext(left, wide), builder.zext(right, wide))
     return builder.trunc(builder.lshr(product, wide(64)), left.type)

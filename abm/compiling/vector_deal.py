@@ -46,7 +46,7 @@ def opaque(context: Any, word: Any) -> Any:
 
 
 def _places(builder: Any, word: Any, deck: int) -> Any:
-    """`pick` in each lane, from what the earlier picks leave of the word."""
+    """Does what `pick` does in each lane, with what the earlier picks leave of the word."""
     used = vector_of(64, (math.perm(deck, depth) for depth in _DEPTHS))
     rests = builder.mul(in_every_lane(builder, word, len(_DEPTHS)), used)
     counts = vector_of(64, (deck - depth for depth in _DEPTHS))
@@ -62,8 +62,11 @@ def _places(builder: Any, word: Any, deck: int) -> Any:
 
 
 def _cards(builder: Any, places: Any, top: Any) -> Any:
-    """Vectors compare by > alone, and a lane with no step to take gets a zero. So the cards are
-    counted from -64, which keeps them below zero, and the earlier places from one less."""
+    """Turns each lane's place among the cards that are left into its card.
+
+    Vectors can be compared only by >, and a lane with no step to take gets a zero. So the cards are
+    counted from -64, which keeps them below zero, and the earlier places from -65.
+    """
     cards = builder.sub(places, vector_of(8, [64] * _BYTES))
     earlier = builder.sub(places, vector_of(8, [65] * _BYTES))
     steps = [in_every_lane(builder, builder.sub(top, top.type(65)), _BYTES)]
@@ -82,7 +85,7 @@ def vector_of(bits: int, values: Iterable[int]) -> Any:
 
 
 def lanes(builder: Any, vector: Any, sources: Iterable[int]) -> Any:
-    """A vector of these lanes of `vector`. The lane after its last is a zero."""
+    """Returns a vector of these lanes of `vector`. The lane after its last gives a zero."""
     return builder.shuffle_vector(vector, vector.type(None), vector_of(32, sources))
 
 

@@ -25,8 +25,10 @@ _BYTE, _SHORT, _WORD = ir.IntType(8), ir.IntType(16), ir.IntType(64)
 
 
 def lead_over_pairs(make_table: Callable[[], NDArray[np.int8]]) -> Any:
-    """A function `(row, lane, cards)` for compiled code: how many pairs from `cards` have a lower
-    value than this lane's, less how many have a higher one.
+    """Returns a function `(row, lane, cards)` with which compiled code ranks a pair of cards.
+
+    It gives how many pairs from `cards` have a lower value than this lane's, less how many have a
+    higher one.
 
     `cards` has bit `4 * rank + suit` for each. A row of the table has a value for each lane. The
     table is made only when code is compiled, and is then part of the machine code.
@@ -61,7 +63,7 @@ def size_of(context: Any, cards: Any) -> Any:
 
 
 def _ways_to_hold(builder: Any, cards: Any) -> Any:
-    """For each lane, how many pairs from `cards` have its ranks."""
+    """Counts for each lane how many pairs from `cards` have its ranks."""
     counts = _WORD(0)  # of each rank, in four bits
     for suit in range(4):
         of_suit = builder.and_(builder.lshr(cards, _WORD(suit)), _WORD(0x1111111111111))

@@ -73,7 +73,7 @@ def _sources(lineup: Lineup) -> list[Agent]:
 def _sample(lineup: Lineup, is_long: bool, share: float) -> Reasons:
     slow, fast = PythonMatches(lineup), CompiledMatches(Deciders(lineup), is_long)
     if slow.users_code.is_interactive or (slow.users_code.keeps_a_log and not fast.serves.all()):
-        return {}  # Hands that are not the run's would show.
+        return {}  # The user would see the sample's hands, in a debugger or a log.
     mixed = PythonMatches(lineup, fast.deciders)
     found: Reasons = {}
     hands, seconds = 0, 0.0
@@ -94,14 +94,14 @@ def _sample(lineup: Lineup, is_long: bool, share: float) -> Reasons:
                 expected = start  # It may need its real model. A real fault stops the run too.
             seconds += time.thread_time() - began
             if is_compiled and (reason := _difference(fast, start, expected)):
-                found |= _culprits(fast.deciders, start, expected, reason)
+                found |= _faulty_code(fast.deciders, start, expected, reason)
                 fast = CompiledMatches(Deciders(lineup, found), is_long)
         hands += max(int(expected["hands"][0]), 10)
     return found
 
 
 def _pairs(lineup: Lineup, fast: CompiledMatches) -> list[tuple[int, int]]:
-    """Each entrant meets its neighbours first. One that alone is compiled also meets itself."""
+    """Returns the pairs to sample: near neighbours, and a lone compiled entrant with itself."""
     entrants = list(dict.fromkeys(lineup.entrants))
     count, compiled = len(entrants), [each for each in entrants if fast.serves[each]]
     gaps = range(1, min(count, 4)) or [0]
@@ -118,8 +118,8 @@ def _played(start: Records, play: Callable[[Records, Ints, PlayerStates, int], N
 
 def _refuse_unless_repeated(lineup: Lineup, match: Records, again: Records) -> None:
     if not np.array_equal(match, again):
-        suspects = [lineup.kinds[kind] for kind in match["own_kinds"][0]] + [lineup.rule]
-        names = dict.fromkeys(each.label for each in suspects if not is_built_in(each.agent))
+        involved = [lineup.kinds[kind] for kind in match["own_kinds"][0]] + [lineup.rule]
+        names = dict.fromkeys(each.label for each in involved if not is_built_in(each.agent))
         raise Refusal(
             f"{' or '.join(names) or lineup.game.name()}: the same seed gave two results. "
             "Something depends on the clock, or on a random generator other than its rng."
@@ -141,10 +141,12 @@ def _difference(fast: CompiledMatches, start: Records, expected: Records) -> Exc
 
 
 class _PlaysOtherwise(Exception):
-    """A compiled match ended otherwise than Python's, without an error."""
+    """Stands for a compiled match that raised no error, but ended unlike Python's."""
 
 
-def _culprits(deciders: Deciders, start: Records, expected: Records, cause: Exception) -> Reasons:
+def _faulty_code(
+    deciders: Deciders, start: Records, expected: Records, cause: Exception
+) -> Reasons:
     """Returns the users' code in this match that goes wrong when it alone is compiled."""
     lineup = deciders.lineup
     kinds = [lineup.kinds[k] for own in start["own_kinds"][0] for k in lineup.kinds_of(own)]

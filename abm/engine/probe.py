@@ -42,7 +42,7 @@ class Probe:
     ) -> None:
         """Calls `compiled` with the player's block, or else `interpreted` with its Python code.
 
-        Python takes over where compiled code fails. If it fails too, it knows the line.
+        Python takes over where compiled code fails. If it fails too, its error names the line.
         """
         checkpoint()
         kind, rng = self._kind, Stream(seed)

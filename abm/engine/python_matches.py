@@ -18,7 +18,7 @@ from pokerlab.abm.values.errors import AgentError
 
 
 class PythonMatches:
-    """A compiled loop plays them and calls back the Python players among `deciders`.
+    """Plays matches in a compiled loop that calls back the Python players among `deciders`.
 
     Without `deciders`, or if the game cannot be compiled, Python plays the whole match.
     """

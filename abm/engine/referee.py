@@ -49,7 +49,7 @@ def _compiled_in(lineup: Lineup) -> Hashable:
 
 @cache
 def _the_papers() -> Hashable:
-    """Returns the same for the paper's line-up, which most runs have and is always tailored."""
+    """Returns `_compiled_in` of the paper's line-up, which is common and so always tailored."""
     return _compiled_in(Lineup(MatchSetup(), ["rational", "random"]))
 
 
@@ -83,7 +83,7 @@ class Referee:
         notify_of(self.reasons if compile else {})
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        """Addresses mean nothing to a copy or to another process, so each compiles its own."""
+        """Makes a copy compile its own code, since addresses mean nothing in another process."""
         return Referee, self._made_with
 
     @property
@@ -93,7 +93,7 @@ class Referee:
 
     @property
     def is_interactive(self) -> bool:
-        """Whether some code waits at the terminal, as a debugger does. No worker has one."""
+        """Whether some code waits at the terminal, as a debugger does. Workers have none."""
         return self._in_python.users_code.is_interactive or IS_DISABLED
 
     @property
@@ -134,7 +134,7 @@ class Referee:
             if not fast.all():
                 self._in_python.play(matches, chosen[~fast], states, until)
             chosen = chosen[fast]
-        # Python decides where compiled code could not. If it fails too, it knows the line.
+        # Python decides where compiled code could not. If it fails too, it names the line.
         for failed, error in self._compiled.play(matches, chosen, states, until):
             self._in_python.play(matches, failed, states, until)
             notify(self.lineup, f"Some matches run interpreted. {why_not_compiled(error)}")

@@ -1,4 +1,4 @@
-"""Attributes of a Mesa agent that its model keeps. Writing one takes effect, or raises."""
+"""The attributes of a Mesa agent that its model owns. Writing one takes effect, or raises."""
 
 from typing import Any, Generic, TypeVar
 
@@ -6,7 +6,7 @@ T = TypeVar("T")
 
 
 class ModelOwned(Generic[T]):
-    """An attribute that can be set when the agent is made, and then only by its model's `keep`."""
+    """An attribute that is set when the agent is made, and after that only by `set_owned`."""
 
     def __init__(self, advice: str, default: T | None = None) -> None:
         self._advice, self._default = advice, default
@@ -49,23 +49,23 @@ class Bankroll:
     """A player's money, which its season stores. In other models it is a plain attribute."""
 
     def __get__(self, agent: Any, owner: type | None = None) -> float:
-        if agent is not None and (keeper := self._keeper(agent)):
-            return float(keeper._bankroll_of(agent))
+        if agent is not None and (season := self._season(agent)):
+            return float(season._bankroll_of(agent))
         if agent is None or "bankroll" not in agent.__dict__:
             raise AttributeError("Only the players of a Season have a bankroll.")
         return agent.__dict__["bankroll"]  # type: ignore[no-any-return]
 
     def __set__(self, agent: Any, value: object) -> None:
-        if keeper := self._keeper(agent):
-            keeper._set_bankroll(agent, value)
+        if season := self._season(agent):
+            season._set_bankroll(agent, value)
         else:
             agent.__dict__["bankroll"] = value
 
-    def _keeper(self, agent: Any) -> Any:
+    def _season(self, agent: Any) -> Any:
         model = agent.__dict__.get("model")
         return model if hasattr(model, "_bankroll_of") else None
 
 
-def keep(agent: object, **values: object) -> None:
+def set_owned(agent: object, **values: object) -> None:
     """Writes an agent's attributes for its model, past the checks that refuse a user's writes."""
     agent.__dict__.update(values)

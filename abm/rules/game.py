@@ -1,4 +1,4 @@
-"""The contract of a game. The bracket, blinds, tilt, sweeps and dashboard know no more of one."""
+"""The base class of games. The rest of pokerlab knows a game only through it."""
 
 from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -72,7 +72,7 @@ class Game(Settings):
         raise NotImplementedError("a Game needs a play_hand")
 
     def rules(self) -> tuple[object, ...]:
-        """The numbers that `play_hand` finds in `table.rules`: by default, the game's fields."""
+        """Returns the numbers that `play_hand` finds in `table.rules`: by default, the fields."""
         values = dict(self)
         return _named_tuple(tuple(values))(**values) if values else ()
 
@@ -112,22 +112,22 @@ class Game(Settings):
         return str(card)
 
     def card_face(self, card: int) -> tuple[str, str]:
-        """The large and the small sign on a picture of the card."""
+        """Returns the large and the small sign on a picture of the card."""
         return self.describe_card(card), ""
 
     def describe_private_cards(self, cards: tuple[int, ...]) -> str | None:
-        """What one player's cards are worth by themselves."""
+        """Describes what one player's cards are worth by themselves, or returns None."""
         return None
 
     def describe_showdown(self, cards: tuple[int, ...], board: tuple[int, ...]) -> str | None:
-        """What one player's cards make at a showdown, such as "two pair"."""
+        """Names what one player's cards make at a showdown, such as "two pair", or returns None."""
         return None
 
     def describe_action(self, spot: GameSpot, action: int) -> str:
         return self.actions.get(action, str(action)).lower()
 
     def told(self, moves: Sequence[Move]) -> list[Told]:
-        """Tells a hand's moves, from its first, as an onlooker would."""
+        """Puts a hand's moves into words, from its first, as an onlooker would see them."""
         return [
             Told(seat, self.describe_action(spot, action), self.board_in(spot))
             for seat, spot, action in moves
@@ -137,7 +137,7 @@ class Game(Settings):
         return " or ".join(self.actions.values()) or "what the game's is_legal allows"
 
     def choice_names(self) -> tuple[str, ...]:
-        """The few actions that a person or a learning program chooses from."""
+        """Returns the names of the few actions that a person or a learning program chooses from."""
         if not self.actions:
             raise InputError(
                 f"The game {self.name()} lists no actions to choose from. Give it `actions`, or "
@@ -146,11 +146,11 @@ class Game(Settings):
         return tuple(name.lower() for name in self.actions.values())
 
     def choices_in(self, spot: GameSpot) -> list[int | None]:
-        """The action for each of `choice_names`, or None where it is not legal."""
+        """Returns the action for each of `choice_names`, or None where it is not legal."""
         return self._if_legal(spot, self.actions)
 
     def observation_of(self, spot: GameSpot) -> NDArray[np.float32]:
-        """The spot as numbers in `observation_range`, for a learner. By default, its fields."""
+        """Returns the spot as numbers in `observation_range`: by default, its fields."""
         return np.array(list(_numbers_in(spot)), np.float32)
 
     def _if_legal(self, spot: GameSpot, actions: Iterable[int | None]) -> list[int | None]:
@@ -158,19 +158,19 @@ class Game(Settings):
         return [a if a is None or not is_legal or is_legal(spot, a) else None for a in actions]
 
     def board_in(self, spot: GameSpot) -> tuple[int, ...]:
-        """The shared cards that lie face up."""
+        """Returns the shared cards that lie face up in this spot."""
         return ()
 
     def pot_in(self, spot: GameSpot) -> int | None:
-        """All that both have put in so far."""
+        """Returns all that the players have put in so far, or None if the game does not say."""
         return None
 
     def final_pot(self, hand: Hand) -> int | None:
-        """All that both had put in when the hand ended."""
+        """Returns all that the players had put in at the end, or None if the game does not say."""
         return None
 
     def hand_history(self, hand: Hand, players: Sequence[str]) -> dict[str, object] | None:
-        """The hand's fields in PHH, the Poker Hand History format, if that has this game."""
+        """Returns the hand's fields in PHH, or None if that format does not have this game."""
         return None
 
     @classmethod

@@ -34,7 +34,7 @@ def mark_of(target: object) -> Mark | None:
 
 
 def heads_up(strategy: A) -> A:
-    """Marks a strategy whose theory is for two players, so that a larger table says so."""
+    """Marks a strategy whose theory is for two players, so that a larger table gives a warning."""
     strategy.pokerlab_heads_up = True  # type: ignore[attr-defined]
     return strategy
 

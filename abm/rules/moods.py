@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pokerlab.abm.compiling.jit import inlined
 
 CALM = 0  # the mood that everyone starts in
-OWN_KIND = -1  # what plays in a mood that hands play to no other agent
+OWN_KIND = -1  # stands for the player's own kind, in a mood that has no agent of its own
 
 # What any tilt rule may answer. None is 0 or 1, so that compiled code cannot take a bool for one.
 STAY, TILT, RECOVER = -1, -2, -3

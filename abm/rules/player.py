@@ -1,4 +1,4 @@
-"""The Mesa agent."""
+"""The Mesa agent of a player, which is also the base class of agents with a memory."""
 
 import dis
 import reprlib
@@ -12,7 +12,7 @@ import mesa
 import numpy as np
 
 from pokerlab.abm.compiling.stream import Stream
-from pokerlab.abm.rules.attributes import Assigned, Bankroll, ModelOwned, keep
+from pokerlab.abm.rules.attributes import Assigned, Bankroll, ModelOwned, set_owned
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import GameSpot, SeenHand, SeenMatch
 from pokerlab.abm.values.display import facts_html
@@ -27,7 +27,7 @@ class _Strategy(Assigned[Callable[[GameSpot, Stream], int]]):
         may_change = getattr(getattr(agent, "model", None), "_may_change", None)
         cls: type = type(agent)
         if not (may_change and may_change(agent)) and _uses(cls, "LOAD", "strategy", "act"):
-            keep(agent, strategy=value)
+            set_owned(agent, strategy=value)
         else:
             super()._rewrite(agent, value)
 
@@ -44,7 +44,9 @@ def _uses(cls: type, how: str, *names: str) -> bool:
     )
 
 
-class _Drawn(dict[str, float]):
+class _ReadOnlyTraits(dict[str, float]):
+    """A player's traits, as a dictionary that refuses every change."""
+
     def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
         raise TypeError(
             "A player's traits cannot be written. Give it a kind with the value that you want, as "
@@ -136,14 +138,14 @@ class Player(mesa.Agent):
     def traits(self) -> dict[str, float]:
         """The parameters that were drawn for this player, by their names."""
         look_up: Any = getattr(self.model, "_traits_of", lambda player: {})
-        return vars(self)["traits"] if "traits" in vars(self) else _Drawn(look_up(self))
+        return vars(self)["traits"] if "traits" in vars(self) else _ReadOnlyTraits(look_up(self))
 
     @traits.setter
     def traits(self, value: dict[str, float]) -> None:
         cls: type = type(self)
         if not _uses(cls, "STORE_ATTR", "traits"):  # A subclass may have its own of that name.
-            _Drawn()._refuse()
-        keep(self, traits=value)
+            _ReadOnlyTraits()._refuse()
+        set_owned(self, traits=value)
 
     @property
     def random(self) -> Random:

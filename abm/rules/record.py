@@ -35,7 +35,7 @@ class MatchRecord(Protocol):
     streak: int  # hands in a row that seat 0 won (+) or lost (-)
     players: MutableSequence[int]
     changed_at: MutableSequence[int]  # the hand of the last transition, or 0
-    earlier_hands: MutableSequence[int]  # that each played before this match
+    earlier_hands: MutableSequence[int]  # the hands that each played before this match
     opening_tilted_at: MutableSequence[int]  # 0 or less, since it counts in this match's hands
     tilted_at: MutableSequence[int]  # the hand from which `Standing.hands_since_tilt` counts
     own_kinds: MutableSequence[int]  # when they are not tilted

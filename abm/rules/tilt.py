@@ -86,7 +86,10 @@ def _agents_by_mood(moods: Any, into: Into) -> tuple[Agent | str | None, ...]:
 
 @tilt_rule
 def heavy_losses(standing: Standing, rng: Stream, tilt_threshold: Share = 0.5) -> int:
-    """Javarone's equation 3: short of chips against a random player, tilt with 1 - C/S."""
+    """Tilts a player who is short of chips against a random one, by Javarone's equation 3.
+
+    With C chips of a starting stack S, the chance is 1 - C/S.
+    """
     if standing.tilted or not standing.opponent_is_random:
         return STAY
     # This spares most hands a division.

@@ -1,4 +1,7 @@
-"""Raise this whenever a seed would give another result: an edit to a rule, a built-in agent, the
-deal or the random stream. Stored sweeps record it, so that two versions are never mixed."""
+"""The version of the rules, which stored sweeps record so that two versions are never mixed.
+
+Raise it whenever a seed would give another result, as after an edit to a rule, a built-in agent,
+the deal or the random stream.
+"""
 
 RULES_VERSION = 1

@@ -1,4 +1,4 @@
-"""A player with a memory."""
+"""A hold'em player who learns its opponent's habits."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The calling station."""
+"""A player who checks or calls with any cards."""
 
 from pokerlab.abm import Stream, holdem
 

@@ -1,4 +1,4 @@
-"""The player who leaves everything to the cards."""
+"""A player who goes all-in with any cards."""
 
 from pokerlab.abm import Stream, holdem
 

@@ -91,7 +91,7 @@ def before_the_flop(spot: holdem.Spot, rng: Stream, raises: float, calls: float)
 
 
 def freedom(spot: holdem.Spot) -> float:
-    """Returns how widely its seat lets it play: 1 on the button, and less the earlier it sits."""
+    """Returns a factor for how many hands its seat plays: 1 on the button, and less before it."""
     is_blind = spot.position >= max(spot.seats - 2, 1)
     return 0.5 if is_blind else 1 / (1 + 0.3 * spot.position)
 
@@ -125,7 +125,7 @@ def acts_last(spot: holdem.Spot) -> bool:
 
 
 def raise_by(spot: holdem.Spot, share_of_pot: float) -> int:
-    """Goes all-in where the raise would leave it little, and calls where it may not raise."""
+    """Raises by a share of the pot, or goes all-in if little would be left, or else calls."""
     if not spot.can_raise:
         return holdem.CALL
     total = spot.pot_raise(share_of_pot)

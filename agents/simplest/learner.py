@@ -1,4 +1,4 @@
-"""A player with a memory."""
+"""A player of World's Simplest Poker who learns how its opponent bets."""
 
 from typing import Annotated
 

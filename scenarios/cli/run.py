@@ -166,3 +166,5 @@ def _show_totals(results: "Results") -> None:
     tossed = f", and {coins:,} matches between two of one kind were coin tosses" if coins else ""
     output.say(f"{hands:,} hands were played{tossed}.")
     output.say_stopped(stopped)
+    if placed := int(sum(point.total("reached_hand_limit") for point in results.points)):
+        output.say(f"{placed:,} of the tournaments reached the hand limit, and were won on chips.")

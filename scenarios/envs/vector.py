@@ -137,7 +137,7 @@ class PokerVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
         return list(map(self._episodes.spot, range(self.num_envs)))
 
     def action_masks(self) -> Bools:
-        """Which actions are legal now, with a row for each environment."""
+        """Returns which actions are legal now, with a row for each environment."""
         return self._episodes.views.masks.astype(bool)
 
     def agent(self, policy: Policy, name: str | None = None, *, batch: bool = True) -> Agent:

@@ -50,7 +50,7 @@ class Blocks:
             parts = [words] * (2 if self.kind.is_frozen else 1)
         return np.hstack([np.broadcast_to(self._head, (len(players), len(self._head))), *parts])
 
-    def keep(self, players: Ints, blocks: Ints, states: PlayerStates) -> None:
+    def store_memories(self, players: Ints, blocks: Ints, states: PlayerStates) -> None:
         """Stores in `states` the memories that these players' blocks now hold."""
         if self.code.memory and len(players) and not self.kind.is_frozen:
             records = blocks[:, len(self._head) :].copy().view(self.code.memory.dtype)[:, 0]
@@ -89,7 +89,7 @@ class Blocks:
 
     @cached_property
     def _places(self) -> dict[str, Ints] | None:
-        """The places in a block that hold each trait, or None if a trait changes others too."""
+        """The places in a block that hold each trait, or None if one affects other words too."""
         kind, found = self.kind, dict[str, Ints]()
         if kind.traits and not _only_copies(kind):
             return None

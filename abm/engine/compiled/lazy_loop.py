@@ -36,7 +36,7 @@ class LazyLoop:
         inline: tuple[Code, ...],
         constants: Hashable,
     ) -> None:
-        self.hands = 0  # that those line-ups have played in this process, in any loop
+        self.hands = 0  # played by those line-ups in this process, in any loop
         # Deciders bring the game's `is_legal` with them, which a user's subclass may have changed.
         inlined_code = (*(code.function for code in inline), game) if inline else ()
         self._game, self.sources = game, (hand, *inlined_code)

@@ -30,7 +30,7 @@ ANSWER = np.dtype((np.record, [("action", np.int64), ("rng", STREAM)]))
 # The columns of an opponent's blocks. One for each of the line-up's `tilt_kinds` follows.
 RULE, OWN = range(2)
 
-_WRITTEN, _READ = range(2)  # how many lines of a script
+_WRITTEN, _READ = range(2)  # the places of a script's counts of lines written and read
 _LEARNER = 0  # in the place of a block's address
 
 
@@ -49,7 +49,7 @@ class _Script(NamedTuple):
 
 @cache
 def learner_loop(game: type[Game], encoding: Encoding, terms_type: Any) -> LearnerLoop:
-    """The loop for a built-in game. It is kept on disk."""
+    """Compiles the loop for a built-in game, or loads it from disk."""
     play_hand, load_spot, by_address = game.play_hand, loader_of(game.spot), calls.one_of([])
     observe, offer, note = encoding.observe, encoding.offer, encoding.note
 

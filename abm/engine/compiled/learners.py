@@ -1,4 +1,4 @@
-"""Many matches of a built-in game, each with a seat 0 that is played from outside, compiled."""
+"""Plays many matches of a built-in game in compiled code, with a learning program in seat 0."""
 
 from typing import Any
 
@@ -29,7 +29,7 @@ _COMPILED = {"_deciders", "_loop", "_watch", "_seating", "_seatings", "_blocks",
 
 
 class CompiledLearners:
-    """A match for each of `count` learners, who are the first entrant of `lineup`.
+    """Holds a match for each of `count` learners, who are the first entrant of `lineup`.
 
     Each plays as an `OutsideMatch` would. Users' code is called as Python, so that it sees the
     globals, such as a network's weights, as they are now. In each method, `chosen` holds the places
@@ -60,7 +60,10 @@ class CompiledLearners:
         return self._matches["winner"]
 
     def restart(self, chosen: Ints, seeds: Ints, numbers: Ints, opponents: Ints) -> None:
-        """Begins match `numbers` of the duels with these seeds, against the further entrants."""
+        """Begins match `numbers` of the duels with these seeds, against these `opponents`.
+
+        An opponent is an index into the entrants after the first.
+        """
         matches, kinds = self._matches, self._opponents[opponents]
         _open(matches, self._counts, chosen, seeds, numbers, kinds, self._lineup.terms.stack)
         if self._seating.is_personal:
@@ -86,7 +89,7 @@ class CompiledLearners:
         return self._loop.spot_in(self._spots[place])
 
     def _compile(self) -> None:
-        """Makes all that holds an address, which means nothing to a copy."""
+        """Makes everything that holds an address. A copy has to make its own."""
         lineup, count = self._lineup, len(self._matches)
         users = [k.function for k in (lineup.rule, *lineup.kinds) if not is_built_in(k.function)]
         not_compiled = dict.fromkeys([lineup.kinds[0].function, *users], "")

@@ -22,14 +22,14 @@ from pokerlab.abm.values.errors import PokerlabError
 LONG_RUN_HANDS = 200_000_000
 
 _MOST_ACTIONS = 1_000_000  # in a hand of a Python player who remembers
-_NOBODYS = np.empty((0, 2, 2), np.int64)
+_NO_PERSONAL_BLOCKS = np.empty((0, 2, 2), np.int64)
 
 
 class CompiledMatches:
     """Plays the matches of players who have blocks among `deciders`. Threads may share one.
 
-    It takes the tailored loop if that needs no compiling, or `is_worth_tailoring`. `serves` says
-    for each kind whether it can play a player who starts as that kind.
+    It uses the tailored loop if that needs no compiling, or if `is_worth_tailoring`. `serves` says
+    for each kind whether this object can play a player who starts as that kind.
     """
 
     def __init__(self, deciders: Deciders, is_worth_tailoring: bool = False) -> None:
@@ -90,8 +90,10 @@ class CompiledMatches:
                 chosen = chosen[1:]
 
     def play_in_turn(self, matches: Records, states: PlayerStates) -> bool:
-        """Plays the matches in order, for a player in seat 0 who takes its memory from each to the
-        next. Nobody may tilt. Returns False, and changes nothing, if compiled code gives up."""
+        """Plays the matches in order, for a player in seat 0 who keeps its memory between them.
+
+        Nobody may tilt. If compiled code gives up, it changes nothing and returns False.
+        """
         played, chosen, done = matches.copy(), np.arange(len(matches)), np.zeros(1, np.int64)
         seating = Seating(self.deciders, states)
         try:
@@ -106,7 +108,7 @@ class CompiledMatches:
 
     def _seat(self, seating: Seating, matches: Records, chosen: Ints, states: PlayerStates) -> Ints:
         if not seating.is_personal:
-            return _NOBODYS
+            return _NO_PERSONAL_BLOCKS
         own, now = matches["own_kinds"][chosen], matches["kinds"][chosen]
         personal = seating.seat(states.players_in(matches, chosen), own, now)
         seating.reseed(partial(_seed_at_the_start, matches, chosen))

@@ -26,7 +26,7 @@ _NEWS = {calls.AFTER_HAND: ("after_hand", SeenHand), calls.AFTER_MATCH: ("after_
 
 
 class PythonBlocks:
-    """Makes blocks that call one kind's Python code, under the eye of `watch`.
+    """Makes blocks that call one kind's Python code, and tell `watch` while it runs.
 
     A block holds only the addresses of Python's objects, so this must live as long as it is used.
     """
@@ -61,7 +61,7 @@ class PythonBlocks:
         blocks[:, PLAYER] = list(map(id, made))
         return blocks
 
-    def keep(self, players: Ints, blocks: Ints, states: PlayerStates) -> None:
+    def store_memories(self, players: Ints, blocks: Ints, states: PlayerStates) -> None:
         """Does nothing, since the players themselves have been changed in play."""
 
     def _connect(self, method: int, seen: type, callback: Callback) -> None:

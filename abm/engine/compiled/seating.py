@@ -90,7 +90,7 @@ class Deciders:
 
     @cached_property
     def terms(self) -> Terms:
-        """The line-up's, with arrays for its lists, as a compiled loop takes them."""
+        """The line-up's terms, with arrays for its lists, as a compiled loop takes them."""
         terms = self.lineup.terms
         return terms._replace(
             blinds=np.array(terms.blinds, np.int64),
@@ -130,7 +130,7 @@ class Seating:
     def __init__(
         self, deciders: Deciders, states: PlayerStates, watch: Watch | None = None
     ) -> None:
-        """Seatings whose blocks meet in one `run` must share a `watch`."""
+        """Makes the shared blocks. Seatings whose blocks meet in one `run` must share a `watch`."""
         self._deciders, self._states, self._watch = deciders, states, watch or Watch()
         self._blocks = [
             blocks or (PythonBlocks(kind, self._watch) if deciders.calls_python else None)
@@ -143,11 +143,14 @@ class Seating:
         self._seated: list[tuple[Blocks | PythonBlocks, Ints, Ints, Ints]] = []
 
     def seat(self, players: Ints, own_kinds: Ints, kinds: Ints) -> Ints:
-        """Returns the addresses of each player's blocks, along a new last axis: the tilt rule's,
-        that of the kind in play, and for each other kind that it can be, one with a memory or 0.
+        """Returns the addresses of each player's blocks, along a new last axis.
 
-        The three arrays have one shape. `kinds` are what the players are now. Raises `Misfit` if a
-        memory is no longer as it was compiled: `Deciders.in_python` can then play instead.
+        The first is the tilt rule's, and the second that of the kind in play. Each other kind that
+        the player can be follows, with 0 if it has no memory.
+
+        The three arrays have one shape, and `kinds` are what the players are now. It raises
+        `Misfit` if a memory is no longer as it was compiled. `Deciders.in_python` can then play
+        instead.
         """
         own, now = own_kinds.ravel(), kinds.ravel()
         rule, others = self._tilting(own)
@@ -156,13 +159,16 @@ class Seating:
         return addresses.reshape(*players.shape, addresses.shape[1])
 
     def seat_for_all_moods(self, players: Ints, own_kinds: Ints) -> Ints:
-        """As `seat`, for a loop that goes on after a transition. Each player's row has the tilt
-        rule's block, its own kind's, and that of each of the line-up's `tilt_kinds` or 0."""
+        """Returns addresses as `seat` does, but for a loop that goes on after a transition.
+
+        Each player's row has the tilt rule's block, its own kind's, and that of each of the
+        line-up's `tilt_kinds` or 0.
+        """
         rule, others = self._tilting(own_kinds)
         return self._addresses(players, np.stack([rule, own_kinds, *others], -1), 2 + len(others))
 
     def _tilting(self, own: Ints) -> tuple[Ints, list[Ints]]:
-        """The tilt rule and the other kinds of players who start as `own`, where they have one."""
+        """Returns each player's tilt rule and the kinds that it can tilt into, or `_NO_KIND`."""
         lineup = self._deciders.lineup
         can_tilt = np.asarray(lineup.terms.can_tilt)[own]
         others: list[Ints] = [
@@ -171,7 +177,10 @@ class Seating:
         return np.where(can_tilt, -1, _NO_KIND), others
 
     def _addresses(self, players: Ints, wanted: Ints, asked: int) -> Ints:
-        """The kinds after the first `asked` of each row are only told of hands."""
+        """Returns the address of each `wanted` block.
+
+        Only the first `asked` of a row decide anything. The others just learn how hands ended.
+        """
         addresses, strategies = np.zeros(wanted.shape, np.int64), wanted[:, 1:asked]
         addresses[:, 0] = self.shared[0]
         addresses[:, 1:asked] = self.shared[1 + strategies] * (strategies != _NO_KIND)
@@ -214,4 +223,4 @@ class Seating:
         """Stores what the compiled players have come to remember: all, or the first `count`."""
         for blocks, rows, players, seats in self._seated:
             chosen = slice(None) if count is None else seats < count
-            blocks.keep(players[chosen], rows[chosen], self._states)
+            blocks.store_memories(players[chosen], rows[chosen], self._states)

@@ -34,7 +34,7 @@ _idle_tilts: ContextVar[list[IdleTiltError] | None] = ContextVar("idle_tilts", d
 
 @contextmanager
 def idle_tilts() -> Iterator[list[IdleTiltError]]:
-    """Within this, a line-up whose tilt can do nothing is listed, and not refused.
+    """Collects in a list the errors of line-ups whose tilt can do nothing, and raises none.
 
     One point of a sweep may fairly have such a tilt, and a stored run has to play as it did.
     """
@@ -46,9 +46,10 @@ def idle_tilts() -> Iterator[list[IdleTiltError]]:
 
 
 class Lineup:
-    """`kinds` has each entrant once, and then the kinds that players tilt into if those are new.
+    """The kinds who may play, with their tilt rule and the terms of their matches.
 
-    `entrants` gives the place in `kinds` of each agent that was asked for.
+    `kinds` has each entrant once, and then any new kinds that players tilt into. `entrants` gives
+    the place in `kinds` of each agent that was asked for.
     """
 
     def __init__(self, setup: MatchSetup, agents: Iterable[object]) -> None:
@@ -68,7 +69,7 @@ class Lineup:
             kind_of(setup.tilt_into, self.game, setup.agents)
         into = [setup.tilt_into or each if setup.tilt else None for each in mark.into[1:]]
         mood_kinds = [OWN_KIND if each is None else self._enter(each) for each in (None, *into)]
-        self.tilt_kinds = sorted(set(mood_kinds) - {OWN_KIND})  # that some mood hands play to
+        self.tilt_kinds = sorted(set(mood_kinds) - {OWN_KIND})  # the kinds that players tilt into
 
         self.terms = self._terms(mood_kinds)
         self._refuse_clashing_traits()
@@ -76,7 +77,7 @@ class Lineup:
             self._refuse_idle_tilt()
 
     def including(self, spec: object) -> tuple[Self, int]:
-        """A line-up that has this agent, and its place there. Every other kind keeps its place.
+        """Returns a line-up that also has this agent, and its place there. Other places stay.
 
         This one stays as it is, because referees and the other runs of a sweep rely on it.
         """
@@ -96,14 +97,14 @@ class Lineup:
         return [kind.label for kind in self.kinds]
 
     def kinds_of(self, own: int) -> set[int]:
-        """The kinds that a player who starts as `own` can ever be."""
+        """Returns the kinds that a player who starts as `own` can ever be."""
         return {own, *self.tilt_kinds} if self.terms.can_tilt[own] else {own}
 
     def has_memory(self, own: int) -> bool:
         return any(self.kinds[kind].remembers for kind in self.kinds_of(own))
 
     def traits_of(self, own: int) -> list[Kind]:
-        """The kinds, and the tilt rule, whose traits a player has who starts as `own`."""
+        """Returns the kinds and the tilt rule that give traits to a player who starts as `own`."""
         kinds = [self.kinds[kind] for kind in (own, *sorted(self.kinds_of(own) - {own}))]
         rules = [self.rule] if self.terms.can_tilt[own] else []
         return [kind for kind in (*kinds, *rules) if kind.traits]
@@ -119,7 +120,10 @@ class Lineup:
                     )
 
     def _refuse_idle_tilt(self) -> None:
-        """An entrant counts even with a share of 0, so that a density can run from 0 to 1."""
+        """Raises if the paper's rule could tilt nobody.
+
+        An entrant counts even with a share of 0, so that a density can run from 0 to 1.
+        """
         names = ", ".join(dict.fromkeys(self.labels[own] for own in self.entrants))
         if not any(self.kinds[own].is_random for own in self.entrants):
             cause = (

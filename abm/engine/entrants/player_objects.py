@@ -83,7 +83,7 @@ def state_of(player: "Player") -> dict[str, Any]:
 
 
 class _NoModel:
-    """Takes the model's place, and notes whether `__init__` reads it, as compiled ones may not."""
+    """Takes the model's place and notes whether `__init__` reads it, which prevents compiling."""
 
     def __init__(self) -> None:
         self._was_read = False

@@ -129,7 +129,7 @@ class PlayerStates:
         return columns
 
     def of(self, player: int, kind: Kind, in_model: bool = False) -> "Player":
-        """Returns a player's object, which is made on first use. Only `in_model` adds it there."""
+        """Returns a player's object, making it on first use. With `in_model` it joins the model."""
         made = self._players.setdefault(kind.label, {})
         if player not in made:
             made[player] = self._make(player, kind, in_model)

@@ -123,9 +123,9 @@ class MatchSetup(Settings):
 
 
 def _refuse_keys_of_other_games(keys: set[str], game: type[Game]) -> None:
-    strangers = keys - set(game.model_fields)
-    for other in GAMES if strangers else ():
-        if names := strangers & set(game_class(other).model_fields):
+    foreign = keys - set(game.model_fields)
+    for other in GAMES if foreign else ():
+        if names := foreign & set(game_class(other).model_fields):
             raise InputError(
                 f"{min(names)} is a parameter of the game {other}, but the game is {game.name()}. "
                 f"Leave it out, or set the game to {other}."

@@ -7,7 +7,7 @@ from pokerlab.abm.rules.table import Table
 
 
 class HandLog:
-    """Serves as a table's `Log`. Whoever asks the players adds their `moves`."""
+    """The `Log` of a hand that Python plays. Whoever asks the players adds their `moves`."""
 
     def __init__(self, keeps_chance: bool = False) -> None:
         self._keeps_chance = keeps_chance

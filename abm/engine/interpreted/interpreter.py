@@ -90,7 +90,7 @@ class Interpreter(HandLog):
         watch: Watch | None = None,
         players: Sequence[int] = (),
     ) -> None:
-        """`players` gives the two players' numbers in `states`, if the record has others."""
+        """Copies the record. `players` has the two numbers in `states`, if not the record's."""
         super().__init__(lineup.terms.keeps_chance)
         self._lineup, self._hands, self.watch = lineup, hands, watch or Watch()
         self._game_name = f"The game {lineup.game.name()}"

@@ -36,7 +36,7 @@ class SoFar(NamedTuple):
 
 
 def outside_lineup(setup: MatchSetup, opponents: Iterable[object]) -> Lineup:
-    """A line-up whose first entrant holds the place of the outside player, who never tilts."""
+    """Returns a line-up whose first entrant stands for the outside player, who never tilts."""
     if setup.tilt is True:
         raise InputError(
             "tilt can have no effect here: by the paper's rule only a random player makes its "

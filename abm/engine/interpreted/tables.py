@@ -75,7 +75,7 @@ class TableInterpreter:
             player._reseed(own_seed(self._table.play_seed, place))
 
     def hands(self) -> Iterator[Hand]:
-        """Plays on to the table's `until`, a hand for each that is taken."""
+        """Plays on to the table's `until`, and yields each hand as soon as it is over."""
         lineup, table, seats, deal = self._lineup, self._table, self._seats, self._deal
         terms, table_terms = lineup.terms, self._table_terms
         streams = Streams(Stream(0), Stream(0))

@@ -54,10 +54,10 @@ def _situation(kind: Kind, seen: GameSpot) -> str:
 
 
 def legality(source: type[Game] | Agent) -> Callable[[GameSpot, int], bool]:
-    """The test of an action in this game, or of an answer of this tilt rule."""
+    """Returns the function that tests an action in this game, or an answer of this tilt rule."""
     if isinstance(source, type) and issubclass(source, Game):
-        return source.is_legal or _one_of(tuple(source.actions))
-    return _below(len(_own_moods(source)))
+        return source.is_legal or _listed_legality(tuple(source.actions))
+    return _rule_legality(len(_own_moods(source)))
 
 
 def _own_moods(rule: Agent) -> tuple[str, ...]:
@@ -66,10 +66,10 @@ def _own_moods(rule: Agent) -> tuple[str, ...]:
 
 
 @cache
-def _below(moods: int) -> Callable[[GameSpot, int], bool]:
+def _rule_legality(moods: int) -> Callable[[GameSpot, int], bool]:
     return inlined(lambda standing, answer: RECOVER <= answer < moods)
 
 
 @cache
-def _one_of(actions: tuple[int, ...]) -> Callable[[GameSpot, int], bool]:
+def _listed_legality(actions: tuple[int, ...]) -> Callable[[GameSpot, int], bool]:
     return inlined(lambda spot, action: action in actions)

@@ -14,7 +14,7 @@ class Cancelled(BaseException):
 
 @contextmanager
 def cancelled_by(signal: threading.Event) -> Iterator[None]:
-    """Play inside the block raises `Cancelled` within a fraction of a second of `signal.set()`."""
+    """Makes play in the block raise `Cancelled` within a second of `signal.set()`."""
     token = _SIGNALS.set((*_SIGNALS.get(), signal))
     try:
         yield
@@ -27,5 +27,6 @@ def present_signals() -> tuple[threading.Event, ...]:
 
 
 def checkpoint() -> None:
+    """Raises `Cancelled` if this thread's play has been cancelled."""
     if any(signal.is_set() for signal in _SIGNALS.get()):
         raise Cancelled

@@ -34,10 +34,10 @@ class UsersCode:
     def play_unshared(self, play: Callable[[], Ints], play_afresh: Callable[[], Ints]) -> None:
         """Calls `play`, and raises `Refusal` if that changes what players share and then read.
 
-        A cache, or a table that is loaded late, is allowed: it stays as it is when the same hands
-        are played again, and so do they. `play_afresh` plays them again from the start, apart from
-        the run. Both return a checksum for each match or table, and `play` has -1 for one that it
-        did not play from the start.
+        A cache, or a table that is loaded late, is allowed if neither it nor the result changes
+        when the same hands are played again. `play_afresh` plays them again from the start, apart
+        from the run. Both return a checksum for each match or table, and `play` has -1 for one
+        that it did not play from the start.
         """
         watched = list(self._shared)
         before, outcome = _fingerprints(watched), play()
@@ -48,8 +48,8 @@ class UsersCode:
         is_same = np.array_equal(first, second)
         if not self._remembers:
             is_same &= bool(((first == outcome) | (outcome == -1)).all())
-        if (restless := _changed(changed, before)) or not is_same:
-            owner, shared = (restless or changed)[0]
+        if (still_changing := _changed(changed, before)) or not is_same:
+            owner, shared = (still_changing or changed)[0]
             raise Refusal(
                 f"{owner} changes {shared.name}, which all its players share, so a result would "
                 "depend on the order of the matches and on the number of workers. To remember "

@@ -20,7 +20,7 @@ NO_TURN: list[str] = []
 
 
 class Watch:
-    """Is told whose code is running, and is looked at from the watchdog's thread.
+    """Records whose code is running, for the watchdog's thread to look at.
 
     `turn` is a new list with the agent's label for each call of users' code, and else empty.
     """
@@ -55,7 +55,7 @@ class Watch:
 
 
 class _Overdue(BaseException):
-    """A decision took too long. This passes through a user's `except Exception`."""
+    """Is raised in a decision that takes too long. It passes a user's `except Exception`."""
 
 
 _WATCHES: set[Watch] = set()

@@ -11,7 +11,7 @@ from pokerlab.abm.models.at_tables.setup import TableFieldSetup
 from pokerlab.abm.models.base.model import PlayerModel
 from pokerlab.abm.models.base.moods import kinds_in
 from pokerlab.abm.models.roster import Roster
-from pokerlab.abm.rules.attributes import keep
+from pokerlab.abm.rules.attributes import set_owned
 from pokerlab.abm.rules.hand import Hand
 from pokerlab.abm.rules.histories import hand_text, require_hand_history
 from pokerlab.abm.rules.player import Player
@@ -44,7 +44,7 @@ class TableModel(PlayerModel):
         for number, alive in zip(
             numbers.tolist(), self._field.alive[numbers].tolist(), strict=True
         ):
-            keep(self._players[number], round_reached=self.steps_played, alive=alive)
+            set_owned(self._players[number], round_reached=self.steps_played, alive=alive)
         if self._is_over:
             self._end()
         self.datacollector.collect(self)
@@ -192,7 +192,7 @@ class TableModel(PlayerModel):
         if player.alive and not self._is_over:
             if self.running or self.alive > 1:
                 self.scheduler.remove(player.unique_id - 1)
-                keep(player, alive=False)
+                set_owned(player, alive=False)
             else:
                 self._has_lost_players = True
         return player

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, NoReturn
 import numpy as np
 import pandas as pd
 
-from pokerlab.abm.compiling.garbage import no_collecting
+from pokerlab.abm.compiling.garbage import without_garbage_collection
 from pokerlab.abm.compiling.stream import derive
 from pokerlab.abm.engine.entrants.player_objects import new_player
 from pokerlab.abm.engine.entrants.player_states import PlayerStates
@@ -30,7 +30,7 @@ from pokerlab.abm.models.base.transitions import transition_table
 from pokerlab.abm.models.reporters import call_in
 from pokerlab.abm.models.roster import FieldSetup, Roster
 from pokerlab.abm.models.seeded import SeededModel
-from pokerlab.abm.rules.attributes import keep
+from pokerlab.abm.rules.attributes import set_owned
 from pokerlab.abm.rules.deal import MAX_SEATS
 from pokerlab.abm.rules.player import Player
 from pokerlab.abm.values.arrays import Ints, Records
@@ -302,7 +302,10 @@ class PlayerModel(SeededModel):
         streams, states, known = derive(self.seed, _OWN_STREAMS), field.states, field.roster.kinds
         # Pausing the garbage collector halves the time. It stays on for a large field, which needs
         # the memory that earlier models have left.
-        with self._playing(), no_collecting() if len(kinds) <= 2**13 else nullcontext():
+        with (
+            self._playing(),
+            without_garbage_collection() if len(kinds) <= 2**13 else nullcontext(),
+        ):
             for number, own in zip(numbers.tolist(), kinds.tolist(), strict=True):
                 if (kind := known[own]).remembers:
                     player = states.of(number, kind, in_model=True)
@@ -366,7 +369,7 @@ class PlayerModel(SeededModel):
     def _end_round(self, results: Records, numbers: Ints) -> None:
         self._rounds.append((self.steps_played, results))
         for number in numbers.tolist():
-            keep(self._players[number], round_reached=len(self._rounds))
+            set_owned(self._players[number], round_reached=len(self._rounds))
 
     def _numbers_in(self) -> Ints:
         """Returns the numbers of the players who are still in."""
@@ -419,11 +422,11 @@ class PlayerModel(SeededModel):
     def _show_kind(self, number: int) -> None:
         kind = self._field.roster.kinds[self._field.kinds[number]]
         strategy = strategy_of(self._field.states, number, kind)
-        keep(self._players[number], kind=kind.label, strategy=strategy)
+        set_owned(self._players[number], kind=kind.label, strategy=strategy)
 
     def _set_alive(self, number: int, alive: bool) -> None:
         self._field.alive[number] = alive
-        keep(self._players[number], alive=alive)
+        set_owned(self._players[number], alive=alive)
 
     def _before_step(self) -> None:
         if not self._pairs_itself:  # A built-in `step` does it, after what a subclass does first.
@@ -438,7 +441,7 @@ class PlayerModel(SeededModel):
                 mind = self.mind_of(player)
                 call_in(self, player.starting_kind, player.step)
                 if mind is not player and type(mind).step is not Player.step and player.alive:
-                    keep(mind, round_reached=player.round_reached)
+                    set_owned(mind, round_reached=player.round_reached)
                     call_in(self, mind.starting_kind, mind.step)
 
     # What a user does to a player

@@ -18,7 +18,7 @@ from pokerlab.abm.models.season.setup import MAX_MONEY, SeasonSetup
 from pokerlab.abm.models.season.state import SeasonState, generator_of, opening_kinds
 from pokerlab.abm.models.season.tables import COLUMNS, TABLES, check_names, gini
 from pokerlab.abm.models.tournament.model import Tournament
-from pokerlab.abm.rules.attributes import keep
+from pokerlab.abm.rules.attributes import set_owned
 from pokerlab.abm.rules.moods import CALM
 from pokerlab.abm.rules.player import Player
 from pokerlab.abm.values.arrays import Bools, Ints
@@ -209,7 +209,7 @@ class Season(PlayerModel):
         self._state.admit(places, numbers)  # First, since a new player may read its bankroll.
         self._make_players(kinds)
         for number, place in zip(numbers.tolist(), places.tolist(), strict=True):
-            keep(self._players[number], pos=self._nodes[place])
+            set_owned(self._players[number], pos=self._nodes[place])
 
     # What a user does to a player
 

@@ -15,7 +15,7 @@ from pokerlab.abm.models.tournament.interventions import (
     change_kind,
     tell_of_forfeit,
 )
-from pokerlab.abm.rules.attributes import keep
+from pokerlab.abm.rules.attributes import set_owned
 from pokerlab.abm.rules.match import MAX_HANDS, level_of
 from pokerlab.abm.rules.moods import CALM
 from pokerlab.abm.rules.player import Player
@@ -92,7 +92,7 @@ class Scheduler:
             tell_of_forfeit(self.bracket.roster, record, winner, self.field.states)
             record["winner"], record["ending"] = winner, Ending.FORFEIT
         self.alive[player] = False
-        keep(self.numbered[player], alive=False)
+        set_owned(self.numbered[player], alive=False)
 
     def _moment(self, player: int) -> Moment | None:
         """Returns where the player stands in its match, or None if it is between matches."""
@@ -120,7 +120,7 @@ class Scheduler:
         self.rounds.append(matches)
         self.hands, self._round_is_open, self._waiting = 0, True, {}
         self._places[matches["players"]] = np.arange(len(matches))[:, None]
-        for seat in np.flatnonzero(self.alive).tolist():  # As `keep` does, but quicker.
+        for seat in np.flatnonzero(self.alive).tolist():  # As `set_owned` does, but quicker.
             self.numbered[seat].__dict__["round_reached"] = self.bracket.round
 
         present = self.alive[matches["players"]]
