@@ -33,6 +33,7 @@ METHODS = {
     if inspect.isclass(value)
     for name, method in inspect.getmembers(value, inspect.isroutine)
     if f"`{name}(" in API and str(getattr(method, "__module__", "")).startswith("pokerlab")
+    if "." in method.__qualname__  # A built-in game's rules are explained once, on `Game`.
 }
 
 

@@ -20,7 +20,8 @@ class Game(Settings):
     """The base of a two-player game whose hands are played for chips.
 
     A subclass gives `spot`, `play_hand` and either `actions` or `is_legal`. Its annotated fields
-    are its parameters: they are its keyword arguments, and become keys of scenarios.
+    are its parameters: they are its keyword arguments, and become keys of scenarios. `is_legal` is
+    a static method that says whether an `action` may be taken in a `spot`.
 
     Example:
         >>> from typing import NamedTuple

@@ -133,6 +133,14 @@ def test_rising_blinds_go_on_to_all_the_chips_and_others_end_at_the_limit(monkey
     assert MultiTableRuns(settings)([1])["reached_hand_limit"].tolist() == [True]
 
 
+def test_a_sweep_says_how_many_tournaments_were_won_on_chips(pokerlab, monkeypatch, tmp_path):
+    keys = 'model = "multi_table"\ntournaments = 3\nplayers = 12\nblinds = 2\n'
+    (tmp_path / "slow.toml").write_text(keys + "[population]\nalways_call = 1\n")
+    monkeypatch.setattr("pokerlab.abm.models.multi_table.tables.HAND_LIMIT", 25)
+    said = pokerlab.text("run", "slow.toml", "--seed", 1, "--workers", 1)
+    assert "3 of the tournaments reached the hand limit" in said
+
+
 def test_winnings_and_the_rake_add_up_to_nothing_and_all_are_seated_anew():
     game = played(CashGame, players=20, steps=5, rake=0.05, rake_cap=4, ante=0.1)
     players, seats = table(game, "players"), table(game, "seats")
