@@ -1,4 +1,4 @@
-"""`pokerlab reproduce`"""
+"""Defines the command `pokerlab reproduce`, and prints a report's findings."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -118,5 +118,5 @@ def _show_answer(report: "Report") -> None:
 
 
 def _wrapped(text: str) -> None:
-    """Between words, at the terminal's edge."""
+    """Prints text, and breaks its lines between words at the terminal's edge."""
     output.console().print(text)

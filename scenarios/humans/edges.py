@@ -7,24 +7,25 @@ the same seeds have the same players and cards, which makes their differences pr
 import math
 from collections.abc import Mapping, Sequence
 from itertools import combinations_with_replacement
-from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pokerlab.abm.models.cash.runs import CashRuns
+from pokerlab.abm.models.cash.model import CashGame
 from pokerlab.abm.values.arrays import Floats
-from pokerlab.scenarios.measures.statistics import Estimate, mean_of
+from pokerlab.scenarios.measures.statistics import Estimate, clipped, mean_of
 from pokerlab.scenarios.parallel.workers import run_tasks
 
 BEST, WORST, EVERYONE = "best tenth", "worst tenth", "everyone"
 _STYLE = ("vpip", "pfr", "aggression")
 _TILTER = "tilter"
+_LENGTHS = 20  # the most lengths of play at which two groups are compared
+_RAKE_STEPS = 10  # What a player pays in rake varies so little that these steps measure it.
 
 
 class Group(NamedTuple):
-    """Some players of a field. What they win is in big blinds per 100, with all-ins shared."""
+    """Holds the style of some players, and what they win in big blinds per 100, all-ins shared."""
 
     name: str
     share: float  # of the seats
@@ -34,38 +35,44 @@ class Group(NamedTuple):
     before_rake: Estimate
     after_rake: Estimate
     lead: Estimate  # over the field's mean, after the rake
-    sd: float  # of the real result of one hand, in big blinds
 
 
-class Race(NamedTuple):
-    """One player of the group `good` and one of `poor`, each at tables of the whole field."""
+class Comparison(NamedTuple):
+    """Sets a player of the group `good` against one of `poor`. Each sits among the whole field."""
 
     good: str
     poor: str
-    gap: Estimate  # between their win rates after the rake, in big blinds per 100
-    sd: float  # of the difference between one hand of each, in big blinds
-
-    def chance_ahead(self, hands: float) -> Estimate:
-        """Gives the chance that `good` has won more after so many hands each."""
-        luck = NormalDist(sigma=self.sd / math.sqrt(hands))
-        return Estimate(*(luck.cdf(gap / 100) for gap in self.gap))
+    gap: Estimate  # between their mean win rates after the rake, in big blinds per 100
+    ahead: dict[int, Estimate]  # by the hands played: how often `good` has really won more
 
     def hands_until(self, chance: float) -> Estimate:
-        """Gives the hands after which `good` is ahead with this chance. They may be infinite."""
-        reach = 100 * self.sd * NormalDist().inv_cdf(chance)
-        value, most, least = ((reach / gap) ** 2 if gap > 0 else math.inf for gap in self.gap)
-        return Estimate(value, least, most)
+        """Returns the hands after which `good` is ahead so often, or infinity if it never was."""
+        curve = {math.sqrt(hands): ahead for hands, ahead in self.ahead.items()}
+        return Estimate(*(root**2 for root in _reaching(Estimate(*[chance] * 3), curve, 0.5)))
 
 
-def play_games(settings: Mapping[str, Any], seeds: Sequence[int], workers: int) -> pd.DataFrame:
-    """Plays a cash game for each seed, and gives all their `players`, with the seed as `game`."""
-    runs = CashRuns(settings)
+def play_games(
+    settings: Mapping[str, Any], seeds: Sequence[int], workers: int
+) -> tuple[pd.DataFrame, Floats]:
+    """Plays a cash game for each seed.
 
-    def play(seed: int) -> Any:
-        return runs.played(seed).datacollector.get_table_dataframe("players").assign(game=seed)
+    Returns:
+        All the games' `players`, with the seed as `game`, and the chips that each of those rows
+        won in each step.
+    """
 
-    players: pd.DataFrame = pd.concat(run_tasks(play, seeds, workers, compiled=runs.is_compiled))
-    return players.sort_values(["game", "player"], ignore_index=True)
+    def play(seed: int) -> tuple[int, pd.DataFrame, Floats]:
+        game = CashGame(**settings, rng=seed)
+        won = np.zeros((game.setup.players, game.setup.steps))
+        for step in range(game.setup.steps):
+            game.step()
+            seats = game.scheduler.latest.seats
+            won[seats["player"], step] = seats["winnings"]
+        return seed, game.datacollector.get_table_dataframe("players").assign(game=seed), won
+
+    games = sorted(run_tasks(play, seeds, workers, compiled=True), key=lambda game: game[0])
+    _, players, won = zip(*games, strict=True)
+    return pd.concat(players, ignore_index=True), np.vstack(won)
 
 
 def win_rates(
@@ -73,31 +80,54 @@ def win_rates(
     pairs: Sequence[tuple[str, str]],
     seeds: Sequence[int],
     workers: int,
-) -> tuple[list[Group], list[Race]]:
-    """Gives each kind, the best and the worst tenth and everyone, and the race of each pair."""
-    raked, free = (play_games({**settings, **each}, seeds, workers) for each in ({}, {"rake": 0}))
-    place = pd.Series(_expected_by_style(raked)).groupby(raked["game"]).rank(pct=True)
-    members = {kind: raked["starting_kind"] == kind for kind in settings["population"]}
+) -> tuple[list[Group], list[Comparison]]:
+    """Measures each kind, the best and the worst tenth and everyone, and compares some pairs."""
+    players, won = play_games(settings, seeds, workers)
+    short = {**settings, "steps": min(settings["steps"], _RAKE_STEPS)}
+    raked, free = (play_games(short | each, seeds, workers)[0] for each in ({}, {"rake": 0}))
+    place = pd.Series(_expected_by_style(players)).groupby(players["game"]).rank(pct=True)
+    members = {kind: players["starting_kind"] == kind for kind in settings["population"]}
     members |= {BEST: place > 0.9, WORST: place <= 0.1, EVERYONE: place > 0}
-    after = {name: _by_game(raked[chosen]) for name, chosen in members.items()}
-    sds = {name: math.sqrt((raked["sd"][chosen] ** 2).mean()) for name, chosen in members.items()}
+    after = {name: _by_game(players[chosen]) for name, chosen in members.items()}
     groups = [
         Group(
             name,
             float(chosen.mean()),
-            **{each: raked[each][chosen].mean() for each in _STYLE},
-            before_rake=mean_of(_by_game(free[chosen])),
+            **{each: players[each][chosen].mean() for each in _STYLE},
+            before_rake=mean_of(after[name] + _by_game(free[chosen]) - _by_game(raked[chosen])),
             after_rake=mean_of(after[name]),
             lead=mean_of(after[name] - after[EVERYONE]),
-            sd=sds[name],
         )
         for name, chosen in members.items()
     ]
-    races = [
-        Race(good, poor, mean_of(after[good] - after[poor]), math.hypot(sds[good], sds[poor]))
-        for good, poor in pairs
-    ]
-    return groups, races
+
+    def compare(good: str, poor: str) -> Comparison:
+        games = [players["game"] == seed for seed in seeds]
+        sides = [(won[own & members[good]], won[own & members[poor]]) for own in games]
+        ahead = {
+            steps * settings["hands_per_step"]: clipped(
+                mean_of(np.array([share_ahead(*both, steps) for both in sides])), 0, 1
+            )
+            for steps in np.geomspace(1, settings["steps"], _LENGTHS).round().astype(int).tolist()
+        }
+        return Comparison(good, poor, mean_of(after[good] - after[poor]), ahead)
+
+    return groups, [compare(*pair) for pair in pairs]
+
+
+def share_ahead(good: Floats, poor: Floats, steps: int) -> float:
+    """Counts how often a stretch of `steps` won more for a good player than one did for a poor one.
+
+    `good` and `poor` have a row for each player, and a column for each step. Every stretch is set
+    against every other, and a tie counts as a half. A normal curve around the two means would
+    give too much, since the players of one group differ in skill too.
+    """
+    first, second = (
+        np.sort(won[:, : won.shape[1] // steps * steps].reshape(-1, steps).sum(axis=1))
+        for won in (good, poor)
+    )
+    below = np.searchsorted(second, first, "left") + np.searchsorted(second, first, "right")
+    return float(below.mean() / (2 * len(second)))
 
 
 def tilt_costs(
@@ -107,17 +137,17 @@ def tilt_costs(
     seeds: Sequence[int],
     workers: int,
 ) -> list[Estimate]:
-    """Gives what each `tilt_vpip` costs a player of this kind, in big blinds per 100.
+    """Measures what each `tilt_vpip` costs a player of this kind, in big blinds per 100.
 
-    About one player at a table has it, and the others stay as they are. They take their seats from
-    the kind whose share is "rest".
+    About one player at a table has it, and the others stay as they are. Those who have it take
+    their seats from the kind whose share is "rest".
     """
 
     def won(strength: float) -> Floats:
         agents = settings["agents"] | {_TILTER: settings["agents"][kind] | {"tilt_vpip": strength}}
         population = settings["population"] | {_TILTER: 1 / settings["seats"]}
         changed = {**settings, "agents": agents, "population": population}
-        players = play_games(changed, seeds, workers)
+        players, _ = play_games(changed, seeds, workers)
         return _by_game(players[players["starting_kind"] == _TILTER])
 
     calm = won(0)
@@ -125,14 +155,25 @@ def tilt_costs(
 
 
 def strength_that_costs(edge: Estimate, costs: Mapping[float, Estimate]) -> Estimate:
-    """Gives the `tilt_vpip` whose cost is the edge, or infinity if none of `costs` is as great.
+    """Returns the `tilt_vpip` whose cost is the edge, or infinity if none of `costs` is as great.
 
-    A cost grows about as the square of the strength, so straight lines join the costs' roots. The
-    interval takes the worst ends of all the others.
+    A cost grows about as the square of the strength, so straight lines join the costs' roots.
     """
-    middle, least, most = np.sqrt(np.maximum.accumulate([(0, 0, 0), *costs.values()])).T
-    pairs = zip(np.sqrt(np.clip(edge, 0, None)), (middle, most, least), strict=True)
-    return Estimate(*(float(np.interp(x, xs, [0, *costs], 0, math.inf)) for x, xs in pairs))
+
+    def root(estimate: Estimate) -> Estimate:
+        return Estimate(*np.sqrt(np.clip(estimate, 0, None)))
+
+    return _reaching(root(edge), {strength: root(cost) for strength, cost in costs.items()}, 0)
+
+
+def _reaching(level: Estimate, curve: Mapping[float, Estimate], start: float) -> Estimate:
+    """Returns where a curve that begins at (0, `start`) first reaches a level, or else infinity.
+
+    Straight lines join its points. The interval takes the worst ends of the curve and the level.
+    """
+    middle, least, most = np.maximum.accumulate([(start,) * 3, *curve.values()]).T
+    pairs = zip(level, (middle, most, least), strict=True)
+    return Estimate(*(float(np.interp(y, ys, [0, *curve], 0, math.inf)) for y, ys in pairs))
 
 
 def _by_game(players: pd.DataFrame) -> Floats:

@@ -26,7 +26,7 @@ _NARROWEST = 0.006  # A spread below this is the grid's own, and is written as o
 
 @dataclass(frozen=True)
 class FittedField:
-    """Players like those of some hands, and the game that they play.
+    """Holds players like those of some hands, and the game that they play.
 
     Attributes:
         hands: How many hands it was fitted to.
@@ -56,12 +56,12 @@ class FittedField:
 
     @property
     def shows_tilt(self) -> bool:
-        """Whether the interval leaves out 0. If it does not, the scenario has no tilt."""
+        """Returns whether the interval of `tilt_vpip` leaves out 0. If not, nobody tilts."""
         return self.tilt_vpip.low > 0 or self.tilt_vpip.high < 0
 
     @property
     def scenario(self) -> dict[str, Any]:
-        """The keys of a cash game among these players, as `run` takes them."""
+        """Returns the keys of a cash game among these players, as `run` takes them."""
         tilt_vpip = round(self.tilt_vpip.value, 3) if self.shows_tilt else 0
         rule = "big_loss" if self.loss == DEFAULT_LOSS else f"big_loss:loss={self.loss:g}"
         commonest = max(self.styles, key=lambda name: self.styles[name].share)
@@ -92,7 +92,7 @@ class FittedField:
 
     @property
     def lines(self) -> list[str]:
-        """The styles as the lines of a table, since `beta(a, b)` is hard to read."""
+        """Returns the styles as the lines of a table, since `beta(a, b)` is hard to read."""
         heading = f"{'kind':<12}{'seats':>5}" + "".join(f"{n:>15}" for n in Style._fields[1:])
         return [heading] + [
             f"{name:<12}{share:>5.0%}" + "".join(f"{m:>9.2f} ±{sd:.2f}" for m, sd in spreads)

@@ -29,14 +29,14 @@ _COUNTED = ["decided", "vpip", "pfr", "raises", "calls", "folds"]
 
 
 class Spread(NamedTuple):
-    """The mean and the standard deviation of one parameter among the players of a kind."""
+    """Holds the mean and the standard deviation of one parameter among the players of a kind."""
 
     mean: float
     sd: float
 
 
 class Style(NamedTuple):
-    """A kind's share of the seats, and its parameters of `human`, which hold at six seats."""
+    """Holds a kind's share of the seats, and its parameters of `human`, as at six seats."""
 
     share: float
     vpip: Spread
@@ -45,7 +45,7 @@ class Style(NamedTuple):
 
 
 def true_styles(rows: pd.DataFrame, seats_held: "pd.Series[int]") -> dict[str, Style]:
-    """Gives the kinds among the players of these rows, each weighed by the seats that it held."""
+    """Finds the kinds among the players of these rows, each weighed by the seats that it held."""
     likelihoods, names = _likelihoods(rows)
     weights = seats_held[names].to_numpy(float)[:, None]
     spreads = np.ones((3, len(_GRID), len(KINDS)))  # by share, value and kind

@@ -1,4 +1,4 @@
-"""The two plain answers to "is poker skill or luck?". The run's numbers pick their words."""
+"""Words the answer in Javarone's model from the run's numbers, and draws the opening figure."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -9,20 +9,21 @@ from matplotlib.ticker import PercentFormatter
 
 from pokerlab.abm.models.tournament.odds import head_count
 from pokerlab.scenarios.contests.duels import Duel
-from pokerlab.scenarios.figures.style import BLUE, GREEN, GREY, INK, VERMILION, new_figure
-from pokerlab.scenarios.hands.words import roughly
-from pokerlab.scenarios.humans.edges import Race
+from pokerlab.scenarios.figures.style import BLUE, GREEN, GREY, INDIGO, INK, VERMILION, new_figure
+from pokerlab.scenarios.humans.edges import Comparison
 from pokerlab.scenarios.measures.statistics import Estimate, proportion
 from pokerlab.scenarios.report.evidence import Curve, Evidence, Sample
 from pokerlab.scenarios.report.exhibit import Exhibit, columns, draw_band, errors, log_axis
 from pokerlab.scenarios.report.experiments import ANSWER_DENSITIES, HOME
 from pokerlab.scenarios.report.sections import humans
 
+IN_THE_MODEL, AMONG_HUMANS = "In Javarone's model", "Among players like real ones"
+
 _PLAY = {"rational": "bet by how good their cards are", "random": "act at random"}
 
 
 class Knockout(NamedTuple):
-    """How often the champion is rational, with rising blinds and a stack of 10,000.
+    """Holds how often the champion is rational, with rising blinds and a stack of 10,000.
 
     The answer counts by starting kind. The other figures are by final kind, as Javarone counts.
     """
@@ -39,17 +40,20 @@ class Knockout(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """Holds one answer to "is poker skill or luck?", as the report words it."""
+
     headline: str
     paragraphs: list[str]
 
 
 def knockouts_in(evidence: Evidence) -> list[Knockout]:
+    """Returns the rows of the opening table: first without tilt, and then with it."""
     return [
         _knockout(density, cell.tilt, point, curve)
         for cell in (HOME, HOME._replace(tilt=True))
         if (curve := evidence.curves.get(cell))
         for density in ANSWER_DENSITIES
-        if (point := evidence.closer.get(cell, curve.points).get(density))
+        if (point := evidence.opening.get(cell, curve.points).get(density))
     ]
 
 
@@ -64,12 +68,12 @@ def _knockout(density: float, tilt: bool, point: Sample, curve: Curve) -> Knocko
 
 
 def by_luck(density: float, players: int) -> float:
-    """In a game of pure luck, the rational players win just their share of the titles."""
+    """Returns the rational players' share of the titles in a game of pure luck."""
     return head_count(density, players) / players
 
 
 def bars(knockouts: Sequence[Knockout], density: float, players: int) -> dict[str, Estimate]:
-    """What the answer's figure compares, at one density."""
+    """Returns the shares of the titles that the opening figure compares at one density."""
     calm, tilted = (
         each.simulated_by_starting_kind for each in knockouts if each.density == density
     )
@@ -78,7 +82,7 @@ def bars(knockouts: Sequence[Knockout], density: float, players: int) -> dict[st
 
 
 def headline(calm: Estimate, tilted: Estimate, luck: float) -> str:
-    """It is mostly skill if the titles won are nearer to all of them than to luck's share."""
+    """Says "mostly skill" if the titles won are nearer to all of them than to luck's share."""
     halfway = (luck + 1) / 2
     if calm.high < luck:
         return "Not this skill: the rational players do worse than by luck."
@@ -99,7 +103,10 @@ def answer_from(
     reading: Mapping[str, str],
     other_win_rates: Sequence[float] = (),
 ) -> Answer:
-    """`duel` is of the same two players, and `other_win_rates` are theirs under other readings."""
+    """Returns the answer in Javarone's model.
+
+    `duel` is between the same two kinds, and `other_win_rates` are theirs under other readings.
+    """
     density = ANSWER_DENSITIES[-1]
     calm, tilted = (each for each in knockouts if each.density == density)
     luck = by_luck(density, players)
@@ -127,75 +134,51 @@ def answer_from(
         f"We simulated knockout tournaments of a simplified poker, in which {players:,} players "
         f"meet two at a time. Some are “rational”, and {rational}. The others {random}.",
         f"One against one, a rational player won {duel.win_rate.value:.0%} of {duel.matches:,} "
-        f"matches. When {luck:.0%} of the players were rational, one of them won "
+        f"matches. When {luck:.0%} of the players were rational, they won "
         f"{calm.champions:,} of {calm.tournaments:,} tournaments. Pure luck would give about "
-        f"{luck * calm.tournaments:,.0f}. If heavy losses can make them lose their heads, which "
-        f"is called “tilt”, the count {change} {won:,}.{kept_calm}",
+        f"{luck * calm.tournaments:,.0f}.",
+        "If heavy losses can make them lose their heads, which is called “tilt”, the count "
+        f"{change} {won:,}.{kept_calm}",
         limit,
     ]
     return Answer(headline(without, with_tilt, luck), paragraphs)
 
 
-def answer_among_humans(found: humans.HumanFindings) -> Answer:
-    """Skill is said to show once the better player is ahead three times in four."""
-    race = found.races[0]
-    soon, surely = map(race.hands_until, humans.CHANCES.values())
-    ahead = (
-        f"A tight player won {race.gap:z.1f} big blinds more in 100 hands than a very loose one."
-    )
-    if race.gap.low > 0:
-        title = f"Luck in the short run, and skill after about {roughly(soon.value)} hands."
-        ahead += (
-            f" It is ahead three times in four after {humans.hands_text(soon)} hands, and 19 times "
-            f"in 20 after {humans.hands_text(surely)}. A study of real results found about "
-            f"{humans.PUBLISHED_HANDS:,} hands for skill to outweigh luck."
-        )
-    elif race.gap.high < 0:
-        title = "Not this skill: tight players do worse than very loose ones."
-    else:
-        title = "Luck, as far as this run can tell."
-    winners = [f"the {name.replace('_', ' ')}" for name in found.winners]
-    who = f"only {' and '.join(winners)} clearly win" if winners else "no group clearly wins"
-    paragraphs = [
-        f"We simulated {found.hands:,} hands of full hold'em for cash, among players whose styles "
-        "and tilt are fitted to a day of real online play. Tight players enter few hands, and "
-        "loose ones many. Brackets hold 95% intervals.",
-        ahead,
-        " ".join([f"After the house's share, {who}.", *humans.tilt_sentences(found)]),
-        humans.tournament_sentence(found),
-        "These players do not adapt, and differ only in style.",
-    ]
-    return Answer(title, paragraphs)
-
-
-def exhibit(knockouts: Sequence[Knockout], players: int, races: Sequence[Race]) -> Exhibit:
-    figure, (left, right) = new_figure(8.8, 3.7, 1, 2)
-    data = _draw_knockouts(left, knockouts, players) + _draw_races(right, races)
-    for axes in (left, right):
+def exhibit(
+    knockouts: Sequence[Knockout], players: int, comparisons: Sequence[Comparison]
+) -> Exhibit:
+    """Draws the figure that opens the report, with a panel for each answer."""
+    figure, (left, right) = new_figure(8.8, 3.9, 1, 2)
+    data = _draw_knockouts(left, knockouts, players) + _draw_comparisons(right, comparisons)
+    figure.set_layout_engine(
+        "none"
+    )  # A phone shows the two halves apart, so each keeps to its own.
+    figure.subplots_adjust(left=0.085, right=0.985, bottom=0.13, top=0.86, wspace=0.23)
+    for axes, title in ((left, IN_THE_MODEL), (right, AMONG_HUMANS)):
+        axes.set_title(title, loc="left", fontsize=10.5, fontweight="bold", pad=22)
         axes.legend(
-            loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, fontsize=8.5,
-            columnspacing=1, handlelength=1.2,
+            loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=8.5,
+            columnspacing=1, handlelength=1.2, handletextpad=0.5, borderaxespad=0.2, borderpad=0,
         )  # fmt: skip
     caption = (
-        f"Left: Javarone's model, with {knockouts[0].tournaments:,} tournaments in each coloured "
-        "bar. Right: players like real ones. Thin lines and bands are 95% intervals."
+        f"Each blue or orange bar is {knockouts[0].tournaments:,} tournaments. The curves count "
+        "how often one player had won more than another. Thin lines, bands and the brackets in the "
+        "text are 95% intervals."
     )
     return Exhibit("answer", "Skill against luck", caption, figure, pd.DataFrame(data))
 
 
-def _draw_races(axes: Any, races: Sequence[Race]) -> list[dict[str, Any]]:
+def _draw_comparisons(axes: Any, comparisons: Sequence[Comparison]) -> list[dict[str, Any]]:
     data = []
-    for race, colour in zip(races, (BLUE, GREEN), strict=True):
-        curve = {
-            hands: race.chance_ahead(hands) for hands in np.geomspace(100, 100_000, 61).round()
-        }
-        name = f"{race.good} against {race.poor}".replace("_", " ")
-        draw_band(axes, curve, colour, label=name)
-        data += [{"race": name, "hands": n} | columns("ahead", p) for n, p in curve.items()]
-    axes.axvline(humans.PUBLISHED_HANDS, color=GREY, linestyle="--", linewidth=1)
-    axes.text(1.1 * humans.PUBLISHED_HANDS, 0.51, "published: 1,500", color=GREY, fontsize=8.5)
-    log_axis(axes, [100, 1000, 10_000, 100_000], "Hands that each has played")
-    axes.set(ylabel="Chance of being ahead", yticks=[0.5, *humans.CHANCES.values(), 1])
+    for each, colour in zip(comparisons, (INDIGO, GREEN), strict=True):
+        name = f"{each.good} over {each.poor}".replace("_", " ")
+        draw_band(axes, each.ahead, colour, label=name, marker="o", markersize=2)
+        data += [{"players": name, "hands": n} | columns("ahead", p) for n, p in each.ahead.items()]
+    published = humans.PUBLISHED_HANDS
+    axes.axvline(published, color=GREY, linestyle="--", linewidth=1)
+    axes.text(1.07 * published, 0.515, f"published: {published:,}", color=GREY, fontsize=8.5)
+    log_axis(axes, [200, 500, 1000, 2000, 5000, 10_000, 20_000], "Hands that each has played")
+    axes.set(ylabel="How often the first is ahead", yticks=[0.5, *humans.CHANCES.values(), 1])
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return data
 
@@ -215,7 +198,7 @@ def _draw_knockouts(axes: Any, knockouts: Sequence[Knockout], players: int) -> l
     names = [f"{by_luck(d, players):.0%} are\nrational" for d in ANSWER_DENSITIES[::-1]]
     axes.set_yticks(rows, names, fontsize=10)
     axes.set(xlim=(0, 1.17), xticks=np.linspace(0, 1, 5), ylim=(len(rows) - 0.5, -0.5))
-    axes.set_xlabel("Won by a player who entered as rational")
+    axes.set_xlabel("Tournaments won by the rational players")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(False, axis="y")
     axes.tick_params(axis="y", length=0)

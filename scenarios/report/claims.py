@@ -1,4 +1,4 @@
-"""Javarone's claims, each with his own words and the rule that tests it.
+"""States Javarone's claims, each with his own words and the rule that tests it.
 
 A claim is held to every stack only where he says so, or where it is about the stack.
 """
@@ -36,7 +36,7 @@ SAME = 0.05  # "the same" and "about", as a share
 
 
 class _Case(NamedTuple):
-    """A `Case`, with the cells whose duels it rests on."""
+    """Holds a `Case`, and the cells on whose duels it rests."""
 
     name: str
     measured: str
@@ -63,12 +63,12 @@ _TESTS: list[_Test] = []
 
 
 def judge(evidence: Evidence, parts: Collection[str] | None = None) -> list[Claim]:
-    """The claims that these parts of the report can test. By default, all."""
+    """Judges the claims that these parts of the report can test, and by default all of them."""
     return [claim for claim, _ in _judged(evidence, parts)]
 
 
 def in_doubt(evidence: Evidence, parts: Collection[str] | None) -> Iterator[Collection[Cell]]:
-    """The cells of each open case of a claim that has no verdict yet."""
+    """Yields the cells of each open case of a claim that has no verdict yet."""
     for claim, found in _judged(evidence, parts):
         if claim.verdict == TOO_FEW_RUNS:
             # One case may settle a claim. A trend ends at the deep stacks, so those go first.
@@ -98,7 +98,7 @@ def _by_blinds(values: Mapping[Cell, Estimate], spec: str = ".3f") -> str:
 
 
 def _reaching(evidence: Evidence, blinds: str, density: float, floor: float) -> _Finding:
-    """A case for each stack."""
+    """Tests for each stack whether P is at least `floor` at this density."""
     odds = {stack: curve.champion(density) for stack, curve in evidence.by_stack(blinds).items()}
     cases = [
         _Case(f"stack {stack:,}", f"P = {p:.4f}", within(p, floor), [Cell(blinds, stack)])
@@ -108,7 +108,7 @@ def _reaching(evidence: Evidence, blinds: str, density: float, floor: float) -> 
 
 
 def _at_some_stack(blinds: str, measured: str, cases: Mapping[Cell, _Case]) -> _Finding:
-    """For a figure that he reports without naming a stack."""
+    """Tests a figure that he reports without a stack, which need hold at only one of them."""
     own = [case for cell, case in cases.items() if cell.blinds == blinds]
     outcomes = [case.holds for case in own]
     text = f"holds at {outcomes.count(True)} of {len(own)} stacks"

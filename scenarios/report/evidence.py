@@ -1,4 +1,4 @@
-"""What was measured of Javarone's model, and which of it a verdict may rest on."""
+"""Holds what was measured of Javarone's model, and decides what a verdict may rest on."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -23,7 +23,7 @@ LIKELY = 0.95  # The paper's own mark for "a rational winner"
 
 
 class Cell(NamedTuple):
-    """What the paper varies besides the density."""
+    """Holds one setting of what the paper varies besides the density."""
 
     blinds: str
     stack: int
@@ -34,7 +34,7 @@ class Cell(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """The simulated tournaments at one density."""
+    """Counts the simulated tournaments at one density."""
 
     champions: int  # who were rational at the end, as Javarone counts
     tournaments: int
@@ -48,7 +48,7 @@ class Sample(NamedTuple):
 
 @dataclass
 class Curve:
-    """One cell at each of `densities`, counted by final kind as in the paper.
+    """Holds the results of one cell at each of `densities`, counted by final kind as in the paper.
 
     Another reading has a prediction but no points.
     """
@@ -59,7 +59,7 @@ class Curve:
 
     @cached_property
     def predicted(self) -> dict[float, Estimate]:
-        """P in rising order of density, on a grid fine enough to draw and to interpolate."""
+        """Returns P by rising density, on a grid fine enough to draw and to interpolate."""
         players = self.prediction.players
         counts = np.concatenate([np.geomspace(1, players, 48), np.linspace(0, players, 21)])
         grid = sorted({*self.densities, *(counts.round() / players).tolist()})
@@ -67,7 +67,7 @@ class Curve:
 
     @cached_property
     def line(self) -> dict[float, Estimate]:
-        """The same by the density that whole players come to, which leaves no kinks."""
+        """Returns P at the densities that whole players come to, so that its line has no kinks."""
         players = self.prediction.players
         return {head_count(rho, players) / players: p for rho, p in self.predicted.items()}
 
@@ -94,7 +94,7 @@ class Curve:
 
     @cached_property
     def least_density(self) -> Estimate:
-        """Where P reaches `LIKELY`. Simulated points can only say between which two of them."""
+        """Returns the density at which P reaches `LIKELY`, or the simulated points around it."""
         if self.uses_prediction:
             grid, curves = list(self.line), np.transpose(list(self.line.values()))
             value, high, low = (float(np.interp(LIKELY, curve, grid)) for curve in curves)
@@ -140,9 +140,11 @@ class Curve:
 
 @dataclass
 class Evidence:
+    """Holds all that the verdicts on Javarone's claims rest on."""
+
     curves: dict[Cell, Curve]
     runs: dict[Cell, Estimate] = field(default_factory=dict)  # W, from simulated runs of matches
-    closer: dict[Cell, dict[float, Sample]] = field(default_factory=dict)  # the opening table's
+    opening: dict[Cell, dict[float, Sample]] = field(default_factory=dict)  # the opening table's
     lengthened: dict[Cell, int] = field(default_factory=dict)  # how many times longer a duel is
 
     def by_stack(self, blinds: str = "rising", tilt: bool = False) -> dict[int, Curve]:
@@ -162,7 +164,7 @@ class Evidence:
 
 
 def longest_run(win_rate: Estimate) -> Estimate:
-    """The paper's W: the greatest n for which p^n is at least a half (its equation 1)."""
+    """Returns the paper's W: the greatest n for which p^n is at least a half (its equation 1)."""
 
     def run(p: float) -> float:
         return math.inf if p >= 1 else 0 if p <= 0 else math.floor(math.log(0.5) / math.log(p))
@@ -171,7 +173,7 @@ def longest_run(win_rate: Estimate) -> Estimate:
 
 
 def simulated_run(won: Sequence[bool]) -> Estimate:
-    """W from a series of matches, cut into runs at each loss: what half of the runs reach."""
+    """Measures W in a series of matches, as the length that half of its runs of wins reach."""
     lengths = np.diff(np.flatnonzero(~np.asarray(won, bool)), prepend=-1) - 1
     if len(lengths) < 4:  # Too few for the interval to rule out any length.
         return Estimate(float(np.median(lengths)) // 1 if len(lengths) else len(won), 0, math.inf)

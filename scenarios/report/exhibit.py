@@ -1,5 +1,6 @@
-"""A figure with its caption and its data, and the marks that the report's figures share."""
+"""Holds a figure with its caption and data, and the drawing that the report's figures share."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -22,6 +23,8 @@ PAPER_BAND: dict[str, Any] = {"color": GREY, "alpha": 0.2, "linewidth": 0}
 
 
 class Exhibit(NamedTuple):
+    """Holds one figure of the report, and the table of the numbers that it draws."""
+
     name: str  # of its files
     title: str
     caption: str
@@ -29,16 +32,25 @@ class Exhibit(NamedTuple):
     data: pd.DataFrame
 
 
+def record_of(row: Any) -> dict[str, Any]:
+    """Returns a named tuple or an estimate as JSON holds it, with null for what is not finite."""
+    if isinstance(row, Estimate):
+        return {end: each if math.isfinite(each) else None for end, each in row._asdict().items()}
+    return {k: record_of(v) if isinstance(v, Estimate) else v for k, v in row._asdict().items()}
+
+
 def columns(name: str, estimate: Estimate) -> dict[str, float]:
+    """Returns an estimate as three columns of a table: its value, and the ends of its interval."""
     return dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=True))
 
 
 def shades(count: int) -> Any:
-    """For values in order, from light to dark."""
+    """Returns colours from light to dark, for values that have an order."""
     return colormaps["viridis"](np.linspace(0.85, 0, count))
 
 
 def errors(estimates: Sequence[Estimate]) -> tuple[Any, Any]:
+    """Returns the values, and how far their intervals reach, as matplotlib's error bars take."""
     value, low, high = np.transpose(estimates)
     return value, np.nan_to_num([value - low, high - value]).clip(0)
 

@@ -32,7 +32,7 @@ _MOST_IN_A_SERIES = 100_000
 
 
 def grid_of(*figures: str) -> Grid:
-    """All the points of these built-in scenarios."""
+    """Returns the densities at which these built-in scenarios play each cell."""
     found: dict[Cell, set[float]] = defaultdict(set)
     for figure in figures:
         for point in Scenario.load(figure).points:
@@ -41,7 +41,7 @@ def grid_of(*figures: str) -> Grid:
 
 
 def sweeps_for(plan: Plan) -> dict[str, Scenario]:
-    """The scenarios to play, by the name of their folders. No point is in two of them."""
+    """Returns the scenarios to play, by the names of their folders. No point is in two of them."""
     grids = {figure: grid_of(figure) for figure in FIGURES}
     sweeps: dict[str, Scenario] = {}
     played: dict[Cell, set[float]] = defaultdict(set)
@@ -63,7 +63,7 @@ def sweeps_for(plan: Plan) -> dict[str, Scenario]:
 
 
 def answer_sweeps_for(plan: Plan) -> dict[str, Scenario]:
-    """The opening table's, unless the figures play its points as often as it needs them."""
+    """Returns the opening table's sweeps, unless the figures play its points often enough."""
     in_figures, sweeps = grid_of(*set(plan.parts) & set(FIGURES)), {}
     for cell in (HOME, HOME._replace(tilt=True)):
         are_too_few = plan.tournaments < plan.answer_tournaments
@@ -73,7 +73,7 @@ def answer_sweeps_for(plan: Plan) -> dict[str, Scenario]:
 
 
 def answer_sweep(plan: Plan, cell: Cell) -> Scenario:
-    """The points of the opening table, with tilt or without it."""
+    """Returns the sweep of the opening table, with tilt or without it."""
     values = {f"sweep.{DENSITY}": ANSWER_DENSITIES, "tournaments": plan.answer_tournaments}
     scenario = plan.scenario("figure3" if cell.tilt else "figure1a")
     return scenario.with_values(cell._asdict() | values)
@@ -81,7 +81,10 @@ def answer_sweep(plan: Plan, cell: Cell) -> Scenario:
 
 @dataclass(frozen=True)
 class Lab:
-    """Each experiment's seed comes from its name, so it is the same whatever else is played."""
+    """Plays the experiments of one report, and keeps their outcomes.
+
+    An experiment's seed comes from its name, so its result is the same whatever else is played.
+    """
 
     plan: Plan
     seed: int
@@ -94,7 +97,7 @@ class Lab:
     def sweep(
         self, name: str, scenario: Scenario, store: Path | None, progress: Progress
     ) -> dict[Cell, dict[float, Sample]]:
-        """A whole figure has the report's own seed, and so is `pokerlab run` with that seed."""
+        """Plays a sweep. A whole figure has the report's seed, and so equals `pokerlab run`."""
         seed = self.seed if name in FIGURES else self.seed_for(name)
         out = store and store / name
         results = run(scenario, seed=seed, out=out, workers=self.workers, progress=progress)
@@ -110,7 +113,10 @@ class Lab:
     def predict(
         self, values: Mapping[str, Any], share: float = 1, agents: Sequence[str] = PAIR
     ) -> Prediction:
-        """`values` are dotted keys, and `share` is the duel's size beside a main one."""
+        """Plays a duel under the dotted keys `values`, and feeds its odds to the exact bracket.
+
+        `share` is the duel's size, as a share of a main duel's.
+        """
         name = *agents, values["stack"], values["blinds"], bool(values.get("tilt"))
         matches, pilot = self.sized(values, share, agents)
 
@@ -132,7 +138,7 @@ class Lab:
     def measure(
         self, values: Mapping[str, Any], share: float, agents: Sequence[str]
     ) -> tuple[Duel, Estimate, Estimate]:
-        """A duel, and the skill index by starting kind and by final kind, for any two agents."""
+        """Returns a duel of any two agents, and their skill index by starting and by final kind."""
         if not obstacle(lineup_of(values, agents)):
             known = self.predict(values, share, agents)
             return known.duel, known.skill_index, known.skill_index_by_final_kind
@@ -150,14 +156,14 @@ class Lab:
         return duel_from(stored), Estimate(*index), Estimate(*final)
 
     def pilot(self, values: Mapping[str, Any], agents: Sequence[str] = PAIR) -> Duel:
-        """A few matches with a seed of their own, so that what they decide biases nothing."""
+        """Plays a few matches with a seed of their own, so that using them biases nothing."""
         seed, settings = self.seed_for("pilot"), settings_of(values)
         return duel(*agents, matches=_PILOT_MATCHES, seed=seed, workers=1, **settings)
 
     def sized(
         self, values: Mapping[str, Any], share: float, agents: Sequence[str] = PAIR
     ) -> tuple[int, Duel]:
-        """How many matches a duel can afford, and the pilot that measured their length."""
+        """Returns how many matches a duel can afford, and the pilot that measured their length."""
         matches = min(max(1, round(self.plan.matches * share)), MAX_MATCHES)
         budget, pilot = max(matches * _HANDS_A_MATCH, _LEAST_BUDGET), self.pilot(values, agents)
         return min(matches, max(_PILOT_MATCHES, budget * pilot.matches // pilot.hands)), pilot
@@ -165,7 +171,7 @@ class Lab:
     def kept(
         self, name: object, values: Mapping[str, Any], pilot: Duel, play: Callable[[], Any]
     ) -> Any:
-        """What `play` returns, as JSON gives it. A full report plays it only once.
+        """Returns the outcome of `play` as JSON gives it back. A report plays it only once.
 
         The store stands for the reading, so only what `values` change in that tells outcomes
         apart. The pilot does too, in case an agent reads a file that has since been edited.
@@ -174,7 +180,7 @@ class Lab:
         return self.outcomes.get([name, changes, pilot.wins, pilot.hands], play)
 
     def longest_run(self, cell: Cell) -> Estimate:
-        """W as the paper checks it: one rational player meets one random player after another."""
+        """Measures W as the paper does: a rational player meets one random player after another."""
         values = self.plan.reading | cell._asdict()
         matches, pilot = self.sized(values, 1 / 4)
         count = min(matches, _MOST_IN_A_SERIES)

@@ -1,4 +1,4 @@
-"""Javarone's figures: simulated points, with the bracket's prediction behind them."""
+"""Draws Javarone's figures as simulated points, with the bracket's prediction behind them."""
 
 from collections.abc import Callable, Mapping
 from typing import Any

@@ -1,22 +1,23 @@
-"""Everything that one run of the report found."""
+"""Holds everything that one run of the report found."""
 
-import math
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from pokerlab.abm.rules.version import RULES_VERSION
-from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.report.answer import (
+    AMONG_HUMANS,
+    IN_THE_MODEL,
     Answer,
     Knockout,
-    answer_among_humans,
     answer_from,
     knockouts_in,
 )
 from pokerlab.scenarios.report.evidence import Evidence
+from pokerlab.scenarios.report.exhibit import record_of
 from pokerlab.scenarios.report.experiments import HOME
+from pokerlab.scenarios.report.human_answer import answer_among_humans
 from pokerlab.scenarios.report.plan import Plan
 from pokerlab.scenarios.report.sections.agents import Entrant
 from pokerlab.scenarios.report.sections.ceiling import Ceiling
@@ -31,7 +32,7 @@ from pokerlab.scenarios.report.verdicts import Claim, tally
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """What `reproduce` returns. The parts that were not asked for are empty."""
+    """Holds the findings that `reproduce` returns. The parts that were not asked for are empty."""
 
     plan: Plan
     seed: int
@@ -56,12 +57,12 @@ class Report:
 
     @property
     def reading(self) -> dict[str, str]:
-        """The keys that were changed, as `--set` takes them."""
+        """Returns the keys that were changed, as `--set` takes them."""
         return {name: written(value) for name, value in self.plan.reading.items()}
 
     @property
     def tally(self) -> dict[str, int]:
-        """How many claims have each verdict."""
+        """Returns how many claims have each verdict."""
         return tally(self.claims)
 
     @property
@@ -70,7 +71,7 @@ class Report:
 
     @property
     def answer(self) -> Answer | None:
-        """Is poker skill or luck in Javarone's model, by this run?"""
+        """Returns the answer in Javarone's model, or None if that part was not made."""
         if "answer" not in self.plan.parts:
             return None
         duel = self.evidence.curves[HOME].prediction.duel
@@ -79,20 +80,17 @@ class Report:
 
     @property
     def answers(self) -> dict[str, Answer]:
-        """Both answers, by where each holds."""
-        both = {
-            "In Javarone's model": self.answer,
-            "Among players like real ones": self.human_answer,
-        }
+        """Returns both answers, by where each holds."""
+        both = {IN_THE_MODEL: self.answer, AMONG_HUMANS: self.human_answer}
         return {where: answer for where, answer in both.items() if answer}
 
     @property
     def human_answer(self) -> Answer | None:
-        """Is it among players like real ones?"""
+        """Returns the answer among players like real ones, or None if that part was not made."""
         return self.humans and answer_among_humans(self.humans)
 
     def as_json(self) -> dict[str, Any]:
-        """The content of claims.json."""
+        """Returns the content of claims.json."""
         plan, variants = self.plan, self.sensitivity.variants if self.sensitivity else []
         return {
             "seed": self.seed,
@@ -106,42 +104,19 @@ class Report:
             "rules_version": RULES_VERSION,
             "answer": self.answer and self.answer._asdict(),
             "human_answer": self.human_answer and self.human_answer._asdict(),
-            "humans": self.humans and _humans_record(self.humans),
-            "fields": list(map(_record, self.fields)),
+            "humans": self.humans and self.humans.as_json(),
+            "fields": list(map(record_of, self.fields)),
             "claims": [
                 vars(claim)
-                | {"verdict": claim.verdict, "cases": list(map(_record, claim.cases))}
-                | {"other_cases": list(map(_record, claim.other_cases))}
+                | {"verdict": claim.verdict, "cases": list(map(record_of, claim.cases))}
+                | {"other_cases": list(map(record_of, claim.other_cases))}
                 for claim in self.claims
             ],
-            "knockouts": list(map(_record, self.knockouts)),
+            "knockouts": list(map(record_of, self.knockouts)),
             "sensitivity": {v.name: {c.id: c.verdict for c in v.claims} for v in variants},
-            "skill_index": list(map(_record, self.indexes)),
-            "agents": list(map(_record, self.standings)),
-            "ceiling": list(map(_record, self.ceiling.rungs if self.ceiling else [])),
-            "streets": list(map(_record, self.streets)),
+            "skill_index": list(map(record_of, self.indexes)),
+            "agents": list(map(record_of, self.standings)),
+            "ceiling": list(map(record_of, self.ceiling.players if self.ceiling else [])),
+            "streets": list(map(record_of, self.streets)),
             "seasons": self.seasons and self.seasons.as_json(),
         }
-
-
-def _humans_record(found: HumanFindings) -> dict[str, Any]:
-    """A number of hands or a tilt that would never be enough is null."""
-
-    def finite(estimate: Estimate) -> dict[str, float | None]:
-        return {end: None if math.isinf(x) else x for end, x in estimate._asdict().items()}
-
-    return {
-        "hands": found.hands,
-        "groups": list(map(_record, found.groups.values())),
-        "races": [
-            _record(race) | {"hands_until": {p: finite(race.hands_until(p)) for p in (0.75, 0.95)}}
-            for race in found.races
-        ],
-        "tilt_costs": {strength: finite(cost) for strength, cost in found.tilt_costs.items()},
-        "erasing_tilt": finite(found.erasing_tilt),
-        "skill_index": list(map(_record, found.indexes)),
-    }
-
-
-def _record(row: Any) -> dict[str, Any]:
-    return {k: v._asdict() if isinstance(v, Estimate) else v for k, v in row._asdict().items()}

@@ -1,4 +1,4 @@
-"""The duels and seasons that a full report has finished, so that it need not play them again.
+"""Keeps the duels and games that a full report has finished, so that none is played twice.
 
 The file has a line of JSON for each, and is only ever added to. A line carries its own digest, so
 one that a killed run left half written is noticed.
@@ -27,7 +27,7 @@ _COUNTS = (
 
 
 class Outcomes:
-    """Threads may share one. Without a `path`, they last for this run."""
+    """Keeps outcomes by name, in the file `path` or else for this run. Threads may share one."""
 
     def __init__(self, path: Path | None = None) -> None:
         self._path, self._lock = path, threading.Lock()
@@ -43,7 +43,7 @@ class Outcomes:
                 )
 
     def get(self, name: object, play: Callable[[], Any]) -> Any:
-        """The outcome of this name, or else what `play` returns. Either is as JSON gives it."""
+        """Returns the outcome of this name as JSON gives it back, and calls `play` if it is new."""
         key = json.dumps(name, sort_keys=True, default=str)
         if key not in self._known:
             outcome = json.loads(json.dumps(play()))

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import shlex
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 
 import jinja2
 import matplotlib
+from markupsafe import Markup, escape
 
 from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.files.csv_files import csv_text
@@ -31,6 +33,7 @@ from pokerlab.scenarios.report.verdicts import tally
 # Without dates and random names inside them, one seed gives the same files byte for byte.
 _UNDATED: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 _SAVING: dict[Any, Any] = {"svg.hashsalt": "pokerlab", "pdf.fonttype": 42}
+_INTERVAL = re.compile(r"\[[^][]+, [^][]+]")
 _PAGE = OutputKind("report", starting_with(rb"(?is)\s*<!doctype html>.*<title>Is poker skill"))
 _CLAIMS = OutputKind("list of claims", lambda file: b'"rules_version"' in file.read_bytes())
 
@@ -57,6 +60,7 @@ def prepare(folder: Path) -> None:
 
 
 def write(report: Report, exhibits: Iterable[Exhibit]) -> None:
+    """Writes all the report's files into its folder."""
     record = report.as_json()
     # This comes first, since it marks the folder as a report's.
     _write(report.folder / "claims.json", json.dumps(record, indent=2) + "\n")
@@ -68,7 +72,7 @@ def write(report: Report, exhibits: Iterable[Exhibit]) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"as": format, "tally": tally}
+    templates.filters |= {"as": format, "tally": tally, "small_intervals": _small_intervals}
     curves = {cell: curve for cell, curve in report.evidence.curves.items() if curve.points}
     page = templates.get_template("report.html").render(
         report=report,
@@ -93,6 +97,11 @@ def write(report: Report, exhibits: Iterable[Exhibit]) -> None:
     _write(report.page, page)
 
 
+def _small_intervals(text: str) -> Markup:
+    """Escapes a sentence, and sets its intervals in small print so that it is easier to read."""
+    return Markup(_INTERVAL.sub(r'<small class="interval">\g<0></small>', str(escape(text))))
+
+
 def _save(exhibit: Exhibit, report: Report) -> _Picture:
     stem = report.folder / "figures" / exhibit.name
     with matplotlib.rc_context(_SAVING):
@@ -112,7 +121,7 @@ def _write(path: Path, text: str) -> None:
 
 
 def _command(report: Report) -> str:
-    """The one that makes this report again."""
+    """Returns the command that makes this report again."""
     plan = report.plan
     words = ["pokerlab", "reproduce", *["--full"] * plan.full]
     words += ["--only", ",".join(plan.parts)] * (plan.parts != PARTS)

@@ -1,4 +1,4 @@
-"""What a user asks of the report, checked before any work."""
+"""Checks what a user asks of the report, before any work is done."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -37,6 +37,8 @@ _READINGS = [
 
 @dataclass(frozen=True)
 class Plan:
+    """Holds the parts, the reading and the sizes of one report."""
+
     full: bool
     parts: tuple[str, ...]
     reading: dict[str, Any]  # the dotted keys that the user has changed
@@ -48,11 +50,11 @@ class Plan:
 
     @property
     def may_lengthen(self) -> bool:
-        """Whether a duel is made longer where a verdict needs it."""
+        """Returns whether a duel is made longer where a verdict needs it."""
         return self.full or "matches" not in self.sizes
 
     def scenario(self, figure: str) -> Scenario:
-        """The built-in scenario, at this plan's size and reading."""
+        """Returns a figure's built-in scenario, at this plan's size and reading."""
         sizes = {"players": self.players, "tournaments": self.tournaments}
         return Scenario.load(figure).with_values(self.reading | sizes)
 
@@ -91,7 +93,7 @@ def plan_of(full: bool, only: Any, values: Mapping[str, Any]) -> Plan:
 
 
 def settings_of(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Dotted keys as the arguments of a duel. Those for tilt count only where it is on."""
+    """Turns dotted keys into the arguments of a duel. Those for tilt count only where it is on."""
     used = {k: v for k, v in values.items() if values.get("tilt") or not k.startswith("tilt")}
     return keys.with_values({}, used)
 

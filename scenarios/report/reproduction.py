@@ -63,7 +63,7 @@ def reproduce(
             is shown.
 
     Returns:
-        The report, with its `answer` and its `claims`.
+        The report, with its `answer` in Javarone's model, its `human_answer` and its `claims`.
 
     Example:
         >>> sizes = {"players": 16, "tournaments": 10, "matches": 100}
@@ -91,15 +91,15 @@ def reproduce(
 
 def _make(lab: Lab, folder: Path, store: Path | None, progress: Progress) -> Report:
     plan, evidence = lab.plan, Evidence({})
-    sweeps, closer = sweeps_for(plan), answer_sweeps_for(plan)
-    stage = _stages(plan, sweeps | closer, progress)
+    sweeps, of_answer = sweeps_for(plan), answer_sweeps_for(plan)
+    stage = _stages(plan, sweeps | of_answer, progress)
     points = _sweep(lab, sweeps, store, stage)
-    evidence.closer = dict(_sweep(lab, closer, store, stage))
+    evidence.opening = dict(_sweep(lab, of_answer, store, stage))
     tilted = HOME._replace(tilt=True)
-    opening = evidence.closer.get(tilted) or points.get(tilted, {})
+    opening = evidence.opening.get(tilted) or points.get(tilted, {})
     if any(each.champions_by_starting_kind is None for each in opening.values()):
         name = "answer-by-starting-kind"  # A store from before 2.0.0 cannot give the answer.
-        evidence.closer |= lab.sweep(name, answer_sweep(plan, tilted), store, lambda *_: None)
+        evidence.opening |= lab.sweep(name, answer_sweep(plan, tilted), store, lambda *_: None)
     cells = _cells_for(plan)
     for cell, densities in cells.items():
         prediction = lab.predict(plan.reading | cell._asdict())
@@ -160,7 +160,7 @@ def _cells_for(plan: Plan) -> Grid:
 def _exhibits(report: Report) -> Iterator[Exhibit]:
     parts, players = report.plan.parts, report.plan.players
     if report.humans:
-        yield answer.exhibit(report.knockouts, players, report.humans.races)
+        yield answer.exhibit(report.knockouts, players, report.humans.comparisons)
     yield from (draw(report.evidence) for part, draw in figures.EXHIBITS.items() if part in parts)
     if "simplest" in parts:
         yield from simplest_exhibits()
@@ -169,7 +169,7 @@ def _exhibits(report: Report) -> Iterator[Exhibit]:
 
 
 def _stages(plan: Plan, sweeps: Mapping[str, Scenario], progress: Progress) -> dict[str, Progress]:
-    """For each stage, a `Progress` that moves the one for the whole by that stage's share."""
+    """Returns a `Progress` for each stage, which moves the whole by that stage's share."""
     # Each cost is a rough count of hands, or the hands that could be played in its time.
     costs = {
         name: len(scenario.points) * scenario.tournaments * plan.players * 25

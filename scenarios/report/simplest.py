@@ -1,4 +1,4 @@
-"""The claims of Gupta, Tandon and Medina, set against exact payoffs worked out from the rules."""
+"""Tests the claims of Gupta, Tandon and Medina against exact payoffs."""
 
 import math
 from collections.abc import Iterable

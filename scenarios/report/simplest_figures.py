@@ -1,4 +1,4 @@
-"""The discrete paper's tables and curves, with the exact fractions behind them."""
+"""Draws the discrete paper's tables and curves, with the exact fractions behind them."""
 
 from collections.abc import Iterator
 

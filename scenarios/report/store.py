@@ -1,4 +1,4 @@
-"""Where a full report keeps what it has played.
+"""Finds the places where a full report keeps what it has played.
 
     sweeps/READING/seed-N/FIGURE    a results folder for each sweep
     outcomes/READING/seed-N.jsonl   everything else: see outcomes.py
@@ -29,7 +29,7 @@ _FIRST_KEYS = {
 
 
 def open_store(out: Path, plan: Plan, seed: int | None) -> tuple[Path, int]:
-    """The folder for the sweeps, and the seed: by default, that of this reading's last run."""
+    """Returns the sweeps' folder and the seed, which by default is this reading's latest."""
     home = out / "sweeps" / _digest(plan)
     earlier = [path for path in home.glob("seed-*") if path.name[5:].isdecimal()]
     if seed is None and earlier:
@@ -48,7 +48,7 @@ def outcomes_beside(store: Path) -> Path:
 
 
 def _digest(plan: Plan) -> str:
-    """Of what the keys come to, so that another spelling of one reading finds its sweeps."""
+    """Names a reading by what its keys come to, so that another spelling finds the same sweeps."""
     scenario = plan.scenario("figure3").with_values({"stack": HOME.stack, DENSITY: 0.5})
     files = {each.name: each.digest for each in Copies(scenario).code()}
     sweep = Sweep(scenario)
@@ -58,7 +58,7 @@ def _digest(plan: Plan) -> str:
 
 
 def _without_later_defaults(settings: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
-    """So that a new key moves no reading's sweeps, unless it is set."""
+    """Leaves out newer keys that have their defaults, so that a new key renames no reading."""
     return {
         name: _without_later_defaults(value, defaults.get(name) or {})
         if isinstance(value, dict)

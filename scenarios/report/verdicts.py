@@ -1,4 +1,4 @@
-"""How data become a verdict. A claim is split into cases, each of which holds, fails or is open."""
+"""Turns data into verdicts. A claim is split into cases, and each holds, fails or is open."""
 
 import math
 from collections import Counter
@@ -22,7 +22,7 @@ class Case(NamedTuple):
 
 @dataclass(frozen=True)
 class Claim:
-    """What a paper says, the rule that it is tested by, and what came out."""
+    """Holds what a paper says, the rule that it is tested by, and what came out."""
 
     id: str
     title: str
@@ -53,7 +53,7 @@ def tally(claims: Iterable[Claim]) -> dict[str, int]:
 
 
 def within(estimate: Estimate, low: float = -math.inf, high: float = math.inf) -> bool | None:
-    """True if the whole interval is in the range, and False if none of it is."""
+    """Returns True if the whole interval is in the range, False if none of it is, and else None."""
     if low <= estimate.low and estimate.high <= high:
         return True
     return False if estimate.high < low or estimate.low > high else None
@@ -75,7 +75,7 @@ def difference_of(first: Estimate, second: Estimate) -> Estimate:
 
 
 def ratio(first: Estimate, second: Estimate) -> Estimate:
-    """Of two quantities that cannot be negative."""
+    """Divides two quantities that cannot be negative."""
     return Estimate(
         first.value / second.value if second.value > 0 else math.nan,
         max(first.low, 0) / second.high if second.high > 0 else 0.0,
@@ -96,12 +96,12 @@ def least(estimates: Iterable[Estimate]) -> Estimate:
 
 
 def share_of(part: Estimate, top: Estimate) -> Estimate:
-    """A ratio that is known to be at most 1."""
+    """Returns a ratio that is known to be at most 1."""
     return Estimate(*(min(end, 1.0) for end in ratio(part, top)))
 
 
 def span(estimates: Iterable[Estimate], spec: str = ".3f") -> str:
-    """The least and the greatest of some estimates, and the furthest reach of their intervals."""
+    """Writes the least and the greatest of some estimates, and their intervals' widest reach."""
     found = list(estimates)
     ends = dict.fromkeys(f"{end(found).value:{spec}}" for end in (least, greatest))
     reach = max(max(each.value - each.low, each.high - each.value) for each in found)

@@ -1,4 +1,4 @@
-"""Every built-in hold'em agent in the rational player's place."""
+"""Puts every built-in hold'em agent in the rational player's place."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -30,7 +30,7 @@ _INTERPRETED = 1 / 500  # the size of a duel of a player class, beside a main on
 
 
 class Entrant(NamedTuple):
-    """One agent against `random`."""
+    """Holds the results of one agent against `random`."""
 
     kind: str
     description: str
@@ -42,7 +42,7 @@ class Entrant(NamedTuple):
 
 
 def play(lab: Lab, evidence: Evidence, progress: Progress) -> list[Entrant]:
-    """The best first."""
+    """Measures each agent, and returns them in the order of their win rates, the best first."""
     named, found = catalogue.agents_for(Holdem).items(), []
     names = [name for name, agent in named if is_built_in(agent) and name != PAIR[1]]
     for name in names:
@@ -52,7 +52,7 @@ def play(lab: Lab, evidence: Evidence, progress: Progress) -> list[Entrant]:
 
 
 def values_of(lab: Lab) -> dict[str, Any]:
-    """Gives the keys of a match in which any agent can tilt, whoever the reading names."""
+    """Returns the keys of a match in which any agent can tilt, whoever the reading names."""
     return {k: v for k, v in lab.plan.reading.items() if k != "tilt_kinds"} | HOME._asdict()
 
 

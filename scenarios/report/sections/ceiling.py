@@ -1,4 +1,4 @@
-"""The most skill that the game allows, and how much of that the paper's player shows."""
+"""Measures the most skill that the game allows, and how much of it the paper's player shows."""
 
 from typing import Any, NamedTuple
 
@@ -15,8 +15,8 @@ from pokerlab.scenarios.skill_or_luck.prediction import Prediction
 _SHOWN = (PAIR[0], "equity", "nash")
 
 
-class Rung(NamedTuple):
-    """One player against `random`, without tilt."""
+class AgainstRandom(NamedTuple):
+    """Holds the results of one player against `random`, without tilt."""
 
     kind: str
     matches: int
@@ -26,18 +26,18 @@ class Rung(NamedTuple):
 
 
 class Ceiling(NamedTuple):
-    rungs: list[Rung]  # The paper's player is the first, and the best reply the last.
+    players: list[AgainstRandom]  # The paper's player is the first, and the best reply the last.
     is_lower_bound: bool
     note: str  # on how the best reply was found
 
     @property
     def least_relative_skill(self) -> Estimate:
-        """Borm and van der Genugten's, with `random` as the beginner and a match as the prize.
+        """Returns a bound on Borm and van der Genugten's relative skill. `random` is the beginner.
 
         It is the best player's lead over the beginner, as a share of the lead of one who knows
         the cards to come. That one wins at most every match, which gives a bound.
         """
-        return Estimate(*(max(2 * rate - 1, 0.0) for rate in self.rungs[-1].win_rate))
+        return Estimate(*(max(2 * rate - 1, 0.0) for rate in self.players[-1].win_rate))
 
 
 def play(lab: Lab, evidence: Evidence, progress: Progress) -> Ceiling:
@@ -53,18 +53,20 @@ def play(lab: Lab, evidence: Evidence, progress: Progress) -> Ceiling:
     reply = lab.kept(["best reply", matches], values, pilot, solve)
     duel = duel_from(reply["duel"])
     best = duel.win_rate
-    rungs = [
-        Rung(each.kind, each.matches, each.win_rate, each.skill_index, _share(each.win_rate, best))
+    players = [
+        AgainstRandom(
+            each.kind, each.matches, each.win_rate, each.skill_index, _share(each.win_rate, best)
+        )
         for each in (entrant(lab, evidence, name) for name in _SHOWN)
     ]
     index = Prediction(duel, lab.plan.players, best).skill_index
     progress(1, 1)
-    top = Rung("the best reply", matches, best, index, None)
-    return Ceiling([*rungs, top], reply["is_lower_bound"], reply["note"])
+    top = AgainstRandom("the best reply", matches, best, index, None)
+    return Ceiling([*players, top], reply["is_lower_bound"], reply["note"])
 
 
 def summary(found: Ceiling) -> str:
-    paper, best = found.rungs[0], found.rungs[-1]
+    paper, best = found.players[0], found.players[-1]
     return (
         f"The best way that we can find to play against random wins {best.win_rate:.1%} of its "
         f"matches, and the paper's rational player {paper.win_rate:.1%}."
@@ -72,7 +74,7 @@ def summary(found: Ceiling) -> str:
 
 
 def _share(rate: Estimate, best: Estimate) -> Estimate | None:
-    """Its interval takes the worst ends of both."""
+    """Returns a lead as a share of the best lead, with the worst ends of both intervals."""
     if best.low <= 0.5:
         return None
     ends = [(own - 0.5) / (top - 0.5) for own in rate.interval for top in best.interval]

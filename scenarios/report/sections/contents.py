@@ -1,4 +1,4 @@
-"""The sections in their order. The run, its progress, the page and the terminal all follow this."""
+"""Lists the sections in the order that the run, the page and the terminal all follow."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -22,7 +22,11 @@ from pokerlab.scenarios.report.sections import (
 
 
 class Section(NamedTuple):
-    """`summary` and `exhibits` are given what `play` found, and the latter the field's size."""
+    """Describes one of our own findings.
+
+    `play` measures it. `summary` puts what `play` returned into a sentence, and `exhibits` draws it
+    for a field of the given size.
+    """
 
     part: str  # as `--only` names it
     field: str  # of `Report`
@@ -36,10 +40,10 @@ class Section(NamedTuple):
 
 _SECTIONS = (
     Section(
-        "answer", "humans", "humans", "Players like real ones", 3000,
+        "answer", "humans", "humans", "Players like real ones", 5000,
         humans.play, humans.summary, humans.exhibits,
     ),
-    Section("answer", "fields", "fields", "Who plays", 300, fields.play, fields.summary),
+    Section("answer", "fields", "fields", "Who plays", 1000, fields.play, fields.summary),
     Section(
         "sensitivity", "sensitivity", "sensitivity", "Other readings", 2500,
         sensitivity.play, sensitivity.summary, sensitivity_figure.exhibits,

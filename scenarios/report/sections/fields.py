@@ -1,4 +1,4 @@
-"""How far the answer depends on who plays: four pairs of players in the same knockout."""
+"""Shows how far the answer depends on who plays, with several pairs in the same knockout."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,17 +12,17 @@ from pokerlab.scenarios.report.sections import agents, humans, streets
 
 
 class TwoKinds(NamedTuple):
-    """Two kinds of player. The figures are the first kind's."""
+    """Holds the first kind's figures against the second. At tables there is no win rate."""
 
     players: str
-    win_rate: Estimate
-    win_rate_with_tilt: Estimate
+    win_rate: Estimate | None
+    win_rate_with_tilt: Estimate | None
     skill_index: Estimate
     index_with_tilt: Estimate
 
 
 def play(lab: Lab, evidence: Evidence, progress: Progress) -> list[TwoKinds]:
-    """Each duel is one that another section plays too, so it is played once and has one result."""
+    """Measures each pair. A duel that another section also needs is played only once."""
 
     def measured(
         players: str, pair: Sequence[str], values: dict[str, Any], share: float, tilt: object = True
@@ -42,16 +42,19 @@ def play(lab: Lab, evidence: Evidence, progress: Progress) -> list[TwoKinds]:
         values["agents.random.free_fold"] = False
         careful = "rational against a random that never folds for nothing"
         found.append(measured(careful, PAIR, values, streets.SHARE))
-    pair, match = humans.typical_pair()
+    pair, match = humans.mean_pair()
     found.append(
         measured("a tight human against a very loose one", pair, match, LESSER, match["tilt"])
     )
+    at_tables = f"the same two, in a tournament of {humans.ENTRANTS} at tables of {humans.SEATS}"
+    indexes = (humans.index_at_tables(lab, tilt) for tilt in (False, match["tilt"]))
+    found.append(TwoKinds(at_tables, None, None, *indexes))
     progress(1, 1)
     return found
 
 
 def summary(found: Sequence[TwoKinds]) -> str:
-    indexes = [pair.skill_index.value for pair in found]
+    indexes = [pair.skill_index.value for pair in found if pair.win_rate]
     return (
         f"In the same knockout, the skill index is anywhere from {min(indexes):z.2f} to "
         f"{max(indexes):z.2f}, depending on who plays."

@@ -1,6 +1,5 @@
-"""The report's seasons, which are ours and not the papers': skill over time, and against money."""
+"""Plays seasons, to show how soon skill pays, what rake it survives and whether it spreads."""
 
-import math
 from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,7 +11,7 @@ from pokerlab.scenarios.figures.seasons import edge_curves, takeover_curves
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.parallel.progress import Progress
 from pokerlab.scenarios.report.evidence import Evidence
-from pokerlab.scenarios.report.exhibit import Exhibit
+from pokerlab.scenarios.report.exhibit import Exhibit, record_of
 from pokerlab.scenarios.report.experiments import HOME, Lab
 from pokerlab.scenarios.report.plan import settings_of
 from pokerlab.scenarios.skill_or_luck.edges import CERTAINTY, Edge, TiltCost, tilt_cost
@@ -31,16 +30,16 @@ class SeasonFindings(NamedTuple):
     takeovers: dict[str, Takeover]  # by what the players compare
 
     def as_json(self) -> dict[str, object]:
-        """What a season is too short to show, or does not apply, is null."""
+        """Returns these findings for claims.json. What a season is too short to show is null."""
         answers = ("tournaments", "break_even_rake", "mean_return", "predicted_return")
         edges = {
             name: {"seasons": edge.seasons, "seed": edge.seed}
-            | {answer: _record(getattr(edge, answer)) for answer in answers}
+            | {each: (found := getattr(edge, each)) and record_of(found) for each in answers}
             for name, edge in self.cost.edges.items()
         }
         takeovers = {
             name: {"seasons": len(each.paths), "seed": each.seed}
-            | {"final_share": _record(each.final_share), "took_over": _record(each.took_over)}
+            | {"final_share": record_of(each.final_share), "took_over": record_of(each.took_over)}
             for name, each in self.takeovers.items()
         }
         return {"players": self.players, "rake": _RAKE, "edges": edges, "takeovers": takeovers}
@@ -122,11 +121,3 @@ def _edge_from(stored: dict[str, Any]) -> Edge:
     }
     fields["ahead"] = pd.DataFrame(stored["ahead"])
     return Edge(**fields)
-
-
-def _record(estimate: Estimate | None) -> dict[str, float | None] | None:
-    if estimate is None:
-        return None
-    return {
-        name: each if math.isfinite(each) else None for name, each in estimate._asdict().items()
-    }

@@ -1,4 +1,4 @@
-"""The claims under other readings of what the paper leaves open, from match odds alone."""
+"""Tests the claims under other readings of what the paper leaves open, from match odds alone."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -39,7 +39,7 @@ VARIANT_SHARE, COMBINATION_SHARE = 1 / 12, 1 / 1000
 
 @dataclass(frozen=True)
 class Variant:
-    """The report's reading with one key changed, or with none."""
+    """Holds the verdicts under the report's reading with one key changed, or with none."""
 
     change: dict[str, Any]
     evidence: Evidence
@@ -62,7 +62,7 @@ class Sensitivity:
 
 
 def written(value: Any) -> str:
-    """As `--set` takes it."""
+    """Writes a value as `--set` takes it."""
     if isinstance(value, list | tuple):
         return ",".join(map(written, value))
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
@@ -102,7 +102,7 @@ def summary(found: Sensitivity) -> str:
 
 
 def _present(reading: Mapping[str, Any]) -> dict[str, Any]:
-    """The value of each key in `READINGS` that there is: a user's agent has its own parameters."""
+    """Returns the value of each key in `READINGS`, but for those that a user's agent lacks."""
     lineup = lineup_of({**reading, "tilt": True})
     values = dict(lineup.setup) | dict(lineup.game)
     for label, kind in zip(PAIR, lineup.kinds, strict=False):
@@ -122,7 +122,7 @@ def _variant(lab: Lab, own: Evidence, change: dict[str, Any]) -> Variant:
 
 
 def _combinations(lab: Lab, names: Sequence[str]) -> list[tuple[dict[str, Any], Estimate]]:
-    """Every reading of the game with every reading of both players."""
+    """Measures the win rate under every reading of the game with every reading of the players."""
 
     def choices(prefix: str) -> list[dict[str, Any]]:
         own = [n for n in names if n.rpartition(".")[0] == prefix and not n.startswith("tilt")]

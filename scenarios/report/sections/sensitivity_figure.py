@@ -1,4 +1,4 @@
-"""The figure of the claims under other readings."""
+"""Draws the verdicts and the win rates under other readings."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""The skill index beyond the paper: by stack, blind speed, field size and game."""
+"""Measures the skill index beyond the paper: by stack, blind speed, field size and game."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Whether the paper's conclusions survive betting after the flop."""
+"""Tests whether the paper's conclusions survive betting after the flop."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -20,7 +20,7 @@ SHARE = 1 / 10  # the size of each duel, beside a main one
 
 
 class OnStreets(NamedTuple):
-    """Rational against random, on this many streets."""
+    """Holds the results of rational against random on one number of streets."""
 
     streets: int
     free_fold: bool | None  # None if the reading's random player has no such parameter

@@ -39,7 +39,7 @@ def test_the_words_follow_the_numbers(calm, tilted, headline, change):
     found = answer(calm, tilted)
     assert found.headline == headline
     assert f"won {calm} of 1,000 tournaments. Pure luck would give about 250" in found.paragraphs[1]
-    assert change in found.paragraphs[1]
+    assert change in found.paragraphs[2]
 
 
 def test_two_tournaments_give_no_answer():
@@ -60,7 +60,7 @@ def test_the_command_opens_with_the_answer_of_its_own_reading(pokerlab, undrawn)
     )
     assert text.startswith("Is poker skill or luck?\n\nIn Javarone's model: Not this skill")
     assert text.index("Among players like real ones: ") < text.index("25% of the field")
-    won = re.search(r"one of them won (\d+) of 1,000", text)[1]
+    won = re.search(r"they won (\d+) of 1,000", text)[1]
     assert re.search(rf"25% of the field +{won} of 1,000", text)
 
 

@@ -109,29 +109,32 @@ def test_every_claim_is_in_the_json_and_on_the_page(whole):
 def test_the_page_holds_its_figures_and_links_only_to_its_own_files(whole):
     report, page, _ = whole
     sources = re.findall(r'src="([^"]*)"', page)
-    assert len(sources) == len(list((report.folder / "figures").glob("*.png"))) > len(FIGURES)
+    assert len(set(sources)) == len(list((report.folder / "figures").glob("*.png"))) > len(FIGURES)
     assert all(source.startswith("data:image/svg+xml") for source in sources)
     for link in re.findall(r'<a href="([^"]*)"', page):
         assert f'id="{link[1:]}"' in page if link[0] == "#" else (report.folder / link).is_file()
 
 
-def test_the_page_has_the_answer_then_the_papers_and_then_our_own_findings(whole):
+def test_the_page_has_the_answers_then_the_papers_and_then_further_findings(whole):
     report, page, _ = whole
     headlines = report.answer.headline, report.human_answer.headline
-    marks = *headlines, 'id="answer"', 'id="javarone"', 'id="simplest"', 'id="on-'
+    marks = *headlines, 'id="answer"', 'id="on-humans"', 'id="javarone"', 'id="on-skill"'
     places = [page.index(mark) for mark in marks]
     assert places == sorted(places)
     ids = re.findall(r' id="(.*?)"', page)
     assert len(ids) == len(set(ids))
+    assert '<small class="interval">[' in page
+    assert "&lt;small" not in page
 
 
 def test_who_plays_gives_the_same_figures_as_the_other_sections(whole):
     report = whole[0]
-    paper, blind, careful, humans = (each.index_with_tilt for each in report.fields)
+    paper, blind, careful, humans, tables = (each.index_with_tilt for each in report.fields)
     entrants = {each.kind: each.index_with_tilt for each in report.standings}
     streets = {each[:3]: each.skill_index for each in report.streets}
     assert (paper, blind) == (entrants["rational"], entrants["always_call"])
     assert (careful, humans) == (streets[1, False, True], report.humans.indexes[-1].skill_index)
+    assert tables == report.humans.indexes[0].skill_index
 
 
 def test_a_resumed_report_plays_no_duel_twice_and_keeps_those_of_every_part(whole):
@@ -173,9 +176,9 @@ def test_every_built_in_holdem_agent_meets_random(whole):
 
 def test_the_ceiling_shows_that_the_papers_player_has_half_the_lead_that_can_be_had(whole):
     report, page, _ = whole
-    paper, *_, best = rungs = report.ceiling.rungs
-    assert [each.kind for each in rungs] == ["rational", "equity", "nash", "the best reply"]
-    assert best.skill_index.value == max(each.skill_index.value for each in rungs)
+    paper, *_, best = players = report.ceiling.players
+    assert [each.kind for each in players] == ["rational", "equity", "nash", "the best reply"]
+    assert best.skill_index.value == max(each.skill_index.value for each in players)
     assert paper.share.low < (0.7393 - 0.5) / (0.979 - 0.5) < paper.share.high
     assert f"<code>rational</code> has {paper.share.value:.0%}" in page
 
