@@ -53,16 +53,14 @@ def play(lab: Lab, evidence: Evidence, progress: Progress) -> Ceiling:
     reply = lab.kept(["best reply", matches], values, pilot, solve)
     duel = duel_from(reply["duel"])
     best = duel.win_rate
-    players = [
-        AgainstRandom(
-            each.kind, each.matches, each.win_rate, each.skill_index, _share(each.win_rate, best)
-        )
-        for each in (entrant(lab, evidence, name) for name in _SHOWN)
+    others = [
+        AgainstRandom(kind, played, rate, index, _share(rate, best))
+        for kind, _, played, rate, index, *_ in (entrant(lab, evidence, name) for name in _SHOWN)
     ]
     index = Prediction(duel, lab.plan.players, best).skill_index
     progress(1, 1)
     top = AgainstRandom("the best reply", matches, best, index, None)
-    return Ceiling([*players, top], reply["is_lower_bound"], reply["note"])
+    return Ceiling([*others, top], reply["is_lower_bound"], reply["note"])
 
 
 def summary(found: Ceiling) -> str:

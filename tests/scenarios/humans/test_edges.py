@@ -16,6 +16,7 @@ from pokerlab.scenarios.humans.edges import (
 )
 
 SMALL = Scenario.load("online").points[0].settings | {"players": 80, "steps": 4}
+SMALL |= {"hands_per_step": 100}
 
 
 @pytest.mark.parametrize(("steps", "spread"), [(1, 0), (16, 0), (16, 2)])

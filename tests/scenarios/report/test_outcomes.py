@@ -39,15 +39,30 @@ def test_only_what_a_damaged_line_held_is_played_again_and_only_once(path, damag
 
 
 @pytest.mark.slow
-def test_the_outcomes_of_format_1_give_their_report_again_with_nothing_played(tmp_path, undrawn):
+def test_the_outcomes_of_format_1_give_their_report_again_and_only_news_is_played(
+    tmp_path, undrawn
+):
+    """`human` is new, and the index of `adaptive`, which has a memory, now needs tournaments."""
     folder = shutil.copytree(RELEASED, tmp_path / "report")
     values = {"players": 8, "matches": 100}
     report = reproduce(full=True, only="agents,seasons", values=values, seed=1, out=folder)
-    (stored,) = RELEASED.glob("outcomes/*/*")
-    assert [each.read_bytes() for each in folder.glob("outcomes/*/*")] == [stored.read_bytes()]
+    (stored,), (resumed,) = (
+        [each.read_bytes() for each in f.glob("outcomes/*/*")] for f in (RELEASED, folder)
+    )
+    assert resumed.startswith(stored)
+    added = [
+        json.loads(json.loads(line)["name"])[0] for line in resumed[len(stored) :].split(b"\n")[1:]
+    ]
+    assert {(name[0], name[1]) for name in added} == {("duel", "human"), ("knockouts", "adaptive")}
+
     then, now = (json.loads((f / "claims.json").read_bytes()) for f in (RELEASED, report.folder))
-    for name in ("agents", "ceiling", "seasons"):
+    for name in ("ceiling", "seasons"):
         assert rounded(now[name]) == rounded(then[name])
+    agents = {each["kind"]: each for each in now["agents"]}
+    for old in (each for each in then["agents"] if each["kind"] != "adaptive"):
+        new = agents[old["kind"]]
+        new["index_with_tilt"] = new.pop("index_with_tilt_by_final_kind")
+        assert rounded(new | {"description": ""}) == rounded(old | {"description": ""})
 
 
 def rounded(value):

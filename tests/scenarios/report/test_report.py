@@ -142,8 +142,10 @@ def test_a_resumed_report_plays_no_duel_twice_and_keeps_those_of_every_part(whol
     names = [json.loads(line)["name"] for line in lines]
     assert len(names) == len(set(names))
     kinds = {json.loads(name)[0][0] for name in names}
-    of_humans = {"win rates", "tilt costs", "tables"}
-    assert kinds == {"duel", "runs", "combinations", "best reply", "edges", "takeover"} | of_humans
+    assert kinds == {
+        *("duel", "runs", "combinations", "knockouts", "best reply", "edges", "takeover"),
+        *("win rates", "tilt costs", "tables"),
+    }
 
 
 def test_progress_only_goes_forward_and_reaches_the_end(whole):
