@@ -80,7 +80,9 @@ def fresh_hands(seed: int) -> Iterator[HandHistory]:
         while True:
             for pair, settings in draws.sample(duels, len(duels)):
                 seed, streets = draws.randrange(10**9), draws.choice(STREETS)
-                write_phh(file, *pair, matches=1, seed=seed, streets=streets, **settings)
+                tilt = settings.get("tilt") and sum(a.startswith("random") for a in pair) == 1
+                chosen = settings | {"streets": streets, "tilt": bool(tilt)}
+                write_phh(file, *pair, matches=1, seed=seed, **chosen)
                 yield from read(file)
 
 

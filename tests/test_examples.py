@@ -76,7 +76,7 @@ def test_a_losing_streak_tilts_players_who_then_recover():
 def test_kuhns_equilibrium_loses_an_eighteenth_of_an_ante_for_the_first_to_act():
     """Within 4 standard errors."""
     model = Tournament(
-        f"{KUHN}:Kuhn", f"{KUHN}:equilibrium", players=256, stack=100, blinds=[1], rng=1
+        f"{KUHN}:Kuhn", f"{KUHN}:equilibrium=1", players=256, stack=100, blinds=[1], rng=1
     )
     model.step()
     hands = [hand for match in model.matches for hand in match.replay(3000)]

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from pokerlab.abm import AgentError, holdem
+from pokerlab.abm import AgentError, InputError, holdem
 from pokerlab.abm.engine.compiled import loops
 from pokerlab.abm.engine.entrants.lineup import Lineup
 from pokerlab.abm.engine.entrants.pairing import Pairing, open_series
@@ -260,17 +260,27 @@ def test_tilt_is_possible_exactly_below_the_threshold(stack, percent, offset):
     [
         (("rational", "random:raise_cap=1"), {}, True),
         (("rational", "noise"), {"agents": {"noise": "random"}}, True),
-        (("rational", "rational:limp=false"), {}, False),
-        (("random:raise_cap=1", "random"), {}, False),
         (("rational", "random"), {"tilt_threshold": 0}, False),
-        (("rational", "random"), {"tilt_kinds": []}, False),
         (("nash", "random"), {"game": "simplest"}, True),
-        (("nash", "constant:1/2"), {"game": "simplest"}, False),
     ],
 )
-def test_only_the_agent_random_tilts_its_opponent(agents, settings, tilts):
+def test_the_agent_random_tilts_its_opponent_under_any_name(agents, settings, tilts):
     result = duel(*agents, matches=500, seed=1, tilt=True, **settings)
     assert (result.tilts > 0, result.opponent_tilts) == (tilts, 0)
+
+
+@pytest.mark.parametrize(
+    ("agents", "settings"),
+    [
+        (("rational", "rational:limp=false"), {}),
+        (("random:raise_cap=1", "random"), {}),
+        (("rational", "random"), {"tilt_kinds": []}),
+        (("nash", "constant:1/2"), {"game": "simplest"}),
+    ],
+)
+def test_no_other_agent_tilts_its_opponent_and_random_never_tilts(agents, settings):
+    with pytest.raises(InputError, match="Tilt would do nothing"):
+        duel(*agents, matches=500, seed=1, tilt=True, **settings)
 
 
 def test_a_wrapper_of_a_built_in_agent_is_not_taken_for_it():

@@ -130,7 +130,7 @@ def test_a_player_plays_by_the_traits_that_it_and_the_table_show():
     model.run_model()
     table = model.datacollector.get_table_dataframe("players").set_index("player")
     for player in model.agents:
-        assert table.loc[player.unique_id].iloc[4:].dropna().to_dict() == player.traits
+        assert table.loc[player.unique_id].drop("mood").iloc[4:].dropna().to_dict() == player.traits
         assert len(player.traits) == 3 * (player.starting_kind == "varied")
     moves = [
         (match.players[move.seat].traits, move)

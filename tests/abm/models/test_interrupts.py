@@ -29,8 +29,8 @@ def press(monkeypatch):
     def press(owner, name, times=1):
         function, calls = getattr(owner, name), []
 
-        def interrupted(*arguments):
-            calls.append(function(*arguments))
+        def interrupted(*arguments, **named):
+            calls.append(function(*arguments, **named))
             for _ in range(times * (len(calls) == 2)):
                 signal.raise_signal(signal.SIGINT)
             return calls[-1]

@@ -134,8 +134,9 @@ def test_what_cannot_be_written_is_refused_before_any_play(
 
 
 def test_too_many_hands_are_refused_and_an_old_file_is_kept(write, monkeypatch):
+    write_phh(file := write("h.phhs", ""), "rational", "random", matches=1, seed=2)
+    old = file.read_bytes()
     monkeypatch.setattr(hand_histories, "MAX_FILE_HANDS", 50)
-    file = write("h.phhs", "old")
     with pytest.raises(InputError, match="at most 50"):
         write_phh(file, "rational", "random", seed=1)
-    assert file.read_text(encoding="utf-8") == "old"
+    assert file.read_bytes() == old

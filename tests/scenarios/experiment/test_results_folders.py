@@ -267,7 +267,8 @@ def test_ctrl_c_and_kill_lose_nothing_and_change_no_result(out):
             process.send_signal(stop)
             errors = process.communicate()[1]
         assert (process.returncode, "Traceback" in errors) == (status, False)
-        assert stored < (stored := load(out).tournaments) < 4000
+        before, stored = stored, load(out).tournaments
+        assert before < stored < 4000
     assert "run the same command" in errors
     values["tournaments"] = stored + 100  # The rest is there so that no run ends by itself.
     resumed = run("tilt", values, out=out)
@@ -303,8 +304,9 @@ def test_a_figure_draws_a_line_for_each_value_of_the_other_keys():
     sweep = {"tilt": [False, True], "population.rational": [0.1, 0.5, 0.9]}
     results = run("skill", {"players": 16, "tournaments": 30, "sweep": sweep}, seed=1)
     (axes,) = results.plot().axes
-    assert [line.get_label() for line in axes.containers] == ["tilt = False", "tilt = True"]
-    assert (
-        axes.containers[1][0].get_ydata().tolist() == results.summary["rational_rate"][3:].tolist()
-    )
+    calm, tilted, by_final_kind = axes.containers
+    assert (calm.get_label(), tilted.get_label()) == ("tilt = False", "tilt = True")
+    entered_as = results.table.groupby("point")["champion_starting_kind"]
+    assert tilted[0].get_ydata().tolist() == [sum(k == "rational") / 30 for _, k in entered_as][3:]
+    assert by_final_kind[0].get_ydata().tolist() == results.summary["rational_rate"][3:].tolist()
     assert results.plot("transitions", x="tilt").axes[0].get_ylabel() == "Mean of transitions"

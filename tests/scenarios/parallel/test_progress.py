@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from pokerlab.abm import InputError
@@ -20,7 +22,8 @@ def test_progress_true_shows_a_bar_and_false_none(call, capsys, monkeypatch, tmp
     monkeypatch.chdir(tmp_path)
     call(progress=True)
     out, err = capsys.readouterr()
-    assert (out, "━ 7/7" in err) == ("", True)
+    assert out == ""
+    assert re.search(r"━ (\d+)/\1 ", err)
     call(progress=False)
     assert capsys.readouterr() == ("", "")
     with pytest.raises(InputError, match="should be True, or a function"):

@@ -127,7 +127,8 @@ def test_a_sweep_of_seasons_resumes_reopens_and_is_the_same_on_two_workers(tmp_p
 
     season = load(tmp_path).reopen(point=1, tournament=2)
     season.run_model()
-    last = season.datacollector.get_model_vars_dataframe().iloc[-1].drop("champion_kind")
+    last = season.datacollector.get_model_vars_dataframe().iloc[-1]
+    last = last.drop(["champion_kind", "finished"])
     row = resumed.table.iloc[-1]
     assert row[last.index].tolist() == last.tolist()
     assert (3 * row["rational_return"] + 9 * row["random_return"]) / 12 == pytest.approx(-0.5)
