@@ -1,10 +1,13 @@
-"""Sets fitted fields of `human` beside real hands, and prints the table of docs/humans.md.
+"""Checks fitted fields of `human`, and prints the figures that docs/humans.md gives for that.
 
 python benchmarks/humans.py ONLINE_HANDS PLURIBUS_HANDS
 """
 
 import sys
+import tempfile
 from collections.abc import Mapping
+from itertools import product
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,8 +23,9 @@ TIGHT, LOOSE = 0.2, 0.3  # at nine seats. At six, 0.05 is added to both.
 FORMS = {
     **{"vpip": ".3f", "pfr": ".3f", "aggression": ".3f", "flop share": ".3f"},
     **{"players at the flop": ".2f", "showdown share": ".3f", "mean pot": ".1f", "sd": ".1f"},
-    "tight less loose": "+.0f",
+    **{"tight players win": "+.0f", "tight less loose": "+.0f"},
 }
+AIM = 1 / 5  # A simulated figure that is further than this from the real one is printed in bold.
 
 Figures = dict[str, Estimate]
 
@@ -62,6 +66,7 @@ def real(everything: pd.DataFrame, seats: int) -> Figures:
     sums = pd.DataFrame(np.vstack([np.ones(len(blocks)), times]) @ blocks)
     found = pd.DataFrame({name: ratio(sums, name) for name in pairs})
     found["sd"] **= 0.5
+    found["tight players win"] = 100 * found["tight"]
     found["tight less loose"] = 100 * (found["tight"] - found["loose"])
     return {name: Estimate(found[name][0], *found[name].quantile([0.025, 0.975])) for name in FORMS}
 
@@ -76,6 +81,7 @@ def _tight_and_loose(vpip: "pd.Series[float]", seats: int) -> tuple[Any, Any]:
 
 
 def simulated(scenario: Mapping[str, Any], seats: int) -> Figures:
+    """Measures the same figures in cash games of a fitted field."""
     (point,) = Scenario(scenario).points
     settings = point.settings | {"seats": seats, "players": 30 * seats, "steps": 10}
     found = []
@@ -88,25 +94,47 @@ def simulated(scenario: Mapping[str, Any], seats: int) -> Figures:
         style = players[["vpip", "pfr", "aggression"]].mean()
         tables = game.flop_share, game.players_at_flop, game.showdown_share, game.mean_pot
         sd = (players["sd"] ** 2).mean() ** 0.5
-        found.append([*style, *tables, sd, won[tight].mean() - won[loose].mean()])
+        wins = won[tight].mean()
+        found.append([*style, *tables, sd, wins, wins - won[loose].mean()])
     return dict(zip(FORMS, map(mean_of, np.transpose(found)), strict=True))
+
+
+def fit_of_a_known_field() -> None:
+    """Prints the scenario `online`, and the fit to about as many hands as it was fitted to."""
+    online = Scenario.load("online")
+    game = CashGame(**online.points[0].settings | {"steps": 5, "hands_per_step": 200}, rng=SEED)
+    game.run_model()
+    with tempfile.TemporaryDirectory() as folder:
+        for step, table in product(range(1, 6), range(1, 31)):
+            Path(folder, f"{step}-{table}.phhs").write_text(game.phh(step, table), "utf-8")
+        field = fit_field(read_hands(folder).rows)
+    players = game.datacollector.get_table_dataframe("players").groupby("starting_kind")
+    traits = [f"{name}_trait" for name in ("vpip", "pfr", "aggression")]
+    print(players[traits].agg(["mean", "std"]).assign(share=players.size() / 240).round(3))
+    print(*field.lines, f"{field.hands:,} hands, tilt_vpip {field.tilt_vpip}", sep="\n")
+    print(f"{field.seats} seats, stack {field.stack}, rake {field.rake} up to {field.rake_cap}")
+
+
+def print_table(measured: Figures, fits: Mapping[str, Figures]) -> None:
+    print("\n| | real |", " | ".join(fits), "|\n|" + "---|" * (len(fits) + 2))
+    for name, form in FORMS.items():
+        cells = [format(measured[name], form)]
+        for value, low, high in (fit[name] for fit in fits.values()):
+            bold = "**" if abs(value / measured[name].value - 1) > AIM else ""
+            cells.append(f"{bold}{value:{form}}{bold} [{low:{form}}, {high:{form}}]")
+        print(f"| {name} |", " | ".join(cells), "|")
 
 
 def main(online_path: str, pluribus_path: str) -> None:
     online, pluribus = (read_hands(path).rows for path in (online_path, pluribus_path))
     short = fit_field(online[online["seats"] <= 6]).scenario
-    table = {
-        "real, 6 seats": real(online, 6),
-        "short fit, 6 seats": simulated(short, 6),
-        "real, 9 seats": real(online, 9),
-        "short fit, 9 seats": simulated(short, 9),
-        "online, 9 seats": simulated(Scenario.load("online").values, 9),
-        "Pluribus": real(pluribus, 6),
-        "its fit": simulated(fit_field(pluribus).scenario, 6),
-    }
-    print("| |", " | ".join(table), "|")
-    for name, form in FORMS.items():
-        print(f"| {name} |", " | ".join(format(each[name], form) for each in table.values()), "|")
+    whole = Scenario.load("online").values
+    print_table(real(online, 6), {"short fit": simulated(short, 6)})
+    print_table(real(online, 9), {"short fit": simulated(short, 9), "online": simulated(whole, 9)})
+    print_table(real(pluribus, 6), {"its fit": simulated(fit_field(pluribus).scenario, 6)})
+    pots = real(online, 2)["mean pot"], simulated(short, 2)["mean pot"]
+    print("\nThe mean pot of two players is {:.1f}, and in the short fit {:.1f}.\n".format(*pots))
+    fit_of_a_known_field()
 
 
 if __name__ == "__main__":

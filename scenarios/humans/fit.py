@@ -16,7 +16,7 @@ from pokerlab.scenarios.files.out_files import FITTED_SCENARIO, check_output, wr
 from pokerlab.scenarios.hands.play import require_one_unit
 from pokerlab.scenarios.hands.tilt import DEFAULT_LOSS, follows_a_loss, measure_tilt
 from pokerlab.scenarios.hands.winnings import FEWEST_HANDS
-from pokerlab.scenarios.humans.styles import Spread, Style, true_styles, vpip_slope
+from pokerlab.scenarios.humans.styles import FittedStyle, Spread, true_styles, vpip_slope
 from pokerlab.scenarios.measures.statistics import Estimate
 
 _BIG_BLIND = 100  # chips, as in a cash game by default
@@ -46,7 +46,7 @@ class FittedField:
     """
 
     hands: int
-    styles: dict[str, Style]
+    styles: dict[str, FittedStyle]
     loss: float
     tilt_vpip: Estimate
     seats: int
@@ -83,7 +83,7 @@ class FittedField:
             "agents": {
                 name: {
                     "use": "human",
-                    **{each: _as_trait(getattr(style, each)) for each in Style._fields[1:]},
+                    **{each: _as_trait(getattr(style, each)) for each in FittedStyle._fields[1:]},
                     "tilt_vpip": tilt_vpip,
                 }
                 for name, style in self.styles.items()
@@ -93,7 +93,7 @@ class FittedField:
     @property
     def lines(self) -> list[str]:
         """Returns the styles as the lines of a table, since `beta(a, b)` is hard to read."""
-        heading = f"{'kind':<12}{'seats':>5}" + "".join(f"{n:>15}" for n in Style._fields[1:])
+        heading = f"{'kind':<12}{'seats':>5}" + "".join(f"{n:>15}" for n in FittedStyle._fields[1:])
         return [heading] + [
             f"{name:<12}{share:>5.0%}" + "".join(f"{m:>9.2f} ±{sd:.2f}" for m, sd in spreads)
             for name, (share, *spreads) in self.styles.items()

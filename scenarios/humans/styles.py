@@ -35,7 +35,7 @@ class Spread(NamedTuple):
     sd: float
 
 
-class Style(NamedTuple):
+class FittedStyle(NamedTuple):
     """Holds a kind's share of the seats, and its parameters of `human`, as at six seats."""
 
     share: float
@@ -44,7 +44,7 @@ class Style(NamedTuple):
     aggression: Spread
 
 
-def true_styles(rows: pd.DataFrame, seats_held: "pd.Series[int]") -> dict[str, Style]:
+def true_styles(rows: pd.DataFrame, seats_held: "pd.Series[int]") -> dict[str, FittedStyle]:
     """Finds the kinds among the players of these rows, each weighed by the seats that it held."""
     likelihoods, names = _likelihoods(rows)
     weights = seats_held[names].to_numpy(float)[:, None]
@@ -68,7 +68,9 @@ def true_styles(rows: pd.DataFrame, seats_held: "pd.Series[int]") -> dict[str, S
     means[1], squares[1] = means[0] * means[1], squares[0] * squares[1]
     sds, total = np.sqrt((squares - means**2).clip(0)), shares[shares >= _RAREST].sum()
     return {
-        name: Style(float(share / total), *map(Spread, means[:, k].tolist(), sds[:, k].tolist()))
+        name: FittedStyle(
+            float(share / total), *map(Spread, means[:, k].tolist(), sds[:, k].tolist())
+        )
         for k, (name, share) in enumerate(zip(KINDS, shares, strict=True))
         if share >= _RAREST
     }

@@ -150,9 +150,7 @@ def exhibit(
     """Draws the figure that opens the report, with a panel for each answer."""
     figure, (left, right) = new_figure(8.8, 3.9, 1, 2)
     data = _draw_knockouts(left, knockouts, players) + _draw_comparisons(right, comparisons)
-    figure.set_layout_engine(
-        "none"
-    )  # A phone shows the two halves apart, so each keeps to its own.
+    figure.set_layout_engine(None)  # A phone cuts the figure in half, so its margins are fixed.
     figure.subplots_adjust(left=0.085, right=0.985, bottom=0.13, top=0.86, wspace=0.23)
     for axes, title in ((left, IN_THE_MODEL), (right, AMONG_HUMANS)):
         axes.set_title(title, loc="left", fontsize=10.5, fontweight="bold", pad=22)

@@ -21,7 +21,8 @@ def answer_among_humans(found: HumanFindings) -> Answer:
     paragraphs = [
         f"We simulated {found.hands:,} hands of no-limit hold'em for cash. The players' styles and "
         "tilt are fitted to a day of real online play. Tight players enter few hands, and loose "
-        "ones many.",
+        "ones many. Winnings are in big blinds, the larger forced bet, and after the house's "
+        "share, the rake.",
         _on_hands(found),
         f"{_on_rake(found)} {_on_tilt(found)}",
         _on_tournaments(found),
@@ -60,7 +61,7 @@ def _on_rake(found: HumanFindings) -> str:
     winners = [name for name, group in found.groups.items() if group.after_rake.low > 0]
     names = " and the ".join(winners).replace("_", " ")
     who = f"only the {names} clearly win" if winners else "no group clearly wins"
-    return f"After the house takes its share of each pot, {who}."
+    return f"After the rake, {who}."
 
 
 def _on_tilt(found: HumanFindings) -> str:

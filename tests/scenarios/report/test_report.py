@@ -2,9 +2,11 @@ import json
 import re
 import shlex
 from html import unescape
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 from pokerlab.scenarios import Scenario, load, reproduce, run
 from pokerlab.scenarios.report.experiments import answer_sweeps_for, sweeps_for
@@ -18,8 +20,15 @@ SETS = [word for name, value in SMALL.items() for word in ("--set", f"{name}={va
 
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
-    """A full report that was stopped among its duels, and then resumed."""
-    steps, folder = [], tmp_path_factory.mktemp("report")
+    """A full report that was stopped among its duels, and then resumed.
+
+    Every figure is drawn as SVG, but to save time only one as PNG and PDF too.
+    """
+    steps, folder, save = [], tmp_path_factory.mktemp("report"), Figure.savefig
+
+    def save_some(figure, path, **options):
+        is_drawn = path.suffix == ".svg" or path.stem == "streets"
+        return save(figure, path, **options) if is_drawn else path.touch()
 
     def stop(done, total):
         if b"runs" in outcomes(folder).read_bytes():
@@ -27,9 +36,10 @@ def whole(tmp_path_factory):
 
     with pytest.raises(KeyboardInterrupt):
         reproduce(full=True, values=SMALL, seed=7, out=folder, progress=stop)
-    report = reproduce(
-        full=True, values=SMALL, out=folder, progress=lambda done, total: steps.append(done / total)
-    )
+    with patch.object(Figure, "savefig", save_some):
+        report = reproduce(
+            full=True, values=SMALL, out=folder, progress=lambda done, of: steps.append(done / of)
+        )
     return report, report.page.read_text(encoding="utf-8"), steps
 
 
