@@ -34,13 +34,13 @@ class PythonMatches:
         def play() -> Ints:
             is_new = matches["hands"][chosen] == 0
             self._play(matches, chosen, states, until)
-            return np.where(is_new, matches["trail"][chosen], -1)
+            return np.where(is_new, matches["checksum"][chosen], -1)
 
         def play_afresh() -> Ints:
             again = matches.copy()
             again[chosen] = np.concatenate([reopened(self._lineup, m) for m in matches[chosen]])
             self._play(again, chosen, states.afresh(), until)
-            return again["trail"][chosen]
+            return again["checksum"][chosen]
 
         self.users_code.play_unshared(play, play_afresh)
 

@@ -59,7 +59,7 @@ class Referee:
     Args:
         matches: How many will be played, if that is known. It changes only the speed.
         compile: If false, Python plays all of every match, with the same results.
-        sampled: The functions that must run as Python, with the reasons. Worked out if not given.
+        in_python: The functions that must run as Python, with the reasons. Worked out if not given.
     """
 
     def __init__(
@@ -67,15 +67,15 @@ class Referee:
         lineup: Lineup,
         matches: int = 0,
         compile: bool = True,
-        sampled: Reasons | None = None,
+        in_python: Reasons | None = None,
     ) -> None:
         if not compile:
-            sampled = {kind.function: "" for kind in (lineup.rule, *lineup.kinds)}
-        elif sampled is None:
-            sampled = interpreted_code([lineup], matches >= LONG_RUN)
-        self.lineup, self._made_with = lineup, (lineup, matches, compile, sampled)
+            in_python = {kind.function: "" for kind in (lineup.rule, *lineup.kinds)}
+        elif in_python is None:
+            in_python = interpreted_code([lineup], matches >= LONG_RUN)
+        self.lineup, self._made_with = lineup, (lineup, matches, compile, in_python)
         is_worth_tailoring = matches >= LONG_RUN or _compiled_in(lineup) == _the_papers()
-        self.deciders = Deciders(lineup, sampled)
+        self.deciders = Deciders(lineup, in_python)
         self._compiled = CompiledMatches(self.deciders, is_worth_tailoring)
         self._in_python = PythonMatches(lineup, self.deciders if compile else None)
         self.runs_compiled = self._compiled.serves  # for each kind that a player may start as

@@ -36,7 +36,7 @@ class TableReferee:
 
     Args:
         compile: If false, Python plays all of every hand, with the same results.
-        sampled: The functions that must run as Python, with the reasons. Worked out if not given.
+        in_python: The functions that must run as Python, with the reasons. Worked out if not given.
         hands: How many will be played, if that is known. It changes only the speed.
     """
 
@@ -45,20 +45,20 @@ class TableReferee:
         lineup: Lineup,
         table_terms: TableTerms,
         compile: bool = True,
-        sampled: Reasons | None = None,
+        in_python: Reasons | None = None,
         hands: int = 0,
     ) -> None:
         self._compiles = compile and not IS_DISABLED
         if not self._compiles:
-            sampled = {kind.function: "" for kind in (lineup.rule, *lineup.kinds)}
-        elif sampled is None:
-            sampled = interpreted_code([lineup])
-        self._made_with = lineup, table_terms, compile, sampled, hands
+            in_python = {kind.function: "" for kind in (lineup.rule, *lineup.kinds)}
+        elif in_python is None:
+            in_python = interpreted_code([lineup])
+        self._made_with = lineup, table_terms, compile, in_python, hands
         if lineup.terms.keeps_chance:
             house = table_terms.house._replace(run_outs=RUN_OUTS_FOR_A_RULE)
             table_terms = table_terms._replace(house=house)
         self.lineup, self.table_terms = lineup, table_terms
-        self.deciders, self._users_code = Deciders(lineup, sampled), UsersCode(lineup)
+        self.deciders, self._users_code = Deciders(lineup, in_python), UsersCode(lineup)
         self._compiled = None
         if self._compiles:
             self._compiled = CompiledTables(self.deciders, table_terms, hands >= LONG_RUN_AT_TABLES)
@@ -141,7 +141,7 @@ class TableReferee:
             else:
                 for _, error in self._calling_python.play(tables, seats, states, found):
                     raise error
-            return np.array(tables["trail"])
+            return np.array(tables["checksum"])
 
         self._users_code.play_unshared(
             lambda: play(tables, seats, states, changes),

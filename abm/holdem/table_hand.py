@@ -33,6 +33,7 @@ def play_table_hand(
 def play_dealt_hand(
     deal: Deal, ask: Ask, rules: Rules, house: HouseRules, rng: Stream, cards: Stream
 ) -> None:
+    """Plays the betting of a hand whose cards are dealt, and settles it."""
     first = _after(deal, _post_antes_and_blinds(deal, rules, house))
     for street in range(rules.streets):
         _play_street(deal, street, first, ask, rules, rng)
@@ -40,7 +41,9 @@ def play_dealt_hand(
             break
         if street == 0:
             deal.at_the_flop = deal.in_hand
-        first = _after(deal, 0)
+        if deal.bet >= deal.next_deepest:  # At most one player has chips left to bet.
+            break
+        first = deal.first_in
     settle(deal, house, cards)
 
 
@@ -58,8 +61,11 @@ def _post_antes_and_blinds(deal: Deal, rules: Rules, house: HouseRules) -> int:
         ante = min(deal.ante, deal.stacks[position])
         deal.behind[position] = deal.stacks[position] - ante
         deal.put_in[position] = 0
-        deal.faced[position] = position + 1 if position + 1 < deal.seats else 0
+        before = position + 1 if position + 1 < deal.seats else 0
+        deal.faced[position], deal.previous_in[position] = before, before
+        deal.next_in[before] = position
         deal.pot += ante
+    deal.first_in = _after(deal, 0)
     _find_deepest(deal)
 
     small = 0 if deal.seats == 2 else _after(deal, 0)
@@ -77,12 +83,12 @@ def _play_street(deal: Deal, street: int, first: int, ask: Ask, rules: Rules, rn
     for position in range(MAX_SEATS):
         deal.acted_at[position] = _NOT_YET
 
-    position, turns_left = first, deal.seats
+    position, turns_left = first, deal.in_hand
     while turns_left > 0 and deal.in_hand > 1:
         turns_left -= 1
         if _can_act(deal, position) and _take_turn(deal, position, ask, rules, rng):
-            turns_left = deal.seats - 1
-        position = _after(deal, position)
+            turns_left = deal.in_hand - 1
+        position = deal.next_in[position]
 
 
 @inlined
@@ -93,19 +99,29 @@ def _can_act(deal: Deal, position: int) -> bool:
 @inlined
 def _take_turn(deal: Deal, position: int, ask: Ask, rules: Rules, rng: Stream) -> bool:
     """Asks the player and carries out its action. Returns whether that was a raise."""
-    deal.faced[position] = _opponent(deal, position)
+    deal.faced[position] = deal.next_in[position] if deal.bettor == position else deal.bettor
     spot = _spot(deal, position, rules)
     action = ask(spot, rng, deal.blocks[position])
     _write_down(deal, position, spot.to_call, action)
     if action == FOLD:
-        deal.still_in[position], deal.behind[position], deal.in_hand = 0, 0, deal.in_hand - 1
-        _find_deepest(deal)
+        _fold(deal, position)
     elif action == CALL:
         _pay(deal, position, deal.put_in[position] + spot.to_call)
     else:
         _raise(deal, position, action)
     deal.acted_at[position] = deal.bet
     return action > 0
+
+
+@inlined
+def _fold(deal: Deal, position: int) -> None:
+    """Takes a player out of the hand, so that play passes it by."""
+    deal.still_in[position], deal.behind[position], deal.in_hand = 0, 0, deal.in_hand - 1
+    before, after = deal.previous_in[position], deal.next_in[position]
+    deal.next_in[before], deal.previous_in[after] = after, before
+    deal.first_in = after if deal.first_in == position else deal.first_in
+    deal.bettor = after if deal.bettor == position else deal.bettor
+    _find_deepest(deal)
 
 
 @inlined
@@ -189,17 +205,6 @@ def _pot_within(deal: Deal, most: int) -> int:
         for position in range(deal.seats):
             pot -= max(deal.put_in[position] - most, 0)
     return pot
-
-
-@inlined
-def _opponent(deal: Deal, position: int) -> int:
-    """Returns the position of whoever made the bet, or else of the next player who is still in."""
-    other = deal.bettor
-    for _ in range(deal.seats):
-        if deal.still_in[other] and other != position:
-            break
-        other = _after(deal, other)
-    return other
 
 
 @inlined

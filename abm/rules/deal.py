@@ -46,6 +46,9 @@ class Deal(Protocol):
     behind: ByPosition  # the stack after the ante, and 0 once it has folded
     put_in: ByPosition  # without the ante
     still_in: ByPosition  # its `unique_id` until it folds, and then 0
+    first_in: int  # the first position after the button that is still in
+    next_in: ByPosition  # the positions still in that sit just after and just before it
+    previous_in: ByPosition
     deepest: int  # the two largest `behind`
     next_deepest: int
     acted_at: ByPosition  # the bet after its last action on this street, or -1
@@ -54,7 +57,7 @@ class Deal(Protocol):
     pot: int
     street: int
     bet: int
-    bettor: int  # the position that made the bet
+    bettor: int  # the position that made the bet, or if that has folded the next one still in
     raises: int  # on this street
     step: int  # the least that a raise adds
     move_count: int
@@ -79,13 +82,13 @@ class Deal(Protocol):
     chances: MutableSequence[float]  # of those who were in an all-in, or else NaN
 
 
-_NUMBERS = "seats number level starting_stack ante in_hand pot street bet bettor raises step"
+_NUMBERS = "seats number level starting_stack ante in_hand pot street bet raises step"
 _NUMBERS += " move_count at_the_flop board_size pot_count rake deepest next_deepest"
-_BY_POSITION = (
-    "places players moods stacks blocks behind put_in still_in acted_at pots pot_prices paid"
-)
-_BY_POSITION += " faced contenders ranks collected won"
-_BY_MOVE = "moves move_positions move_streets move_prices"
+_BY_POSITION = "players moods stacks blocks behind put_in still_in acted_at pots pot_prices paid"
+_BY_POSITION += " ranks collected won"
+_BY_MOVE = "moves move_streets move_prices"
+# Indexes have no sign, which spares numba the test for a negative one at each use.
+_INDEX, _INDEXES = np.uint32, "places next_in previous_in faced contenders"
 
 # How a `Deal` is stored.
 DEAL = np.dtype(
@@ -99,6 +102,9 @@ DEAL = np.dtype(
             ("board", np.int64, 5),
             # Arrays of 2**n numbers would all want one place in the processor's cache.
             *[(name, np.int64, MAX_MOVES + 8) for name in _BY_MOVE.split()],
+            ("move_positions", _INDEX, MAX_MOVES + 8),
+            *[(name, _INDEX) for name in ("bettor", "first_in")],
+            *[(name, _INDEX, MAX_SEATS) for name in _INDEXES.split()],
         ],
     )
 )

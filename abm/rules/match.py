@@ -31,7 +31,7 @@ class Terms(NamedTuple):
 def open_match(match: MatchRecord, seed: int, stack: int) -> None:
     """Puts a match whose players and opening values are filled in at its start."""
     match.seed, match.chips, match.winner = seed, stack, NOBODY
-    match.hands, match.streak, match.trail, match.ending = 0, 0, 0, Ending.RUNNING.value
+    match.hands, match.streak, match.checksum, match.ending = 0, 0, 0, Ending.RUNNING.value
     for seat in range(2):
         match.kinds[seat], match.changed_at[seat] = match.opening_kinds[seat], 0
         match.moods[seat] = match.opening_moods[seat]
@@ -70,7 +70,7 @@ def play_match(
     log: Log,
 ) -> None:
     """Plays on until the match ends, a mood changes, or `until` hands have been played."""
-    chips, hands, streak, trail = match.chips, match.hands, match.streak, match.trail
+    chips, hands, streak, checksum = match.chips, match.hands, match.streak, match.checksum
     all_chips, first_button = 2 * terms.stack, match.first_button
     player0, player1 = _player(match, 0, terms), _player(match, 1, terms)
     tilted_at0, tilted_at1 = match.tilted_at[0], match.tilted_at[1]
@@ -95,7 +95,7 @@ def play_match(
             showdown, chance = log.showdown_and_chance()
             log.hand_ended(table, button, chips, won)
             chips += won
-            trail = (9 * trail + chips) & (2**59 - 1)
+            checksum = (9 * checksum + chips) & (2**59 - 1)
 
             if chips <= 0 or chips >= all_chips or hands == MAX_HANDS:
                 _finish(match, rng, chips, all_chips - chips)
@@ -113,7 +113,7 @@ def play_match(
                     is_stopped = True
                     break
 
-    match.chips, match.hands, match.streak, match.trail = chips, hands, streak, trail
+    match.chips, match.hands, match.streak, match.checksum = chips, hands, streak, checksum
     match.tilted_at[0], match.tilted_at[1] = tilted_at0, tilted_at1
 
 

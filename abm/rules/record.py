@@ -30,7 +30,7 @@ class MatchRecord(Protocol):
     rng: Stream
     seed: int
     chips: int  # seat 0's; seat 1 has the others
-    trail: int  # a checksum of `chips` after every hand, which a replay must match
+    checksum: int  # a checksum of `chips` after every hand, which a replay must match
     hands: int
     streak: int  # hands in a row that seat 0 won (+) or lost (-)
     players: MutableSequence[int]
@@ -56,7 +56,7 @@ MATCH = np.dtype(
             ("rng", STREAM),
             ("seed", np.int64),
             ("chips", np.int64),
-            ("trail", np.int64),
+            ("checksum", np.int64),
             ("hands", np.int32),
             ("streak", np.int32),
             ("players", np.int32, 2),

@@ -104,7 +104,7 @@ def end_hand(table: TableRecord, seats: Seats, deal: Deal) -> None:
         seat.could_enter += could_enter >> position & 1
         seat.entered += entered >> position & 1
         seat.raised += raised >> position & 1
-        table.trail = (9 * table.trail + won) & (2**59 - 1)
+        table.checksum = (9 * table.checksum + won) & (2**59 - 1)
 
     table.hands += 1
     table.flops += deal.at_the_flop > 0

@@ -36,7 +36,7 @@ class TableRecord(Protocol):
     hands: int  # played so far, which also gives the level
     until: int  # play stops when `hands` is this
     button: int  # the seat that had it last
-    trail: int  # a checksum of every hand's result, which a replay must match
+    checksum: int  # a checksum of every hand's result, which a replay must match
     flops: int  # hands that reached one
     at_flops: int  # players who saw those
     showdowns: int

@@ -173,10 +173,10 @@ def _play(result: Check, lineup: Lineup, seats: int | None) -> int:
     fast: Any
     if isinstance(setup := lineup.setup, TableSetup):
         slow = TableReferee(lineup, setup.table_terms(), compile=False)
-        fast = TableReferee(lineup, setup.table_terms(), sampled={})
+        fast = TableReferee(lineup, setup.table_terms(), in_python={})
         outcome, (few, many) = partial(_tables, seats=seats or 2), (_SLOW_TABLES, _FAST_TABLES)
     else:
-        slow, fast = Referee(lineup, compile=False), Referee(lineup, sampled={})
+        slow, fast = Referee(lineup, compile=False), Referee(lineup, in_python={})
         result.why_interpreted = result.why_interpreted or fast.reasons.get(kind.function)
         few, many = _SLOW_MATCHES, _FAST_MATCHES
     result.compiles = result.why_interpreted is None

@@ -52,7 +52,7 @@ def test_a_call_plays_as_the_agent_does_in_both_modes(write, game, name, argumen
             play_series(Referee(lineup, compile=compile), Pairing(own, opponent, 1), range(20))
             for own, compile in ((first, True), (second, True), (second, False))
         ]
-        assert len({tuple(each["trail"]) for each in found}) == 1
+        assert len({tuple(each["checksum"]) for each in found}) == 1
 
 
 def test_a_duel_a_league_and_results_show_their_figures_in_a_notebook_with_names_as_text():

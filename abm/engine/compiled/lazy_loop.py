@@ -48,7 +48,7 @@ class LazyLoop:
             self._name = self._name[:60] + digest[:12]
 
     @property
-    def is_at_hand(self) -> bool:
+    def is_ready(self) -> bool:
         """Whether its machine code is already in this process or on disk."""
         if self._compiled is None:
             return is_on_disk(self._loop, self._name, self.sources)

@@ -114,7 +114,7 @@ class CompiledLearners:
 
     def __getstate__(self) -> dict[str, Any]:
         for seating in set(self._seatings) - {None}:
-            seating.give_back()
+            seating.store_memories()
         return {name: value for name, value in vars(self).items() if name not in _COMPILED}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -47,7 +47,7 @@ class CompiledMatches:
             if (rule := deciders.codes[0]) and not deciders.calls_python:
                 inline = [rule, *deciders.strategies]
                 self._tailored = loop_for(game, self._terms, deciders.needs_log, inline)
-                if is_worth_tailoring or self._tailored.is_at_hand:
+                if is_worth_tailoring or self._tailored.is_ready:
                     loop, self._is_tailored = self._tailored, True
             if isinstance(compiled := loop.compile(), NotCompiled):
                 self.reasons[game.play_hand] = compiled.reason
@@ -83,7 +83,7 @@ class CompiledMatches:
             finally:
                 if before is not None and done[0] < len(chosen):
                     matches[chosen[done[0]]] = before[done[0]]
-                seating.give_back(2 * done[0])
+                seating.store_memories(2 * done[0])
             chosen = chosen[done[0] :]
             if failure:
                 yield chosen[:1], failure
@@ -102,7 +102,7 @@ class CompiledMatches:
             self._run(seating, played, chosen, personal, MAX_HANDS, done)
         except Exception:
             return False
-        seating.give_back(1)
+        seating.store_memories(1)
         matches[:] = played
         return True
 

@@ -3,7 +3,7 @@
 seating = Seating(Deciders(lineup).serving(own_kinds), states)
 addresses = seating.seat(players, own_kinds, kinds)
 seating.run(loop, addresses, ...)
-seating.give_back()
+seating.store_memories()
 """
 
 from collections.abc import Callable, Mapping
@@ -219,7 +219,7 @@ class Seating:
                 return call()
         return stoppably(call, checkpoint) if deciders.has_users_machine_code else call()
 
-    def give_back(self, count: int | None = None) -> None:
+    def store_memories(self, count: int | None = None) -> None:
         """Stores what the compiled players have come to remember: all, or the first `count`."""
         for blocks, rows, players, seats in self._seated:
             chosen = slice(None) if count is None else seats < count

@@ -42,7 +42,7 @@ class CompiledTables:
         loop = table_loop(game := type(lineup.game), terms_type := numba.typeof(self._terms))
         if deciders.compiles.all() and not deciders.calls_python:
             tailored = table_loop(game, terms_type, tuple(deciders.strategies))
-            loop = tailored if is_worth_tailoring or tailored.is_at_hand else loop
+            loop = tailored if is_worth_tailoring or tailored.is_ready else loop
         compiled = loop.compile()
         assert not isinstance(compiled, NotCompiled), compiled
         self._loop = compiled
@@ -66,7 +66,7 @@ class CompiledTables:
                 return
             before = (tables[left].copy(), seats[left].copy()) if may_give_up else None
             done, found, failure = self._run(seating, tables[left], seats[left], blocks)
-            seating.give_back(int(np.count_nonzero(seats["player"][left][:done] != NOBODY)))
+            seating.store_memories(int(np.count_nonzero(seats["player"][left][:done] != NOBODY)))
             found = found[found["table"] < done]
             found["table"] += first
             changes.append(found)
@@ -107,7 +107,7 @@ class CompiledTables:
             return found
 
         result = schedule(play)
-        seating.give_back()
+        seating.store_memories()
         return result
 
     def _seat(self, seating: Seating, tables: Records, seats: Records) -> Ints:

@@ -16,13 +16,13 @@ class Referees:
     """Has one referee for a roster's matches, and one for each way in which its tables are run.
 
     Args:
-        sampled: The functions that must run as Python, with the reasons. Worked out if not given.
+        in_python: The functions that must run as Python, with the reasons. Worked out if not given.
     """
 
-    def __init__(self, roster: Roster, sampled: Reasons | None = None) -> None:
+    def __init__(self, roster: Roster, in_python: Reasons | None = None) -> None:
         self.roster = roster
         self.has_named_heads_up_agents = False
-        self._sampled = interpreted_code([roster]) if sampled is None else sampled
+        self._in_python = interpreted_code([roster]) if in_python is None else in_python
         self._heads_up: Referee | None = None
         self._tables: dict[TableTerms, TableReferee] = {}
 
@@ -33,12 +33,12 @@ class Referees:
 
     def heads_up(self) -> Referee:
         if self._heads_up is None:
-            self._heads_up = Referee(self.roster, sampled=self._sampled)
+            self._heads_up = Referee(self.roster, in_python=self._in_python)
         return self._heads_up
 
     def tables(self, terms: TableTerms) -> TableReferee:
         if terms not in self._tables:
-            self._tables[terms] = TableReferee(self.roster, terms, sampled=self._sampled)
+            self._tables[terms] = TableReferee(self.roster, terms, in_python=self._in_python)
         return self._tables[terms]
 
     def say_who_is_heads_up(self, seats: int) -> None:

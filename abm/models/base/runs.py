@@ -42,7 +42,7 @@ class FieldRuns(Runs):
     setup: FieldSetup
     setup_class: ClassVar[type[FieldSetup]] = FieldSetup
     has_champion: ClassVar[bool] = True
-    _sampled: dict[Any, str] | None = None  # the code that must run as Python, and why
+    _in_python: dict[Any, str] | None = None  # the code that must run as Python, and why
 
     def _set_up(self, other_keys: Sequence[str]) -> None:
         _refuse_unknown_keys(self._settings, self.setup_class, other_keys)
@@ -61,13 +61,13 @@ class FieldRuns(Runs):
     @classmethod
     def join(cls, points: Sequence[Self]) -> None:
         """Finds the code that must run as Python once, for all the points together."""
-        sampled = interpreted_code([runs.roster for runs in points])
+        in_python = interpreted_code([runs.roster for runs in points])
         for runs in points:
-            runs._sampled = sampled
+            runs._in_python = in_python
 
     @cached_property
     def _referees(self) -> Referees:
-        return Referees(self.roster, self._sampled)
+        return Referees(self.roster, self._in_python)
 
     @property
     def _referee(self) -> Referee:

@@ -40,7 +40,7 @@ class NewTraits(NamedTuple):
 
 def checksum(rounds: Sequence[Records]) -> int:
     """Returns a checksum of the stacks after every hand of these rounds, and of the winners."""
-    return zlib.crc32(b"".join((each["trail"] + each["winner"]).tobytes() for each in rounds))
+    return zlib.crc32(b"".join((each["checksum"] + each["winner"]).tobytes() for each in rounds))
 
 
 class SeasonHistory:

@@ -151,4 +151,4 @@ class _Rerun:
         )
 
 
-_MUST_AGREE = ("hands", "chips", "trail", "kinds", "moods", "rng")
+_MUST_AGREE = ("hands", "chips", "checksum", "kinds", "moods", "rng")

@@ -101,7 +101,7 @@ def test_what_compiled_code_does_as_python_does_stays_compiled(agent, body):
 )
 def test_where_they_would_differ_python_decides_and_a_notice_says_why(agent, value, reason):
     spec = agent(f"return CALL if {value} else FOLD")
-    found, (notice,) = outcome(spec, sampled={})
+    found, (notice,) = outcome(spec, in_python={})
     assert found == outcome(spec, compile=False)[0]
     assert "mine.py, line 10" in notice
     assert reason in notice
@@ -119,7 +119,7 @@ def test_where_they_would_differ_python_decides_and_a_notice_says_why(agent, val
     ],
 )
 def test_what_python_raises_in_a_rare_spot_is_the_error(agent, body, error):
-    assert f"mine.py, line {error}" in outcome(agent(body), sampled={})[0]
+    assert f"mine.py, line {error}" in outcome(agent(body), in_python={})[0]
 
 
 # numba forgets which numbers are ints, and this one is too large for a float to hold.
@@ -129,7 +129,7 @@ UNKNOWN_DIFFERENCE = "(2**60 + 1 if {} > 0 else 0.5) % 2 == 1"
 def test_the_sample_finds_a_difference_that_nothing_else_knows_of(agent):
     spec = agent(f"return CALL if {UNKNOWN_DIFFERENCE.format('spot.hand')} else FOLD")
     python = outcome(spec, compile=False)[0]
-    assert outcome(spec, sampled={})[0] != python
+    assert outcome(spec, in_python={})[0] != python
     found, (notice,) = outcome(spec)
     assert found == python
     assert "mine.py, line 8: compiled, it plays otherwise than Python does" in notice
@@ -175,7 +175,7 @@ def test_a_strategy_made_of_random_pieces_plays_the_same_both_ways(agent, seed):
     spec = agent(
         body + "return CALL if y > 1 and int(y) % 3 else FOLD", ", t=(1, 2), u=(3, 4, 250)"
     )
-    found, notices = outcome(spec, 8, sampled={})
+    found, notices = outcome(spec, 8, in_python={})
     assert found == outcome(spec, 8, compile=False)[0]
     assert not any("numba" in notice for notice in notices)
 
@@ -266,7 +266,7 @@ ENDLESS = "size = spot.to_call; while size < spot.min_raise: size *= 2; return C
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("options", [{}, {"sampled": {}}], ids=["in the sample", "compiled"])
+@pytest.mark.parametrize("options", [{}, {"in_python": {}}], ids=["in the sample", "compiled"])
 def test_a_decision_that_does_not_return_is_reported_with_its_agent(agent, monkeypatch, options):
     monkeypatch.setattr(watchdog, "SECONDS_TO_ERROR", 0.3)
     assert "mine did not return" in (found := outcome(agent(ENDLESS), **options)[0])
@@ -278,7 +278,7 @@ def test_a_decision_that_does_not_return_is_reported_with_its_agent(agent, monke
 def test_a_hand_of_a_billion_raises_is_cancelled_and_another_run_goes_on(agent, compile):
     raiser = agent("return spot.min_raise if spot.can_raise else CALL")
     lineup = Lineup(MatchSetup(max_raises="none", stack=10**12, blinds=[2]), [raiser, raiser])
-    referee, stop = Referee(lineup, compile=compile, sampled={}), threading.Event()
+    referee, stop = Referee(lineup, compile=compile, in_python={}), threading.Event()
     expected, beside = duel("rational", "random", seed=1, workers=1).hands, []
 
     def play_beside():

@@ -29,7 +29,7 @@ from pokerlab.scenarios import duel
 @pytest.fixture
 def nothing_tailored(monkeypatch):
     """As on a new machine, and with no favour for the paper's players."""
-    monkeypatch.setattr(loops.LazyLoop, "is_at_hand", False)
+    monkeypatch.setattr(loops.LazyLoop, "is_ready", False)
     monkeypatch.setattr("pokerlab.abm.engine.referee._the_papers", lambda: None)
     loops._shared_loop.cache_clear()
 
@@ -106,7 +106,7 @@ def test_every_engine_plays_the_same_matches(agents, settings, nothing_tailored)
 
 
 def test_the_papers_players_have_a_tailored_engine_from_the_start(monkeypatch):
-    monkeypatch.setattr(loops.LazyLoop, "is_at_hand", False)
+    monkeypatch.setattr(loops.LazyLoop, "is_ready", False)
     for agents in (["rational", "random"], ["random", "rational:call_groups=3"]):
         assert is_tailored(Referee(Lineup(MatchSetup(stack=500, tilt=True), agents)))
     assert not is_tailored(Referee(Lineup(MatchSetup(), ["always_call", "random"])))

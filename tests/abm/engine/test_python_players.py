@@ -65,7 +65,7 @@ class Recorder(Player):
 def ready(specs, count=1, compile=True, **settings):
     """A call that plays some matches, their records, and the first of their `Recorder`s."""
     lineup = Lineup(MatchSetup(**{"stack": 1000} | settings), specs)
-    referee, states = Referee(lineup, compile=compile, sampled={}), PlayerStates(3)
+    referee, states = Referee(lineup, compile=compile, in_python={}), PlayerStates(3)
     matches = open_series(lineup, Pairing(*lineup.entrants, 3), range(count))
     player = states.of(0, next(kind for kind in lineup.kinds if kind.remembers))
     return lambda *until: referee.play(matches, states, *until), matches, player

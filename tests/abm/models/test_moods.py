@@ -180,7 +180,7 @@ def test_three_moods_and_what_a_memory_is_told_are_the_same_compiled_and_in_pyth
         witnesses = [states.of(2 * number + 1, lineup.kinds[1]) for number in range(12)]
         assert [each.faced for each in witnesses] == list(range(1, 24, 2))
         memories = [each.mood for each in witnesses]
-        found.append((matches["trail"].tolist(), transitions.tolist(), memories))
+        found.append((matches["checksum"].tolist(), transitions.tolist(), memories))
         assert referee.is_compiled == (len(found) == 1)
     assert found[0] == found[1]
     assert set(transitions["new_mood"]) == {0, 1, 2}
