@@ -84,9 +84,21 @@ def _cut_pots(deal: Deal) -> None:
 @inlined
 def _award_pots(deal: Deal, board: Board) -> None:
     """Adds each pot to what the best hand among those who paid for it has `collected`."""
+    best, second, winner = WORST_RANK, WORST_RANK, 0
     for contender in range(deal.in_hand):
-        deal.ranks[contender] = rank(board + hole_of(deal, deal.contenders[contender]))
+        position = deal.contenders[contender]
+        own = deal.ranks[contender] = rank(board + hole_of(deal, position))
+        winner = position if own < best else winner
+        best, second = min(best, own), min(second, max(best, own))
+    if deal.pot_count == 1 and best < second:
+        deal.collected[winner] += deal.pot
+    else:
+        _share_pots(deal)
 
+
+@inlined
+def _share_pots(deal: Deal) -> None:
+    """Awards the pots where there are side pots or equal hands."""
     for pot in range(deal.pot_count):
         price, best, winners = deal.pot_prices[pot], WORST_RANK, 0
         for contender in range(deal.in_hand):

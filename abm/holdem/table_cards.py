@@ -10,6 +10,7 @@ from pokerlab.abm.holdem.cards import Board, Hole
 from pokerlab.abm.rules.deal import DECK, Deal
 from pokerlab.abm.rules.hand import NOT_DEALT
 
+_ANY_CARD = 63  # This mask changes no place, and shows numba that none is negative.
 _FROM_ONE_WORD = 9
 # By the number of cards already dealt, in how many ways the next nine can fall.
 _WAYS = np.array([math.perm(DECK - dealt, _FROM_ONE_WORD) for dealt in range(DECK // 2)])
@@ -41,7 +42,8 @@ def _shuffle(deal: Deal, start: int, stop: int, rng: Stream) -> None:
         word = fair_word(rng, _WAYS[first])
         for place in range(first, min(first + _FROM_ONE_WORD, stop)):
             further, word = pick(word, DECK - place)
-            cards[place], cards[place + further] = cards[place + further], cards[place]
+            here, there = place & _ANY_CARD, place + further & _ANY_CARD
+            cards[here], cards[there] = cards[there], cards[here]
 
 
 @inlined

@@ -12,6 +12,7 @@ from pokerlab.abm.holdem.rules import CALL, FOLD, Rules, share_of_chips
 from pokerlab.abm.holdem.spot import Spot
 from pokerlab.abm.holdem.table_cards import board_of, deal_cards, hole_of
 from pokerlab.abm.rules.deal import MAX_MOVES, MAX_SEATS, Deal, HouseRules
+from pokerlab.abm.rules.table_play import count_move
 from pokerlab.abm.values.errors import InputError
 
 Ask = Callable[[Spot, Stream, int], int]  # is given the block of the player whose turn it is
@@ -102,7 +103,8 @@ def _take_turn(deal: Deal, position: int, ask: Ask, rules: Rules, rng: Stream) -
     deal.faced[position] = deal.next_in[position] if deal.bettor == position else deal.bettor
     spot = _spot(deal, position, rules)
     action = ask(spot, rng, deal.blocks[position])
-    _write_down(deal, position, spot.to_call, action)
+    _write_down(deal, position, action)
+    count_move(deal, position, spot.to_call, action)
     if action == FOLD:
         _fold(deal, position)
     elif action == CALL:
@@ -208,10 +210,9 @@ def _pot_within(deal: Deal, most: int) -> int:
 
 
 @inlined
-def _write_down(deal: Deal, position: int, price: int, action: int) -> None:
+def _write_down(deal: Deal, position: int, action: int) -> None:
     move = deal.move_count
     if move == MAX_MOVES:
         raise InputError(_TOO_LONG)
     deal.moves[move], deal.move_positions[move] = action, position
-    deal.move_streets[move], deal.move_prices[move] = deal.street, price
-    deal.move_count += 1
+    deal.move_streets[move], deal.move_count = deal.street, move + 1

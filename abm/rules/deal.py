@@ -64,7 +64,9 @@ class Deal(Protocol):
     moves: MutableSequence[int]
     move_positions: MutableSequence[int]
     move_streets: MutableSequence[int]
-    move_prices: MutableSequence[int]  # what a call would have cost
+    boldest: ByPosition  # the most that a move of its counted as before the flop, or 0
+    later_moves: ByPosition  # its bets, raises, calls and folds after the flop
+    later_raises: ByPosition  # the bets and raises among those
 
     # The result
     at_the_flop: int  # how many players saw it
@@ -85,8 +87,8 @@ class Deal(Protocol):
 _NUMBERS = "seats number level starting_stack ante in_hand pot street bet raises step"
 _NUMBERS += " move_count at_the_flop board_size pot_count rake deepest next_deepest"
 _BY_POSITION = "players moods stacks blocks behind put_in still_in acted_at pots pot_prices paid"
-_BY_POSITION += " ranks collected won"
-_BY_MOVE = "moves move_streets move_prices"
+_BY_POSITION += " boldest later_moves later_raises ranks collected won"
+_BY_MOVE = "moves move_streets"
 # Indexes have no sign, which spares numba the test for a negative one at each use.
 _INDEX, _INDEXES = np.uint32, "places next_in previous_in faced contenders"
 

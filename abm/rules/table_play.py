@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pokerlab.abm.compiling.jit import inlined
 from pokerlab.abm.compiling.stream import Stream, derive, start
-from pokerlab.abm.rules.deal import Deal
+from pokerlab.abm.rules.deal import MAX_SEATS, Deal
 from pokerlab.abm.rules.hand import FOLD
 from pokerlab.abm.rules.match import Terms, kind_in, level_of
 from pokerlab.abm.rules.moods import CALM, TILT, Standing, mood_after, streak_after
@@ -16,6 +16,7 @@ Seats = Sequence[SeatRecord]
 
 RULE, FIRST_MOOD = 0, 1  # A seat has the block of its tilt rule, and then one for each mood.
 
+_DECIDED, _ENTERED, _RAISED = 1, 2, 3  # what a move before the flop counts as
 _CARDS, _PLAY = 0, 1  # the parts of a hand's seed
 _RESET, _TOPPED_UP, _TO_THE_END = (each.value for each in Stacks)
 
@@ -56,6 +57,8 @@ def begin_hand(
     if count < 2:
         return False
 
+    for position in range(MAX_SEATS):
+        deal.boldest[position], deal.later_moves[position], deal.later_raises[position] = 0, 0, 0
     deal.seats, deal.number = count, table.hands + 1
     deal.level, deal.starting_stack = level_of(terms, table.hands), terms.stack
     start(streams.cards, derive(table.cards_seed, 2 * table.hands + _CARDS))
@@ -77,22 +80,20 @@ def _opening_stack(seat: SeatRecord, starting_stack: int, stacks: int) -> int:
 
 
 @inlined
+def count_move(deal: Deal, position: int, price: int, action: int) -> None:
+    """Counts an action toward the player's VPIP, PFR and aggression. A call would cost `price`."""
+    is_raise, is_fold = action > 0, action == FOLD
+    if deal.street == 0:
+        move = _RAISED if is_raise else _DECIDED if is_fold or price == 0 else _ENTERED
+        deal.boldest[position] = max(deal.boldest[position], move)
+    else:
+        deal.later_moves[position] += is_raise | is_fold | (price > 0)
+        deal.later_raises[position] += is_raise
+
+
+@inlined
 def end_hand(table: TableRecord, seats: Seats, deal: Deal) -> None:
     """Pays the players, and counts how they played."""
-    # Each of these has a bit for each position.
-    could_enter, entered, raised = 0, 0, 0
-    for move in range(deal.move_count):
-        position, action = deal.move_positions[move], deal.moves[move]
-        is_raise, has_a_price = action > 0, deal.move_prices[move] > 0
-        if deal.move_streets[move] == 0:
-            could_enter |= 1 << position
-            entered |= (is_raise | has_a_price & (action != FOLD)) << position
-            raised |= is_raise << position
-        else:
-            seat = seats[deal.places[position]]
-            seat.later_moves += is_raise | has_a_price | (action == FOLD)
-            seat.later_raises += is_raise
-
     in_blinds = 1 / deal.level
     for position in range(deal.seats):
         seat, won = seats[deal.places[position]], deal.won[position]
@@ -101,9 +102,11 @@ def end_hand(table: TableRecord, seats: Seats, deal: Deal) -> None:
         seat.winnings += won
         seat.expected += deal.expected[position]
         seat.squares += (won * in_blinds) * (won * in_blinds)
-        seat.could_enter += could_enter >> position & 1
-        seat.entered += entered >> position & 1
-        seat.raised += raised >> position & 1
+        seat.could_enter += deal.boldest[position] >= _DECIDED
+        seat.entered += deal.boldest[position] >= _ENTERED
+        seat.raised += deal.boldest[position] >= _RAISED
+        seat.later_moves += deal.later_moves[position]
+        seat.later_raises += deal.later_raises[position]
         table.checksum = (9 * table.checksum + won) & (2**59 - 1)
 
     table.hands += 1
