@@ -110,7 +110,7 @@ def fit_of_a_known_field() -> None:
         field = fit_field(read_hands(folder).rows)
     players = game.datacollector.get_table_dataframe("players").groupby("starting_kind")
     traits = [f"{name}_trait" for name in ("vpip", "pfr", "aggression")]
-    print(players[traits].agg(["mean", "std"]).assign(share=players.size() / 240).round(3))
+    print(players[traits].agg(["mean", "std"]).round(2), players.size() / game.alive, sep="\n")
     print(*field.lines, f"{field.hands:,} hands, tilt_vpip {field.tilt_vpip}", sep="\n")
     print(f"{field.seats} seats, stack {field.stack}, rake {field.rake} up to {field.rake_cap}")
 

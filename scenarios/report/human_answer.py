@@ -26,7 +26,8 @@ def answer_among_humans(found: HumanFindings) -> Answer:
         _on_hands(found),
         f"{_on_rake(found)} {_on_tilt(found)}",
         _on_tournaments(found),
-        "These players do not adapt, and differ only in style. Real ones differ in more.",
+        "These players do not adapt, and differ only in style. Real ones differ in more: in the "
+        "real hands, tight players won even after the rake.",
     ]
     return Answer(_headline(found), paragraphs)
 
