@@ -13,7 +13,14 @@ from pokerlab.scenarios.figures.style import BLUE, GREEN, GREY, INDIGO, INK, VER
 from pokerlab.scenarios.humans.edges import Comparison
 from pokerlab.scenarios.measures.statistics import Estimate, proportion
 from pokerlab.scenarios.report.evidence import Curve, Evidence, Sample
-from pokerlab.scenarios.report.exhibit import Exhibit, columns, draw_band, errors, log_axis
+from pokerlab.scenarios.report.exhibit import (
+    Exhibit,
+    columns,
+    draw_band,
+    errors,
+    legend_above,
+    log_axis,
+)
 from pokerlab.scenarios.report.experiments import ANSWER_DENSITIES, HOME
 from pokerlab.scenarios.report.sections import humans
 
@@ -154,10 +161,7 @@ def exhibit(
     figure.subplots_adjust(left=0.085, right=0.985, bottom=0.13, top=0.86, wspace=0.23)
     for axes, title in ((left, IN_THE_MODEL), (right, AMONG_HUMANS)):
         axes.set_title(title, loc="left", fontsize=10.5, fontweight="bold", pad=22)
-        axes.legend(
-            loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=8.5,
-            columnspacing=1, handlelength=1.2, handletextpad=0.5, borderaxespad=0.2, borderpad=0,
-        )  # fmt: skip
+        legend_above(axes)
     caption = (
         f"Each blue or orange bar is {knockouts[0].tournaments:,} tournaments. The curves count "
         "how often one player had won more than another. Thin lines, bands and the brackets in the "

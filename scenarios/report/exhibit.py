@@ -80,5 +80,12 @@ def legend_on_top(figure: Figure, axes: Any) -> None:
     figure.legend(*entries, loc="outside upper center", ncols=4, frameon=False, fontsize=9)
 
 
+def legend_above(axes: Any) -> None:
+    axes.legend(
+        loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=8.5,
+        columnspacing=1, handlelength=1.2, handletextpad=0.5, borderaxespad=0.2, borderpad=0,
+    )  # fmt: skip
+
+
 def legend(axes: Any, **options: Any) -> None:
     axes.legend(frameon=False, fontsize=8, title_fontsize=8, alignment="left", **options)

@@ -81,7 +81,8 @@ def _on_tilt(found: HumanFindings) -> str:
 def _on_tournaments(found: HumanFindings) -> str:
     tables, knockout = (each.skill_index for each in found.indexes[:2])
     return (
-        f"On a scale from 0 for pure luck to 1 for pure skill, a tournament of {ENTRANTS} scores "
-        f"{tables:z.2f} at tables of nine. Played one against one it scores {knockout:z.2f}"
+        f"On a scale from 0 for pure luck to 1 for pure skill, a tournament of {ENTRANTS} tight "
+        f"and very loose players scores {tables:z.2f} at tables of nine. Played one against one, "
+        f"it scores {knockout:z.2f}"
         f"{', because there the loose player is the better one' * (knockout.high < 0)}."
     )

@@ -25,7 +25,14 @@ from pokerlab.scenarios.measures.skill_index import sampled_index
 from pokerlab.scenarios.measures.statistics import Estimate
 from pokerlab.scenarios.parallel.progress import Progress
 from pokerlab.scenarios.report.evidence import Evidence
-from pokerlab.scenarios.report.exhibit import Exhibit, columns, draw_points, errors, record_of
+from pokerlab.scenarios.report.exhibit import (
+    Exhibit,
+    columns,
+    draw_points,
+    errors,
+    legend_above,
+    record_of,
+)
 from pokerlab.scenarios.report.experiments import HOME, LESSER, Lab
 from pokerlab.scenarios.skill_or_luck.knockouts import play_densities
 from pokerlab.scenarios.skill_or_luck.prediction import Prediction
@@ -202,14 +209,14 @@ def exhibits(found: HumanFindings, players: int) -> Iterator[Exhibit]:
     rates.set_yticks(rows, [group.name.replace("_", " ") for group in groups])
     rates.axvline(0, color=GREY, linewidth=1)
     rates.set(xlabel="Big blinds won in 100 hands", ylim=(len(groups) - 0.5, -0.5))
-    rates.legend(frameon=False, fontsize=9, loc="upper left")
 
     lead = found.groups[GOOD].lead
     curve = {100 * strength: cost for strength, cost in found.tilt_costs.items()}
     draw_points(costs, curve, INK, linestyle="-", label="what tilt costs it")
     costs.axhspan(lead.low, lead.high, color=BLUE, alpha=0.25, lw=0, label="a tight player's lead")
     costs.set(xlabel="Points of VPIP that tilt adds", ylabel="Big blinds in 100 hands")
-    costs.legend(frameon=False, fontsize=9, loc="upper left")
+    for axes in (rates, costs):
+        legend_above(axes)
     data = [
         group._asdict()
         | columns("before_rake", group.before_rake)
