@@ -22,6 +22,7 @@ import histories
 import loads
 import peers
 import seasons
+import tables
 import ways
 
 from pokerlab.scenarios import SkillTournament, run
@@ -67,6 +68,7 @@ def ways_() -> None:
         parts = {
             "Hands a CPU second, on one street": ways.one_street(folder),
             "Hands a CPU second, on four streets": ways.four_streets(),
+            "Hands a CPU second, at a table of six": tables.work(),
             "A learner's steps a CPU second": environments.work(),
         }
         for title, work in parts.items():
@@ -154,6 +156,13 @@ def tournaments() -> None:
             print(f"  {view:<8}{players:>10,} players{took:>9.3f}{peak:>8.0f}", flush=True)
 
 
+def tables_() -> None:
+    work = {"OpenSpiel": lambda: tables.open_spiel(10_000), "pokerlab cash": tables.command}
+    rates = take_turns(work, turns=5, clock=time.perf_counter)
+    show("Hands a second at a table of six, on all cores, with start-up", rates, "OpenSpiel")
+    tables.models()
+
+
 def histories_() -> None:
     with tempfile.TemporaryDirectory() as folder:
         rates = take_turns(histories.work(folder))
@@ -205,6 +214,7 @@ PARTS = {
         sweeps,
         tournaments,
         seasons.seasons,
+        tables_,
         histories_,
         start_up,
         dashboard_,

@@ -3,18 +3,24 @@
 Blinds of 1 and 2, stacks of 200, and no limit on raises. All pick uniformly among fold, call and
 raise, but never fold when a check is free, which OpenSpiel does not allow. A raise goes to a
 uniform total from the least raise to 100, or to the least if that is more.
+
+Run as a script, it measures how much luck `cash` takes out, which takes some minutes.
 """
 
 import itertools
 import random
+import subprocess
+import sys
 import time
 import tracemalloc
 
+import numpy as np
 import pyspiel
 from loads import THE_PEERS_PLAYER, Load
 
 from pokerlab.abm import CashGame, MultiTableTournament
 from pokerlab.scenarios import cash, run
+from pokerlab.scenarios.measures.statistics import proportion
 
 FOLD, CALL = 0, 1  # as OpenSpiel numbers them; any other action is a total to raise to
 SEATS, STACK, LEVEL = 6, 200, 2
@@ -62,13 +68,50 @@ def cash_table(agents: list[str], hands: int, **settings: object) -> Load:
 
 def work() -> dict[str, Load]:
     randoms, plain = [THE_PEERS_PLAYER] * SEATS, {"duplicate": False, "share_all_ins": False}
-    cash(*randoms, hands=30_000_000)  # That leaves the tailored loop at hand.
+    cash(*randoms, hands=30_000_000)  # That leaves the tailored loop compiled.
     return {
         "OpenSpiel": lambda: open_spiel(3000),
         "cash, with the luck taken out": cash_table(randoms, 600_000),
         "cash --plain": cash_table(randoms, 600_000, **plain),
         "six humans": cash_table(["human"] * SEATS, 600_000),
     }
+
+
+def command(hands: int = 30_000_000) -> int:
+    options = f"--hands {hands} --stack {STACK} --blinds {LEVEL} --seed 1".split()
+    words = [sys.executable, "-m", "pokerlab.scenarios", "cash", *[THE_PEERS_PLAYER] * SEATS]
+    subprocess.run([*words, *options], check=True, capture_output=True)
+    return hands
+
+
+def luck(runs: int = 400, hands: int = 12_000) -> None:
+    """Shows how often the intervals hold the first agent's true win rate, and the hands saved."""
+    fields = {
+        "six humans": ["human:vpip=0.18,pfr=0.14", *["human"] * 4, "human:vpip=0.5,pfr=0.08"],
+        "two humans": ["human", "human:vpip=0.5,pfr=0.08"],
+        "equity, rational, always_call": ["equity", "rational", "always_call"],
+        "rational among five random": ["rational", *["random"] * 5],
+    }
+    plain = {"duplicate": False, "share_all_ins": False}
+    print(f"\nOf {runs} runs of {hands:,} hands: intervals that cover, and times fewer hands")
+    for name, agents in fields.items():
+        truth = cash(*agents, hands=20_000_000, seed=0, **plain).players[0].bb_per_100.value
+        found, raw = (
+            np.array(
+                [
+                    cash(*agents, hands=hands, seed=seed, workers=1, **way).players[0].bb_per_100
+                    for seed in range(1, 1 + runs)
+                ]
+            )
+            for way in ({}, plain)
+        )
+        covered = proportion(int(np.sum((found[:, 1] <= truth) & (truth <= found[:, 2]))), runs)
+        # The hands that a given width needs grow as the square of a run's own width.
+        plain_squares, squares = ((each[:, 2] - each[:, 1]) ** 2 for each in (raw, found))
+        drawn = np.random.default_rng(1).integers(runs, size=(1000, runs))
+        ratios = plain_squares[drawn].mean(axis=1) / squares[drawn].mean(axis=1)
+        fewer = "{:.2f} [{:.2f}, {:.2f}]".format(*np.quantile(ratios, [0.5, 0.025, 0.975]))
+        print(f"  {name:<34}{covered:.1%}  {fewer}", flush=True)
 
 
 def growth(**settings: int) -> tuple[float, float]:
@@ -103,3 +146,7 @@ def models() -> None:
         run({"model": "multi_table", "population": population}, seed=1, workers=1)
         one, many = middle - began, time.process_time() - middle
         print(f"  {name:<18}one of 4096 players{one:>7.2f}   1,000 of 180{many:>7.2f}", flush=True)
+
+
+if __name__ == "__main__":
+    luck()

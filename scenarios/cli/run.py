@@ -120,9 +120,7 @@ def _show(results: "Results") -> None:
         if names != everything and not points[0].champions:
             output.say("--json and --out give the other columns too.")
     else:
-        header = "[95% interval]" if any("[" in text for text in figures[0].values()) else ""
-        output.table(["", header], [(name, figures[0][name]) for name in names])
-        output.say()
+        _show_point({name: figures[0][name] for name in names})
     if differ:
         output.say(
             "A champion counts as the kind that it entered as. By final kind it counts as what it "
@@ -132,6 +130,22 @@ def _show(results: "Results") -> None:
         _show_totals(results)
     else:
         output.say("These are at the last step. `pokerlab dashboard` shows a run step by step.")
+
+
+def _show_point(figures: dict[str, str]) -> None:
+    """Prints the figures of a run without a sweep. Those of a cash game's kinds come first."""
+    ends = "_share", _WIN_RATE, "_bb_per_100"
+    if kinds := [name.removesuffix(_WIN_RATE) for name in figures if name.endswith(_WIN_RATE)]:
+        rows = [
+            [kind.removeprefix("mean "), *(figures.pop(kind + end, "") for end in ends)]
+            for kind in kinds
+        ]
+        output.table(["kind", "share", "big blinds per 100", "with the all-ins' luck"], rows)
+        output.say()
+    header = "[95% interval]" if any("[" in text for text in figures.values()) else ""
+    rows = [[name.replace("mean mean_", "mean "), text] for name, text in figures.items()]
+    output.table(["", header], rows)
+    output.say()
 
 
 def _short(value: object) -> object:
@@ -152,7 +166,8 @@ def _figures(point: "PointResult", tallies: Sequence[str], by_final_kind: bool) 
     for name, mean in point.means.items():
         if name not in tallies:
             is_coarse = abs(mean.value) >= 100 or name.endswith("_bb_per_100")
-            figures[f"mean {name}"] = f"{mean:z,.1f}" if is_coarse else f"{mean:.4g}"
+            shown = mean.value if name.endswith("_share") and mean.low == mean.high else mean
+            figures[f"mean {name}"] = format(shown, "z,.1f" if is_coarse else ".4g")
     return figures
 
 

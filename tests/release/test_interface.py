@@ -23,9 +23,11 @@ from pokerlab.scenarios import Scenario, league, list_agents, run
 RECORD = Path(__file__).with_name("interface.json")
 PROMISED = json.loads(RECORD.read_text("utf-8"))
 PACKAGES = ["abm", "abm.holdem", "abm.simplest", "agents", "scenarios", "scenarios.figures"]
+PACKAGES += ["scenarios.hands"]
 RECEIVED = ("Coaching", "Duel", "Edge", "League", "Match", "Results", "Skill", "Takeover")
-RECEIVED += ("TiltCost", "Training")
+RECEIVED += ("TiltCost", "Training", "Cash", "FittedField", "HandHistories")
 BLUFFER = Path(__file__).parent / "format_1" / "files" / "1" / "bluffer.py"
+HANDS = Path(__file__).parents[1] / "scenarios" / "hands" / "samples" / "cash.txt"
 
 # The documented attributes of the classes that are not plain records.
 MEMBERS = {
@@ -63,6 +65,8 @@ COMMANDS = [
     "skill rational random --matches 50 --seed 1",
     "coach cutoff:2 --game simplest --hands 200 --matches 50 --seed 1 --workers 1",
     "run rake --set players=8 --set steps=2 --set tournaments=2 --seed 1 --workers 1",
+    "cash rational random --hands 100 --seed 1 --workers 1",
+    f"hands {HANDS}",
 ]
 
 
@@ -140,7 +144,7 @@ def json_keys(arguments):
         contextlib.chdir(folder),
         contextlib.redirect_stdout(printed),
     ):
-        words = arguments.split(" ", 1 if arguments.startswith("check") else -1)
+        words = arguments.split(" ", 1 if arguments.startswith(("check", "hands")) else -1)
         command_line().main([*words, "--json"], standalone_mode=False)
     return shape(json.loads(printed.getvalue()))
 
@@ -157,7 +161,7 @@ def agent_parameters():
 PARTS = {f"pokerlab.{name}": partial(names, f"pokerlab.{name}") for name in PACKAGES}
 PARTS |= {"members": members, "options": options, "agents": agent_parameters}
 for words in COMMANDS:
-    title = words.partition(" --")[0].replace(str(BLUFFER), "FILE")
+    title = words.partition(" --")[0].replace(str(BLUFFER), "FILE").replace(str(HANDS), "FILE")
     PARTS[f"the JSON of {title}"] = partial(json_keys, words)
 
 

@@ -15,14 +15,16 @@ from pokerlab.abm import (
     RECOVER,
     STAY,
     TILT,
+    CashGame,
     Evolution,
+    MultiTableTournament,
     Player,
     Season,
     Tournament,
     holdem,
     tilt_rule,
 )
-from pokerlab.scenarios import SkillTournament, duel, league, run
+from pokerlab.scenarios import SkillTournament, cash, duel, league, run
 
 RECORD = Path(__file__).with_name("plays.json")
 PLAYED = json.loads(RECORD.read_text("utf-8"))
@@ -120,6 +122,17 @@ def of_season(**settings):
     return of_model(model, "players", "matches", "transitions")
 
 
+def of_tables(make, **settings):
+    field = {"human:vpip=uniform(0.2,0.5)": 0.4, "equity": 0.2, Counter: 0.2, "random": "rest"}
+    model = make(population=field, players=23, stack=2000, ante=0.1, rng=1, **settings)
+    return of_model(model, "players", "transitions")
+
+
+def of_cash():
+    result = cash("human", "equity", "rational", hands=3000, tilt="big_loss", seed=1, workers=1)
+    return {"winnings": [player.winnings for player in result.players]}
+
+
 def of_league():
     return columns(league(["rational", "random", "equity"], matches=200, seed=1, workers=1).table)
 
@@ -169,6 +182,11 @@ def plays():
         "players who remember": partial(of_tournament, population=remembering, tilt=True),
         "tilt into a memory": partial(of_tournament, tilt=True, tilt_into=Counter),
         "learners": partial(of_tournament, game="simplest", cards=6, population=learning),
+        "a cash game": partial(of_tables, CashGame, steps=4, rake=0.05, tilt="big_loss"),
+        "carried stacks": partial(of_tables, CashGame, steps=4, carry_stacks=True, tilt=True),
+        "a multi-table tournament": partial(of_tables, MultiTableTournament, tilt=swings),
+        "duplicate poker": of_cash,
+        "human at holdem": partial(of_duel, "human", streets=4),
         "a league": of_league,
         "a sweep": partial(of_sweep, "skill", tilting),
         "a sweep of evolution": partial(of_sweep, "imitation", evolving),

@@ -39,6 +39,9 @@ def copy_without(name, keys, tmp_path):
         ("format_1_evolution", [], ["exploitability", "commonest"]),
         ("format_1_evolution", ["ante", "hands"], ["exploitability"]),
         ("format_1_season", [], ["gini", "house", "hands", "rational_wealth"]),
+        ("format_1_cash", [], ["house", "hands", "transitions", "tight_bb_per_100"]),
+        ("format_1_multi_table", [], ["champion_starting_kind", "hands", "transitions"]),
+        ("format_1_format", [], ["champion_starting_kind", "hands"]),
         ("format_1_trained", [], ["champion_kind", "hands"]),
     ],
 )
