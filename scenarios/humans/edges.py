@@ -185,7 +185,8 @@ def _expected_by_style(players: pd.DataFrame) -> Floats:
 
     A player's own luck therefore has no part in whether it counts among the best.
     """
-    factors = [np.ones(len(players)), *(players[f"{each}_trait"] for each in _STYLE)]
+    traits = players[[f"{each}_trait" for each in _STYLE]].to_numpy(float).T
+    factors: list[Floats] = [np.ones(len(players)), *traits]
     terms = np.transpose([one * other for one, other in combinations_with_replacement(factors, 2)])
     won, expected = players["adjusted_bb_per_100"].to_numpy(), np.zeros(len(players))
     for own in players.groupby("game").indices.values():
