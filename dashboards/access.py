@@ -114,5 +114,5 @@ def _same(given: str, secret: str) -> bool:
 
 
 def _without_default_port(host: str, scheme: str) -> str:
-    """A browser leaves that port out, and a proxy may put it in."""
+    """Drops the scheme's usual port, which a browser leaves out and a proxy may put in."""
     return host.removesuffix(":443" if scheme == "https" else ":80")

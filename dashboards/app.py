@@ -20,7 +20,7 @@ from pokerlab.dashboards.state.address import Address, read_address, view_in, wr
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.jobs import message_for
 from pokerlab.dashboards.state.library import UnloadedCodeError, offered
-from pokerlab.dashboards.state.session import FULL_ROOM, Session
+from pokerlab.dashboards.state.session import FULL_WIDTH, Session
 from pokerlab.dashboards.views.view import Tabs, View
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.controls import Button, Element, box, html
@@ -35,7 +35,7 @@ _STYLE = "".join(
 
 
 class Dashboard:
-    """One for each browser tab. `query` is the part of its address after the question mark."""
+    """Runs the page of one browser tab. `query` is its address after the question mark."""
 
     def __init__(self, query: str, browser: str = "") -> None:
         self.page = Session(offered(), browser)
@@ -78,13 +78,13 @@ class Dashboard:
                 address={"query": query, "entries": self._entries, "visits": self._visits},
                 revealed=page.revealed,
                 event_visit=lambda event: page.post(partial(self._visit, *event)),
-                event_look=self._look,
+                event_resize=self._resize,
             ),
         )
 
     @property
     def _is_refused(self) -> bool:
-        """Whether the address could not be opened, and nothing has been clicked since."""
+        """Says whether the address could not be opened, and nothing has been clicked since."""
         return bool(self._refusal and self._refusal == self.page.problem)
 
     def _visit(self, query: str, number: int) -> None:
@@ -127,8 +127,8 @@ class Dashboard:
         self._entry = entry
         return write_address(address._replace(place=view.place()), self.page.library)
 
-    def _look(self, room: int) -> None:
-        self.page.room = min(max(int(room), 400), FULL_ROOM)
+    def _resize(self, width: int) -> None:
+        self.page.width = min(max(int(width), 400), FULL_WIDTH)
         self.page.refresh()
 
 
@@ -175,5 +175,5 @@ def Page() -> Element:
 
 @component
 def Layout(children: list[Element] = []) -> Element:  # noqa: B006, as Solara expects it
-    """In place of Solara's own, which has a bar and a drawer."""
+    """Replaces Solara's own layout, which has a bar and a drawer."""
     return box("", *children)

@@ -23,7 +23,7 @@ class MessageFilter:
     scripts: Path  # the folder of those that are installed
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def sifted() -> Message:
+        async def filtered() -> Message:
             message = await receive()
             if message["type"] == "websocket.receive" and not _is_the_pages(message.get("text")):
                 return {"type": "websocket.disconnect", "code": 1008}
@@ -33,11 +33,14 @@ class MessageFilter:
         script = f"{self.scripts}/{path.removeprefix(_SCRIPTS)}"
         if path.startswith(_SCRIPTS) and not os.path.isfile(script):  # noqa: PTH113, as Path's raises
             app = PlainTextResponse("No such script is installed.", 404)
-        await app(scope, sifted, send)
+        await app(scope, filtered, send)
 
 
 def _is_the_pages(text: str | None) -> bool:
-    """Of a message in Jupyter's protocol. The page tells a widget only of events."""
+    """Says whether the page sends this kind of Jupyter message.
+
+    It tells a widget only of events.
+    """
     try:
         message = json.loads(text or "")
         kind, content = message["header"]["msg_type"], message["content"]

@@ -17,7 +17,7 @@ class Tab(NamedTuple):
     view: str  # its module in `views`, and its class
 
 
-# By the name in the address, in the order of the page.
+# By the name in the address, in the order of the page. A built-in model's view has its name.
 TABS = {
     "tournament": Tab("Watch", "Tournament", "tournament:TournamentView"),
     "replay": Tab("Watch", "Replay", "replay:ReplayView"),
@@ -54,7 +54,7 @@ VIEWS = _Views()
 
 
 class Navigation:
-    """A row of the groups, and one of the views in the open group."""
+    """Draws a row of the groups, and one of the views in the open group."""
 
     def __init__(self, tabs: Tabs) -> None:
         self._tabs = tabs

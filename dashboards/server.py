@@ -104,7 +104,7 @@ def _secret_for(given: str | None) -> str:
 
 
 def _own_address(host: str) -> str:
-    """One address, and not 0.0.0.0: it goes into the link, and says which network is served."""
+    """Checks a host. It goes into the link and names the network, so 0.0.0.0 is refused."""
     with suppress(ValueError):
         if not (address := IPv4Address(host.strip())).is_unspecified:
             return str(address)

@@ -26,7 +26,7 @@ class Address(NamedTuple):
 
 
 def write_address(address: Address, library: Library) -> str:
-    """Users' code goes by the name that the library has for it, so no path leaves the server."""
+    """Returns an address's query. Users' code goes by its name, so no path leaves the server."""
     version = FORMAT if _leaves_raises_open(address.values) else 1  # the oldest that can say it
     pairs: dict[str, Any] = {"v": version, "view": address.view}
     for name, value in library.by_name(address.values).items():
@@ -43,7 +43,7 @@ def write_address(address: Address, library: Library) -> str:
 
 
 def view_in(query: str) -> str:
-    """Even of an address that is otherwise bad."""
+    """Returns the view that an address names, even if the rest of the address is bad."""
     return dict(parse_qsl(query)).get("view", "")
 
 
@@ -73,13 +73,13 @@ def read_address(query: str, library: Library) -> Address:
 
 
 def _as_in_a_duel(values: dict[str, Any]) -> dict[str, Any]:
-    """In format 1, what the address of a person's match leaves out is as a duel has it."""
+    """Fills in what a format 1 address of a person's match leaves out, as a duel has it."""
     is_holdem = str(values.get("game", "holdem")).strip().lower() == "holdem"
     return {"stack": 10_000} | ({"streets": 1, "max_raises": 1} if is_holdem else {}) | values
 
 
 def _leaves_raises_open(values: dict[str, Any]) -> bool:
-    """Whether it may have several streets, and gives no limit on raises for all of its points."""
+    """Says whether the values may have several streets with no limit given on raises."""
     sweep, points = values.get("sweep"), values.get("points")
     swept = sweep if isinstance(sweep, dict) else {}
     tables = [values, swept, *(points if isinstance(points, list) else [])]
@@ -88,7 +88,7 @@ def _leaves_raises_open(values: dict[str, Any]) -> bool:
 
 
 def _path(name: str) -> list[str]:
-    """A label may have dots of its own."""
+    """Splits a dotted key into its parts, and keeps the dots inside an agent's label."""
     section, dot, inner = name.partition(".")
     if not dot or section not in (*SECTIONS, "at"):
         return [name]

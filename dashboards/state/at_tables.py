@@ -23,7 +23,7 @@ HANDS_AT_ONCE = 200  # of one table, that are played again for a look at one of 
 
 
 class Tally(NamedTuple):
-    """Where a run stood after a step. The arrays have a sum for each starting kind."""
+    """Stores where a run stood after a step. The arrays have a sum for each starting kind."""
 
     step: int
     alive: Floats
@@ -44,16 +44,12 @@ class TableRun(Steps[TableModel]):
     lock: threading.Lock  # is held by whoever plays the model, forwards or again
 
     @property
-    def step(self) -> int:
-        return self.tallies[-1].step
-
-    @property
     def roster(self) -> Roster:
         return self.field.roster
 
     @property
     def entrants(self) -> dict[int, str]:
-        """The label of each kind that somebody entered as, by its number."""
+        """Returns the label of each kind that somebody entered as, by its number."""
         kinds = np.unique(self.field.starting_kinds[: self.roster.setup.players])
         return {kind: self.roster.labels[kind] for kind in kinds.tolist()}
 
@@ -95,7 +91,7 @@ class LiveTables(Stepper[TableModel]):
         field, seated = self._model._field.snapshot(), self._model.scheduler.latest
         return TableRun(*self._steps(), field, seated, [*self._tallies], self.is_over, self._lock)
 
-    def _note(self) -> None:
+    def _record(self) -> None:
         model, field = self._model, self._model._field
         players, seats = model.setup.players, model.scheduler.latest.seats
         kinds, counts = field.starting_kinds[:players], field.counts[:players]

@@ -10,7 +10,7 @@ from pokerlab.dashboards.state.tournament import Change, Snapshot
 
 
 class ChangeDraft(Draft[None]):
-    """Who is to be changed, and into which of `kinds`."""
+    """Holds the form that says which players are to be changed, and into which of `kinds`."""
 
     def __init__(self, kinds: list[str], values: Values) -> None:
         self.kinds = kinds
@@ -50,7 +50,7 @@ def describe_change(change: Change) -> str:
 
 
 def script(arguments: Values, changes: Sequence[Change]) -> str:
-    """Python that plays the same tournament, since a scenario has no key for such changes."""
+    """Returns Python that plays the same tournament, since a scenario has no key for changes."""
     settings = {name: value for name, value in arguments.items() if value is not None}
     return _SCRIPT.format(
         settings=pformat(settings, sort_dicts=False), changes=pformat(list(map(tuple, changes)))

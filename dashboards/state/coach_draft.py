@@ -11,7 +11,8 @@ from pokerlab.abm.engine import Lineup
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Whole, checked
 from pokerlab.dashboards.state.command_draft import CommandDraft
-from pokerlab.dashboards.state.drafts import Control, Values, put, seed_control
+from pokerlab.dashboards.state.drafts import Control, Values, put
+from pokerlab.dashboards.state.fields import seed_control
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.match_form import MatchForm, choose, game_in
 from pokerlab.scenarios.learning.coaching.coach import MAX_HANDS_STUDIED, Coaching, coach
@@ -22,7 +23,7 @@ _SIZES = {"seed": 1, "hands": 50_000}
 
 
 class CoachDraft(CommandDraft[Coaching]):
-    """`agent` is coached, and `against` is its opponent."""
+    """Holds the Coach view's form. `agent` is coached, and `against` is its opponent."""
 
     name, argument, options = "coach", "agent", ("against", *_SIZES)
 
@@ -56,7 +57,7 @@ class CoachDraft(CommandDraft[Coaching]):
         yield from match.more()
 
     def _usual(self, game: type[Game]) -> dict[str, str]:
-        """A user's own agent comes first."""
+        """Returns the agent and the opponent to start with. A user's own agent comes first."""
         if not (agents := self.library.agents(game)):
             raise InputError(f"No agent plays {game.name()}, so there is none to coach.")
         own = [name for name, spec in agents.items() if name != spec]

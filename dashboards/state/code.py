@@ -12,7 +12,7 @@ from pokerlab.scenarios.experiment.scenario import map_files
 
 
 class UserCode:
-    """The files that these values name, and those that they import, as they are now."""
+    """Records the files that some settings name, and those that they import, as they are now."""
 
     def __init__(self, values: dict[str, Any]) -> None:
         named = list(map(Path, files_in(values)))
@@ -27,7 +27,7 @@ class UserCode:
         ]
 
     def edited(self) -> list[str]:
-        """The names of the files that have changed, or whose imports or data have."""
+        """Returns the names of the files that have changed, or whose imports or data have."""
         stale = [Path(str(file.module.__file__)) for file in self._files if not file.is_current]
         stale += [path for path, content in self._trained.items() if _read(path) != content]
         return [path.name for path in stale]
@@ -49,7 +49,10 @@ def files_in(values: Any) -> list[str]:
 
 
 def refuse_files(value: Any) -> None:
-    """For all that comes from the browser, once it is read: a letter has many spellings."""
+    """Raises if a value from the browser names a file.
+
+    Call it on the value as it was read, since an address can spell one letter in many ways.
+    """
     if any(ending in repr(value).lower() for ending in (".py", ".npz")) or files_in(value):
         raise InputError("The page takes no files. Name yours when you start the dashboard.")
 

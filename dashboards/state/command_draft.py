@@ -14,7 +14,7 @@ from pokerlab.scenarios.experiment.keys import flattened, typed
 
 
 class CommandDraft(MatchDraft[Lineup], Generic[T]):
-    """`T` is the command's result."""
+    """Holds the form of a command, such as `pokerlab league`. `T` is that command's result."""
 
     name: ClassVar[str]
     argument: ClassVar[str]  # the key whose value follows the name
@@ -33,7 +33,7 @@ class CommandDraft(MatchDraft[Lineup], Generic[T]):
         return Lineup(MatchSetup(**self._settings(values)), entrants)
 
     def command(self) -> str:
-        """It gives the same result."""
+        """Returns the command line that gives the same result as the page."""
         values, given = self.values, self.values[self.argument]
         words = ["pokerlab", self.name, *(given if isinstance(given, list) else [given])]
         words += [f"--{name}={values[name]}" for name in self.options]

@@ -33,7 +33,7 @@ _fit_lambda = lru_cache(maxsize=256)(fit_lambda)
 
 
 class Line(NamedTuple):
-    """The points that differ only in the key along the axis, in its order."""
+    """Holds the points of a sweep that differ only in the key along the axis, in its order."""
 
     label: str
     parameters: dict[str, Any]
@@ -42,13 +42,15 @@ class Line(NamedTuple):
     points: list[PointResult]
 
     def rate(self, kind: str) -> Estimate:
-        """λ of 1 - exp(-λρ) by final kind, where the axis is the density of this kind."""
+        """Fits λ of 1 - exp(-λρ) by final kind, where the axis is the density of this kind."""
         wins = tuple(point.champions.get(kind, 0) for point in self.points)
         return _fit_lambda(tuple(self.xs), wins, tuple(point.tournaments for point in self.points))
 
 
 class Curves:
-    """By default `axis` is a swept density, or else the swept number with the most values.
+    """Groups the points of a sweep into curves.
+
+    By default `axis` is a swept density, or else the swept number with the most values.
 
     Along an axis that is not of numbers, `xs` count the `categories`.
     """
@@ -95,7 +97,7 @@ class Curves:
 
     @property
     def measures(self) -> list[str]:
-        """Each kind's titles, and every column of numbers so far. The most telling is first."""
+        """Lists each kind's titles and every column of numbers so far, the most telling first."""
         runs, kinds = self.results.runs, sorted(self.kinds, key=lambda kind: kind != self.kind)
         columns = dict.fromkeys(name for point in self.results.points for name in point.means)
         order = sorted(
@@ -104,7 +106,7 @@ class Curves:
         return [TITLES + kind for kind in kinds] + order
 
     def measured_index(self, curve: Line) -> MeasuredCurve | str:
-        """From its tournaments so far."""
+        """Returns a curve's skill index from its tournaments so far, or why it has none."""
         cells = [{str(self.axis): x} for x in curve.xs]
         try:
             (found,) = measured_curves(curve.points, cells)
@@ -113,7 +115,7 @@ class Curves:
         return found if found.tournaments else "This skill index is measured as the runs finish."
 
     def table(self, indexes: Sequence[SkillIndex]) -> pd.DataFrame:
-        """A row for each curve of density, with the ends of the 95% intervals."""
+        """Returns a row for each curve of density, with the ends of the 95% intervals."""
         rows = []
         for number, curve in enumerate(self.curves):
             row = {**curve.parameters, "kind": self.kind, "seed": self.results.seed}
@@ -139,7 +141,7 @@ def measured(point: PointResult, measure: str) -> Estimate | None:
 
 
 def predicted_indexes(results: Results, job: Job[Predicted]) -> Predicted:
-    """For each curve of density, from a duel and the exact bracket."""
+    """Predicts the skill index of each curve of density, from a duel and the exact bracket."""
     curves, found = Curves(results), Predicted()
     for curve in curves.curves if curves.by_density else []:
         found = [*found, _predicted(curves, curve)]
@@ -181,7 +183,7 @@ def _predicted(curves: Curves, curve: Line) -> PredictedIndex | None:
 
 
 def _numbers(values: list[Any]) -> list[float]:
-    """None at all, unless every value is one, as 1/4 is."""
+    """Returns the values as numbers, or an empty list if any is not one. 1/4 is a number."""
     try:
         return list(map(real, values))
     except ValueError:

@@ -1,18 +1,11 @@
 """Settings while somebody edits them. Only good values are ever in force, or in a box."""
 
-import inspect
-import re
-import typing
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from pydantic import BaseModel
-
-from pokerlab.abm.engine import new_seed
-from pokerlab.abm.kinds.kind import Kind
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import fraction
 from pokerlab.dashboards.state.code import UserCode, refuse_files
@@ -23,9 +16,6 @@ from pokerlab.scenarios.experiment.scenario import storable
 
 T = TypeVar("T")
 Values = dict[str, Any]
-
-_MOST_STOPS = 20  # A whole number that may go further has a limit, and not a natural range.
-_RANGE = re.compile(r"(?<![\w.])(\d{1,3}) *[–-] *(\d{1,3})(?![\w.])")
 
 
 class Beside(NamedTuple):
@@ -44,12 +34,9 @@ class Span(NamedTuple):
     step: float
 
 
-SHARE = Span(0, 1, 0.01)
-
-
 @dataclass
 class Control:
-    """One setting. A bool is a switch, one with `choices` a list, and any other a text box."""
+    """Describes one setting. A bool is a switch, one with `choices` a list, and others a box."""
 
     key: str
     label: str
@@ -79,9 +66,10 @@ class Control:
 
 
 class Draft(Generic[T]):
-    """A form. `values` are plain enough for an address, and `checked` is what they come to.
+    """Holds the settings of a form while somebody edits them.
 
-    A subclass gives `check` and `make_controls`.
+    `values` are plain enough for an address, and `checked` is what they come to. A subclass gives
+    `check` and `make_controls`.
     """
 
     def __init__(self, values: Values) -> None:
@@ -96,11 +84,11 @@ class Draft(Generic[T]):
 
     @property
     def game_keys(self) -> list[str]:
-        """Those that a user's game may have given the form."""
+        """Lists the keys that a user's game may have added to the form."""
         return []
 
     def completed(self, given: Values) -> Values:
-        """With what an address may leave out."""
+        """Returns an address's values with defaults for what it leaves out."""
         return self._default | given
 
     def open(self, given: Values) -> None:
@@ -153,7 +141,10 @@ class Draft(Generic[T]):
 
 
 def _meaning(controls: Mapping[str, Control], edited: str) -> dict[str, object]:
-    """The name of the scenario is left out, since it goes by how the values are spelled."""
+    """Returns the controls' values in a form in which 1/4 equals 0.25.
+
+    The scenario's name is left out unless it was edited, since it depends on the spelling.
+    """
 
     def number(value: object) -> object:
         if isinstance(value, list | tuple):
@@ -182,76 +173,3 @@ def as_text(value: object) -> str:
             for each in value
         )
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
-
-
-def spelled_out(text: str) -> str:
-    """Cards as the page writes them, such as "{1, 4–6}", as a plain list."""
-
-    def run(found: re.Match[str]) -> str:
-        cards = range(int(found[1]), int(found[2]) + 1)
-        return ",".join(map(str, cards)) or found[0]
-
-    return re.sub(r"[{}∅]|no card|bet on", "", _RANGE.sub(run, text))
-
-
-def label_of(name: str) -> str:
-    return name.replace("_", " ").capitalize()
-
-
-def summary_of(kind: Kind) -> str:
-    return inspect.cleandoc(kind.agent.__doc__ or "").partition("\n")[0]
-
-
-def parameter_hint(kind: Kind, name: str) -> str:
-    """Returns what the agent's docstring says of a parameter under `Args:`, or else its prose."""
-    text = inspect.cleandoc(kind.agent.__doc__ or "")
-    entry = re.search(rf"^    {name}: (.*(?:\n {{8}}.*)*)", text, re.MULTILINE)
-    prose = re.split(r"^(?:Args|Returns|Example):$", text, flags=re.MULTILINE)[0]
-    return " ".join((entry[1] if entry else prose).split())
-
-
-def field_control(settings: BaseModel, name: str, group: str = "") -> Control:
-    """From the field's own definition, so a new parameter needs no edit here."""
-    info = type(settings).model_fields[name]
-    is_word = typing.get_origin(info.annotation) is typing.Literal
-    choices = {str(word): word for word in typing.get_args(info.annotation)} if is_word else {}
-    value, hint = getattr(settings, name), info.description or ""
-    control = Control(name, label_of(name), value, put(name), hint, choices, group, can_vary=True)
-    low: Any
-    high: Any
-    low, high = (
-        next((getattr(each, end) for each in info.metadata if hasattr(each, end)), None)
-        for end in ("ge", "le")
-    )
-    if info.annotation is float and (low, high) == (0, 1):
-        control.span = SHARE
-    elif info.annotation is int and None not in (low, high) and high - low <= _MOST_STOPS:
-        control.span = Span(low, high, 1)
-    return control
-
-
-def fresh_seed() -> int:
-    return new_seed() % 10**6
-
-
-def seed_control(seed: int) -> Control:
-    def draw(values: Values) -> None:
-        values["seed"] = fresh_seed()
-
-    hint, dice = "The same seed plays the same cards", Beside("Draw a new seed", "dice-5", draw)
-    return Control("seed", "Seed", seed, put("seed"), hint, beside=dice)
-
-
-def parameter_controls(
-    kind: Kind, prefix: str, write: Callable[[str, Values, Any], object], group: str = ""
-) -> Iterator[Control]:
-    """Yields a control for each parameter of an agent or a tilt rule."""
-    for name, value in () if kind.start else kind.parameters.items():  # A trained one's are fixed.
-        hint = parameter_hint(kind, name)
-        control = Control(f"{prefix}.{name}", label_of(name), value, partial(write, name), hint)
-        control.group, control.kind = group, kind.label
-        if type(value) in (int, float):
-            control.hint += " A distribution, such as uniform(1, 4), gives each player its own."
-        if isinstance(value, tuple):
-            control.read = lambda text: typed(spelled_out(text))
-        yield control

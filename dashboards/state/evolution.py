@@ -14,13 +14,9 @@ MOST_SHARES = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Course(Steps[Evolution]):
+class EvolutionRun(Steps[Evolution]):
     betting: Floats  # with a column for each card
     shares: dict[str, Floats]  # of the strategies with the highest peaks
-
-    @property
-    def step(self) -> int:
-        return len(self.betting) - 1
 
 
 class LiveEvolution(Stepper[Evolution]):
@@ -30,7 +26,7 @@ class LiveEvolution(Stepper[Evolution]):
         self._peaks = Counter[str]()  # the most players that each strategy has had
         super().__init__(Evolution, arguments, step)
 
-    def snapshot(self) -> Course:
+    def snapshot(self) -> EvolutionRun:
         model, history = self._model, self._model._history
         listed = {kind: place for place, kind in enumerate(model.kinds)}
         kinds = [kind for kind, _ in self._peaks.most_common(MOST_SHARES)]
@@ -38,8 +34,8 @@ class LiveEvolution(Stepper[Evolution]):
             kind: np.array([held[kind] for held in history.counts]) / model.setup.players
             for kind in sorted(kinds, key=lambda kind: (listed.get(kind, len(listed)), kind))
         }
-        return Course(*self._steps(), np.array(history.means), shares)
+        return EvolutionRun(*self._steps(), np.array(history.means), shares)
 
-    def _note(self) -> None:
+    def _record(self) -> None:
         for kind, players in self._model._history.counts[-1].items():
             self._peaks[kind] = max(self._peaks[kind], players)

@@ -21,7 +21,7 @@ from pokerlab.scenarios.experiment.sweeps import Sweep
 
 
 class Experiment:
-    """It keeps the settings and the code that it was made with, and can be paused and continued."""
+    """Holds a sweep with the settings and code that it began with. It can pause and continue."""
 
     def __init__(self, results: Results, sweep: Sweep | None, code: UserCode | None) -> None:
         self.results, self._sweep, self.code = results, sweep, code
@@ -37,12 +37,12 @@ class Experiment:
 
     @classmethod
     def in_folder(cls, path: Path) -> "Experiment":
-        """It runs none of the code that is stored there."""
+        """Opens a results folder, and runs none of the code that is stored there."""
         return cls(stored.load(path), None, None)
 
     @property
     def settings(self) -> Values:
-        """Its values as dotted keys, without those that its sweep overrides."""
+        """Returns the settings as dotted keys, without those that the sweep overrides."""
         values, varied = flattened(self.values), self.results.cells[0]
         if "points" in values:
             values["points"] = f"{len(values['points']):,} listed"
@@ -61,7 +61,7 @@ class Experiment:
         return bool(self.job and self.job.is_working)
 
     def play(self, page: Session) -> None:
-        """From where it stands. A folder is filled as `pokerlab run --out` would fill it."""
+        """Plays on from where the sweep stands. A folder is filled as by `pokerlab run --out`."""
         last = self.job
 
         def work(job: Job[Results]) -> Results:
@@ -83,7 +83,7 @@ class Experiment:
         self.indexes = page.start(lambda job: predicted_indexes(self.results, job), self.indexes)
 
     def indexes_of(self, curves: Curves) -> list[SkillIndex]:
-        """They are worked out for the curves of the default axis."""
+        """Returns each curve's skill index. Only the curves of the default axis have one."""
         found = self.indexes.value if self.indexes else None
         if not found or curves.axis != Curves(self.results).axis:
             return []
@@ -102,7 +102,7 @@ class Experiment:
                 job.cancel()
 
     def run_values(self, point: int, run: int) -> Values:
-        """The values of a form that plays one of its runs again."""
+        """Returns the values of a form that plays one of its runs again."""
         if self.code and (edited := self.code.edited()):
             raise InputError(
                 f"{' and '.join(edited)} changed after this sweep began, so another run would be "

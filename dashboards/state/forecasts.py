@@ -31,7 +31,10 @@ def _shared(settings: str) -> _Shared:
 
 
 def forecaster(draft: ScenarioDraft, seed: int) -> Callable[[], Forecast | None]:
-    """For the settings as they are now. Users' code may be edited, so its forecast is not kept."""
+    """Returns a call that gives the forecast for the draft's present settings.
+
+    Users' code may be edited, so a forecast that needs any is not kept for other tabs.
+    """
     assert draft.roster
     shared = _Shared() if draft.code.versions else _shared(json.dumps([draft.values, seed]))
     return partial(shared.get, draft.roster, seed)

@@ -1,17 +1,15 @@
 """Work on a thread of its own, which can be watched and stopped."""
 
 import logging
-import queue
 import threading
 from collections.abc import Callable
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 
 from pokerlab.abm.engine import Cancelled, cancelled_by, checkpoint
 from pokerlab.abm.values.errors import PokerlabError
 from pokerlab.dashboards.state.paths import without_folders
 
 T = TypeVar("T")
-S = TypeVar("S", covariant=True)
 
 # Is called, from any thread, when there is something new to show.
 Notify = Callable[[], object]
@@ -29,7 +27,7 @@ def message_for(error: Exception) -> str:
 
 
 class Job(Generic[T]):
-    """`value` is the latest that the work has shown, and in the end what it returned."""
+    """Runs work on a thread. `value` is the latest that it has shown, and in the end its result."""
 
     def __init__(self, work: Callable[["Job[T]"], T], notify: Notify) -> None:
         self.value: T | None = None
@@ -46,7 +44,7 @@ class Job(Generic[T]):
 
     @property
     def is_working(self) -> bool:
-        """One that was cancelled may run on for a moment."""
+        """Says whether the job runs and is still wanted. A cancelled one may run on a moment."""
         return self.running and not self.cancelled
 
     def cancel(self) -> None:
@@ -75,66 +73,3 @@ class Job(Generic[T]):
         finally:
             self.running = False
             self._notify()
-
-
-class Show(Protocol[S]):
-    """A model as a `Playback` needs it."""
-
-    @property
-    def is_over(self) -> bool: ...
-
-    def advance(self, order: str) -> bool:
-        """Takes a step towards `order`, and says whether that has fulfilled it."""
-
-    def snapshot(self) -> S: ...
-
-
-PLAY, PAUSE, FINISH = "play", "pause", "finish"
-
-
-class Playback(Job[T]):
-    """Steps a model on orders. Only its own thread touches a model that is moving.
-
-    A new order takes over when the present step is complete, since a step that was cut short
-    cannot be taken up again. `cancel` does cut it short.
-    """
-
-    def __init__(self, make: Callable[[], Show[T]], notify: Notify, speed: float) -> None:
-        self.speed = speed  # steps a second, while it plays
-        self.order = PAUSE  # the latest that was given
-        self._orders: queue.SimpleQueue[str] = queue.SimpleQueue()
-        self._given = self._fulfilled = 0
-        self._make = make
-        super().__init__(lambda _: self._serve(), notify)
-
-    @property
-    def busy(self) -> bool:
-        return self.running and self._fulfilled < self._given
-
-    def ask(self, order: str) -> None:
-        self.order, self._given = order, self._given + 1
-        self._orders.put(order)
-
-    def cancel(self) -> None:
-        super().cancel()
-        self.ask(PAUSE)
-
-    def _serve(self) -> T:
-        show = self._make()
-        self.show(latest := show.snapshot())
-        order: str | None = None
-        while not show.is_over:
-            order = order or self._orders.get()
-            checkpoint()
-            fulfilled = order == PAUSE or show.advance(order)
-            if order != PAUSE:
-                self.show(latest := show.snapshot())
-            following = None
-            if not (fulfilled or show.is_over):
-                try:
-                    following = self._orders.get(order == PLAY, 1 / self.speed)
-                except queue.Empty:
-                    continue
-            self._fulfilled, order = self._fulfilled + 1, following
-            self._notify()
-        return latest

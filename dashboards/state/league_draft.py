@@ -12,7 +12,8 @@ from pokerlab.abm.kinds.kind import kind_of
 from pokerlab.abm.values.errors import InputError, PokerlabError, unknown
 from pokerlab.abm.values.reading import Whole, checked, items
 from pokerlab.dashboards.state.command_draft import CommandDraft
-from pokerlab.dashboards.state.drafts import Control, Values, put, seed_control
+from pokerlab.dashboards.state.drafts import Control, Values, put
+from pokerlab.dashboards.state.fields import seed_control
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.match_form import MatchForm, game_in, locate
 from pokerlab.dashboards.state.scenario_draft import MAX_KINDS_SHOWN, check_size
@@ -23,7 +24,10 @@ _MATCHES = Annotated[Whole, pydantic.Field(ge=1, le=MAX_MATCHES)]
 
 
 class LeagueDraft(CommandDraft[League]):
-    """`plays` lists the agents. The order decides the cards, so it is always that of the form."""
+    """Holds the League view's form.
+
+    `plays` lists the agents. Their order decides the cards, so it is always that of the form.
+    """
 
     name, argument, options = "league", "plays", ("matches", "seed")
 
@@ -60,7 +64,7 @@ class LeagueDraft(CommandDraft[League]):
         yield from match.more()
 
     def _enter_everyone(self, values: Values, game: type[Game]) -> None:
-        """But for the built-in players who remember, which would take most of the time."""
+        """Enters every agent but the built-in ones with a memory, which are slow."""
         agents, names = self.library.agents(game), []
         for name, spec in agents.items():
             try:

@@ -76,7 +76,7 @@ class Library:
                     self._names = self._names | {spec: name}
 
     def by_name(self, values: dict[str, Any]) -> dict[str, Any]:
-        """With `@NAME` for each `FILE.py:NAME`."""
+        """Returns the values with `@NAME` in place of each `FILE.py:NAME`."""
         self.admit(values)
         return _replaced(values, self._names)
 
@@ -152,7 +152,7 @@ def _holds_hands(path: Path) -> bool:
 
 
 def values_of(scenario: Scenario) -> dict[str, Any]:
-    """As a form holds them: plain values, and the one full path of each file."""
+    """Returns a scenario's values as a form holds them: plain, and with each file's full path."""
     values = {name: value for name, value in scenario.values.items() if name != "description"}
     located: dict[str, Any] = map_files(
         storable(values),
@@ -182,7 +182,7 @@ def free_name(name: str, taken: Iterable[Any]) -> str:
 
 
 def _replaced(values: dict[str, Any], texts: dict[str, str]) -> dict[str, Any]:
-    """In keys and values alike, at any depth. The texts are as JSON writes them."""
+    """Replaces texts in keys and values at any depth. The texts are as JSON writes them."""
     if not texts:
         return values
     pattern = rf"({'|'.join(map(re.escape, texts))})(?!\w)"

@@ -15,17 +15,8 @@ from pokerlab.abm.simplest import Simplest
 from pokerlab.abm.values.errors import PokerlabError, unknown
 from pokerlab.abm.values.reading import checked
 from pokerlab.agents.simplest.bluff import bluff
-from pokerlab.dashboards.state.drafts import (
-    Control,
-    Draft,
-    T,
-    Values,
-    as_text,
-    field_control,
-    label_of,
-    parameter_controls,
-    put,
-)
+from pokerlab.dashboards.state.drafts import Control, Draft, T, Values, as_text, put
+from pokerlab.dashboards.state.fields import field_control, label_of, parameter_controls
 from pokerlab.dashboards.state.library import Library, free_name
 
 MOST_CARDS_SHOWN = 200
@@ -34,7 +25,10 @@ _IN_SIGHT = ("game", "stack", "blinds", "tilt", "agents")
 
 
 class MatchForm:
-    """`specs` are the entrants as the values name them, and `last` is the form that was."""
+    """Makes the controls of a match.
+
+    `specs` are the entrants as the values name them, and `last` is the form that was.
+    """
 
     def __init__(
         self,
@@ -58,7 +52,10 @@ class MatchForm:
         self._absent: Values = last._absent if last and is_same_game else {}
 
     def game(self, enter: Callable[[Values, type[Game]], object]) -> Control:
-        """`enter` chooses who plays a new game. Nothing of the last game carries over."""
+        """Returns the control that chooses the game.
+
+        `enter` chooses who plays a new game. Nothing of the last game carries over.
+        """
 
         def change(values: Values, spec: str) -> None:
             of_last_game = type(self.lineup.game).model_fields
@@ -176,7 +173,7 @@ class MatchForm:
 
 
 class MatchDraft(Draft[T]):
-    """A form with the controls of a match, whose agents come from a library."""
+    """Holds a form with the controls of a match, whose agents come from a library."""
 
     library: Library
     _match: MatchForm | None = None
@@ -186,7 +183,7 @@ class MatchDraft(Draft[T]):
         return list(type(self._match.lineup.game).model_fields) if self._match else []
 
     def open(self, given: Values) -> None:
-        """An address or a row of a sweep may have a tilt that can do nothing. It plays as ever."""
+        """Opens stored values. If their tilt can do nothing, they are still played as before."""
         try:
             super().open(given)
         except IdleTiltError:
@@ -203,7 +200,7 @@ class MatchDraft(Draft[T]):
 
 
 def _playing_alike(values: Values) -> Iterator[Values]:
-    """Settings that play as these do, whose tilt can do nothing, and that are not refused."""
+    """Yields settings that are not refused, and play like these, whose tilt can do nothing."""
     field = values.get("population")
     if field and "random" not in field and not {"model", "sweep", "points"} & set(values):
         # Tilt stays on, since the address may go on to make a player random.
@@ -249,7 +246,7 @@ def fitted_to_deck(kind: Kind, cards: Any) -> Values:
 
 
 def own_entry(values: Values, spec: str, kind: Kind) -> str:
-    """The label under which `agents` holds this kind's parameters, made if need be."""
+    """Returns the label under which `agents` holds a kind's parameters, and makes it if need be."""
     agents, label = values.setdefault("agents", {}), _entry(values, spec)
     if label not in agents and ":" in spec:  # `cutoff:2` would no longer be its true name.
         label = free_name(kind.agent.__name__, [*agents, *values["population"]])
@@ -275,5 +272,5 @@ def _set_parameter(spec: str, kind: Kind, name: str, values: Values, value: Any)
 
 
 def _including(choices: dict[str, Any], value: Any, name: str) -> dict[str, Any]:
-    """A scenario may bring a game, a rule or an agent that no picker has."""
+    """Returns the choices with this value, since a scenario may bring one that no list has."""
     return choices if value in choices.values() else choices | {free_name(name, choices): value}

@@ -50,7 +50,7 @@ class _Played(Recorded):
 
 
 class PersonMatch:
-    """`actions` are the person's so far. With the settings, they fix all of the match."""
+    """Plays a person's match. The settings and the person's `actions` so far fix all of it."""
 
     def __init__(self, match: OutsideMatch, actions: Iterable[int]) -> None:
         self.match, self.actions = match, list[int]()
@@ -83,7 +83,7 @@ class PersonMatch:
 
     @property
     def showdown(self) -> Hand | None:
-        """The next showdown that the person has not gone on from. Play waits there."""
+        """Returns the next showdown that the person has not gone on from. Play waits there."""
         return next((hand for hand in self.match.hands[self._passed :] if hand.showdown), None)
 
     def go_on_from(self, hand: Hand) -> None:
@@ -140,12 +140,12 @@ class PersonMatch:
 
     @property
     def stacks(self) -> tuple[int, int]:
-        """The person's and the opponent's, after the last hand that is over."""
+        """Returns the person's chips and the opponent's, after the last hand that is over."""
         return self.match.chips, 2 * self.match.lineup.terms.stack - self.match.chips
 
     @property
     def record(self) -> Recorded:
-        """It holds the opponent's cards, so only a match that is over may show all of it."""
+        """Returns the hands so far with both players' cards, which only a finished match may show."""
         game, hands, calm = self.match.game, self.match.hands, self.match.lineup.moods[0]
         return _Played(game, hands[:MAX_HANDS_SHOWN], len(hands), self.names, [], calm)
 

@@ -8,7 +8,8 @@ from pokerlab.abm.engine import Lineup, MatchSetup
 from pokerlab.abm.kinds.games import game_class
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Seed, checked, word
-from pokerlab.dashboards.state.drafts import Control, Values, field_control, seed_control
+from pokerlab.dashboards.state.drafts import Control, Values
+from pokerlab.dashboards.state.fields import field_control, seed_control
 from pokerlab.dashboards.state.library import Library
 from pokerlab.dashboards.state.match_form import MatchDraft, choose, game_in
 
@@ -19,7 +20,10 @@ _SECRET = "secret"  # in the box of a seed that is left out
 
 
 class PlayDraft(MatchDraft[Lineup]):
-    """`opponent` is an agent's name in the library. Nobody tilts. The `seed` may be left out."""
+    """Holds the form of a person's match.
+
+    `opponent` is an agent's name in the library. Nobody tilts. The `seed` may be left out.
+    """
 
     def __init__(self, library: Library) -> None:
         self.library, values = library, {"stack": _STACK}

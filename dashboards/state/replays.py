@@ -12,7 +12,7 @@ MAX_HANDS_SHOWN = 20_000
 
 @dataclass(frozen=True)
 class Recorded:
-    """The hands of any match."""
+    """Holds the hands of any match."""
 
     game: Game
     hands: list[Hand]  # the first `MAX_HANDS_SHOWN`
@@ -25,7 +25,7 @@ class Recorded:
         return f"{self.names[seat]} {kind}"
 
     def stacks(self, seat: int) -> list[int]:
-        """At the start, and after each hand."""
+        """Returns one seat's chips at the start and after each hand."""
         after = [hand.stacks[seat] + hand.won[seat] for hand in self.hands]
         return [self.hands[0].stacks[seat], *after]
 
@@ -36,7 +36,7 @@ class Recorded:
 
 @dataclass(frozen=True)
 class Replay(Recorded):
-    """A match of the tournament."""
+    """Holds the hands of one match of a tournament."""
 
     match: Match
 

@@ -12,14 +12,11 @@ from pokerlab.abm.models.roster import Roster
 from pokerlab.abm.models.runs import Runs
 from pokerlab.abm.values.errors import InputError, unknown
 from pokerlab.abm.values.reading import Seed, checked, word
-from pokerlab.dashboards.state.drafts import (
+from pokerlab.dashboards.state.drafts import Beside, Control, Values, put
+from pokerlab.dashboards.state.fields import (
     SHARE,
-    Beside,
-    Control,
-    Values,
     field_control,
     label_of,
-    put,
     seed_control,
     spelled_out,
 )
@@ -36,14 +33,16 @@ _PLAIN_KEYS = ("players", "stack", "hands_per_level")  # that a model of any pop
 
 
 class ScenarioDraft(MatchDraft[Runs]):
-    """`values` has a scenario's keys, with the full path of each file that they name.
+    """Holds the form of one run of a model.
 
-    The controls come from the model's set-up, so a new model needs nothing here. If its `Runs`
-    have a `roster`, it gets those of a match and a share for each kind.
+    `values` has a scenario's keys, with the full path of each file that they name.
+
+    The controls come from the model's set-up, so a new model needs nothing here. If its `Runs` have
+    a `roster`, it gets those of a match and a share for each kind.
     """
 
     def __init__(self, library: Library, first: str) -> None:
-        """It starts as the scenario called `first`, and keeps to that one's model."""
+        """Starts as the scenario called `first`, and keeps to that scenario's model."""
         self.library, self.model = library, library.scenarios[first].model
         super().__init__({"seed": 1} | self.presets[first])
 
@@ -54,25 +53,25 @@ class ScenarioDraft(MatchDraft[Runs]):
 
     @property
     def roster(self) -> Roster | None:
-        """None for a user's model that is left to choose its own population."""
+        """Returns the field's kinds, or None for a model that has no shares of kinds."""
         has_shares = self.checked.takes_other_keys and "population" in self.values
         return getattr(self.checked, "roster", None) if has_shares else None
 
     @property
     def arguments(self) -> Values:
-        """For the Mesa model, with its reporters and its seed."""
+        """Returns the arguments of the Mesa model, with its reporters and its seed."""
         return self.checked.arguments(self._settings(self.values)) | {
             "reporters": self.values.get("reporters"),
             "rng": self.seed,
         }
 
     def scenario(self) -> Scenario:
-        """`pokerlab run` plays this as the very run that the page does."""
+        """Returns the scenario for which `pokerlab run` plays the same run as the page."""
         return Scenario(self.values | self._settings(self.values) | {"tournaments": 1})
 
     @cached_property
     def presets(self) -> dict[str, Values]:
-        """Has the middle point of a built-in sweep, and the first point of a user's."""
+        """Returns each scenario's values, at a built-in sweep's middle and a user's first point."""
         built_in = self.library.built_in
         return {
             name: point_values(_middle_of(each) if name in built_in else each, 0)
@@ -81,7 +80,7 @@ class ScenarioDraft(MatchDraft[Runs]):
         }
 
     def completed(self, given: Values) -> Values:
-        """An address may start from a scenario by name, as `pokerlab run` does."""
+        """Fills in an address's values, which may start from a scenario by name."""
         values = {"seed": 1} | ({} if self.model == DEFAULT_MODEL else {"model": self.model})
         if "scenario" in given:
             if (name := str(given["scenario"])) not in self.presets:
@@ -142,7 +141,7 @@ class ScenarioDraft(MatchDraft[Runs]):
             population[list(population)[-1]] = "rest"
 
     def _settings(self, values: Values) -> Values:
-        """Where a sweep has defaults of its own, one run keeps the model's."""
+        """Returns the model's keys, with its own defaults where a sweep would have others."""
         settings = {k: v for k, v in values.items() if k not in ("model", "seed", "reporters")}
         runs = runs_of(self.model)
         usual = {name: runs.setup_class.model_fields[name].default for name in runs.sweep_defaults}
@@ -186,7 +185,7 @@ class ScenarioDraft(MatchDraft[Runs]):
 
 
 def runs_for(model: str, settings: Values, reporters: Any) -> Runs:
-    """One point, checked, and small enough for the page."""
+    """Checks the settings of one point, and refuses those that are too large for the page."""
     runs = runs_of(model)(settings, reporters)
     if roster := getattr(runs, "roster", None):
         check_size(roster.setup.players, len(roster.entrants))
@@ -204,7 +203,7 @@ def check_size(players: int, kinds: int) -> None:
 
 
 def point_values(scenario: Scenario, point: int) -> Values:
-    """The values of a form that plays one run at this point."""
+    """Returns the values of a form that plays one run at this point of a scenario."""
     located = Scenario(values_of(scenario))
     own = {k: v for k, v in located.values.items() if k in ("model", "reporters", "seed")}
     values: Values = storable(own | located.points[point].settings)
@@ -212,7 +211,7 @@ def point_values(scenario: Scenario, point: int) -> Values:
 
 
 def _middle_of(scenario: Scenario) -> Scenario:
-    """A sweep's first value is often the one at which nothing happens, such as a rake of 0."""
+    """Cuts a sweep to its middle point, since at the first often nothing happens, as at rake 0."""
     middle = {key: [each[(len(each) - 1) // 2]] for key, each in scenario.sweep.items()}
     return Scenario(scenario.values | {"sweep": middle}, scenario.folder) if middle else scenario
 
@@ -231,14 +230,14 @@ def spell_out_rest(population: Values) -> None:
 
 
 def make_room(population: Values, spec: str) -> None:
-    """Another kind becomes the rest, so that this one's share is free to change."""
+    """Makes another kind the rest, so that this kind's share is free to change."""
     others = [each for each in population if each != spec]
     if others and not any(word(population[each]) == "rest" for each in others):
         population[others[-1]] = "rest"
 
 
 def _share(spec: str, values: Values, share: Any) -> None:
-    """Shares add up to 1 after every edit, so none has to wait for another."""
+    """Sets one share, and keeps the sum at 1, so that no edit has to wait for another."""
     population = values["population"]
     if word(share) == "rest":
         spell_out_rest(population)
@@ -250,7 +249,7 @@ def _share(spec: str, values: Values, share: Any) -> None:
 
 
 def _enter(match: MatchForm, roster: Roster, values: Values, name: str | None) -> None:
-    """A kind that is there already comes again under a new label, to take other parameters."""
+    """Adds a kind. One that is there already comes under a new label, for other parameters."""
     if name is None:
         return
     label = free_name(name, [kind.label for kind in match.entrants.values()])

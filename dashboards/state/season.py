@@ -31,15 +31,15 @@ _HOLDER = np.dtype(
 )
 
 
-class Web(NamedTuple):
-    """Where the places are drawn."""
+class NetworkLayout(NamedTuple):
+    """Says where the places of a season's network are drawn."""
 
     points: Floats  # an x and a y from 0 to 1 for each
     links: Ints  # pairs of places
 
 
-class Life(NamedTuple):
-    """One player's rows of the collector's tables."""
+class Career(NamedTuple):
+    """Holds what one player began as, and its rows of the collector's tables."""
 
     player: int
     starting_kind: str
@@ -53,21 +53,17 @@ class Standings(Steps[Season]):
     roster: Roster
     history: SeasonHistory
     transitions: Records
-    web: Web
+    layout: NetworkLayout
     holders: list[Records]  # at each step, of each place
     is_over: bool
 
-    @property
-    def step(self) -> int:
-        return len(self.holders) - 1
-
     @cached_property
     def leaders(self) -> Ints:
-        """The places of the richest players, in order. There are none before the first step."""
+        """Returns the places of the richest players in order, and none before the first step."""
         order = np.argsort(-self.holders[-1]["bankroll"], kind="stable")
         return order[: MOST_LEADERS if self.step else 0]
 
-    def life_of(self, player: int) -> Life:
+    def career_of(self, player: int) -> Career:
         agent = self.model._players.get(player - 1)
         if agent is None:
             raise InputError(f"This season has had no player {player:,}.")
@@ -77,7 +73,7 @@ class Standings(Steps[Season]):
         drawn, number = PlayerStates(self.model.seed, self.model), np.array([player - 1])
         kinds = self.roster.traits_of(self.roster.labels.index(agent.starting_kind))
         traits = {n: x.item() for kind in kinds for n, x in drawn.traits(kind, number).items()}
-        return Life(player, agent.starting_kind, traits, *tables)
+        return Career(player, agent.starting_kind, traits, *tables)
 
     def tournament(self, step: int) -> Snapshot:
         return Snapshot(self.model.reopen(step), [])
@@ -92,16 +88,16 @@ class LiveSeason(Stepper[Season]):
         network, places = self._model.network, min(len(self._holders[0]), MOST_PLACES)
         lists = as_lists(network)[:places] if network else []
         links = {(min(a, b), max(a, b)) for a, some in enumerate(lists) for b in some if b < places}
-        self._web = _web(places, tuple(sorted(links)))
+        self._layout = _layout(places, tuple(sorted(links)))
 
     def snapshot(self) -> Standings:
         state, holders = self._model._state, list(self._holders)
         history = copy(state.history)
         history.tournaments = list(history.tournaments)
         past = state.field.roster, history, state.field.transitions.rows
-        return Standings(*self._steps(), *past, self._web, holders, self.is_over)
+        return Standings(*self._steps(), *past, self._layout, holders, self.is_over)
 
-    def _note(self) -> None:
+    def _record(self) -> None:
         state = self._model._state
         numbers = state.numbers
         holders = np.empty(len(numbers), _HOLDER)
@@ -113,16 +109,16 @@ class LiveSeason(Stepper[Season]):
 
 
 @lru_cache(maxsize=8)
-def _web(places: int, links: tuple[tuple[int, int], ...]) -> Web:
-    """Without links the places stand in rows, and so do very many, whose links are left out."""
+def _layout(places: int, links: tuple[tuple[int, int], ...]) -> NetworkLayout:
+    """Lays a network out by springs, or in rows if it has no links or too many places."""
     if links and places <= _MOST_SPRINGS and len(links) <= _MOST_LINKS:
         graph = nx.empty_graph(places)
         graph.add_edges_from(links)
         found = nx.spring_layout(graph, pos=nx.circular_layout(graph), iterations=120, seed=0)
         points = np.array([found[place] for place in range(places)])
         spans = np.maximum(np.ptp(points, axis=0), 1e-9)
-        return Web((points - points.min(axis=0)) / spans, np.array(links))
+        return NetworkLayout((points - points.min(axis=0)) / spans, np.array(links))
     across = int(np.ceil(np.sqrt(1.6 * places)))
     rows, columns = np.divmod(np.arange(places), across)
     points = np.column_stack([(columns + 0.5) / across, (rows + 0.5) / (rows[-1] + 1)])
-    return Web(points, np.empty((0, 2), np.int64))
+    return NetworkLayout(points, np.empty((0, 2), np.int64))

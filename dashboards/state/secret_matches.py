@@ -21,7 +21,7 @@ _LOCK = threading.Lock()
 
 
 def secret_match(browser: str, draft: PlayDraft, is_new: bool) -> tuple[PersonMatch, UserCode]:
-    """The one that this browser has going, unless it `is_new`, and the code that it began with."""
+    """Returns this browser's match, or a new one if `is_new`, and the code that it began with."""
     key = browser, json.dumps(draft.values, sort_keys=True)
     # A short seed could be found by trying them all against one's own cards.
     fresh = PersonMatch(match_of(draft.values, secrets.randbelow(MAX_SEED)), []), draft.code

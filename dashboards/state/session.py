@@ -12,19 +12,22 @@ from pokerlab.dashboards.state.jobs import Job, message_for
 from pokerlab.dashboards.state.library import Library
 from pokerlab.scenarios.figures.style import SERIES, kind_colours
 
-FULL_ROOM = 1040
+FULL_WIDTH = 1040
 
 _SECONDS_BETWEEN_FRAMES = 0.04
 _SPARE = SERIES[2:]  # The first two are for the papers' players.
 
 
 class Session:
-    """Clicks and background work only post here, so no view needs a lock."""
+    """Holds one tab's state.
+
+    Clicks and background work only post to it, so no view needs a lock.
+    """
 
     def __init__(self, library: Library, browser: str = "") -> None:
         self.library = library
         self.browser = browser  # All the tabs of one browser have the same, and no other has.
-        self.room = FULL_ROOM  # the width of a wide card, in the units that charts are drawn in
+        self.width = FULL_WIDTH  # the width of a wide card, in the units that charts are drawn in
         self.problem: str | None = None  # with the latest click
         self.file: dict[str, Any] | None = None  # the latest download
         self.answered: dict[str, int] = defaultdict(int)  # the latest edit of each form
@@ -81,7 +84,7 @@ class Session:
         self._posts.put(None)
 
     def own(self, job: Job[Any]) -> None:
-        """The job will be stopped when the tab closes."""
+        """Has a job stopped when the tab closes."""
         with self._jobs_lock:
             self._jobs = [*(each for each in self._jobs if each.running), job]
             if self._closed:
@@ -97,7 +100,7 @@ class Session:
         self.file = {"name": name, "text": text, "number": (self.file or {}).get("number", 0) + 1}
 
     def colours(self, game: Game, labels: Iterable[str]) -> dict[str, str]:
-        """A kind keeps its colour on every view, unless it meets another that has the same."""
+        """Gives each kind a colour, which it keeps in every view unless it meets the same one."""
         known, shown = self._colours[game.name()], dict[str, str]()
         for label in sorted(labels, key=lambda label: label not in known):
             colour = known.get(label) or kind_colours([label])[label]

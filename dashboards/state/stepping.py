@@ -9,7 +9,7 @@ import pandas as pd
 from pokerlab.abm.models.reporters import read_reporters
 from pokerlab.abm.models.seeded import SeededModel
 from pokerlab.dashboards.state.drafts import Values
-from pokerlab.dashboards.state.jobs import FINISH, PLAY
+from pokerlab.dashboards.state.playback import FINISH, PLAY
 
 M = TypeVar("M", bound=SeededModel)
 
@@ -20,21 +20,25 @@ _FRAMES_TO_FINISH = 10
 
 @dataclass(frozen=True, eq=False)
 class Steps(Generic[M]):
-    """A snapshot. Each list or array has an item for the start, and one for each step so far."""
+    """Holds a snapshot of a run. Each list has an item for the start and for each step so far."""
 
     model: M  # to be read only while it stands still, but for what never changes
     columns: dict[str, list[Any]]  # the data collector's, and the user's reporters
     reporters: list[str]
 
+    @property
+    def step(self) -> int:
+        return len(self.columns["step"]) - 1
+
     def table(self, name: str) -> pd.DataFrame:
-        """One of the data collector's tables, or its row for each step as `steps`."""
+        """Returns one of the data collector's tables, or its row for each step as `steps`."""
         if name == "steps":
             return pd.DataFrame(self.columns)
         return pd.DataFrame(self.model.datacollector.get_table_dataframe(name))
 
 
 class Stepper(Generic[M]):
-    """A subclass gives `_note` and `snapshot`."""
+    """Steps a model for a `Playback`. A subclass gives `_record` and `snapshot`."""
 
     frames: ClassVar[int]  # that a whole run is played in, at most
 
@@ -44,7 +48,7 @@ class Stepper(Generic[M]):
         # A user's reporter may count on a step having been played, so it has no value at the start.
         self._reporters = read_reporters(arguments["reporters"], model.datacollector.model_vars)
         self._reported: dict[str, list[object]] = {name: [None] for name in self._reporters}
-        self._note()
+        self._record()
         self._play(step)
 
     @property
@@ -57,12 +61,12 @@ class Stepper(Generic[M]):
         self._play(max(1, steps // frames) if frames else 1)
         return order == STEP
 
-    def _note(self) -> None:
+    def _record(self) -> None:
         """Keeps what is drawn of the start, or of the step that was just played."""
         raise NotImplementedError
 
     def _steps(self) -> tuple[M, dict[str, list[Any]], list[str]]:
-        """The fields of `Steps`, as they are now."""
+        """Returns the fields of `Steps`, as they are now."""
         columns = self._model.datacollector.model_vars | self._reported
         return self._model, {k: list(v) for k, v in columns.items()}, list(self._reporters)
 
@@ -71,6 +75,6 @@ class Stepper(Generic[M]):
             if self.is_over:
                 return
             self._model.step()
-            self._note()
+            self._record()
             for name, reporter in self._reporters.items():
                 self._reported[name].append(reporter(self._model))

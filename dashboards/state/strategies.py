@@ -16,15 +16,8 @@ from pokerlab.abm.simplest.theory.exact import PayoffTable
 from pokerlab.abm.simplest.theory.responses import BestCutoff, BestResponse
 from pokerlab.abm.simplest.theory.strategies import Vector, vector_of
 from pokerlab.abm.values.errors import InputError, PokerlabError
-from pokerlab.dashboards.state.drafts import (
-    Control,
-    Draft,
-    Values,
-    field_control,
-    parameter_controls,
-    put,
-    summary_of,
-)
+from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
+from pokerlab.dashboards.state.fields import field_control, parameter_controls, summary_of
 from pokerlab.dashboards.state.library import Library
 from pokerlab.dashboards.state.match_form import MOST_CARDS_SHOWN, fitted_to_deck
 
@@ -85,7 +78,10 @@ class PairDraft(Draft[Pair]):
             values["agents"][seat] |= fitted_to_deck(kind, cards)
 
     def _choose(self, seat: str, values: Values, spec: str) -> None:
-        """`bluff` and `set` start as the player is, since their defaults are for three cards."""
+        """Gives a seat another agent.
+
+        `bluff` and `set` take over the present strategy, since their defaults are for three cards.
+        """
         strategy = self.checked.strategies[SEATS.index(seat)]
         carried: Values = {
             "bluff": {"probabilities": list(strategy)},
@@ -95,7 +91,7 @@ class PairDraft(Draft[Pair]):
 
 
 class Analysis(NamedTuple):
-    """Payoffs are per hand."""
+    """Holds what the exact theory says of two strategies. Payoffs are per hand."""
 
     pair: Pair
     payoff: Fraction  # A's

@@ -13,7 +13,8 @@ from pokerlab.abm.models.runs import Runs
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Seed, checked, fraction, refuse_unclear_commas, word
 from pokerlab.dashboards.state.curves import short_key
-from pokerlab.dashboards.state.drafts import Beside, Control, Values, as_text, field_control
+from pokerlab.dashboards.state.drafts import Beside, Control, Values, as_text
+from pokerlab.dashboards.state.fields import field_control
 from pokerlab.dashboards.state.library import values_of
 from pokerlab.dashboards.state.match_form import MatchForm, own_entry
 from pokerlab.dashboards.state.ranges import values_in
@@ -36,14 +37,17 @@ _QUICK_RUN = 200  # runs a point
 
 
 class SweepDraft(ScenarioDraft):
-    """`checked` is the first point. Any key of a scenario that has a control can be varied."""
+    """Holds the form of a sweep.
+
+    `checked` is the first point. Any key of a scenario that has a control can be varied.
+    """
 
     def scenario(self) -> Scenario:
         return Scenario(self.values, name="experiment")
 
     @cached_property
     def presets(self) -> dict[str, Values]:
-        """A field of kinds that has no sweep gets one over the density of its first kind."""
+        """Returns each scenario's values. One without a sweep varies its first kind's density."""
         presets = {}
         for name, scenario in self.library.scenarios.items():
             values = presets[name] = with_population(values_of(scenario))
@@ -120,7 +124,7 @@ class SweepDraft(ScenarioDraft):
                 make_room(population, each)
 
     def _taking_lists(self, control: Control) -> Control:
-        """A list in a box for one value varies that key."""
+        """Returns a control whose box also takes a list, which then varies its key."""
         if not control.can_vary or control.choices or isinstance(control.value, tuple | list):
             return control
 
@@ -160,14 +164,14 @@ def _name(control: Control) -> str:
 
 
 def _points_control(count: int, keys: list[str]) -> Control:
-    """A file's own list, which the page can only keep or drop."""
+    """Returns the control of a file's own list of points, which can only be kept or dropped."""
     text, hint = f"{count:,} listed", f"Each sets {', '.join(map(short_key, keys))}"
     drop = Beside("Drop the listed points", "close", lambda values: values.pop("points"))
     return Control("points", "Points", text, lambda *_: None, hint, {text: text}, beside=drop)
 
 
 def _values_control(key: str, listed: list[Any], control: Control | None) -> Control:
-    """Each value is written as its key's own control would write it."""
+    """Returns the control of a varied key, which writes each value as the key's own would."""
     name, choices = (_name(control), control.choices) if control else (key, {})
 
     def write(values: Values, given: list[Any]) -> None:
@@ -197,7 +201,7 @@ def _list(text: str) -> list[Any]:
 
 
 def _quoted(value: Any) -> Any:
-    """So that `set:1,3` is read back as one value."""
+    """Puts quotes round a value such as `set:1,3`, so that it is read back as one."""
     is_split = isinstance(value, str) and len(_ITEM.findall(value)) > 1
     return json.dumps(value, ensure_ascii=False) if is_split else value
 

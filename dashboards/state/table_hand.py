@@ -29,7 +29,7 @@ class Seat(NamedTuple):
 
 
 class Act(NamedTuple):
-    """What a seat did. An ante has no words and is no bet, and nobody has to match dead money."""
+    """Says what a seat did. An ante has no words and is no bet, and nobody matches dead money."""
 
     seat: int
     words: str
@@ -45,7 +45,7 @@ class Ending(NamedTuple):
 
 
 class TableHand(NamedTuple):
-    """The seats go clockwise. A hand without an `ending` waits for the first of them to act."""
+    """Describes a hand, with its seats clockwise. Without an `ending` the first seat is to act."""
 
     game: Game
     seats: Sequence[Seat]
@@ -64,7 +64,7 @@ class TableHand(NamedTuple):
 
 
 class Moment(NamedTuple):
-    """The table after one line of a hand's story. Each tuple has a value for each seat."""
+    """Describes the table after one action or deal. Each tuple has a value for each seat."""
 
     what: Literal["deal", "act", "street", "end"]
     act: Act | None

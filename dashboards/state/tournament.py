@@ -19,7 +19,7 @@ from pokerlab.abm.rules.record import NOBODY, Ending
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Whole
 from pokerlab.dashboards.state.drafts import Values
-from pokerlab.dashboards.state.jobs import FINISH, PLAY
+from pokerlab.dashboards.state.playback import FINISH, PLAY
 from pokerlab.scenarios.measures.traits import by_trait
 from pokerlab.scenarios.skill_or_luck.forecast import starting_shares
 
@@ -27,7 +27,7 @@ NEXT_LEVEL, NEXT_ROUND, NEXT_TILT = "level", "round", "tilt"
 
 
 class Column(NamedTuple):
-    """The seats of one round from the top down, two to a match. After the final, the champion's."""
+    """Holds one round's seats from the top down, two to a match, or else the champion's seat."""
 
     players: NDArray[Any]  # from 0; NOBODY opposite a bye, or until it is known
     kinds: NDArray[Any]
@@ -36,7 +36,9 @@ class Column(NamedTuple):
 
 
 class Snapshot:
-    """`shares` has a row for the start and for each finished round, and a column for each kind.
+    """Holds a tournament as it stood at one moment.
+
+    `shares` has a row for the start and for each finished round, and a column for each kind.
 
     It counts players as what they were then, and `starting_shares` as what they entered as.
     """
@@ -74,22 +76,22 @@ class Snapshot:
 
     @property
     def hand(self) -> int | None:
-        """How many hands the round has lasted, if it is still being played."""
+        """Returns how many hands the round has lasted, if it is still being played."""
         return self.scheduler.hands if self.finished < self.round else None
 
     @property
     def champion(self) -> int | None:
-        """Its seat, from 0."""
+        """Returns the champion's seat, from 0, once there is one."""
         return int(self.scheduler.bracket.survivors[0, 0]) if self.is_over else None
 
     @cached_property
     def transitions(self) -> pd.DataFrame:
-        """One that happened between two matches has no place, hand or opponent."""
+        """Returns the transitions. One between two matches has no place, hand or opponent."""
         return self.table("transitions")
 
     @cached_property
     def traits(self) -> dict[str, pd.DataFrame]:
-        """For each trait, the mean of the rounds won so far by groups of like players."""
+        """Returns, for each trait, the mean rounds won so far by groups of like players."""
         roster = self.roster
         kinds = (kind for own in range(len(roster.kinds)) for kind in roster.traits_of(own))
         if not (names := dict.fromkeys(name for kind in kinds for name in kind.traits)):
@@ -103,7 +105,7 @@ class Snapshot:
         return {name: by_trait(players, name, "rounds won") for name in held}
 
     def table(self, name: str) -> pd.DataFrame:
-        """One of the data collector's tables, or its row for each step as `steps`."""
+        """Returns one of the data collector's tables, or its row for each step as `steps`."""
         if name == "steps":
             return pd.DataFrame({key: each[: self._steps] for key, each in self._collected.items()})
         return TABLES[name](self.scheduler)
@@ -112,23 +114,23 @@ class Snapshot:
         return match_at(self.scheduler, round, place)
 
     def played(self, round: int) -> NDArray[np.int64]:
-        """The places in a round that has begun, without the byes."""
+        """Returns the places in a round that has begun, without the byes."""
         return np.flatnonzero(self.rounds[round - 1]["ending"] != Ending.BYE)
 
     def latest_match(self, seat: int, round: int) -> tuple[int, int]:
-        """The round and place of a player's match in `round`, or of its last if it was out."""
+        """Returns the round and place of a player's match in `round`, or of its last before it."""
         places = np.flatnonzero((self.rounds[round - 1]["players"] == seat).any(axis=1))
         return (round, int(places[0])) if len(places) else self.latest_match(seat, round - 1)
 
     def path(self) -> list[Match]:
-        """The champion's matches, with its bye if it had one."""
+        """Returns the champion's matches, with its bye if it had one."""
         if (seat := self.champion) is None:
             return []
         return [self.match(*self.latest_match(seat, round + 1)) for round in range(self.round)]
 
     @cached_property
     def columns(self) -> list[Column]:
-        """One for each round and one for the champion, as far as they are known."""
+        """Returns a column for each round and one for the champion, as far as they are known."""
         bracket, rounds = self.scheduler.bracket, self.rounds
         if not rounds:
             preview = copy(bracket)
@@ -144,7 +146,7 @@ class Snapshot:
 
 
 class Change(NamedTuple):
-    """A kind that the user gave to some players, at a moment."""
+    """Records a kind that the user gave to some players, and when."""
 
     round: Whole
     hand: Whole | None
@@ -153,7 +155,10 @@ class Change(NamedTuple):
 
 
 class LiveTournament:
-    """`arguments` are the model's. It starts at a moment: a round, and a hand or else its end."""
+    """Steps a tournament for a `Playback`.
+
+    `arguments` are the model's. It starts at a moment: a round, and a hand or else its end.
+    """
 
     def __init__(
         self,
@@ -201,7 +206,7 @@ class LiveTournament:
 
 
 def goes_by_round(roster: Roster) -> bool:
-    """A player with a `step` acts at each, so smaller steps would make another tournament."""
+    """Says whether a player has its own `step`, so that smaller steps would change the play."""
     return any(getattr(kind.agent, "step", Player.step) is not Player.step for kind in roster.kinds)
 
 
@@ -212,7 +217,7 @@ def _step(model: Tournament, by_level: bool) -> None:
 
 
 def _play_to(model: Tournament, round: int, hand: int | None) -> None:
-    """Or to the end of that round, if it comes before that hand."""
+    """Plays up to a hand of a round, or to that round's end if it comes first."""
     while model.running:
         is_open = model.round > 0 and (model.scheduler.rounds[-1]["winner"] == NOBODY).any()
         is_due = is_open and (hand is None or model.scheduler.hands < hand)

@@ -1,7 +1,7 @@
 """What the Cash game and the Multi-table view share: a run of tables, and any hand of it."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Annotated, ClassVar
 
@@ -11,24 +11,24 @@ from pydantic import Field
 from pokerlab.abm import Hand
 from pokerlab.abm.models.at_tables.model import TableModel
 from pokerlab.abm.values.errors import InputError
-from pokerlab.abm.values.reading import Settings, Whole, checked
+from pokerlab.abm.values.reading import Whole, checked
 from pokerlab.dashboards.state.at_tables import HANDS_AT_ONCE, LiveTables, TableRun
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
-from pokerlab.dashboards.state.jobs import PAUSE, Job
+from pokerlab.dashboards.state.jobs import Job
+from pokerlab.dashboards.state.playback import PAUSE
 from pokerlab.dashboards.state.stepping import STEP
 from pokerlab.dashboards.views import at_tables_cards as cards
-from pokerlab.dashboards.views.live import LiveView
-from pokerlab.dashboards.views.replay import hand_buttons
+from pokerlab.dashboards.views.stepped import SteppedView, StepPlace
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.controls import Button, Element, box, buttons, html
 from pokerlab.dashboards.widgets.markup import figures, headline, problem
+from pokerlab.dashboards.widgets.table import hand_buttons
 
 _Counted = Annotated[Whole, Field(ge=1)]
 Where = tuple[int, int, int]  # a step, a table, and the place of a hand among that step's from 1
 
 
-class _Place(Settings):
-    step: Whole = Field(default=0, ge=0)
+class _Place(StepPlace):
     player: _Counted | None = None
     hand: tuple[_Counted, _Counted, _Counted] | None = None
 
@@ -50,8 +50,11 @@ class _HandChoice(Draft[Where]):
             yield Control(name.lower(), f"{name} (of {most:,})", self.values[name], put(name))
 
 
-class TablesView(LiveView[TableRun]):
-    """A subclass says what its steps are, and gives the headline and the cards of the whole run."""
+class TablesView(SteppedView[TableRun, _Place]):
+    """Shows a run of tables, or one hand of it.
+
+    A subclass says what its steps are, and gives the headline and the cards of the whole run.
+    """
 
     model_class: ClassVar[type[TableModel]]
     question: ClassVar[str]
@@ -60,7 +63,7 @@ class TablesView(LiveView[TableRun]):
     counts_on: ClassVar[bool] = False  # whether the hands' numbers go on from step to step
     tables = ("steps", "players", "transitions")
 
-    _at = _Place()
+    at = _Place()
     _choice: _HandChoice | None = None
     _replay: Job[list[Hand]] | None = None
     _replayed: tuple[object, ...] = ()  # the run, the step, the table and the first hand
@@ -74,33 +77,27 @@ class TablesView(LiveView[TableRun]):
     @abstractmethod
     def overview(self, now: TableRun, player: int | None) -> list[Element]: ...
 
-    def maker(self, place: Values) -> Callable[[], LiveTables]:
-        self._move_to(at := _Place(**place))
-        return partial(LiveTables, self.model_class, self.draft.arguments, at.step)
+    def start(self, arguments: Values, step: int) -> LiveTables:
+        return LiveTables(self.model_class, arguments, step)
 
-    def visit(self, values: Values, place: Values) -> None:
-        """Back from a hand need not play the run again."""
-        at = _Place(**place)
-        is_here = self.tabs.has_begun(self) and self.now and self.now.step == at.step
-        if is_here and values == self.values:
-            self._move_to(at)
-        else:
-            super().visit(values, place)
-
-    def place_of(self, now: TableRun) -> Values:
-        return self._at.model_dump(mode="json") | {"step": now.step}
+    def move_to(self, at: _Place) -> None:
+        if (at.player or 0) > dict(self.draft.checked.setup)["players"]:
+            raise InputError(f"There is no player {at.player:,}.")
+        choice = at.hand and _HandChoice(self.step_name, self._most(at.step), at.hand)
+        super().move_to(at)
+        self._choice = choice
 
     def colours(self) -> Mapping[str, str]:
         roster = self.now.roster if self.now else self.draft.roster
         return self.page.colours(roster.game, roster.labels) if roster else {}
 
     def sidebar(self) -> list[Element]:
-        if not (self.now and self._choice and self._at.hand):
+        if not (self.now and self._choice and self.at.hand):
             return super().sidebar()
-        choice, hands = self._choice, self._hands(self.now, self._at.hand)
-        shown = self._number(*self._at.hand[::2])
+        choice, hands = self._choice, self._hands(self.now, self.at.hand)
+        shown = self._number(*self.at.hand[::2])
         listed = hands and cards.hand_list(
-            self.now, hands, *self._at.hand[:2], shown, self.colours()
+            self.now, hands, *self.at.hand[:2], shown, self.colours()
         )
         return [
             widgets.form(self.page, "Hand", choice, lambda: self._open(choice.checked)),
@@ -109,8 +106,8 @@ class TablesView(LiveView[TableRun]):
 
     def main(self) -> list[Element]:
         now, error = self.now, self.playback.error
-        if now and self._at.hand:
-            return self._hand(now, self._at.hand)
+        if now and self.at.hand:
+            return self._hand(now, self.at.hand)
         title, step = headline(self.question, self.story(now)), now.step if now else 0
         more = Button("See a hand", partial(self._open, (step, 1, 1)), "cards-playing-outline")
         toolbar = self.toolbar(
@@ -121,7 +118,7 @@ class TablesView(LiveView[TableRun]):
             return [html("top", title), toolbar, widgets.waiting(error, widgets.COMPILING)]
         own = (html("card", cards.column(now, name, self.step_name)) for name in now.reporters)
         top = html("top", title, figures(self.latest(now)), problem(error))
-        return [top, toolbar, *self.overview(now, self._at.player), box("pair", *own)]
+        return [top, toolbar, *self.overview(now, self.at.player), box("pair", *own)]
 
     def card(self, classes: str, picture: Markup) -> Element:
         return widgets.clickable(self.page, self._pick, f"card {classes}", picture)
@@ -137,15 +134,6 @@ class TablesView(LiveView[TableRun]):
     @property
     def _hands_in_a_step(self) -> int:
         return int(getattr(self.draft.checked.setup, self.step_length))
-
-    def _move_to(self, at: _Place) -> None:
-        setup = dict(self.draft.checked.setup)
-        if at.step > setup.get("steps", at.step):
-            raise InputError(f"This game has no step {at.step:,}.")
-        if (at.player or 0) > setup["players"]:
-            raise InputError(f"There is no player {at.player:,}.")
-        self._choice = at.hand and _HandChoice(self.step_name, self._most(at.step), at.hand)
-        self._at = at
 
     def _most(self, steps: int) -> Where:
         setup = dict(self.draft.checked.setup)
@@ -170,7 +158,7 @@ class TablesView(LiveView[TableRun]):
         if hands and len(hands) < HANDS_AT_ONCE:
             last = hands[-1].number - self._number(step, 0)
         back = Button("Back to all tables", partial(self._open, None), "arrow-left")
-        row = [back, *hand_buttons(lambda: (self._at.hand or where)[2], last, self._go)]
+        row = [back, *hand_buttons(lambda: (self.at.hand or where)[2], last, self._go)]
         about = "No hand is stored. This one is played again from the seed, card for card."
         top = html("top", headline(f"Table {table:,} in {self.step_name.lower()} {step:,}", about))
         if hand := next((each for each in hands or () if each.number == number), None):
@@ -184,27 +172,27 @@ class TablesView(LiveView[TableRun]):
         return [top, box("toolbar", buttons(self.page, row)), card]
 
     def _go(self, place: int) -> None:
-        if self._at.hand:
-            self._open((*self._at.hand[:2], min(max(place, 1), self._hands_in_a_step)))
+        if self.at.hand:
+            self._open((*self.at.hand[:2], min(max(place, 1), self._hands_in_a_step)))
 
     def _open(self, where: Where | None) -> None:
         if where and self.now:
             self._choice = _HandChoice(self.step_name, self._most(self.now.step), where)
-        if bool(where) != bool(self._at.hand):
+        if bool(where) != bool(self.at.hand):
             self.ask(PAUSE)
             self.page.leave()
             self.page.reveal("top")
-        self._at = self._at.model_copy(update={"hand": where})
+        self.at = self.at.model_copy(update={"hand": where})
 
     def _pick(self, words: list[str], x: float, y: float) -> None:
-        """A hand is named by the number that the model has for it, and a table by itself."""
+        """Follows a click on a player, a table or a hand, which has the model's own number."""
         what, numbers = words[0], list(map(int, words[1:]))
         if what == "player":
-            player = None if numbers[0] == self._at.player else numbers[0]
-            self._at = self._at.model_copy(update={"player": player})
+            player = None if numbers[0] == self.at.player else numbers[0]
+            self.at = self.at.model_copy(update={"player": player})
         elif what == "table":
             self._open((numbers[0], numbers[1], 1))
         elif what == "at":
             self._open((numbers[0], numbers[1], numbers[2] - self._number(numbers[0], 0)))
-        elif self._at.hand:
-            self._go(numbers[0] - self._number(self._at.hand[0], 0))
+        elif self.at.hand:
+            self._go(numbers[0] - self._number(self.at.hand[0], 0))

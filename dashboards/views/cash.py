@@ -32,7 +32,7 @@ _MOST_POINTS = 100  # of a line
 
 
 class CashView(TablesView):
-    title, model, first_scenario, model_class = "Cash game", "cash", "cash", CashGame
+    first_scenario, model_class = "cash", CashGame
     question = "Who wins at the cash tables, and how much of it is luck?"
     step_name, step_length = "Step", "hands_per_step"
     speed = "Fast"
@@ -115,7 +115,10 @@ def _ranges_of_luck(now: TableRun, tallies: list[Tally]) -> Iterator[tuple[str, 
 
 
 def _rates(now: TableRun, colours: Colours, chosen: int | None) -> Markup:
-    """The intervals are between steps, since the players at one table win from each other."""
+    """Lists each kind's win rate.
+
+    The intervals are between steps, since the players at one table win from each other.
+    """
     rows, counts = [], now.field.counts[: now.roster.setup.players]
     for own, label in now.entrants.items():
         sums = [[each.hands[own], each.winnings[own], each.adjusted[own]] for each in now.tallies]

@@ -12,7 +12,7 @@ from pokerlab.scenarios.learning.coaching.coach import Coaching
 
 
 class CoachView(RunView[Coaching]):
-    title, draft_class, unit = "Coach", CoachDraft, "steps"
+    draft_class, unit = CoachDraft, "steps"
     question = "Where does it lose?", "An agent's habits, its leaks, and its best reply."
     invitation, doing = "Choose an agent, and press Run.", "Coaching…"
 

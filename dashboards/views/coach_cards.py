@@ -25,7 +25,7 @@ _LEAKS_COMPARED = 3
 
 
 def summary(coaching: Coaching) -> Markup:
-    """Has the two win rates, and the first leaks with what each costs in a match."""
+    """Lists the two win rates, and the first leaks with what each costs in a match."""
     (name, opponent), best = coaching.duel.kinds, coaching.reply
     rows = [(f"{name} wins against {opponent}", estimate(coaching.duel.win_rate, ".1%"))]
     if best:
@@ -65,7 +65,7 @@ def reply(coaching: Coaching) -> Markup:
 
 
 def hand_chart(title: str, rates: Mapping[str, Mapping[str, Estimate]]) -> Markup:
-    """Each starting hand's cell is shared out among its actions."""
+    """Draws a cell for each starting hand, which is shared out among its actions."""
     cells = []
     for place, name in enumerate(HAND_NAMES):
         x, y, side = _CELL * (place % 13), _CELL * (place // 13), _CELL - 1

@@ -1,21 +1,16 @@
 """The evolving population, live."""
 
-from collections.abc import Callable
-from functools import partial
 from itertools import cycle
 
 import numpy as np
 from markupsafe import Markup
-from pydantic import Field
 
 from pokerlab.abm.simplest.theory.equilibria import equilibrium
-from pokerlab.abm.values.errors import InputError
-from pokerlab.abm.values.reading import Settings, Whole
 from pokerlab.dashboards.state.drafts import Values
-from pokerlab.dashboards.state.evolution import Course, LiveEvolution
+from pokerlab.dashboards.state.evolution import EvolutionRun, LiveEvolution
 from pokerlab.dashboards.state.stepping import STEP
-from pokerlab.dashboards.views.live import LiveView
 from pokerlab.dashboards.views.simplest_cards import cards_in_words
+from pokerlab.dashboards.views.stepped import SteppedView, StepPlace
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent, plottable, smoothed
 from pokerlab.dashboards.widgets.controls import Element, html
@@ -36,32 +31,24 @@ _WHOLE, _LATEST = "Whole run", f"Last {_CLOSE_UP} steps"
 _SWINGS = tag("p.note.printed", "A line in a band is the mean of swings too fast to draw.")
 
 
-class _Place(Settings):
-    step: Whole = Field(default=0, ge=0)
+class _Place(StepPlace):
     close_up: bool = False
 
 
-class EvolutionView(LiveView[Course]):
-    title, model, first_scenario = "Evolution", "evolution", "imitation"
+class EvolutionView(SteppedView[EvolutionRun, _Place]):
+    first_scenario = "imitation"
     tables = ("steps", "shares", "betting", "switches")
     speed = "Fast"
 
-    _is_close_up = False
+    at = _Place()
 
-    def maker(self, place: Values) -> Callable[[], LiveEvolution]:
-        at = _Place(**place)
-        if at.step > dict(self.draft.checked.setup)["steps"]:
-            raise InputError(f"This run has no step {at.step:,}.")
-        self._is_close_up = at.close_up
-        return partial(LiveEvolution, self.draft.arguments, at.step)
-
-    def place_of(self, now: Course) -> Values:
-        return {"step": now.step, "close_up": self._is_close_up}
+    def start(self, arguments: Values, step: int) -> LiveEvolution:
+        return LiveEvolution(arguments, step)
 
     def main(self) -> list[Element]:
         now, setup = self.now, dict(self.draft.checked.setup)
         spans = setup["steps"] > _CLOSE_UP and widgets.choice(
-            self.page, (_WHOLE, _LATEST), _LATEST if self._is_close_up else _WHOLE, self._set_span
+            self.page, (_WHOLE, _LATEST), _LATEST if self.at.close_up else _WHOLE, self._set_span
         )
         toolbar = self.toolbar([self.step_button("Step", STEP, "step-forward", "One step")], spans)
         how = {
@@ -81,7 +68,7 @@ class EvolutionView(LiveView[Course]):
             "Exploitability": f"{now.columns['exploitability'][-1]:.3f}",
         }
         x = Axis(0, setup["steps"], "Step", lambda step: f"{step:,.0f}", whole=True)
-        if self._is_close_up:
+        if self.at.close_up:
             x.low = max(0, now.step - _CLOSE_UP)
             x.high = x.low + _CLOSE_UP
         names = ("exploitability", *now.reporters)
@@ -90,23 +77,23 @@ class EvolutionView(LiveView[Course]):
         return [
             html("top", title, figures(latest), problem(self.playback.error)),
             toolbar,
-            html("card mix", _shares(now, x, colours, self.page.room)),
+            html("card mix", _shares(now, x, colours, self.page.width)),
             html("pair", (tag("div.card", each) for each in lower)),
         ]
 
     def _set_span(self, span: str) -> None:
-        self._is_close_up = span == _LATEST
+        self.at = _Place(close_up=span == _LATEST)
 
 
 def _brief(kind: str) -> str:
-    """A set with its runs of cards joined, which the form reads too."""
+    """Writes a set with its runs of cards joined, in a way that the form can read."""
     agent, _, cards = kind.partition(":")
     if agent != "set" or cards.count(",") < 3:
         return kind
     return "set:" + cards_in_words(list(map(int, cards.split(",")))).replace(" ", "")
 
 
-def _shares(now: Course, x: Axis, colours: dict[str, str], width: int) -> Markup:
+def _shares(now: EvolutionRun, x: Axis, colours: dict[str, str], width: int) -> Markup:
     chart = Chart(width, 220, x, Axis(0, 1, write=percent, most_ticks=4))
     layers = [(kind, shares, colours[kind]) for kind, shares in now.shares.items()]
     if (others := 1 - np.sum(list(now.shares.values()), axis=0)).max() > 1e-9:
@@ -133,7 +120,7 @@ def _shares(now: Course, x: Axis, colours: dict[str, str], width: int) -> Markup
     )
 
 
-def _betting(now: Course, x: Axis) -> Markup:
+def _betting(now: EvolutionRun, x: Axis) -> Markup:
     chart, legend = Chart(510, 235, x, Axis(0, 1, write=percent, most_ticks=4)), []
     chances = list(map(float, equilibrium(now.model.game).probabilities))
     cards = np.unique(np.linspace(0, len(chances) - 1, 4).round().astype(int)).tolist()
@@ -149,7 +136,7 @@ def _betting(now: Course, x: Axis) -> Markup:
     )
 
 
-def _column(now: Course, x: Axis, name: str) -> Markup:
+def _column(now: EvolutionRun, x: Axis, name: str) -> Markup:
     values = plottable(now.columns[name][int(x.low) :])
     chart = Chart(510, 235, x, Axis.around(values))
     is_smoothed = chart.series(range(int(x.low), now.step + 1), values, INK)

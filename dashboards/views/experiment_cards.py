@@ -34,7 +34,7 @@ _MOST_CURVES, _MOST_ROWS = len(SERIES), 200
 
 
 class Before(NamedTuple):
-    """The result that an edit has replaced, where it has the same axis and measure."""
+    """Holds the result that an edit has replaced, where it has the same axis and measure."""
 
     curves: Curves
     differences: str
@@ -56,7 +56,7 @@ def story(curves: Curves, folder: str | None) -> Markup:
 
 
 def settings(values: Values, why: str) -> Markup:
-    """In place of the form."""
+    """Lists the settings of an experiment that the form cannot show, and says why."""
     named = flattened(map_files(values, lambda file: Path(file).name))
     return join(note(why), (tag("p", tag("b", k), f" {as_text(v)}") for k, v in named.items()))
 
@@ -69,7 +69,10 @@ def chart(
     width: int,
     before: Before | None = None,
 ) -> Markup:
-    """`colour` is that of the kind whose titles are counted. With a `chosen` point, any can be."""
+    """Draws a sweep's curves.
+
+    `colour` is that of the kind whose titles are counted. With a `chosen` point, any can be.
+    """
     shown = list(zip(curves.curves[:_MOST_CURVES], _colours(curves, colour), strict=False))
     found, earlier = _found(curves, measure), _found(before.curves, measure) if before else {}
     kind = measure.removeprefix(TITLES) if measure.startswith(TITLES) else None
@@ -145,7 +148,7 @@ def chart(
 
 
 def results_table(curves: Curves, measure: str, chosen: int, before: Before | None) -> Markup:
-    """Has a row for each point, with what the chart draws of it, and the same from before."""
+    """Lists each point with what the chart draws of it, and the same figure from before."""
     results, spec = curves.results, ".1%" if measure.startswith(TITLES) else ",.4g"
     if not results.tournaments:
         return Markup()
@@ -178,7 +181,7 @@ def results_table(curves: Curves, measure: str, chosen: int, before: Before | No
 
 
 def verdicts(curves: Curves, colour: str | None, indexes: Sequence[SkillIndex]) -> Markup:
-    """A row for each curve of density."""
+    """Lists the skill index and λ of each curve of density."""
     rows: list[tuple[object, ...]] = []
     for number, (curve, own) in enumerate(
         zip(curves.curves, _colours(curves, colour), strict=False)
@@ -294,7 +297,7 @@ def _draw_before(
 
 
 def _colours(curves: Curves, colour: str | None) -> list[str]:
-    """A kind's own colour, and that of tilted players, wherever they can mean just that."""
+    """Returns the curves' colours: a kind's own, and that of tilt, wherever they mean just that."""
     tilts = [each.parameters for each in curves.curves]
     if len(tilts) == 1 or tilts == [{"tilt": False}, {"tilt": True}]:
         return [colour or SERIES[0], INK]

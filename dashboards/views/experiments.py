@@ -35,7 +35,7 @@ class _Place(Settings):
 
 
 class _Pickers(Draft[_Place]):
-    """What is drawn of an experiment, and which of its runs is chosen."""
+    """Holds what is drawn of an experiment, and which of its runs is chosen."""
 
     def __init__(self, experiment: Experiment, values: Values) -> None:
         self._experiment = experiment
@@ -62,7 +62,7 @@ class _ChartPickers(_Pickers):
             yield Control("x", "against", curves.axis, self._set_axis, "", keys)
 
     def _set_axis(self, values: Values, key: str) -> None:
-        """Each axis has a default measure of its own, which must not replace the one on show."""
+        """Changes the axis and keeps the measure, although the new axis has another default."""
         values.update(x=key, y=self.measure or None)
 
 
@@ -76,9 +76,7 @@ class _RunPickers(_Pickers):
 
 
 class ExperimentsView(View):
-    """It shows the experiment of the form's settings. Those that have been played are kept."""
-
-    title = "Experiments"
+    """Shows the experiment of the form's settings, and keeps those that have been played."""
 
     draft: SweepDraft
 
@@ -122,7 +120,7 @@ class ExperimentsView(View):
             self._play()
 
     def edited(self) -> None:
-        """What is drawn stays as it was chosen, as far as the new sweep has it."""
+        """Shows the new sweep with the same axis and measure, as far as it has them."""
         axis, measure = self._chart.checked.x, self._chart.checked.y
         self.begin({"x": axis if axis in self.draft.scenario().sweep else None, "y": measure})
 
@@ -176,7 +174,7 @@ class ExperimentsView(View):
         curves, measure, noun = pickers.curves, pickers.measure, shown.results.runs.noun
         label = measure.removeprefix(TITLES)
         colour = self.colours().get(label) if measure.startswith(TITLES) else None
-        chosen, width = self._run.checked.point, min(page.room, 680)
+        chosen, width = self._run.checked.point, min(page.width, 680)
         before, apart = self._comparison(curves, measure, colour, width)
         chart = cards.chart(curves, measure, colour, chosen, width, before)
         table = cards.results_table(curves, measure, chosen, before)
@@ -197,7 +195,7 @@ class ExperimentsView(View):
                 html("", heading("One point")),
                 widgets.form(page, "run", self._run, lambda: None, classes="wide"),
                 html("", cards.point_summary(point, measure, noun)),
-                self.tabs.can_watch(shown.results.scenario.model) and buttons(page, [watch]),
+                shown.results.scenario.model in self.tabs.classes and buttons(page, [watch]),
             ),
             curves.by_density
             and html("card", cards.verdicts(curves, colour, shown.indexes_of(curves))),
@@ -289,7 +287,7 @@ class ExperimentsView(View):
         return [Button(label, self._play, "play", not shown.is_finished, primary=True)]
 
     def _play(self) -> None:
-        """One sweep at a time has the cores. The other can be continued."""
+        """Plays the sweep that is shown, and pauses any other, which can be continued later."""
         for other in self._kept.values():
             if other is not self._shown and other.is_running:
                 other.pause()
@@ -303,7 +301,7 @@ class ExperimentsView(View):
         self._play()
 
     def _others(self) -> Element:
-        """Each is named by how its settings differ from those that are shown."""
+        """Lists the other experiments, each by how its settings differ from those shown."""
         row = []
         for number, (key, other) in enumerate(self._kept.items(), 1):
             if other is not self._shown and other.job:

@@ -24,7 +24,7 @@ _MOST_CYCLES = 5
 
 
 class LeagueView(RunView[League]):
-    title, draft_class, unit = "League", LeagueDraft, "matches"
+    draft_class, unit = LeagueDraft, "matches"
     question = "Who beats whom?", "Every agent plays many matches against every other."
     invitation, doing = "Choose the agents, and press Run.", "Playing…"
 

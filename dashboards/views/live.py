@@ -1,7 +1,7 @@
 """A view of one run of a model, which is played on orders."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import ClassVar, Generic, Protocol, TypeVar
 
@@ -10,7 +10,8 @@ import pandas as pd
 from pokerlab.abm.values.errors import InputError
 from pokerlab.dashboards.state.code import UserCode
 from pokerlab.dashboards.state.drafts import Values
-from pokerlab.dashboards.state.jobs import FINISH, PAUSE, PLAY, Playback, Show, message_for
+from pokerlab.dashboards.state.jobs import message_for
+from pokerlab.dashboards.state.playback import FINISH, PAUSE, PLAY, Playable, Playback
 from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.views.view import Tabs, View
@@ -28,7 +29,7 @@ SPEEDS = {"Slow": 0.7, "Normal": 2.5, "Fast": 10.0}  # steps a second
 
 
 class LiveView(View, Generic[S]):
-    """`S` is the snapshot that its `Show` takes after each step."""
+    """Shows one run of a model. `S` is the snapshot that is taken after each step."""
 
     first_scenario: ClassVar[str]
     tables: ClassVar[tuple[str, ...]] = ()  # to download
@@ -44,12 +45,12 @@ class LiveView(View, Generic[S]):
         self._cannot_load = False
 
     @abstractmethod
-    def maker(self, place: Values) -> Callable[[], Show[S]]:
+    def maker(self, place: Values) -> Callable[[], Playable[S]]:
         """Checks the place. What it returns is called in the background, and plays up to there."""
 
     @abstractmethod
     def place_of(self, now: S) -> Values:
-        """What is zero, false or empty in it stays out of the address."""
+        """Returns the place for the address, which leaves out what is zero, false or empty."""
 
     @property
     def playback(self) -> Playback[S]:
@@ -69,8 +70,8 @@ class LiveView(View, Generic[S]):
         return None if self._cannot_load else self.draft.code
 
     def begin(self, place: Values) -> None:
-        """With users' files as they are now. If one is broken, nothing plays."""
-        make: Callable[[], Show[S]]
+        """Starts the run with users' files as they are now. If one is broken, nothing plays."""
+        make: Callable[[], Playable[S]]
         try:
             if self.draft.code.edited() or self._cannot_load:
                 self.draft.change()
@@ -94,6 +95,10 @@ class LiveView(View, Generic[S]):
         if now is None:
             return self._asked_place
         return {name: value for name, value in self.place_of(now).items() if value}
+
+    def colours(self) -> Mapping[str, str]:
+        roster = self.draft.roster
+        return self.page.colours(roster.game, roster.labels) if roster else {}
 
     def files(self) -> Files:
         files = {"Scenario": (f"{self.draft.model}.toml", self.draft.scenario().to_toml)}
@@ -135,5 +140,5 @@ class LiveView(View, Generic[S]):
         return csv_text(self.now.table(name))
 
 
-def _refuse(message: str) -> Show[S]:
+def _refuse(message: str) -> Playable[S]:
     raise InputError(f"{message}\nNothing plays until that is put right. Then press Reset.")

@@ -31,7 +31,7 @@ _MOST_TABLES, _MOST_LEADERS = 120, 30
 
 
 class MultiTableView(TablesView):
-    title, model, first_scenario = "Multi-table", "multi_table", "multi_table"
+    first_scenario = "multi_table"
     model_class, question = MultiTableTournament, "Who outlasts a whole field?"
     step_name, step_length, counts_on = "Level", "hands_per_level", True
 
@@ -48,11 +48,11 @@ class MultiTableView(TablesView):
         return {name: f"{each:,}" for name, each in ({"Level": now.step} | found).items()}
 
     def overview(self, now: TableRun, player: int | None) -> list[Element]:
-        colours, width = self.colours(), max(int(self.page.room * 0.65), 400)
+        colours, width = self.colours(), max(int(self.page.width * 0.65), 400)
         return [
             box(
                 "wide-left",
-                self.card("room", _room(now, colours, width)),
+                self.card("tables", _tables(now, colours, width)),
                 self.card("list leaders", _leaders(now, colours)),
             ),
             box("pair", html("card", _shares(now, colours)), html("card", _left(now, colours))),
@@ -63,8 +63,11 @@ class MultiTableView(TablesView):
 _LIMIT = "reached_hand_limit"
 
 
-def _room(now: TableRun, colours: Colours, width: int) -> Markup:
-    """Every table keeps its place, and one that has been broken up stays as an outline."""
+def _tables(now: TableRun, colours: Colours, width: int) -> Markup:
+    """Draws the tables.
+
+    Each keeps its place, and one that has been broken up stays as an outline.
+    """
     setup, (tables, places, seats) = dict(now.roster.setup), now.seated
     is_in, total = now.field.alive[seats["player"]], -(-setup["players"] // setup["seats"])
     numbers = list(range(1, total + 1))

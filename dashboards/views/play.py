@@ -7,19 +7,19 @@ from pydantic import Field
 
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Settings, Whole, checked
-from pokerlab.dashboards.state.drafts import Values, fresh_seed
+from pokerlab.dashboards.state.drafts import Values
+from pokerlab.dashboards.state.fields import fresh_seed
 from pokerlab.dashboards.state.person_match import PersonMatch
 from pokerlab.dashboards.state.play_draft import PlayDraft, match_of
 from pokerlab.dashboards.state.secret_matches import secret_match
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.views import play_cards, replay_cards
-from pokerlab.dashboards.views.replay import hand_buttons
 from pokerlab.dashboards.views.view import Tabs, View
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.controls import Action, Button, Element, Files, box, buttons, html
 from pokerlab.dashboards.widgets.keys import keys
 from pokerlab.dashboards.widgets.markup import note
-from pokerlab.dashboards.widgets.table import bet
+from pokerlab.dashboards.widgets.table import bet, hand_buttons
 
 _TURN = "decision"
 _SECRET = "The seed is secret, so whoever else opens this address gets other deals."
@@ -34,7 +34,7 @@ class _Progress(Settings):
 
 
 class _Seated(View):
-    """A view of a person's match. Its place is that person's actions, if it has a seed."""
+    """Shows a person's match. With a seed, its place is that person's actions."""
 
     draft: PlayDraft
     played: PersonMatch
@@ -76,8 +76,6 @@ class _Seated(View):
 
 
 class PlayView(_Seated):
-    title = "Play a match"
-
     def sidebar(self) -> list[Element]:
         words = note("Each setting has a match of its own. ", _SECRET if self.is_secret else _OPEN)
         return [self.form(), html("", words), self.downloads()]
@@ -104,7 +102,7 @@ class PlayView(_Seated):
             parts += [html("card lesson", play_cards.lesson(played))]
         if match.hands:
             record = played.record
-            chart = replay_cards.stack_chart(record, None, colours, max(page.room // 2, 400))
+            chart = replay_cards.stack_chart(record, None, colours, max(page.width // 2, 400))
             recent = html("card recent", play_cards.recent_hands(played, colours))
             parts += [box("pair", recent, html("card", chart))]
         return parts
@@ -144,9 +142,7 @@ class PlayView(_Seated):
 
 
 class PlayedView(_Seated):
-    """It shows both players' cards, and so only of a match that is over."""
-
-    title = "Replay"
+    """Replays a person's match with both players' cards, and so only once it is over."""
 
     _number = 1
 
@@ -175,7 +171,7 @@ class PlayedView(_Seated):
             words = "Play a match to its end, and it opens here."
             return [box("toolbar", buttons(page, [back])), widgets.waiting(None, words, False)]
         row = hand_buttons(lambda: self._number, len(record.hands), self._go)
-        chart = replay_cards.stack_chart(record, self._number, colours, page.room)
+        chart = replay_cards.stack_chart(record, self._number, colours, page.width)
         return [
             html("top", play_cards.story(self.played)),
             box("toolbar", buttons(page, [*row, back])),

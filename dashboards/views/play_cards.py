@@ -25,7 +25,7 @@ _GOOD_PLAYER = 0.6  # the win rate in the example of what one match can tell
 
 
 def story(played: PersonMatch) -> Markup:
-    """Does not give the match's end away while a showdown before the last is on the table."""
+    """Returns the headline, which keeps the match's end back while an earlier showdown is shown."""
     match, opponent = played.match, played.names[1]
     if match.won is None or played.showdown not in (None, match.hands[-1]):
         return headline(

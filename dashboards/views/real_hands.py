@@ -10,18 +10,19 @@ from pydantic import Field
 from pokerlab.abm.values.arrays import Ints
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Settings, Whole, checked
-from pokerlab.dashboards.state import real_hands as state
+from pokerlab.dashboards.state import hand_files
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
+from pokerlab.dashboards.state.hands_draft import DROPPED, HandsDraft
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.scenario_draft import point_values
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.views import real_hands_cards as cards
-from pokerlab.dashboards.views.replay import hand_buttons
 from pokerlab.dashboards.views.view import Tabs, View
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, buttons, html
 from pokerlab.dashboards.widgets.drop import drop
 from pokerlab.dashboards.widgets.markup import headline, note, problem
+from pokerlab.dashboards.widgets.table import hand_buttons
 from pokerlab.scenarios.experiment.scenario import Scenario
 from pokerlab.scenarios.files.csv_files import csv_text
 from pokerlab.scenarios.hands.reading import HandHistories
@@ -33,7 +34,7 @@ _Counted = Annotated[Whole, Field(ge=1)]
 
 
 class _Place(Settings):
-    """A player goes by its number in the files, so that no address has a name."""
+    """Says what is shown. A player goes by its number, so that no address has a name."""
 
     player: _Counted | None = None
     hand: _Counted | None = None  # among those that are shown
@@ -74,13 +75,11 @@ class _Choice(Draft[_Place]):
 
 
 class RealHandsView(View):
-    title = "Real hands"
-
-    draft: state.HandsDraft
+    draft: HandsDraft
 
     def __init__(self, page: Session, tabs: Tabs) -> None:
         super().__init__(page, tabs)
-        self.draft, self._at = state.HandsDraft(page.library, page.browser), _Place()
+        self.draft, self._at = HandsDraft(page.library, page.browser), _Place()
         self._job: Job[_Shown] | None = None
         self._measured: tuple[object, ...] = ()  # the files, the settings and the player
         self._choice: _Choice | None = None
@@ -147,13 +146,13 @@ class RealHandsView(View):
         return [top, box("toolbar", buttons(self.page, row)), card]
 
     def _drop(self) -> Element:
-        words = f"Drop hand histories here, or choose them: up to {state.MAX_MEGABYTES} MB"
-        most = state.MAX_FILES, state.MAX_MEGABYTES * 10**6
-        return drop(self.page, words, most, state.TOO_LARGE, self._take)
+        words = f"Drop hand histories here, or choose them: up to {hand_files.MAX_MEGABYTES} MB"
+        most = hand_files.MAX_FILES, hand_files.MAX_MEGABYTES * 10**6
+        return drop(self.page, words, most, hand_files.TOO_LARGE, self._take)
 
     def _take(self, files: object) -> None:
-        state.keep_drop(self.page.browser, files)
-        self.draft.replace({"loss": self.values["loss"], "files": state.DROPPED})
+        hand_files.keep_drop(self.page.browser, files)
+        self.draft.replace({"loss": self.values["loss"], "files": DROPPED})
         self.begin({})
 
     def _simulate(self, shown: _Shown) -> None:
@@ -192,7 +191,9 @@ _ABOUT = note(
 )
 
 
-def _measure(source: state.Source, values: Values, player: int | None, job: Job[_Shown]) -> _Shown:
+def _measure(
+    source: hand_files.HandFiles, values: Values, player: int | None, job: Job[_Shown]
+) -> _Shown:
     histories = source.read(job.progress)
     names = histories.rows["player"].cat.categories
     if player and player > len(names):

@@ -10,7 +10,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from pokerlab.dashboards.state.paths import without_folders
-from pokerlab.dashboards.state.real_hands import from_file
+from pokerlab.dashboards.state.real_hand import from_file
 from pokerlab.dashboards.views import hand_markup
 from pokerlab.dashboards.views.style_map import Style, style_map
 from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key

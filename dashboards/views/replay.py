@@ -1,6 +1,6 @@
 """The Replay view: any match of the tournament, hand by hand."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Annotated
 
@@ -9,7 +9,8 @@ from pydantic import Field
 from pokerlab.abm.values.reading import Whole, checked
 from pokerlab.dashboards.state.code import UserCode
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
-from pokerlab.dashboards.state.jobs import FINISH, Job
+from pokerlab.dashboards.state.jobs import Job
+from pokerlab.dashboards.state.playback import FINISH
 from pokerlab.dashboards.state.replays import MAX_HANDS_SHOWN, Replay
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.state.tournament import Snapshot
@@ -20,6 +21,7 @@ from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.bracket import round_name
 from pokerlab.dashboards.widgets.controls import Button, Element, Files, box, buttons, html
 from pokerlab.dashboards.widgets.markup import headline, note
+from pokerlab.dashboards.widgets.table import hand_buttons
 
 Chosen = tuple[int, int, int]  # a round, a place in it from 0, and a hand
 
@@ -48,16 +50,14 @@ class _Choice(Draft[Chosen]):
         values.update(round=round, match=int(self.now.played(round)[0]) + 1, hand=1)
 
     def _find(self, values: Values, number: object) -> None:
-        """The player's match in this round, or else its last."""
+        """Chooses the player's match in this round, or else its last."""
         player = _counted("player", str(number).lstrip("#"), self.now.roster.setup.players)
         round, place = self.now.latest_match(player - 1, values["round"])
         values.update(round=round, match=place + 1, hand=1)
 
 
 class ReplayView(View):
-    """It has the Tournament view's scenario and run, and shows the match that is chosen there."""
-
-    title = "Replay"
+    """Shows the match that is chosen in the Tournament view, whose settings and run it shares."""
 
     def __init__(self, page: Session, tabs: Tabs) -> None:
         super().__init__(page, tabs)
@@ -79,7 +79,7 @@ class ReplayView(View):
         pass
 
     def visit(self, values: Values, place: Values) -> None:
-        """`replay` is a round, a match and a hand, each from 1."""
+        """Opens an address, in which `replay` is a round, a match and a hand, each from 1."""
         tournament, rest = self._tournament, dict(place)
         wanted = checked("at.replay", rest.pop("replay", None), tuple[Whole, Whole, Whole] | None)
         tournament.visit(values, rest)
@@ -111,7 +111,7 @@ class ReplayView(View):
 
         hands = self._replay and cards.hand_list(self._replay, self._number, self._colours)
         return [
-            widgets.form(self.page, self.title, choice, choose),
+            widgets.form(self.page, "Match", choice, choose),
             widgets.clickable(self.page, self._pick, "hands", hands),
             self.downloads(),
         ]
@@ -153,7 +153,7 @@ class ReplayView(View):
                 page,
                 self._pick,
                 "card",
-                cards.stack_chart(replay, number, self._colours, page.room),
+                cards.stack_chart(replay, number, self._colours, page.width),
             ),
         ]
 
@@ -194,26 +194,8 @@ class ReplayView(View):
             self._go(int(words[1]) if words[0] == "hand" else round(x * len(self._replay.hands)))
 
 
-def hand_buttons(shown: Callable[[], int], last: int, go: Callable[[int], object]) -> list[Button]:
-    """`shown` is asked at each click, so that two quick ones move by two hands."""
-    has_earlier, has_later = shown() > 1, shown() < last
-    return [
-        Button("First", partial(go, 1), "page-first", has_earlier),
-        Button("Previous", lambda: go(shown() - 1), "chevron-left", has_earlier, repeats=True),
-        Button(
-            "Next hand",
-            lambda: go(shown() + 1),
-            "chevron-right",
-            has_later,
-            primary=True,
-            repeats=True,
-        ),
-        Button("Last", partial(go, last), "page-last", has_later),
-    ]
-
-
 def _hands(now: Snapshot, round: int, place: int) -> int:
-    """That can be chosen. A match without any still has its first page."""
+    """Returns how many of a match's hands can be chosen, which is 1 for a match without any."""
     return max(1, min(int(now.rounds[round - 1]["hands"][place]), MAX_HANDS_SHOWN))
 
 

@@ -104,7 +104,7 @@ def listed(
 
 
 def stack_chart(replay: Recorded, number: int | None, colours: Colours, width: int) -> Markup:
-    """With the `number` of a hand, it marks that one, and a click chooses another."""
+    """Draws both stacks. With a hand's `number` it marks that one, and a click chooses another."""
     hands, all_chips = replay.hands, sum(replay.hands[0].stacks)
     x = Axis(0, len(hands), "Hands played", whole=True, most_ticks=12)
     chart = Chart(width, 270, x, Axis(0, all_chips, "Chips", most_ticks=4), top=22)
@@ -148,6 +148,6 @@ def stack_chart(replay: Recorded, number: int | None, colours: Colours, width: i
 
 
 def _turns(transition: Any) -> str:
-    """Names the new mood where that hands play to no other agent."""
+    """Says what a player turns into: the new agent, or the new mood if the agent stays the same."""
     is_same = transition.new_kind == transition.old_kind
     return f"#{transition.player} turns {transition.new_mood if is_same else transition.new_kind}"

@@ -51,7 +51,7 @@ class RunView(View, Generic[T]):
 
     @abstractmethod
     def show(self, found: T) -> tuple[Markup, list[Element]]:
-        """The headline and the cards."""
+        """Returns the headline and the cards of a result."""
 
     @abstractmethod
     def summary(self, found: T) -> Markup:

@@ -1,64 +1,52 @@
 """The Season view: from the whole field down to a player, a tournament and a hand."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 from pydantic import Field
 
 from pokerlab.abm.values.errors import InputError
-from pokerlab.abm.values.reading import Settings, Whole
+from pokerlab.abm.values.reading import Whole
 from pokerlab.dashboards.state.drafts import Values
-from pokerlab.dashboards.state.jobs import PAUSE, Job
+from pokerlab.dashboards.state.jobs import Job
+from pokerlab.dashboards.state.playback import PAUSE
 from pokerlab.dashboards.state.replays import Replay
 from pokerlab.dashboards.state.season import LiveSeason, Standings
 from pokerlab.dashboards.state.stepping import STEP
 from pokerlab.dashboards.state.tournament import Snapshot
 from pokerlab.dashboards.views import replay_cards
 from pokerlab.dashboards.views import season_cards as cards
-from pokerlab.dashboards.views.live import LiveView
+from pokerlab.dashboards.views.stepped import SteppedView, StepPlace
 from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.bracket import TILTED, BracketPicture, place_at
 from pokerlab.dashboards.widgets.controls import Button, Element, box, buttons, html
 from pokerlab.dashboards.widgets.markup import figures, heading, headline, problem
+from pokerlab.dashboards.widgets.table import hand_buttons
 
 
-class _Place(Settings):
-    step: Whole = Field(default=0, ge=0)
+class _Place(StepPlace):
     player: Whole | None = Field(default=None, ge=1)
     tournament: Whole | None = Field(default=None, ge=1)
     match: tuple[Whole, Whole] | None = None  # a round and a match in it, each from 1
     hand: Whole | None = Field(default=None, ge=1)
 
 
-class SeasonView(LiveView[Standings]):
-    title, model, first_scenario = "Season", "season", "spread"
+class SeasonView(SteppedView[Standings, _Place]):
+    first_scenario = "spread"
     tables = ("steps", "players", "entries", "matches", "transitions")
     speed = "Fast"
 
-    _at = _Place()
+    at = _Place()
     _opened: Job[tuple[Snapshot, Replay | None]] | None = None
     _opened_for: tuple[object, ...] = ()  # a run, a step and a match
 
-    def maker(self, place: Values) -> Callable[[], LiveSeason]:
-        at = _Place(**place)
-        if at.step > dict(self.draft.checked.setup)["steps"]:
-            raise InputError(f"This season has no step {at.step:,}.")
+    def start(self, arguments: Values, step: int) -> LiveSeason:
+        return LiveSeason(arguments, step)
+
+    def move_to(self, at: _Place) -> None:
         if (at.tournament or 0) > at.step:
             raise InputError(f"Tournament {at.tournament:,} has not been played at that step.")
-        self._at = at
-        return partial(LiveSeason, self.draft.arguments, at.step)
-
-    def visit(self, values: Values, place: Values) -> None:
-        """Back from a hand or a bracket need not play the season again."""
-        at = _Place(**place)
-        is_here = self.tabs.has_begun(self) and self.now and self.now.step == at.step
-        if is_here and values == self.values and (at.tournament or 0) <= at.step:
-            self._at = at
-        else:
-            super().visit(values, place)
-
-    def place_of(self, now: Standings) -> Values:
-        return self._at.model_dump(mode="json") | {"step": now.step}
+        super().move_to(at)
 
     def colours(self) -> Mapping[str, str]:
         roster = self.now.roster if self.now else self.draft.roster
@@ -80,9 +68,9 @@ class SeasonView(LiveView[Standings]):
             "The house": f"{now.columns['house'][-1]:,.2f}".removesuffix(".00"),
         }
         top = html("top", title, figures(latest), problem(error))
-        if self._at.tournament:
-            return [top, *self._tournament(now, self._at.tournament), *self._career(now)]
-        colours, player = self.colours(), self._at.player
+        if self.at.tournament:
+            return [top, *self._tournament(now, self.at.tournament), *self._career(now)]
+        colours, player = self.colours(), self.at.player
         lower = [cards.shares(now, colours), cards.column(now, "gini", "Inequality (Gini)")]
         lower += [cards.column(now, name, name) for name in now.reporters]
         return [
@@ -102,18 +90,18 @@ class SeasonView(LiveView[Standings]):
         ]
 
     def _career(self, now: Standings) -> list[Element]:
-        if not self._at.player:
+        if not self.at.player:
             return []
         try:
-            life, colours = now.life_of(self._at.player), self.colours()
+            career, colours = now.career_of(self.at.player), self.colours()
         except InputError as error:
             return [html("", problem(str(error)))]
-        listed = cards.tournaments(now, life, colours, self._at.tournament)
-        chart = self._card("career", cards.career(now, life, colours))
+        listed = cards.tournaments(now, career, colours, self.at.tournament)
+        chart = self._card("career", cards.career(now, career, colours))
         return [box("pair", chart, self._card("list entries", listed))]
 
     def _tournament(self, now: Standings, step: int) -> list[Element]:
-        at, page, colours = self._at, self.page, self.colours()
+        at, page, colours = self.at, self.page, self.colours()
         if self._opened_for != (wanted := (self.playback, step, at.match)):
             known = self._opened.value[0] if self._opened and self._opened.value else None
             same = known if self._opened_for[:2] == wanted[:2] else None
@@ -128,7 +116,9 @@ class SeasonView(LiveView[Standings]):
             ]
         played, replay = self._opened.value
         if replay is None:
-            picture = BracketPicture(played, colours, page.room, 312, 16 if page.room > 860 else 8)
+            picture = BracketPicture(
+                played, colours, page.width, 312, 16 if page.width > 860 else 8
+            )
             legend = cards.legend(now, colours), bool(now.roster.setup.tilt) and TILTED
             title = heading(f"Tournament {step:,}", legend, " Click a match to replay it")
             if at.player and at.player - 1 in played.scheduler.numbered:
@@ -149,45 +139,35 @@ class SeasonView(LiveView[Standings]):
             why = widgets.waiting(None, replay_cards.why_no_hands(replay), spins=False)
             return [box("toolbar", buttons(page, back)), html("top", story), why]
         hand = min(at.hand or 1, len(replay.hands))
-        back += [
-            Button("Previous", partial(self._turn, -1), "chevron-left", hand > 1, repeats=True),
-            Button(
-                "Next hand",
-                partial(self._turn, 1),
-                "chevron-right",
-                hand < len(replay.hands),
-                primary=True,
-                repeats=True,
-            ),
-        ]
+        last_hand = len(replay.hands)
+        back += hand_buttons(
+            lambda: min(self.at.hand or 1, last_hand),
+            last_hand,
+            lambda number: self._go(hand=min(max(number, 1), last_hand)),
+        )
         return [
             box("toolbar", buttons(page, back)),
             html("top", story),
-            html("card hand", replay_cards.hand(replay, hand, colours)),
-            self._card("", replay_cards.stack_chart(replay, hand, colours, page.room)),
+            replay_cards.hand(replay, hand, colours),
+            self._card("", replay_cards.stack_chart(replay, hand, colours, page.width)),
         ]
 
     def _card(self, classes: str, *parts: object) -> Element:
         return widgets.clickable(self.page, self._pick, f"card {classes}", *parts)
 
     def _go(self, **changes: object) -> None:
-        was, self._at = self._at, self._at.model_copy(update=changes)
-        if (was.tournament, was.match) != (self._at.tournament, self._at.match):
+        was, self.at = self.at, self.at.model_copy(update=changes)
+        if (was.tournament, was.match) != (self.at.tournament, self.at.match):
             self.page.leave()
             self.page.reveal("top")
-        elif self._at.player not in (None, was.player):
+        elif self.at.player not in (None, was.player):
             self.page.reveal("card.career")
-
-    def _turn(self, hands: int) -> None:
-        replay = self._opened.value[1] if self._opened and self._opened.value else None
-        last = len(replay.hands) if replay else 1
-        self._go(hand=max(1, min(min(self._at.hand or 1, last) + hands, last)))
 
     def _pick(self, words: list[str], x: float, y: float) -> None:
         what, numbers = words[0], list(map(int, words[1:]))
         played, replay = (self._opened and self._opened.value) or (None, None)
         if what == "player":
-            self._go(player=None if numbers[0] == self._at.player else numbers[0])
+            self._go(player=None if numbers[0] == self.at.player else numbers[0])
         elif what == "tournament":
             self.ask(PAUSE)
             self._go(**_CLOSED | {"tournament": numbers[0]})

@@ -8,7 +8,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from pokerlab.abm.values.arrays import Records
-from pokerlab.dashboards.state.season import Life, Standings
+from pokerlab.dashboards.state.season import Career, Standings
 from pokerlab.dashboards.widgets.charts import (
     Axis,
     Chart,
@@ -107,9 +107,9 @@ def leaders(now: Standings, colours: Colours) -> Markup:
 
 
 def network(now: Standings, colours: Colours, chosen: int | None) -> Markup:
-    holders, height, margin = now.holders[-1][: len(now.web.points)], 320, 12
-    points = margin + now.web.points * [_WIDTH - 2 * margin, height - 2 * margin]
-    path = "".join("M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*points[p].flat) for p in now.web.links)
+    holders, height, margin = now.holders[-1][: len(now.layout.points)], 320, 12
+    points = margin + now.layout.points * [_WIDTH - 2 * margin, height - 2 * margin]
+    path = "".join("M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*points[p].flat) for p in now.layout.links)
     usual = min(95 / np.sqrt(len(holders)), 14)
     wealth = holders["bankroll"] / (holders["bankroll"].mean() or 1)
     sizes = usual * np.clip(0.8 * np.sqrt(wealth), 0.45, 1.7)
@@ -127,7 +127,7 @@ def network(now: Standings, colours: Colours, chosen: int | None) -> Markup:
     about = "Size is money. A ring is tilt. The broke are pale."
     if len(holders) < players:
         about += f" These are the first {len(holders):,} of {players:,}."
-    if has_network and not len(now.web.links):
+    if has_network and not len(now.layout.links):
         about += " Their links are not drawn."
     title = "The network" if has_network else "The players"
     return join(
@@ -156,11 +156,11 @@ def column(now: Standings, name: str, title: str) -> Markup:
     return join(heading(title, latest), chart.draw(title))
 
 
-def career(now: Standings, life: Life, colours: Colours) -> Markup:
-    entries, setup = life.entries, now.model.setup
-    title = f"Player #{life.player}"
-    traits = "".join(f", {name} {value:.3g}" for name, value in life.starting_traits.items())
-    began = kind(life.starting_kind, colours, f"began as {life.starting_kind}{traits}")
+def career(now: Standings, own: Career, colours: Colours) -> Markup:
+    entries, setup = own.entries, now.model.setup
+    title = f"Player #{own.player}"
+    traits = "".join(f", {name} {value:.3g}" for name, value in own.starting_traits.items())
+    began = kind(own.starting_kind, colours, f"began as {own.starting_kind}{traits}")
     if entries.empty:
         return join(heading(title, began), empty("It has not played yet."))
     steps, money = entries["step"].to_numpy(), entries["bankroll"].to_numpy()
@@ -174,7 +174,7 @@ def career(now: Standings, life: Life, colours: Colours) -> Markup:
     record = count(len(entries), "tournament"), count(int(entries["champion"].sum()), "title")
     return join(
         heading(title, began),
-        chart.draw(f"The bankroll of player {life.player}"),
+        chart.draw(f"The bankroll of player {own.player}"),
         note(
             f"{', '.join(record)}, {gain:+,.2f} in all. ",
             legend_key(INK, "bankroll"),
@@ -183,9 +183,9 @@ def career(now: Standings, life: Life, colours: Colours) -> Markup:
     )
 
 
-def tournaments(now: Standings, life: Life, colours: Colours, chosen: int | None) -> Markup:
-    """The latest first."""
-    latest, changes = life.entries.tail(_MOST_ROWS)[::-1], life.transitions.groupby("step")
+def tournaments(now: Standings, own: Career, colours: Colours, chosen: int | None) -> Markup:
+    """Lists a player's tournaments, the latest first."""
+    latest, changes = own.entries.tail(_MOST_ROWS)[::-1], own.transitions.groupby("step")
     told = {step: _changes(rows) for step, rows in changes if step >= latest["step"].min()}
     rows = []
     for step, label, reached, is_champion, prize in latest[_SHOWN].to_numpy().tolist():
@@ -201,9 +201,7 @@ def tournaments(now: Standings, life: Life, colours: Colours, chosen: int | None
         )
     picks = (f"tournament {step}" for step in latest["step"])
     some = (
-        f"Its last {_MOST_ROWS} tournaments"
-        if len(life.entries) > _MOST_ROWS
-        else "Its tournaments"
+        f"Its last {_MOST_ROWS} tournaments" if len(own.entries) > _MOST_ROWS else "Its tournaments"
     )
     return join(
         heading(some, "Click one to open it"),
@@ -227,7 +225,7 @@ def _steps(now: Standings) -> Axis:
 
 
 def _spells(line: Records) -> Iterator[tuple[int, int]]:
-    """The stretches of one player and kind. One that ends in a change of kind reaches the next."""
+    """Yields the stretches of one player and kind. One that ends in a new kind reaches the next."""
     is_newcomer = np.diff(line["player"]) != 0
     cuts = np.flatnonzero(is_newcomer | (np.diff(line["kind"]) != 0)) + 1
     for start, end in pairwise([0, *cuts.tolist(), len(line)]):

@@ -13,8 +13,6 @@ from pokerlab.dashboards.widgets.markup import headline
 
 
 class SimplestView(View):
-    title = "Simplest Poker"
-
     draft: PairDraft
 
     def __init__(self, page: Session, tabs: Tabs) -> None:

@@ -32,14 +32,14 @@ def exact(value: Fraction) -> str:
 
 
 def both_ways(value: Fraction) -> str:
-    """As a fraction, however long, and as a decimal."""
+    """Writes a number as a fraction, however long, and as a decimal."""
     decimal = f"{float(value):.4g}"
     sign = "=" if Fraction(decimal) == value else "≈"
     return str(value) if value.denominator == 1 else f"{value} {sign} {decimal}"
 
 
 def cards_in_words(cards: Sequence[int]) -> str:
-    """As in "1, 4–9"."""
+    """Writes cards with their runs joined, as in "1, 4–9"."""
     runs = [
         [card for _, card in run]
         for _, run in groupby(enumerate(cards), lambda each: each[1] - each[0])
@@ -174,7 +174,7 @@ def betting_sets(found: Analysis) -> Markup:
 
 
 def _strips(found: Analysis) -> Markup:
-    """A row for each set of the cycle, filled in on the cards that it bets."""
+    """Draws a row for each set of the cycle, filled in on the cards that it bets."""
     cards, sets = found.pair.game.cards, found.cycle[:_MOST_IN_A_CYCLE]
     x = Axis(0.5, cards + 0.5, "The cards that each bets on", whole=True, most_ticks=12)
     chart = Chart(510, 250, x, Axis(-len(sets) - 0.5, -0.5, "Turn", lambda y: f"{-y:g}", True, 8))
@@ -188,7 +188,7 @@ def _strips(found: Analysis) -> Markup:
 def _payoffs(
     payoffs: Floats, names: list[str], what: str, with_numbers: bool, marks: Iterable[Markup]
 ) -> Markup:
-    """As in the paper, A's choice is the column and B's the row."""
+    """Draws a table of payoffs. As in the paper, A's choice is the column and B's the row."""
     shares, cell = payoffs.T / (np.abs(payoffs).max() or 1), _SIDE / len(names)
     parts = [pixels(diverging(shares * (0.6 if with_numbers else 1)), _MARGIN, 4, _SIDE, _SIDE)]
     every = 1 if len(names) <= 16 else 10 * (len(names) // 100 + 1)
@@ -214,7 +214,7 @@ def _payoffs(
 
 
 def _arrows(places: list[int], cell: float) -> Iterator[Markup]:
-    """The players answer in turn, so a cycle of odd length takes two laps to close."""
+    """Draws a cycle of best responses. The players take turns, so an odd cycle needs two laps."""
     turns = places * (1 + len(places) % 2) if len(places) > 1 else []
     stops = []
     for turn, place in enumerate(turns):

@@ -1,7 +1,7 @@
 """The Tournament view: set one up, and watch it unfold."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -15,7 +15,8 @@ from pokerlab.dashboards.state import tournament as live
 from pokerlab.dashboards.state.changes import ChangeDraft, describe_change, script
 from pokerlab.dashboards.state.drafts import Values, put
 from pokerlab.dashboards.state.forecasts import forecaster
-from pokerlab.dashboards.state.jobs import PAUSE, Job
+from pokerlab.dashboards.state.jobs import Job
+from pokerlab.dashboards.state.playback import PAUSE
 from pokerlab.dashboards.state.scenario_draft import runs_for
 from pokerlab.dashboards.state.tournament import Change, LiveTournament, Snapshot
 from pokerlab.dashboards.views import tournament_cards as cards
@@ -37,7 +38,7 @@ class _Place(Settings):
 
 
 class TournamentView(LiveView[Snapshot]):
-    title, model, first_scenario = "Tournament", "tournament", "tilt"
+    first_scenario = "tilt"
     tables = ("steps", "matches", "players", "transitions")
 
     chosen: tuple[int, int, int] | None = None  # for Replay: a round, a place in it, and a hand
@@ -85,9 +86,6 @@ class TournamentView(LiveView[Snapshot]):
                 self.draft.change(forget_changes)
         self.begin({"compare": True} if self._compares else {})
 
-    def colours(self) -> Mapping[str, str]:
-        return self.page.colours(self.roster.game, self.roster.labels)
-
     def made_with(self) -> Values:
         changes = enumerate(self._changes, 1)
         return self.values | {f"change {n}": describe_change(each) for n, each in changes}
@@ -129,7 +127,7 @@ class TournamentView(LiveView[Snapshot]):
             self._forecast = page.start(lambda _: work())
         legend = cards.legend(now, colours), bool(now.roster.setup.tilt) and TILTED
         hint = "Click a match to replay it" if now.round else "Each cell or box is a player"
-        bracket = BracketPicture(now, colours, page.room, 312, 16 if page.room > 860 else 8)
+        bracket = BracketPicture(now, colours, page.width, 312, 16 if page.width > 860 else 8)
         reported = (
             html("card reporter", cards.reporter(name, values, now.roster.rounds))
             for name, values in now.reported.items()
@@ -154,7 +152,7 @@ class TournamentView(LiveView[Snapshot]):
         ]
 
     def _change(self) -> None:
-        """It is played anew from its seed with this change, just as its address would be."""
+        """Plays the tournament anew from its seed with this change, as its address would."""
         if not (self.now and self._changer) or self.is_busy:
             return
         self._refuse_new_code()
@@ -173,7 +171,7 @@ class TournamentView(LiveView[Snapshot]):
             )
 
     def _set_mode(self, mode: str) -> None:
-        """Both are played anew to this moment, so that they have the same code too."""
+        """Shows one tournament or two, played anew to this moment so that both have one code."""
         place = {name: value for name, value in self.place().items() if name != "compare"}
         if mode == _SIDE_BY_SIDE:
             settings = {
@@ -210,7 +208,7 @@ class TournamentView(LiveView[Snapshot]):
         return self.toolbar(steps, modes)
 
     def _side_by_side(self, now: Snapshot, twin: Snapshot) -> Markup:
-        panels, width = [], max(self.page.room // 2 - 12, 280)
+        panels, width = [], max(self.page.width // 2 - 12, 280)
         for each in (twin, now) if now.roster.setup.tilt else (now, twin):
             colours, has_tilt = (
                 self.page.colours(each.roster.game, each.roster.labels),

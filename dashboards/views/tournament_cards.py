@@ -8,7 +8,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from pokerlab.abm.rules.record import NOBODY
-from pokerlab.dashboards.state.drafts import summary_of
+from pokerlab.dashboards.state.fields import summary_of
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.tournament import Snapshot
 from pokerlab.dashboards.widgets.bracket import BOLT, round_name
@@ -35,7 +35,7 @@ _MOST_TABLES, _MOST_TRANSITIONS = 7, 40
 
 
 def story(now: Snapshot, colours: Colours) -> Markup:
-    """Where the tournament stands, in a sentence that needs no other."""
+    """Says where the tournament stands, as its headline."""
     roster = now.roster
     first, start = roster.labels[0], percent(now.shares[0][0])
     if now.champion is not None and (began_as := now.champion_starting_kind):
@@ -126,7 +126,7 @@ def shares(now: Snapshot, colours: Colours, job: Job[Forecast | None] | None) ->
 
 
 def trait(name: str, groups: pd.DataFrame, colours: Colours) -> Markup:
-    """How far the players have got, by the value that they drew."""
+    """Draws how far the players have got against the value of a trait that they drew."""
     low, high = groups["trait"].min(), groups["trait"].max()
     x = Axis(low - 0.05 * (high - low), high + 0.05 * (high - low), name.replace("_", " "))
     y = Axis.around([*groups["value"], *groups["high"], 1], "Mean rounds won")
@@ -145,7 +145,7 @@ def trait(name: str, groups: pd.DataFrame, colours: Colours) -> Markup:
 
 
 def reporter(name: str, values: list[Any], rounds: int) -> Markup:
-    """A user's column, at the end of each round."""
+    """Draws a user's column at the end of each round."""
     latest = values[-1] if values else None
     title = heading(name, tag("b", f"{latest:,.6g}" if isinstance(latest, float) else latest))
     ys = plottable(values)
@@ -175,7 +175,7 @@ def entrants(now: Snapshot, colours: Colours) -> Markup:
 
 
 def stacks(now: Snapshot, colours: Colours) -> Markup:
-    """The running matches that are nearest the top of the bracket, those of two kinds first."""
+    """Draws the chips of the running matches at the top of the bracket, those of two kinds first."""
     if now.finished == now.round:
         hint = "The round is over. Play, or step by level, to see the chips move in the next."
         return join(heading("Stacks"), empty(hint))
@@ -268,7 +268,7 @@ def legend(now: Snapshot, colours: Colours) -> Markup:
 
 
 def outcome(now: Snapshot, colours: Colours) -> Markup:
-    """For one of two tournaments that stand side by side."""
+    """Says how one of two tournaments that stand side by side is going, or who won it."""
     tilts = count(len(now.transitions), "transition")
     if now.champion is not None and (began_as := now.champion_starting_kind):
         ended = f", later {now.champion_kind}" * (now.champion_kind != began_as)

@@ -6,16 +6,15 @@ It needs no care for errors: whatever its methods and actions raise becomes a me
 of the page stays. It does have to see that no slip loses anything:
 
 - What its address holds, Back brings back. Call `page.leave()` where only the place changes.
-- What no address holds is named by `at_stake`, and by `asks` on each `Button` that discards it.
+- What no address holds is named by `asks` on each `Button` that discards it.
 - Buttons and keys that take a decision share a `turn`. See `widgets.buttons`.
 - What a tap opens is brought into view with `page.reveal`.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any
 
-from pokerlab.abm.values.errors import InputError
 from pokerlab.dashboards.state.address import Address
 from pokerlab.dashboards.state.code import UserCode
 from pokerlab.dashboards.state.drafts import Draft, Values
@@ -25,10 +24,10 @@ from pokerlab.dashboards.widgets.controls import Element, Files
 
 
 class View(ABC):
-    """A subclass makes its `draft` in `__init__`, and starts no work before `begin`."""
+    """Shows one scenario.
 
-    title: ClassVar[str]
-    model: ClassVar[str | None] = None  # whose runs, from any sweep, it can show
+    A subclass makes its `draft` in `__init__`, and works only from `begin`.
+    """
 
     draft: Draft[Any]
 
@@ -46,34 +45,29 @@ class View(ABC):
     def main(self) -> list[Element]: ...
 
     def place(self) -> Values:
-        """Plain values, from which `begin` finds again what is on the screen now."""
+        """Returns plain values, from which `begin` finds again what is on the screen now."""
         return {}
 
     def files(self) -> Files:
         return {}
 
     def colours(self) -> Mapping[str, str]:
-        """Of the kinds that have a share in the form."""
+        """Returns the colour of each kind that has a share in the form."""
         return {}
 
     @property
     def is_busy(self) -> bool:
-        """Whether its files are still changing."""
+        """Says whether the view's downloads are still changing."""
         return False
 
     @property
-    def at_stake(self) -> str | None:
-        """The question to ask before an edit, while that would discard what Back cannot restore."""
-        return None
-
-    @property
     def values(self) -> Values:
-        """What its address says of its settings."""
+        """Returns the settings as the view's address has them."""
         return self.draft.values
 
     @property
     def code(self) -> UserCode | None:
-        """The users' code that made what is on the screen."""
+        """Returns the users' code that made what is on the screen."""
         return self.draft.code
 
     def made_with(self) -> Values:
@@ -91,8 +85,7 @@ class View(ABC):
         return [self.form(), self.downloads()]
 
     def form(self) -> Element:
-        page, colours, asks = self.page, self.colours(), self.at_stake
-        return widgets.form(page, self.title, self.draft, self.edited, colours, asks=asks)
+        return widgets.form(self.page, type(self).__name__, self.draft, self.edited, self.colours())
 
     def downloads(self) -> Element:
         files = self.files()
@@ -100,7 +93,7 @@ class View(ABC):
 
 
 class Tabs:
-    """The views of one browser tab, by the names that addresses have for them."""
+    """Holds the views of one browser tab, by the names that addresses have for them."""
 
     def __init__(self, page: Session, classes: Mapping[str, type[View]]) -> None:
         self.page, self.classes = page, classes
@@ -118,7 +111,7 @@ class Tabs:
         return self.begun[name]
 
     def show(self, name: str) -> None:
-        """It is made after the next picture, since some agents have much to solve."""
+        """Shows a view. A new one is made after the next picture, since that can take a while."""
         self.shown = name
         self.page.reveal("masthead")
         if name not in self.begun:
@@ -129,16 +122,10 @@ class Tabs:
         view.visit(address.values, address.place)
         self.begun[address.view], self.shown = view, address.view
 
-    def can_watch(self, model: str) -> bool:
-        return any(each.model == model for each in self.classes.values())
-
     def watch(self, model: str, values: Values) -> None:
-        """Opens one run of a model at its start."""
-        names = [name for name, each in self.classes.items() if each.model == model]
-        if not names:
-            raise InputError(f"No view shows a run of the model {model}.")
-        view = self.begun.get(names[0]) or self.classes[names[0]](self.page, self)
+        """Opens one run of a built-in model at its start, in the view of the same name."""
+        view = self.begun.get(model) or self.classes[model](self.page, self)
         view.draft.open(values)  # Even if it has these settings, it may have older code.
         view.begin({})
-        self.begun[names[0]] = view
-        self.show(names[0])
+        self.begun[model] = view
+        self.show(model)

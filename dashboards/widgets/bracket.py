@@ -26,19 +26,19 @@ def round_name(round: int, rounds: int) -> str:
 
 
 def bracket_grid(seats: int) -> tuple[int, int]:
-    """The rows and columns of a round's picture. The two seats of a match are side by side."""
+    """Returns the rows and columns of a round's picture, in which opponents are side by side."""
     across = 2 ** max(1, (seats.bit_length() - 2) // 2)
     return seats // across, across
 
 
 def place_at(seats: int, x: float, y: float) -> int:
-    """The match at a point of a round's picture, whose sides run from 0 to 1."""
+    """Returns the match at a point of a round's picture, whose sides run from 0 to 1."""
     rows, across = bracket_grid(seats)
     return (min(int(y * rows), rows - 1) * across + min(int(x * across), across - 1)) // 2
 
 
 class BracketPicture:
-    """`named` is the most seats that a round with names may have."""
+    """Draws a bracket. `named` is the most seats that a round with names may have."""
 
     def __init__(
         self, now: Snapshot, colours: Mapping[str, str], width: int, height: int, named: int
@@ -154,7 +154,7 @@ class BracketPicture:
         return tag(f"g.player.{style}", parts, transform=place, **pickable(chosen))
 
     def _chips(self, index: int, seat: int, colour: str) -> Markup | None:
-        """While a match runs, each player's box fills with its share of the chips."""
+        """Fills a player's box with its share of the chips, while its match runs."""
         if not index == self.now.finished < self.now.round:
             return None
         share = self.now.rounds[index]["chips"][seat // 2] / (2 * self.now.roster.setup.stack)
@@ -165,7 +165,7 @@ class BracketPicture:
         return _TOP + (self.height - _TOP) * (seat + 0.5) / seats
 
     def _champions_trail(self) -> Markup | None:
-        """Through the pictures. Among the names, the links show the way."""
+        """Draws the champion's way through the early rounds, which have no links to show it."""
         if not self.now.is_over or not self.pictures:
             return None
         points = []

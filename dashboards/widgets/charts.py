@@ -23,7 +23,7 @@ _STRETCHES = 50  # that a series is cut into where it swings too fast to be draw
 
 
 def svg(width: float, height: float, label: str, *parts: object) -> Markup:
-    """With buttons that save it, which the browser carries out alone."""
+    """Returns a picture with buttons that save it, which the browser does by itself."""
     picture = tag("svg", parts, viewBox=f"0 0 {width} {height}", role="img", aria_label=label)
     save = (
         tag("button", name, type="button", data_save=name.lower(), title=f"Save as {name}")
@@ -48,7 +48,7 @@ def percent(value: float) -> str:
 
 
 def plottable(values: Iterable[object]) -> list[float]:
-    """A reporter may return anything. What is not a number leaves a gap."""
+    """Returns a reporter's values as floats, with a gap for each that is not a number."""
     return [float(x) if isinstance(x, numbers.Real | np.bool_) else math.nan for x in values]
 
 
@@ -69,7 +69,7 @@ class Axis:
 
     @classmethod
     def around(cls, values: Iterable[float], title: str = "") -> "Axis":
-        """From zero, if the values allow."""
+        """Returns an axis that holds these values and zero."""
         finite = [0.0, *filter(math.isfinite, values)]
         return cls(1.05 * min(finite), 1.05 * max(finite), title)
 
@@ -88,7 +88,7 @@ class Axis:
 
     @classmethod
     def of_names(cls, names: Sequence[str], title: str, room: int) -> "Axis":
-        """The names stand at 0, 1 and so on. `room` is for all of them, in letters."""
+        """Returns an axis with names at 0, 1 and so on. `room` is for all of them, in letters."""
         places = range(0, len(names), -(-len(names) * 8 // room))
 
         def write(place: float) -> str:
@@ -114,7 +114,7 @@ class Axis:
 
 @dataclass
 class Chart:
-    """Marks are given in the data's own units, and drawn in the order in which they come."""
+    """Draws marks that are given in the data's own units, in the order in which they come."""
 
     width: int
     height: int
@@ -134,7 +134,7 @@ class Chart:
         return self.bottom - self.y.share(ys) * (self.bottom - self.top)
 
     def line(self, xs: ArrayLike, ys: ArrayLike, colour: str, style: str = "solid") -> None:
-        """`style` is solid, dashed or thin."""
+        """Adds a line, whose `style` is solid, dashed or thin."""
         self.marks.append(tag(f"polyline.{style}", points=self._points(xs, ys), stroke=colour))
 
     def series(self, xs: ArrayLike, ys: ArrayLike, colour: str) -> bool:
@@ -180,9 +180,9 @@ class Chart:
         self.marks.append(text(words, self.across(x), self.up(y) - lift, anchor, "label"))
 
     def pick_anywhere(self, name: str) -> None:
-        """A click then comes with its place, as shares of the axes."""
+        """Makes the whole chart clickable. A click reports its place as shares of the axes."""
         size = {"width": self.right - self.left, "height": self.bottom - self.top}
-        self.marks.append(tag("rect.glass", x=self.left, y=self.top, data_pick=name, **size))
+        self.marks.append(tag("rect.click-area", x=self.left, y=self.top, data_pick=name, **size))
 
     def draw(self, label: str) -> Markup:
         parts = []
@@ -222,7 +222,7 @@ def smoothed(values: Floats, at: ArrayLike, size: int) -> Floats:
 
 
 def legend_key(colour: str, words: str, style: str = "solid") -> Markup:
-    """One entry of a legend. `style` is a line's, or `band`."""
+    """Returns one entry of a legend. `style` is that of a line, or else `band` or `block`."""
     return tag("span.kind", tag(f"i.key.{style}", style=f"color:{colour}"), words)
 
 
@@ -231,14 +231,14 @@ def rgb(colour: str) -> Sequence[int]:
 
 
 def diverging(values: ArrayLike) -> Any:
-    """RGB for values from -1 (vermilion) through 0 (near white) to 1 (blue)."""
+    """Returns RGB for values from -1 (vermilion) through 0 (near white) to 1 (blue)."""
     amounts = np.clip(values, -1, 1)[..., None]
     ends, middle = np.where(amounts < 0, rgb(VERMILION), rgb(BLUE)), np.array([247, 248, 250])
     return (middle + np.abs(amounts) * (ends - middle)).astype(np.uint8)
 
 
 def pixels(colours: Any, x: float, y: float, width: float, height: float, **more: object) -> Markup:
-    """An array of RGB as an image, for more cells than a browser draws quickly one by one."""
+    """Draws an array of RGB as an image, which is quicker than many cells one by one."""
     file = io.BytesIO()
     Image.fromarray(colours).save(file, "PNG", compress_level=1)
     source = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"

@@ -43,7 +43,6 @@ def _Form(
     controls: Any,
     classes: str,
     answered: int,
-    asks: str | None,
     event_edit: Any = None,
     event_press: Any = None,
 ) -> None: ...
@@ -51,7 +50,7 @@ def _Form(
 
 @component_vue("window.vue", vuetify=False)
 def Window(
-    address: Any, revealed: Any, event_visit: Any = None, event_look: Any = None
+    address: Any, revealed: Any, event_visit: Any = None, event_resize: Any = None
 ) -> None: ...
 
 
@@ -60,7 +59,7 @@ def Download(file: Any) -> None: ...
 
 
 class Button(NamedTuple):
-    """A double click, or a key that is held down, presses it once, unless it `repeats`."""
+    """Describes a button. A double click or a held key presses it once, unless it `repeats`."""
 
     label: str
     action: Action
@@ -74,7 +73,7 @@ class Button(NamedTuple):
 
 
 def box(classes: str, *children: Element) -> Element:
-    """Children that are None or False are left out."""
+    """Puts elements in a `div`, and leaves out those that are None or False."""
     shown = [each for each in children if each]
     return Div(classes=classes.split(), children=shown)  # type: ignore[no-untyped-call]
 
@@ -84,7 +83,7 @@ def html(classes: str, *parts: object) -> Element:
 
 
 def waiting(error: str | None, words: object = None, spins: bool = True) -> Element:
-    """In place of a view's cards: why there are none, or what is being worked out."""
+    """Stands in for a view's cards, and says why there are none or what is being worked out."""
     return html("card waiting", problem(error) or empty(spins and tag("i.spinner"), words))
 
 
@@ -148,12 +147,10 @@ def form(
     changed: Action,
     colours: Mapping[str, str] | None = None,
     classes: str = "",
-    asks: str | None = None,
 ) -> Element:
     """Draws a draft's controls, with those of a group behind "More settings".
 
-    `changed` is called after an edit that has made a difference. With `asks`, the user has to
-    agree to that question before each edit.
+    `changed` is called after an edit that has made a difference.
     """
 
     def edit(key: str, text: str, number: int) -> None:
@@ -188,7 +185,6 @@ def form(
         controls=rows,
         classes=classes,
         answered=page.answered[name],
-        asks=asks,
         event_edit=lambda event: page.post(partial(edit, *event)),
         event_press=lambda key: page.post(partial(press, key)),
     )
@@ -202,7 +198,7 @@ def form(
 
 
 def _slider(control: Control) -> dict[str, float] | None:
-    """A word or a distribution in the box has no place on one."""
+    """Describes a control's slider. It has none while its box holds a word or a distribution."""
     with suppress(ValueError):
         if control.span and not control.choices:
             return control.span._asdict() | {"value": real(control.value)}
@@ -222,7 +218,7 @@ def made_with(values: Values, code: UserCode | None) -> Markup:
 
 
 def job_status(job: Job[Any] | None, done: int, total: int, what: str) -> Markup:
-    """How far a sweep or a league has come."""
+    """Says how far a sweep or a league has come."""
     is_running = job and job.is_working
     if not done and (is_running or not job):
         return join("Starting. ", COMPILING) if job else join(f"{total:,} {what} to play.")

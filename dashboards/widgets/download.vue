@@ -45,7 +45,7 @@ module.exports = {
         const computed = getComputedStyle(each);
         for (const style of styles) copies[n].style.setProperty(style, computed.getPropertyValue(style));
       });
-      copy.querySelectorAll(".glass, .chosen-point").forEach((each) => each.remove());
+      copy.querySelectorAll(".click-area, .chosen-point").forEach((each) => each.remove());
 
       const { width, height } = chart.viewBox.baseVal;
       const add = (parent, name, attributes, words = "") => {

@@ -17,7 +17,7 @@ def _Drop(words: str, most_files: int, most_bytes: int, event_receive: Any = Non
 def drop(
     page: Session, words: str, most: tuple[int, int], too_large: str, take: Callable[[Any], object]
 ) -> Element:
-    """`take` gets each file's name and its content in base64, as an event that the filter passes.
+    """Draws a place to drop files on. `take` gets each file's name and its content in base64.
 
     The browser itself refuses more than the `most` files and bytes.
     """

@@ -24,7 +24,7 @@
         :value="Number.isFinite(+shown(c)) ? shown(c) : c.slider.value" :aria-label="c.label + ', as a slider'"
         @input="type(c, $event)" @change="leave(c)" @blur="leave(c)" />
       <button v-if="c.button" type="button" class="beside" :title="c.button.label" :aria-label="c.button.label"
-        @click="$event.detail > 1 || (agrees() && press(c.key))" @keydown.enter="$event.repeat && $event.preventDefault()">
+        @click="$event.detail > 1 || press(c.key)" @keydown.enter="$event.repeat && $event.preventDefault()">
         <i :class="['mdi', 'mdi-' + c.button.icon]" aria-hidden="true"></i>
       </button>
       <p v-if="c.error" class="error-text" role="alert">{{ c.error }} Nothing was changed.</p>
@@ -85,12 +85,8 @@ module.exports = {
       event.preventDefault();
       if (moves) event.target.showPicker?.();
     },
-    agrees() {
-      return !this.asks || window.confirm(this.asks);
-    },
     send(control, text) {
       this.$set(this.typed, control.key, text);
-      if (text.trim() !== control.text && !this.agrees()) return this.$nextTick(() => this.$delete(this.typed, control.key));
       this.edits = Math.max(this.edits, this.answered) + 1;
       this.sent[control.key] = this.edits;
       this.edit([control.key, text, this.edits]);

@@ -10,7 +10,9 @@ Colours = Mapping[str, str]  # of each kind, by its label
 
 
 def tag(name: str, /, *children: object, **attributes: object) -> Markup:
-    """`name` may carry classes, as in "div.card.wide". `data_pick` is written `data-pick`.
+    """Returns an element.
+
+    `name` may carry classes, as in "div.card.wide". `data_pick` is written `data-pick`.
 
     Children may be nested in lists and generators. Those that are None or False are left out.
     """
@@ -49,7 +51,7 @@ def count(number: int, one: str, many: str | None = None) -> str:
 
 
 def kind(label: str, colours: Colours, text: object = None) -> Markup:
-    """A kind's name, or other text, after its colour."""
+    """Writes a kind's name, or other text, after its colour."""
     dot = tag("i.dot", style=f"background:{colours[label]}")
     return tag("span.kind", dot, label if text is None else text)
 
@@ -80,7 +82,7 @@ def headline(title: object, *text: object) -> Markup:
 
 
 def figures(values: Mapping[str, object]) -> Markup:
-    """A row of large numbers under their names."""
+    """Draws a row of large numbers under their names."""
     return tag(
         "dl.figures",
         (
@@ -98,7 +100,7 @@ def estimate(figure: Estimate, spec: str = ".2f") -> Markup:
 def table(
     headers: Sequence[object], rows: Iterable[Sequence[object]], picks: Iterable[str | None] = ()
 ) -> Markup:
-    """With `picks`, each row can be clicked."""
+    """Draws a table. With `picks`, each row can be clicked."""
     each_pick = iter(picks)
     body = (
         tag("tr", (tag("td", cell) for cell in row), **pickable(next(each_pick, None)))
@@ -109,5 +111,5 @@ def table(
 
 
 def pickable(value: str | None) -> dict[str, object]:
-    """The attributes of something that can be clicked, or reached with the keyboard."""
+    """Returns the attributes of something that can be clicked, or reached with the keyboard."""
     return {} if value is None else {"data_pick": value, "tabindex": 0}

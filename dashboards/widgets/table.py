@@ -1,13 +1,14 @@
 """The widgets of a poker table: stepping through a hand, and choosing the size of a bet."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from markupsafe import Markup
 from solara.components.component_vue import component_vue
 
 from pokerlab.dashboards.state.session import Session
-from pokerlab.dashboards.widgets.controls import Element
+from pokerlab.dashboards.widgets.controls import Button, Element
 
 
 @component_vue("stepper.vue", vuetify=False)
@@ -21,6 +22,27 @@ def _Bet(offer: Any, event_place: Any = None) -> None: ...
 def stepper(pictures: Sequence[Markup], lines: Sequence[Markup]) -> Element:
     """Shows one of the pictures beside all the lines. A click on a line shows its picture."""
     return _Stepper(moments=[[str(a), str(b)] for a, b in zip(pictures, lines, strict=True)])
+
+
+def hand_buttons(shown: Callable[[], int], last: int, go: Callable[[int], object]) -> list[Button]:
+    """Returns the buttons that move from hand to hand.
+
+    `shown` is asked at each click, so that two quick clicks move by two hands.
+    """
+    has_earlier, has_later = shown() > 1, shown() < last
+    return [
+        Button("First", partial(go, 1), "page-first", has_earlier),
+        Button("Previous", lambda: go(shown() - 1), "chevron-left", has_earlier, repeats=True),
+        Button(
+            "Next hand",
+            lambda: go(shown() + 1),
+            "chevron-right",
+            has_later,
+            primary=True,
+            repeats=True,
+        ),
+        Button("Last", partial(go, last), "page-last", has_later),
+    ]
 
 
 def bet(

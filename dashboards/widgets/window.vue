@@ -50,7 +50,7 @@ module.exports = {
     measure() {
       const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
       const main = document.querySelector(".pokerlab .main");
-      if (main) this.look(Math.round((main.offsetWidth / rem - 3.8) * 14));
+      if (main) this.resize(Math.round((main.offsetWidth / rem - 3.8) * 14));
     },
   },
 };

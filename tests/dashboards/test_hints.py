@@ -2,7 +2,7 @@
 
 from pokerlab.abm import holdem
 from pokerlab.abm.kinds.kind import kind_of
-from pokerlab.dashboards.state.drafts import parameter_hint
+from pokerlab.dashboards.state.fields import parameter_hint
 
 
 def test_a_hint_is_the_whole_entry_of_its_parameter():

@@ -12,8 +12,8 @@ from pokerlab.abm.models.tournament.setup import TournamentSetup
 from pokerlab.dashboards.state.changes import script
 from pokerlab.dashboards.state.evolution import LiveEvolution
 from pokerlab.dashboards.state.forecasts import forecaster
-from pokerlab.dashboards.state.jobs import FINISH
 from pokerlab.dashboards.state.library import Library
+from pokerlab.dashboards.state.playback import FINISH
 from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.state.tournament import (

@@ -12,10 +12,11 @@ from pokerlab.dashboards import app
 from pokerlab.dashboards.state.address import Address, read_address, write_address
 from pokerlab.dashboards.state.coach_draft import CoachDraft
 from pokerlab.dashboards.state.differences import differences
-from pokerlab.dashboards.state.jobs import FINISH, message_for
+from pokerlab.dashboards.state.jobs import message_for
 from pokerlab.dashboards.state.league_draft import LeagueDraft
 from pokerlab.dashboards.state.library import Library, UnloadedCodeError
 from pokerlab.dashboards.state.paths import FILES_VARIABLE
+from pokerlab.dashboards.state.playback import FINISH
 from pokerlab.dashboards.state.ranges import values_in
 from pokerlab.dashboards.state.scenario_draft import ScenarioDraft
 from pokerlab.dashboards.state.season import MOST_PLACES, LiveSeason
@@ -237,7 +238,7 @@ def test_a_career_begins_with_the_trait_that_the_player_drew():
     settings |= {"tilt_threshold": "uniform(0, 1)", "population": "rational=0.75, random=rest"}
     drawn = {each.unique_id: dict(each.traits) for each in Season(rng=1, **settings).agents}
     now = finished_season(**settings)
-    assert {player: now.life_of(player).starting_traits for player in drawn} == drawn
+    assert {player: now.career_of(player).starting_traits for player in drawn} == drawn
     assert any(dict(each.traits) != drawn[each.unique_id] for each in now.model.agents)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pokerlab.abm import MultiTableTournament
-from pokerlab.dashboards.state.real_hands import from_file
+from pokerlab.dashboards.state.real_hand import from_file
 from pokerlab.dashboards.state.table_hand import Seat, from_engine, moments
 from pokerlab.dashboards.views import hand_markup
 from pokerlab.scenarios import read_hands

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from pokerlab.abm import CashGame, InputError, MultiTableTournament
 from pokerlab.dashboards.navigation import VIEWS
-from pokerlab.dashboards.state import real_hands
+from pokerlab.dashboards.state import hand_files
 from pokerlab.dashboards.state.library import Library
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.views import cash, multi_table
@@ -73,7 +73,7 @@ def test_a_multi_tables_leaders_and_later_hands_are_the_models(opened, wait_unti
     assert re.findall(r"#(\d+)", re.sub('style="[^"]*"', "", leaders))[0] == str(
         seating.iloc[0].player
     )
-    room = multi_table._room(view.now, view.colours(), 600)
+    room = multi_table._tables(view.now, view.colours(), 600)
     assert (room.count("<circle"), room.count("closed")) == (event.alive, 4 - event.open_tables)
 
     table = int(seating.iloc[0].table)
@@ -107,8 +107,8 @@ def test_named_and_dropped_hands_are_read_and_no_address_has_a_name(opened, wait
 
 
 def test_a_drop_past_a_limit_is_refused_and_the_last_one_stays():
-    real_hands.keep_drop("limits", [["a.txt", ""]])
-    kept, archive = real_hands._DROPS["limits"], io.BytesIO()
+    hand_files.keep_drop("limits", [["a.txt", ""]])
+    kept, archive = hand_files.dropped_by("limits"), io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
         packed.writestr("a.txt", bytes(100_000_001))
     for files in (
@@ -117,8 +117,8 @@ def test_a_drop_past_a_limit_is_refused_and_the_last_one_stays():
         [["a.txt", ""]] * 1001,
     ):
         with pytest.raises(InputError, match="10 MB"):
-            real_hands.keep_drop("limits", files)
-    assert real_hands._DROPS["limits"] is kept
+            hand_files.keep_drop("limits", files)
+    assert hand_files.dropped_by("limits") is kept
 
 
 @pytest.mark.slow
