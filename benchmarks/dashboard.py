@@ -37,7 +37,8 @@ def measure() -> dict[str, float]:
         try:
             address = next(word for word in server.stdout.readline().split() if "://" in word)
             with sync_playwright() as playwright:
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+                path = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+                browser = playwright.chromium.launch(executable_path=path)
                 _, *visits = (_visit(browser, address) for _ in range(1 + REPEATS))
         finally:
             server.terminate()

@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import secrets
+import signal
 import socket
 import threading
 import time
@@ -89,10 +90,18 @@ def serve(
             announce(link, f"{page}/?secret={ticket}")
 
         threading.Thread(target=announce_when_ready, daemon=True).start()
+        _stop_cleanly_on_signals()
         with suppress(KeyboardInterrupt):
             server.run([listener])
         if not server.started and not server.should_exit:
             raise PokerlabError("The dashboard did not start. The reason is above.")
+
+
+def _stop_cleanly_on_signals() -> None:
+    """Makes `kill` and a closed terminal act as Ctrl-C does, so that dropped files are deleted."""
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
 
 
 def _secret_for(given: str | None) -> str:

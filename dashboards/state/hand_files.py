@@ -3,7 +3,6 @@
 import base64
 import re
 import threading
-from collections import OrderedDict
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,7 +20,7 @@ TOO_LARGE = (
     f"archives up to {MAX_UNPACKED_MEGABYTES} MB. Name larger ones when you start the dashboard."
 )
 
-_MOST_BROWSERS = 32  # whose drops are kept
+_MOST_DROPS = 32  # that are kept, of all browsers together
 
 
 class HandFiles:
@@ -41,7 +40,7 @@ class HandFiles:
 
 
 _NAMED: dict[tuple[Path, ...], HandFiles] = {}
-_DROPS: OrderedDict[str, HandFiles] = OrderedDict()
+_DROPS: dict[tuple[str, int], HandFiles] = {}  # by the browser and a number, the oldest first
 _LOCK = threading.Lock()
 
 
@@ -49,12 +48,14 @@ def named_at_the_start(paths: tuple[Path, ...]) -> HandFiles:
     return _NAMED.setdefault(paths, HandFiles(paths))
 
 
-def dropped_by(browser: str) -> HandFiles | None:
-    return _DROPS.get(browser)
+def dropped_by(browser: str) -> dict[str, HandFiles]:
+    """Returns the drops of one browser that are still kept, by their names."""
+    with _LOCK:
+        return {f"drop {n}": files for (owner, n), files in _DROPS.items() if owner == browser}
 
 
-def keep_drop(browser: str, files: object) -> None:
-    """Stores pairs of a name and a content in base64, in place of this browser's last drop."""
+def keep_drop(browser: str, files: object) -> str:
+    """Stores pairs of a file's name and its content in base64, and returns the drop's name."""
     pairs = checked("the files", files, list[tuple[str, str]])
     size = sum(len(content) * 3 // 4 - 2 for _, content in pairs)
     if len(pairs) > MAX_FILES or size > MAX_MEGABYTES * 10**6:
@@ -72,7 +73,8 @@ def keep_drop(browser: str, files: object) -> None:
     if sum(file.size for file in files_in(paths)) > MAX_UNPACKED_MEGABYTES * 10**6:
         raise InputError(TOO_LARGE)
     with _LOCK:
-        _DROPS[browser] = HandFiles(paths, folder)
-        _DROPS.move_to_end(browser)
-        if len(_DROPS) > _MOST_BROWSERS:
-            _DROPS.popitem(last=False)
+        number = 1 + max((n for owner, n in _DROPS if owner == browser), default=0)
+        _DROPS[browser, number] = HandFiles(paths, folder)
+        if len(_DROPS) > _MOST_DROPS:
+            del _DROPS[next(iter(_DROPS))]
+    return f"drop {number}"

@@ -11,8 +11,6 @@ from pokerlab.dashboards.state.library import Library
 from pokerlab.scenarios.hands.recorded import Unit
 from pokerlab.scenarios.hands.tilt import DEFAULT_LOSS, LOSS
 
-DROPPED = "dropped here"  # in the list of files
-
 
 class _Keys(Settings):
     files: str = ""
@@ -21,7 +19,7 @@ class _Keys(Settings):
 
 
 class HandsDraft(Draft[HandFiles | None]):
-    """Holds the form. `files` is a name in the library, `DROPPED`, or empty for all names."""
+    """Holds the form. `files` names a drop or a file of the library, or is empty for all those."""
 
     def __init__(self, library: Library, browser: str) -> None:
         self.library, self.browser = library, browser
@@ -29,10 +27,10 @@ class HandsDraft(Draft[HandFiles | None]):
 
     def check(self, values: Values) -> HandFiles | None:
         name, named = _Keys(**values).files, self.library.histories
-        if name == DROPPED:
-            if (source := dropped_by(self.browser)) is None:
-                raise InputError("Dropped files are only in the browser that dropped them.")
-            return source
+        if name not in named and name.startswith("drop "):
+            if name not in (drops := dropped_by(self.browser)):
+                raise InputError("Dropped files stay only a while, and only in their own browser.")
+            return drops[name]
         if name and name not in named:
             raise unknown("hand history", name, named)
         paths = (named[name],) if name else tuple(named.values())
@@ -48,7 +46,7 @@ class HandsDraft(Draft[HandFiles | None]):
             {", ".join(named) if len(named) == 1 else "all that were named": ""} if named else {}
         )
         files |= {name: name for name in named if len(named) > 1 or name == keys.files}
-        files |= {DROPPED: DROPPED} if dropped_by(self.browser) else {}
+        files |= {name: name for name in dropped_by(self.browser)}
         if self.checked is None and files:
             files = {"none": ""} | files
         if files:

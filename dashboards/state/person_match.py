@@ -145,7 +145,7 @@ class PersonMatch:
 
     @property
     def record(self) -> Recorded:
-        """Returns the hands so far with both players' cards, which only a finished match may show."""
+        """Returns the hands with both players' cards, which only a finished match may show."""
         game, hands, calm = self.match.game, self.match.hands, self.match.lineup.moods[0]
         return _Played(game, hands[:MAX_HANDS_SHOWN], len(hands), self.names, [], calm)
 

@@ -16,6 +16,7 @@ from pokerlab.dashboards.widgets.charts import Axis, Chart, number
 from pokerlab.dashboards.widgets.controls import Element, box, html
 from pokerlab.dashboards.widgets.markup import (
     Colours,
+    caption,
     estimate,
     heading,
     join,
@@ -53,6 +54,7 @@ class CashView(TablesView):
         colours = self.colours()
         won, luck = _winnings(now, colours, player)
         styles = style_map(_styles(now, colours), player, "Click a player to follow it")
+        styles += cards.legend(now, colours)
         return [
             box("pair", self.card("winnings", won), self.card("luck", luck)),
             box(
@@ -97,9 +99,17 @@ def _winnings(now: TableRun, colours: Colours, chosen: int | None) -> tuple[Mark
     rest = "What each player won, less what its all-ins were worth. It is one part of the luck."
     return (
         join(
-            heading("Winnings", some), fan.draw("Winnings"), cards.legend(now, colours), note(about)
+            heading("Winnings", some),
+            fan.draw("Winnings"),
+            cards.legend(now, colours),
+            caption(about),
         ),
-        join(heading("Luck in all-ins", some), luck.draw("Luck in all-ins"), note(rest)),
+        join(
+            heading("Luck in all-ins", some),
+            luck.draw("Luck in all-ins"),
+            cards.legend(now, colours),
+            caption(rest),
+        ),
     )
 
 

@@ -15,6 +15,7 @@ from pokerlab.dashboards.widgets import controls as widgets
 from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent, plottable, smoothed
 from pokerlab.dashboards.widgets.controls import Element, html
 from pokerlab.dashboards.widgets.markup import (
+    caption,
     figures,
     heading,
     headline,
@@ -28,7 +29,7 @@ from pokerlab.scenarios.figures.style import GREY, INK, SERIES
 _CLOSE_UP, _MOST_BARS = 100, 500  # steps
 _MOST_MEANS = 150
 _WHOLE, _LATEST = "Whole run", f"Last {_CLOSE_UP} steps"
-_SWINGS = tag("p.note.printed", "A line in a band is the mean of swings too fast to draw.")
+_SWINGS = caption("A line in a band is the mean of swings too fast to draw.")
 
 
 class _Place(StepPlace):
@@ -116,7 +117,7 @@ def _shares(now: EvolutionRun, x: Axis, colours: dict[str, str], width: int) -> 
         heading(title),
         tag("div.legend", legend),
         chart.draw(title),
-        size > 1 and tag("p.note.printed", about),
+        size > 1 and caption(about),
     )
 
 

@@ -20,7 +20,16 @@ from pokerlab.dashboards.state.curves import (
 )
 from pokerlab.dashboards.state.drafts import Values, as_text
 from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent
-from pokerlab.dashboards.widgets.markup import estimate, heading, headline, join, note, table, tag
+from pokerlab.dashboards.widgets.markup import (
+    caption,
+    estimate,
+    heading,
+    headline,
+    join,
+    note,
+    table,
+    tag,
+)
 from pokerlab.scenarios.experiment.indexes import MeasuredCurve
 from pokerlab.scenarios.experiment.keys import flattened
 from pokerlab.scenarios.experiment.point_result import PointResult
@@ -131,14 +140,13 @@ def chart(
         tag("div.legend", legend),
         picture.draw(title),
         any(differs)
-        and tag(
-            "p.note.printed",
+        and caption(
             "Grey dots count by final kind, as Javarone does: a champion who tilted is random.",
             " The dashed line is his fit of 1 − exp(−λρ) to them." * is_papers_figure,
         ),
-        before and tag("p.note.printed", f"Pale is the last result: {before.differences}."),
-        curves.results.lacks_starting_kinds and tag("p.note.printed", LACKS_STARTING_KINDS),
-        bool(left_out) and tag("p.note.printed", f"{left_out} more curves are in the summary."),
+        before and caption(f"Pale is the last result: {before.differences}."),
+        curves.results.lacks_starting_kinds and caption(LACKS_STARTING_KINDS),
+        bool(left_out) and caption(f"{left_out} more curves are in the summary."),
         bool(empty)
         and tag(
             "p.note.printed.left-out",

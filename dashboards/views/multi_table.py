@@ -16,10 +16,10 @@ from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent,
 from pokerlab.dashboards.widgets.controls import Element, box, html
 from pokerlab.dashboards.widgets.markup import (
     Colours,
+    caption,
     count,
     heading,
     join,
-    note,
     pickable,
     shorten,
     table,
@@ -101,7 +101,7 @@ def _tables(now: TableRun, colours: Colours, width: int) -> Markup:
         heading(count(open_ones, "table"), now.step > 0 and "Click one to see its hands"),
         svg(width, height, "The tables", parts),
         cards.legend(now, colours),
-        note("Colour is what a player entered as, size is chips, and a ring is tilt.", some),
+        caption("Colour is what a player entered as, size is chips, and a ring is tilt.", some),
     )
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Annotated, NamedTuple
 
 import numpy as np
+import pandas as pd
 from pydantic import Field
 
 from pokerlab.abm.values.arrays import Ints
@@ -12,7 +13,7 @@ from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Settings, Whole, checked
 from pokerlab.dashboards.state import hand_files
 from pokerlab.dashboards.state.drafts import Control, Draft, Values, put
-from pokerlab.dashboards.state.hands_draft import DROPPED, HandsDraft
+from pokerlab.dashboards.state.hands_draft import HandsDraft
 from pokerlab.dashboards.state.jobs import Job
 from pokerlab.dashboards.state.scenario_draft import point_values
 from pokerlab.dashboards.state.session import Session
@@ -43,7 +44,8 @@ class _Place(Settings):
 class _Shown(NamedTuple):
     histories: HandHistories
     summary: HandSummary
-    hands: Ints  # the indexes of those that the summary is about
+    rows: pd.DataFrame  # of the chosen player, or of all
+    hands: Ints  # the indexes of those rows' hands
     cards: cards.Cards
 
 
@@ -95,6 +97,10 @@ class RealHandsView(View):
     def place(self) -> Values:
         return self._at.model_dump(exclude_none=True)
 
+    def made_with(self) -> Values:
+        shown = self._shown
+        return self.values | ({"hands": shown.summary.title} if shown else {})
+
     def files(self) -> Files:
         if not (shown := self._shown):
             return {}
@@ -122,8 +128,9 @@ class RealHandsView(View):
             return self._hand(shown, min(self._at.hand, len(shown.hands)))
         row += [Button("See the hands", partial(self._open, 1), "cards-playing-outline")]
         is_fitting = bool(self._fitting and self._fitting.running)
-        simulate, hint = partial(self._simulate, shown), "Opens a cash game fitted to the field"
-        row += [Button("Simulate players like these", simulate, "play", not is_fitting, hint=hint)]
+        simulate, hint = partial(self._simulate, shown), "Opens a cash game of fitted players"
+        label = f"Simulate players like {'this one' if self._at.player else 'these'}"
+        row += [Button(label, simulate, "play", not is_fitting, hint=hint)]
         drawn = shown.cards
         pairs = (
             box("pair", *(widgets.clickable(page, self._pick, *card) for card in pair))
@@ -131,7 +138,7 @@ class RealHandsView(View):
         )
         toolbar = box("toolbar", buttons(page, row), html("status", is_fitting and "Fitting…"))
         top = html("top", drawn.top, problem(self._fitting.error if self._fitting else None))
-        return [top, toolbar, *pairs, html("card missing", drawn.missing)]
+        return [top, toolbar, *pairs]
 
     @property
     def _shown(self) -> _Shown | None:
@@ -151,13 +158,13 @@ class RealHandsView(View):
         return drop(self.page, words, most, hand_files.TOO_LARGE, self._take)
 
     def _take(self, files: object) -> None:
-        hand_files.keep_drop(self.page.browser, files)
-        self.draft.replace({"loss": self.values["loss"], "files": DROPPED})
+        name = hand_files.keep_drop(self.page.browser, files)
+        self.draft.replace({"loss": self.values["loss"], "files": name})
         self.begin({})
 
     def _simulate(self, shown: _Shown) -> None:
         def fit(job: Job[None]) -> None:
-            field = fit_field(shown.summary.rows, shown.summary.tilt.loss)
+            field = fit_field(shown.rows, shown.summary.tilt.loss)
             self.page.post(partial(watch, point_values(Scenario(field.scenario), 0)))
 
         def watch(values: Values) -> None:
@@ -202,4 +209,4 @@ def _measure(
     summary = summarize(histories.rows, name, loss=values["loss"], unit=values.get("unit"))
     rows = summary.rows if name is None else summary.rows[summary.rows["player"] == name]
     drawn = cards.draw(histories, summary, rows)
-    return _Shown(histories, summary, np.unique(rows["hand"]), drawn)
+    return _Shown(histories, summary, rows, np.unique(rows["hand"]), drawn)

@@ -16,6 +16,7 @@ from pokerlab.dashboards.views.style_map import Style, style_map
 from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key
 from pokerlab.dashboards.widgets.controls import Element
 from pokerlab.dashboards.widgets.markup import (
+    caption,
     count,
     empty,
     estimate,
@@ -45,7 +46,6 @@ Card = tuple[str, Markup]  # its classes, and what it holds
 class Cards(NamedTuple):
     top: Markup
     pairs: list[tuple[Card, Card]]
-    missing: Markup
 
 
 def draw(histories: HandHistories, summary: HandSummary, rows: pd.DataFrame) -> Cards:
@@ -63,12 +63,15 @@ def draw(histories: HandHistories, summary: HandSummary, rows: pd.DataFrame) -> 
         summary.players.head(_MOST_PLAYERS) if player is None else summary.players.loc[[player]]
     )
     listed = _players(players, len(summary.players) if player is None else 1, numbers)
+    last = _halves(summary, numbers) if player is None else _beside_others(summary, player)
+    missing = map(note, _missing(histories, summary.unit))
     pairs = [
         (findings, ("card", _field(summary) if player is None else _winnings(rows))),
         (("card list players", listed), ("card styles", _styles(summary, numbers))),
         (("card", _tilt(summary)), ("card list pots", _pots(rows, player))),
+        (("card others", last), ("card missing", join(heading("What was read"), missing))),
     ]
-    return Cards(top, pairs, join(map(note, _missing(histories, summary.unit))))
+    return Cards(top, pairs)
 
 
 def hand(histories: HandHistories, summary: HandSummary, index: int, title: str) -> Element:
@@ -131,6 +134,37 @@ def _styles(summary: HandSummary, numbers: dict[str, int]) -> Markup:
     ]
     about = f"of {count(len(shown), 'player')}" + " with 100 hands or more" * (len(regulars) > 1)
     return style_map(styles, numbers.get(player or ""), about)
+
+
+def _halves(summary: HandSummary, numbers: dict[str, int]) -> Markup:
+    """Draws each player's win rate in the second half of its hands against that in the first."""
+    title, halves = "Do results persist?", summary.skill.halves.nlargest(_MOST_DOTS, "hands")
+    if halves.empty:
+        return join(heading(title), empty("No player has 100 hands with a result."))
+    x = Axis.around(halves["first"], "bb/100 in the first half of a player's hands")
+    y = Axis.around(halves["second"], "In the second half")
+    chart = Chart(_WIDTH, 250, x, y)
+    chart.rule(0, GREY)
+    chart.line([x.low, x.high], [0, 0], GREY, "thin")
+    for name, first, second in halves[["first", "second"]].itertuples():
+        hint = f"{name}: {first:+,.0f}, and then {second:+,.0f}"
+        chart.dot(first, second, BLUE, hint, f"player {numbers[name]}")
+    about = f"A dot for each of {count(len(halves), 'player')} with 100 hands or more. "
+    return join(
+        heading(title), chart.draw(title), caption(about, "All-ins count by their chances.")
+    )
+
+
+def _beside_others(summary: HandSummary, player: str) -> Markup:
+    title, others = heading("Style beside the others"), summary.regulars
+    if others.empty:
+        return join(title, empty("No other player has 100 hands."))
+    rows = []
+    for name, words in _STYLE.items():
+        own, theirs = summary.players[name][player], others[name].dropna()
+        lower = math.nan if math.isnan(own) else (theirs < own).mean()
+        rows.append((words, _text(own, ".1%"), _text(theirs.median(), ".1%"), _text(lower, ".0%")))
+    return join(title, table(("", "Own", f"Median of {len(others):,}", "Of whom lower"), rows))
 
 
 def _winnings(rows: pd.DataFrame) -> Markup:

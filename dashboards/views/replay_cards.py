@@ -22,6 +22,7 @@ from pokerlab.dashboards.widgets.markup import (
     join,
     kind,
     pickable,
+    shorten,
     tag,
 )
 from pokerlab.scenarios.figures.style import GREY, INK
@@ -127,7 +128,8 @@ def stack_chart(replay: Recorded, number: int | None, colours: Colours, width: i
             chart.line(reach, stacks[reach.start : reach.stop], colours[label], style)
         if number:
             chart.dot(number, stacks[number], colours[hands[number - 1].kinds[seat]], "")
-        legend.append(legend_key(colours[hands[0].kinds[seat]], replay.names[seat], style))
+        for label in dict.fromkeys(each.kinds[seat] for each in hands):
+            legend.append(legend_key(colours[label], shorten(replay.title(seat, label), 24), style))
     if number:
         chart.rule(number, INK)
     for each in replay.transitions[:100]:

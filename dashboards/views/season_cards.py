@@ -20,6 +20,7 @@ from pokerlab.dashboards.widgets.charts import (
 )
 from pokerlab.dashboards.widgets.markup import (
     Colours,
+    caption,
     count,
     empty,
     heading,
@@ -81,7 +82,7 @@ def bankrolls(now: Standings, colours: Colours, chosen: int | None) -> Markup:
     return join(
         heading("Bankrolls", legend(now, colours)),
         chart.draw("Each player's bankroll"),
-        tag("p.note.printed", about),
+        caption(about),
     )
 
 
@@ -133,7 +134,7 @@ def network(now: Standings, colours: Colours, chosen: int | None) -> Markup:
     return join(
         heading(title, legend(now, colours)),
         svg(_WIDTH, height, title, tag("path.link", d=path or None), dots),
-        tag("p.note.printed", about),
+        caption(about),
     )
 
 

@@ -15,6 +15,7 @@ from pokerlab.dashboards.widgets.bracket import BOLT, round_name
 from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent, plottable
 from pokerlab.dashboards.widgets.markup import (
     Colours,
+    caption,
     count,
     empty,
     figures,
@@ -118,8 +119,8 @@ def shares(now: Snapshot, colours: Colours, job: Job[Forecast | None] | None) ->
         )
     chart = share_chart(now, colours, forecast, 400, 186)
     keys = tag("div", (kind(label, colours) for label in now.roster.labels), hidden="")  # to save
-    thin = not np.allclose(now.starting_shares, now.shares) and tag(
-        "p.note.printed", "By what players entered as. Thin lines: by what they have become."
+    thin = not np.allclose(now.starting_shares, now.shares) and caption(
+        "By what players entered as. Thin lines: by what they have become."
     )
     title = heading("Share of each kind", legend)
     return join(title, job and problem(job.error), chart, thin, keys)
@@ -175,7 +176,7 @@ def entrants(now: Snapshot, colours: Colours) -> Markup:
 
 
 def stacks(now: Snapshot, colours: Colours) -> Markup:
-    """Draws the chips of the running matches at the top of the bracket, those of two kinds first."""
+    """Draws the chips of the first running matches, with those between two kinds on top."""
     if now.finished == now.round:
         hint = "The round is over. Play, or step by level, to see the chips move in the next."
         return join(heading("Stacks"), empty(hint))

@@ -74,7 +74,7 @@ module.exports = {
         const { color, backgroundColor, opacity } = getComputedStyle(sign);
         return {
           stroke: sign.matches(".dot") ? backgroundColor : color,
-          "stroke-width": sign.matches(".solid, .dashed") ? 2.5 : 9,
+          "stroke-width": sign.matches(".thin") ? 1.1 : sign.matches(".solid, .dashed") ? 2.5 : 9,
           "stroke-dasharray": sign.matches(".dashed") ? "5 4" : "none",
           opacity,
         };

@@ -60,6 +60,11 @@ def note(*text: object) -> Markup:
     return tag("p.note", text)
 
 
+def caption(*text: object) -> Markup:
+    """Returns a note under a chart, which is also written into the picture when that is saved."""
+    return tag("p.note.printed", text)
+
+
 def empty(*text: object) -> Markup:
     """Stands where there is nothing to show yet, and says why."""
     return tag("div.empty", tag("p", text))

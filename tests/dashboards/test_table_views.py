@@ -101,8 +101,8 @@ def test_named_and_dropped_hands_are_read_and_no_address_has_a_name(opened, wait
     settle(view, wait_until)
     assert view._shown.summary.title == "1 hand for chips, among 3 players"
     assert [Path(each).name for each in view._shown.histories.hands["file"]] == ["__b_.phh"]
-    assert "pokerlab-hands" not in view._shown.cards.missing
-    with pytest.raises(InputError, match="only in the browser that dropped them"):
+    assert "pokerlab-hands" not in str(view._shown.cards)
+    with pytest.raises(InputError, match="only in their own browser"):
         opened("hands", view.values, {})
 
 
@@ -118,7 +118,7 @@ def test_a_drop_past_a_limit_is_refused_and_the_last_one_stays():
     ):
         with pytest.raises(InputError, match="10 MB"):
             hand_files.keep_drop("limits", files)
-    assert hand_files.dropped_by("limits") is kept
+    assert hand_files.dropped_by("limits") == kept
 
 
 @pytest.mark.slow
