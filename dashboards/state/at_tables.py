@@ -18,21 +18,20 @@ from pokerlab.abm.values.arrays import Floats, Ints
 from pokerlab.dashboards.state.drafts import Values
 from pokerlab.dashboards.state.stepping import Stepper, Steps
 
-MOST_LINES = 200  # players whose winnings are followed
 HANDS_AT_ONCE = 200  # of one table, that are played again for a look at one of them
+
+_MOST_POINTS = 128  # steps at which every player's winnings are kept
 
 
 class Tally(NamedTuple):
     """Stores where a run stood after a step. The arrays have a sum for each starting kind."""
 
-    step: int
     alive: Floats
     chips: Floats
     hands: Floats
     winnings: Floats
     adjusted: Floats  # the winnings, with all-ins shared by their chances
     moods: Ints  # how many of those still in were in each
-    lines: Floats  # the winnings and the adjusted winnings of the first `MOST_LINES` players
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +39,7 @@ class TableRun(Steps[TableModel]):
     field: FieldState
     seated: Seated  # in the latest step
     tallies: list[Tally]
+    winnings: dict[int, Floats]  # at some steps: each player's, and the same adjusted for all-ins
     is_over: bool
     lock: threading.Lock  # is held by whoever plays the model, forwards or again
 
@@ -80,6 +80,8 @@ class LiveTables(Stepper[TableModel]):
 
     def __init__(self, model: type[TableModel], arguments: Values, step: int = 0) -> None:
         self._tallies: list[Tally] = []
+        self._winnings: dict[int, Floats] = {}
+        self._stride = 1  # the steps between two that `_winnings` keeps, beside the latest
         self._lock = threading.Lock()
         super().__init__(model, arguments, step)
 
@@ -89,7 +91,8 @@ class LiveTables(Stepper[TableModel]):
 
     def snapshot(self) -> TableRun:
         field, seated = self._model._field.snapshot(), self._model.scheduler.latest
-        return TableRun(*self._steps(), field, seated, [*self._tallies], self.is_over, self._lock)
+        past = [*self._tallies], self._winnings
+        return TableRun(*self._steps(), field, seated, *past, self.is_over, self._lock)
 
     def _record(self) -> None:
         model, field = self._model, self._model._field
@@ -100,5 +103,8 @@ class LiveTables(Stepper[TableModel]):
         summed = alive, chips, counts["hands"], counts["winnings"], counts["expected"]
         sums = (np.bincount(kinds, each, len(field.roster.labels)) for each in summed)
         moods = np.bincount(field.moods["mood"][:players][alive], None, len(field.roster.moods))
-        lines = np.array([counts[name][:MOST_LINES] for name in ("winnings", "expected")], "f4")
-        self._tallies.append(Tally(model.steps_played, *sums, moods, lines))  # type: ignore[call-arg]
+        self._tallies.append(Tally(*sums, moods))  # type: ignore[call-arg]
+        self._stride *= 1 + (len(self._winnings) > _MOST_POINTS)
+        kept = {step: each for step, each in self._winnings.items() if step % self._stride == 0}
+        latest = np.array([counts["winnings"], counts["expected"]], "f4")
+        self._winnings = kept | {model.steps_played: latest}

@@ -18,7 +18,7 @@ from pokerlab.scenarios.experiment.keys import typed
 
 SHARE = Span(0, 1, 0.01)
 
-_WIDEST_SLIDER = 100  # A number that may go further has a limit, and not a natural range.
+_MOST_STOPS = 200  # A number that may go further has a limit, and not a natural range.
 _RANGE = re.compile(r"(?<![\w.])(\d{1,3}) *[–-] *(\d{1,3})(?![\w.])")
 
 
@@ -93,7 +93,7 @@ def _span(annotation: Any, *metadata: Any) -> Span | None:
         return _span(*typing.get_args(annotation), *metadata)
     bounds = [bound for each in metadata for bound in getattr(each, "metadata", [each])]
     lows, highs = ([getattr(x, end) for x in bounds if hasattr(x, end)] for end in ("ge", "le"))
-    if not (lows and highs) or min(highs) - max(lows) > _WIDEST_SLIDER:
-        return None
     step = {int: 1, float: SHARE.step, Fraction: SHARE.step}.get(annotation)
-    return Span(float(max(lows)), float(min(highs)), step) if step else None
+    if not (step and lows and highs) or min(highs) - max(lows) > _MOST_STOPS * step:
+        return None
+    return Span(float(max(lows)), float(min(highs)), step)

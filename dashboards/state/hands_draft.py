@@ -42,9 +42,7 @@ class HandsDraft(Draft[HandFiles | None]):
             _put_or_drop("files", values, name)
 
         keys, named = _Keys(**self.values), self.library.histories
-        files = (
-            {", ".join(named) if len(named) == 1 else "all that were named": ""} if named else {}
-        )
+        files = {", ".join(named) if len(named) == 1 else "all named": ""} if named else {}
         files |= {name: name for name in named if len(named) > 1 or name == keys.files}
         files |= {name: name for name in dropped_by(self.browser)}
         if self.checked is None and files:

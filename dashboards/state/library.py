@@ -15,6 +15,7 @@ from pokerlab.abm.kinds.parameters import parameters_of
 from pokerlab.abm.kinds.trained import trained_of
 from pokerlab.abm.models.seeded import SeededModel
 from pokerlab.abm.rules.marks import mark_of
+from pokerlab.abm.rules.tilt import BUILT_IN_RULES
 from pokerlab.abm.values.errors import InputError
 from pokerlab.dashboards.state.code import files_in, is_trained
 from pokerlab.dashboards.state.paths import FILES_VARIABLE, named_files
@@ -38,7 +39,8 @@ class Library:
         self.scenarios = {name: Scenario.load(name) for name in built_in_names()}
         self.built_in = set(self.scenarios)
         self.games = {name: name for name in GAMES}
-        self.rules: dict[str, str] = {}
+        self.table_games = {name for name in GAMES if game_class(name).has_tables()}
+        self.rules = {name: name for name in BUILT_IN_RULES}
         self.folders: dict[str, Path] = {}
         self.histories: dict[str, Path] = {}  # files, folders and archives of real hands
         self._own_agents: list[tuple[str, str, Any]] = []
@@ -111,7 +113,7 @@ class Library:
         elif path.exists():
             raise InputError(
                 f"{path} should be a .py file, a .toml scenario or a results folder, "
-                "a trained agent as .npz, or hand histories as .phh, .phhs, .txt or .zip."
+                "a trained agent as .npz, or hand histories in PHH or in PokerStars' English text."
             )
         else:
             raise InputError(f"There is no file or folder {path}.")
@@ -122,6 +124,7 @@ class Library:
             spec = f"{path.as_posix()}:{name}"
             if isinstance(thing, type) and issubclass(thing, Game):
                 self.games[free_name(game_class(thing).name(), self.games)] = spec
+                self.table_games |= {spec} if thing.has_tables() else set()
             elif isinstance(thing, type) and issubclass(thing, SeededModel):
                 self.scenarios[free_name(name, self.scenarios)] = Scenario({"model": spec})
             elif catalogue.is_agent(thing):
@@ -142,13 +145,14 @@ class Library:
 
 
 def _holds_hands(path: Path) -> bool:
-    """Goes by the files' names. They are read when somebody opens Real hands."""
+    """Says whether a file or folder has hand histories. It reads no further than the first hand."""
     is_other_folder = path.is_dir() and not (path / "manifest.json").exists()
     if not (is_other_folder or path.suffix.lower() in (".phh", ".phhs", ".txt", ".zip")):
         return False
-    from pokerlab.scenarios.hands.sources import files_in as histories_in
+    from pokerlab.scenarios.hands import sources
 
-    return any(file.may_hold_hands for file in histories_in([path]))
+    files = (file for file in sources.files_in([path]) if file.may_hold_hands)
+    return any(next(sources.hand_texts(*each), None) for each in sources.opened(files))
 
 
 def values_of(scenario: Scenario) -> dict[str, Any]:

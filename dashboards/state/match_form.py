@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from pokerlab.abm import Game
-from pokerlab.abm.engine import BLINDS, IdleTiltError, Lineup, MatchSetup
+from pokerlab.abm.engine import BLINDS, CashSetup, IdleTiltError, Lineup, MatchSetup, TableSetup
 from pokerlab.abm.kinds.files import FILE_NAME
 from pokerlab.abm.kinds.games import game_class
 from pokerlab.abm.kinds.kind import Kind, as_table, kind_of
@@ -67,38 +67,37 @@ class MatchForm:
             enter(values, game_class(spec))
 
         spec = self._values.get("game", "holdem")
-        games = _including(self.library.games, spec, self.lineup.game.name())
+        games = self.library.games
+        if isinstance(self.lineup.setup, TableSetup):
+            games = {name: each for name, each in games.items() if each in self.library.table_games}
+        games = _including(games, spec, self.lineup.game.name())
         return Control("game", "Game", spec, change, "", games)
 
     def terms(self) -> Iterator[Control]:
-        setup, level = self.lineup.setup, self.lineup.game.level_name
+        setup = self.lineup.setup
         yield field_control(setup, "stack")
-        name = next((name for name, each in BLINDS.items() if each == setup.blinds), self.levels)
-        choices = {each: each for each in BLINDS} | {"my levels": self.levels}
-        yield Control(
-            "blinds",
-            "Blinds" if "blind" in level else f"{label_of(level)}s",
-            name,
-            put("blinds"),
-            "Your own levels go under More settings",
-            {text: each for text, each in choices.items() if each},
-            can_vary=True,
-        )
+        yield self._blinds()
         rules = {"off": False, "on": True} | self.library.rules
         for text, spec in rules.items():  # A rule stays itself when it is given parameters.
             if str(setup.tilt).startswith(f"{spec}:"):
                 rules[text] = setup.tilt
         rules = _including(rules, setup.tilt, self.lineup.rule.label)
-        hint = "After heavy losses against a random player, a player may turn random too"
-        shown = rules if len(rules) > 2 else {}
-        yield Control("tilt", "Tilt", setup.tilt, put("tilt"), hint, shown, can_vary=True)
+        hint = (
+            "On: after heavy losses against a random player, a player may turn random too. "
+            "big_loss: any player tilts for a while after it loses a large pot"
+        )
+        yield Control("tilt", "Tilt", setup.tilt, put("tilt"), hint, rules, can_vary=True)
 
     def more(self) -> Iterator[Control]:
         setup, game = self.lineup.setup, self.lineup.game
-        hint = f"The {game.level_name}, level by level. The last lasts for ever"
-        yield Control("levels", "Each level", setup.blinds, put("blinds"), hint, group="Matches")
         names = [name for name in MatchSetup.model_fields if name not in _IN_SIGHT]
-        yield from (field_control(setup, n, "Matches") for n in names if not n.startswith("tilt_"))
+        if isinstance(setup, TableSetup):
+            names.remove("tilt_lasts")  # A table has no matches for tilt to end with.
+        group = "Tables" if isinstance(setup, TableSetup) else "Matches"
+        if not isinstance(setup, CashSetup):
+            hint = f"The {game.level_name}, level by level. The last lasts for ever"
+            yield Control("levels", "Each level", setup.blinds, put("blinds"), hint, group=group)
+            yield from (field_control(setup, n, group) for n in names if not n.startswith("tilt_"))
         yield from self._tilt([name for name in names if name.startswith("tilt_")])
 
         fields, group = dict(type(game).model_fields), game.name()
@@ -145,6 +144,25 @@ class MatchForm:
         if label in (tilting := self.lineup.setup.tilt_kinds or ()):
             values["tilt_kinds"] = [each for each in tilting if each != label]
 
+    def _blinds(self) -> Control:
+        setup, level = self.lineup.setup, self.lineup.game.level_name
+        if isinstance(setup, CashSetup):
+            hint = "It never rises in a cash game"
+            return Control(
+                "blinds", "Big blind", setup.blinds[0], put("blinds"), hint, can_vary=True
+            )
+        name = next((name for name, each in BLINDS.items() if each == setup.blinds), self.levels)
+        choices = {each: each for each in BLINDS} | {"my levels": self.levels}
+        return Control(
+            "blinds",
+            "Blinds" if "blind" in level else f"{label_of(level)}s",
+            name,
+            put("blinds"),
+            "Your own levels go under More settings",
+            {text: each for text, each in choices.items() if each},
+            can_vary=True,
+        )
+
     def _tilt(self, names: list[str]) -> Iterator[Control]:
         lineup, setup = self.lineup, self.lineup.setup
         is_on = setup.tilt or "tilt" in self._values.get("sweep", {})
@@ -166,10 +184,11 @@ class MatchForm:
                 yield each
 
     def _set_rule_parameter(self, name: str, values: Values, value: Any) -> None:
-        if found := FILE_NAME.fullmatch(str(values["tilt"])):
-            parameters = self.lineup.rule.parameters | {name: value}
-            written = ",".join(f"{key}={as_text(each)}" for key, each in parameters.items())
-            values["tilt"] = f"{found['file']}:{found['name']}:{written}"
+        spec, parameters = str(values["tilt"]), self.lineup.rule.parameters | {name: value}
+        found = FILE_NAME.fullmatch(spec)
+        rule = f"{found['file']}:{found['name']}" if found else spec.partition(":")[0]
+        written = ",".join(f"{key}={as_text(each)}" for key, each in parameters.items())
+        values["tilt"] = f"{rule}:{written}"
 
 
 class MatchDraft(Draft[T]):

@@ -11,7 +11,7 @@ from pokerlab.abm.rules.hand import Move
 from pokerlab.abm.values.errors import InputError
 from pokerlab.dashboards.state.replays import MAX_HANDS_SHOWN, Recorded
 from pokerlab.dashboards.state.table_hand import (
-    Seat,
+    HandSeat,
     TableHand,
     acts_of,
     counts_bets,
@@ -19,7 +19,7 @@ from pokerlab.dashboards.state.table_hand import (
     moments,
 )
 
-PERSON = "Human"
+PERSON = "Hero"  # as poker players call the one whose cards they see
 
 _TOLD_VERB = re.compile(r"^(fold|check|call|bet|raise)s\b")
 _AMOUNT = re.compile(r"\s*(\d{1,18}|\d{1,3}(,\d{3}){1,5})\s*")
@@ -121,7 +121,7 @@ class PersonMatch:
         if now is None:
             return None
         cards = now.cards, [None] * len(now.cards)
-        seats = list(map(Seat, self.names, self.stacks, cards, colours))
+        seats = list(map(HandSeat, self.names, self.stacks, cards, colours))
         acts = acts_of(game, self.stacks, now.button, now.level, now.actions)
         return TableHand(
             game, seats, now.button, acts, now.board, None, game.pot_in(self.match.spot)
@@ -130,7 +130,7 @@ class PersonMatch:
     def ended(self, hand: Hand, colours: Sequence[str]) -> TableHand:
         """Describes a hand that is over, with the opponent's cards only if they were shown."""
         cards = hand.cards[0], hand.cards[1] if hand.showdown else [None] * len(hand.cards[1])
-        seats = list(map(Seat, self.names, hand.stacks, cards, colours))
+        seats = list(map(HandSeat, self.names, hand.stacks, cards, colours))
         return from_engine(self.match.game, hand, seats)
 
     @property

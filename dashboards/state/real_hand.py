@@ -3,7 +3,7 @@
 import math
 
 from pokerlab.abm.holdem.game import Holdem
-from pokerlab.dashboards.state.table_hand import Act, Ending, Role, Seat, TableHand
+from pokerlab.dashboards.state.table_hand import Act, HandEnding, HandSeat, Role, TableHand
 from pokerlab.scenarios.hands.recorded import RecordedHand
 
 _ROLES: dict[str, Role] = {"fold": "fold", "blind": "blind", "ante": "ante", "dead blind": "dead"}
@@ -18,7 +18,7 @@ def from_file(hand: RecordedHand, hero: str | None = None) -> TableHand:
     """Describes a real hand, with the `hero` at the bottom of the table if it was dealt in."""
     count, still_in = len(hand.players), hand.still_in
     seats = [
-        Seat(name, hand.stacks[seat], hand.cards.get(seat, (None, None)))
+        HandSeat(name, hand.stacks[seat], hand.cards.get(seat, (None, None)))
         for seat, name in enumerate(hand.players)
     ]
     acts = [
@@ -35,7 +35,7 @@ def from_file(hand: RecordedHand, hero: str | None = None) -> TableHand:
         if act.role == "ante" and hand.dead[act.seat] >= act.paid:
             acts[place] = act._replace(role="dead")
     rake = 0 if math.isnan(hand.rake) else hand.rake
-    ending = Ending(hand.winnings, still_in if len(still_in) > 1 else (), rake)
+    ending = HandEnding(hand.winnings, still_in if len(still_in) > 1 else (), rake)
     bottom = hand.players.index(hero) if hero in hand.players else count - 1
     table = TableHand(Holdem(), seats, count - 1, acts, tuple(hand.board), ending, bottom=bottom)
     words = (

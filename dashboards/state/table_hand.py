@@ -19,7 +19,7 @@ Role = Literal["move", "fold", "blind", "ante", "dead"]
 _DIGITS = 6  # that sums of real money are rounded to
 
 
-class Seat(NamedTuple):
+class HandSeat(NamedTuple):
     name: str
     stack: float  # at the deal, and infinite if it is not known
     cards: Sequence[int | None]  # None for one that lies face down
@@ -38,7 +38,7 @@ class Act(NamedTuple):
     role: Role = "move"
 
 
-class Ending(NamedTuple):
+class HandEnding(NamedTuple):
     won: Sequence[float] | None  # by each seat, less what it paid. A file may not say.
     shown: Sequence[int]  # the seats that went to a showdown
     rake: float = 0
@@ -48,11 +48,11 @@ class TableHand(NamedTuple):
     """Describes a hand, with its seats clockwise. Without an `ending` the first seat is to act."""
 
     game: Game
-    seats: Sequence[Seat]
+    seats: Sequence[HandSeat]
     button: int
     acts: Sequence[Act]
     board: Cards
-    ending: Ending | None
+    ending: HandEnding | None
     pot: float | None = None  # of a game whose acts do not say what was paid
     bottom: int = 0  # the seat that is drawn nearest
 
@@ -63,7 +63,7 @@ class TableHand(NamedTuple):
         return format(amount, f"{sign}z,.2f" if has_cents else f"{sign}z,.0f")
 
 
-class Moment(NamedTuple):
+class HandMoment(NamedTuple):
     """Describes the table after one action or deal. Each tuple has a value for each seat."""
 
     what: Literal["deal", "act", "street", "end"]
@@ -82,9 +82,9 @@ def counts_bets(game: Game) -> bool:
     return isinstance(game, Holdem) and game.has_tables()
 
 
-def from_engine(game: Game, hand: Hand, seats: Sequence[Seat]) -> TableHand:
+def from_engine(game: Game, hand: Hand, seats: Sequence[HandSeat]) -> TableHand:
     acts = acts_of(game, hand.stacks, hand.button, hand.level, game.told(hand.moves), hand.ante)
-    ending = Ending(hand.won, hand.shown, hand.rake)
+    ending = HandEnding(hand.won, hand.shown, hand.rake)
     return TableHand(game, seats, hand.button, acts, hand.board, ending, game.final_pot(hand))
 
 
@@ -105,7 +105,7 @@ def acts_of(
     return acts + [Act(*each[:4], "fold" if each.is_fold else "move") for each in told]
 
 
-def moments(hand: TableHand) -> list[Moment]:
+def moments(hand: TableHand) -> list[HandMoment]:
     """Follows a hand from the deal, which comes after the antes and blinds."""
     return list(_Dealer(hand).follow())
 
@@ -116,7 +116,7 @@ def streets(game: Game, board: Sequence[int], dealt: int = 0) -> list[tuple[str,
     return [(game.street_names[end], board[start:end]) for start, end in pairwise([dealt, *sizes])]
 
 
-def is_all_in(seat: Seat, paid: float) -> bool:
+def is_all_in(seat: HandSeat, paid: float) -> bool:
     return math.isfinite(seat.stack) and round(seat.stack - paid, _DIGITS) <= 0
 
 
@@ -132,7 +132,7 @@ class _Dealer:
         self.returned: tuple[int, float] | None = None
         self._gather()
 
-    def follow(self) -> Iterator[Moment]:
+    def follow(self) -> Iterator[HandMoment]:
         hand, forced = self.hand, ("blind", "ante", "dead")
         for act in hand.acts:
             if act.role in forced:
@@ -161,7 +161,7 @@ class _Dealer:
         elif act.role != "ante":
             self.bets[act.seat] += act.paid
 
-    def _deal(self, board: Cards) -> Iterator[Moment]:
+    def _deal(self, board: Cards) -> Iterator[HandMoment]:
         sizes = {*self.hand.game.street_names, len(board)}
         for size in sorted(each for each in sizes if len(self.board) < each <= len(board)):
             self.board = board[:size]
@@ -192,7 +192,9 @@ class _Dealer:
         layers = (round(high - low, _DIGITS) for low, high in pairwise([0, *sorted(totals)]))
         return tuple(filter(None, layers))
 
-    def _now(self, what: Literal["deal", "act", "street", "end"], act: Act | None = None) -> Moment:
+    def _now(
+        self, what: Literal["deal", "act", "street", "end"], act: Act | None = None
+    ) -> HandMoment:
         chips = tuple(self.paid), tuple(self.bets), tuple(self.said), frozenset(self.folded)
         returned, self.returned = self.returned, None
-        return Moment(what, act, self.board, *chips, self._pots(), returned)
+        return HandMoment(what, act, self.board, *chips, self._pots(), returned)

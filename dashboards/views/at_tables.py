@@ -1,7 +1,7 @@
 """What the Cash game and the Multi-table view share: a run of tables, and any hand of it."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Annotated, ClassVar
 
@@ -34,20 +34,33 @@ class _Place(StepPlace):
 
 
 class _HandChoice(Draft[Where]):
-    def __init__(self, step_name: str, most: Where, where: Where) -> None:
-        self.most = dict(zip((step_name, "Table", "Hand"), most, strict=True))
-        super().__init__(dict(zip(self.most, where, strict=True)))
+    """Holds the boxes that choose a hand. `number` gives a step's first hand, and so on."""
+
+    def __init__(
+        self, step_name: str, most: Where, where: Where, number: Callable[[int, int], int]
+    ) -> None:
+        self._step_name, self._most, self._number = step_name, most, number
+        step, table, place = where
+        super().__init__({"step": step, "table": table, "hand": number(step, place)})
 
     def check(self, values: Values) -> Where:
-        step, table, hand = (
-            checked(name, values[name], Annotated[Whole, Field(ge=1, le=most)])
-            for name, most in self.most.items()
-        )
-        return step, table, hand
+        def between(name: str, value: object, low: int, high: int) -> int:
+            return int(checked(name, value, Annotated[Whole, Field(ge=low, le=high)]))
+
+        steps, tables, hands = self._most
+        step = between(self._step_name, values["step"], 1, steps)
+        first = self._number(step, 1)
+        hand = between("Hand", values["hand"], first, first + hands - 1)
+        return step, between("Table", values["table"], 1, tables), hand - first + 1
 
     def make_controls(self) -> Iterator[Control]:
-        for name, most in self.most.items():
-            yield Control(name.lower(), f"{name} (of {most:,})", self.values[name], put(name))
+        def to_step(values: Values, step: object) -> None:
+            values.update(step=step, hand=self._number(checked(self._step_name, step, Whole), 1))
+
+        (steps, tables, _), values = self._most, self.values
+        yield Control("step", f"{self._step_name} (of {steps:,})", values["step"], to_step)
+        yield Control("table", f"Table (of {tables:,})", values["table"], put("table"))
+        yield Control("hand", "Hand", values["hand"], put("hand"))
 
 
 class TablesView(SteppedView[TableRun, _Place]):
@@ -83,7 +96,7 @@ class TablesView(SteppedView[TableRun, _Place]):
     def move_to(self, at: _Place) -> None:
         if (at.player or 0) > dict(self.draft.checked.setup)["players"]:
             raise InputError(f"There is no player {at.player:,}.")
-        choice = at.hand and _HandChoice(self.step_name, self._most(at.step), at.hand)
+        choice = at.hand and self._choice_of(at.hand, at.step)
         super().move_to(at)
         self._choice = choice
 
@@ -135,9 +148,10 @@ class TablesView(SteppedView[TableRun, _Place]):
     def _hands_in_a_step(self) -> int:
         return int(getattr(self.draft.checked.setup, self.step_length))
 
-    def _most(self, steps: int) -> Where:
+    def _choice_of(self, where: Where, steps: int) -> _HandChoice:
         setup = dict(self.draft.checked.setup)
-        return steps, -(-setup["players"] // setup["seats"]), self._hands_in_a_step
+        most = steps, -(-setup["players"] // setup["seats"]), self._hands_in_a_step
+        return _HandChoice(self.step_name, most, where, self._number)
 
     def _number(self, step: int, place: int) -> int:
         """Returns the number that the model has for a step's first hand, its second, and so on."""
@@ -177,7 +191,7 @@ class TablesView(SteppedView[TableRun, _Place]):
 
     def _open(self, where: Where | None) -> None:
         if where and self.now:
-            self._choice = _HandChoice(self.step_name, self._most(self.now.step), where)
+            self._choice = self._choice_of(where, self.now.step)
         if bool(where) != bool(self.at.hand):
             self.ask(PAUSE)
             self.page.leave()
@@ -196,3 +210,4 @@ class TablesView(SteppedView[TableRun, _Place]):
             self._open((numbers[0], numbers[1], numbers[2] - self._number(numbers[0], 0)))
         elif self.at.hand:
             self._go(numbers[0] - self._number(self.at.hand[0], 0))
+            self.page.reveal("card.hand")

@@ -1,5 +1,6 @@
 """The cards that the Cash game and the Multi-table view share."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,9 +9,9 @@ from markupsafe import Markup
 
 from pokerlab.abm import Hand
 from pokerlab.dashboards.state.at_tables import TableRun
-from pokerlab.dashboards.state.table_hand import Seat, from_engine
+from pokerlab.dashboards.state.table_hand import HandSeat, from_engine
 from pokerlab.dashboards.views import hand_markup, replay_cards
-from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent, plottable
+from pokerlab.dashboards.widgets.charts import SWINGS, Axis, Chart, legend_key, percent, plottable
 from pokerlab.dashboards.widgets.controls import Element
 from pokerlab.dashboards.widgets.markup import (
     Colours,
@@ -31,7 +32,7 @@ _MOOD_COLOURS = (INK, WINE, TEAL, INDIGO, OLIVE)  # those that kinds get last
 
 
 def steps_axis(now: TableRun, name: str) -> Axis:
-    last = getattr(now.roster.setup, "steps", max(now.step, 10))
+    last = min(getattr(now.roster.setup, "steps", math.inf), max(now.step, 10))
     return Axis(0, last, f"{name}s played", lambda x: f"{x:,.0f}", whole=True)
 
 
@@ -51,12 +52,17 @@ def moods(now: TableRun, step_name: str) -> Markup:
     shares = (counts / counts.sum(axis=1, keepdims=True))[:, 1:]
     y = Axis(0, min(1, max(1.1 * shares.max(initial=0), 0.1)), write=percent, most_ticks=4)
     chart, keys = Chart(WIDTH, 200, steps_axis(now, step_name), y), []
+    is_smoothed = False
     for place, mood in enumerate(now.roster.moods[1:]):
         colour = _MOOD_COLOURS[place % len(_MOOD_COLOURS)]
-        chart.line(range(now.step + 1), shares[:, place], colour)
+        is_smoothed |= chart.series(range(now.step + 1), shares[:, place], colour)
         keys.append(legend_key(colour, mood))
     title = f"Moods at the end of each {step_name.lower()}"
-    return join(heading(title, keys), chart.draw("The share of the players in each mood"))
+    return join(
+        heading(title, keys),
+        chart.draw("The share of the players in each mood"),
+        is_smoothed and SWINGS,
+    )
 
 
 def tilts(now: TableRun, chosen: int | None, step_name: str, colours: Colours) -> Markup:
@@ -90,7 +96,9 @@ def hand(now: TableRun, played: Hand, step: int, number: int, colours: Colours) 
         played.players, played.stacks, played.cards, played.kinds, played.moods, strict=True
     )
     seats = [
-        Seat(f"#{who}", stack, cards, colours[now.entered_as(who)], label, mood * (mood != calm))
+        HandSeat(
+            f"#{who}", stack, cards, colours[now.entered_as(who)], label, mood * (mood != calm)
+        )
         for who, stack, cards, label, mood in facts
     ]
     notes = (

@@ -8,15 +8,16 @@ from markupsafe import Markup
 from pokerlab.abm import CashGame
 from pokerlab.abm.models.base.seats import count_columns, ratio
 from pokerlab.abm.values.arrays import Floats
-from pokerlab.dashboards.state.at_tables import MOST_LINES, TableRun, Tally
+from pokerlab.dashboards.state.at_tables import TableRun, Tally
 from pokerlab.dashboards.views import at_tables_cards as cards
 from pokerlab.dashboards.views.at_tables import TablesView
-from pokerlab.dashboards.views.style_map import Style, style_map
+from pokerlab.dashboards.views.style_map import PlayerStyle, style_map
 from pokerlab.dashboards.widgets.charts import Axis, Chart, number
 from pokerlab.dashboards.widgets.controls import Element, box, html
 from pokerlab.dashboards.widgets.markup import (
     Colours,
     caption,
+    empty,
     estimate,
     heading,
     join,
@@ -29,7 +30,7 @@ from pokerlab.dashboards.widgets.markup import (
 from pokerlab.scenarios.figures.style import INK
 from pokerlab.scenarios.measures.statistics import Z95, mean_of
 
-_MOST_POINTS = 100  # of a line
+_MOST_LINES, _MOST_LEADERS = 200, 5
 
 
 class CashView(TablesView):
@@ -42,6 +43,8 @@ class CashView(TablesView):
         return (
             "{players:,} players at tables of up to {seats}. After each step of "
             "{hands_per_step:,} hands they are seated anew."
+            + " Press Play."
+            * (not now or not now.step)
         ).format_map(dict(self.draft.checked.setup))
 
     def latest(self, now: TableRun) -> Mapping[str, object]:
@@ -53,13 +56,17 @@ class CashView(TablesView):
     def overview(self, now: TableRun, player: int | None) -> list[Element]:
         colours = self.colours()
         won, luck = _winnings(now, colours, player)
-        styles = style_map(_styles(now, colours), player, "Click a player to follow it")
+        styles = style_map(_styles(now, colours, player), player, "Click a player to follow it")
         styles += cards.legend(now, colours)
         return [
             box("pair", self.card("winnings", won), self.card("luck", luck)),
             box(
                 "pair",
-                html("card rates", _rates(now, colours, player)),
+                box(
+                    "column",
+                    html("card rates", _rates(now, colours)),
+                    self.card("leaders", _leaders(now, colours, player)),
+                ),
                 self.card("styles", styles),
             ),
             self.moods(now, player),
@@ -70,11 +77,26 @@ def _big_blind(now: TableRun) -> int:
     return now.roster.setup.blinds[0]
 
 
+def _ranked(now: TableRun) -> list[int]:
+    """Returns the players' numbers, from the largest winner down."""
+    won = now.field.counts["winnings"][: now.roster.setup.players]
+    return list((np.argsort(-won, kind="stable") + 1).tolist())
+
+
+def _drawn(now: TableRun, chosen: int | None) -> list[int]:
+    """Returns the first players, the largest winners and losers, and last the chosen one."""
+    ranked = _ranked(now)
+    first = range(1, min(len(ranked), _MOST_LINES) + 1)
+    players = {*first, *ranked[:_MOST_LEADERS], *ranked[-_MOST_LEADERS:], *filter(None, [chosen])}
+    return sorted(players, key=lambda player: (player == chosen, player))
+
+
 def _winnings(now: TableRun, colours: Colours, chosen: int | None) -> tuple[Markup, Markup]:
     """Draws each player's winnings, and on the same scale what the all-ins added to them."""
-    steps = np.unique(np.linspace(0, now.step, _MOST_POINTS).round().astype(int))
+    steps, players = list(now.winnings), _drawn(now, chosen)
     tallies = [now.tallies[step] for step in steps]
-    won, adjusted = np.stack([tally.lines for tally in tallies], axis=-1) / _big_blind(now)
+    own = [each[:, np.array(players) - 1] for each in now.winnings.values()]
+    won, adjusted = np.stack(own, axis=-1) / _big_blind(now)
     ranges = list(_ranges_of_luck(now, tallies))
     ends = [won.min(), won.max(), -1, 1, (won - adjusted).min(), (won - adjusted).max()]
     ends += [end for _, mean, reach in ranges for end in (*(mean - reach), *(mean + reach))]
@@ -83,18 +105,18 @@ def _winnings(now: TableRun, colours: Colours, chosen: int | None) -> tuple[Mark
     for label, mean, reach in ranges:
         fan.band(steps, mean - reach, mean + reach, colours[label])
     for chart, lines in ((fan, won), (luck, won - adjusted)):
-        for player in sorted(range(1, len(lines) + 1), key=lambda each: each == chosen):
-            points = zip(chart.across(steps), chart.up(lines[player - 1]), strict=True)
+        for player, line in zip(players, lines, strict=True):
+            points = zip(chart.across(steps), chart.up(line), strict=True)
             mark = tag(
                 f"polyline.{'solid' if player == chosen else 'career'}",
-                tag("title", f"#{player}: {number(lines[player - 1, -1])}"),
+                tag("title", f"#{player}: {number(line[-1])}"),
                 points=" ".join(f"{x:.0f},{y:.1f}" for x, y in points),
                 stroke=INK if player == chosen else colours[now.entered_as(player)],
                 data_pick=f"player {player}",
             )
             chart.marks.append(mark)
-    players = now.roster.setup.players
-    some = players > MOST_LINES and f"of the first {MOST_LINES} of {players:,} players"
+    everyone = now.roster.setup.players
+    some = len(players) < everyone and f"of {len(players)} of the {everyone:,} players"
     about = "Luck alone would keep 95% of a kind's players in its band, if they were all alike."
     rest = "What each player won, less what its all-ins were worth. It is one part of the luck."
     return (
@@ -124,7 +146,7 @@ def _ranges_of_luck(now: TableRun, tallies: list[Tally]) -> Iterator[tuple[str, 
         yield label, won / size, Z95 * np.sqrt(np.maximum(variance, 0) * hands / size)
 
 
-def _rates(now: TableRun, colours: Colours, chosen: int | None) -> Markup:
+def _rates(now: TableRun, colours: Colours) -> Markup:
     """Lists each kind's win rate.
 
     The intervals are between steps, since the players at one table win from each other.
@@ -141,24 +163,28 @@ def _rates(now: TableRun, colours: Colours, chosen: int | None) -> Markup:
         heading("Big blinds per 100 hands", "with 95% intervals"),
         table(("Entered as", "Players", "Won", "All-ins by their chances"), rows),
         note("The intervals are for these very players, from how much their steps differ."),
-        chosen is not None and now.step > 0 and _own(now, chosen, colours),
     )
 
 
-def _own(now: TableRun, player: int, colours: Colours) -> Markup:
-    own = {
-        name: each.item() for name, each in count_columns(now.field.counts[[player - 1]]).items()
-    }
-    won, adjusted = (own[name] / _big_blind(now) for name in ("winnings", "adjusted_winnings"))
-    return tag(
-        "p.finding",
-        cards.player(now, player, colours),
-        f" stands at {won:+z,.0f} big blinds after {own['hands']:,} hands, and at "
-        f"{adjusted:+z,.0f} with all-ins by their chances.",
-    )
+def _leaders(now: TableRun, colours: Colours, chosen: int | None) -> Markup:
+    """Ranks the largest winners and the chosen player. Equal winnings share a rank."""
+    if not now.step:
+        return join(heading("The leaders"), empty("Nobody has won anything yet."))
+    players = list(dict.fromkeys([*_ranked(now)[:_MOST_LEADERS], *filter(None, [chosen])]))
+    counts, rows = now.field.counts[: now.roster.setup.players], []
+    for player in players:
+        own = counts[player - 1]
+        rank = 1 + np.count_nonzero(counts["winnings"] > own["winnings"])
+        name = tag("span." + "chosen" * (player == chosen), cards.player(now, player, colours))
+        results = (f"{own[each] / _big_blind(now):+z,.0f}" for each in ("winnings", "expected"))
+        rows.append((f"{rank:,}", name, *results))
+    headers = "", "Player", "Big blinds won", "All-ins by their chances"
+    picks = (f"player {player}" for player in players)
+    return join(heading("The leaders", "Click one to follow it"), table(headers, rows, picks))
 
 
-def _styles(now: TableRun, colours: Colours) -> Iterator[Style]:
-    style = count_columns(now.field.counts[: min(now.roster.setup.players, MOST_LINES)])
-    for player, (vpip, pfr) in enumerate(zip(style["vpip"], style["pfr"], strict=True), 1):
-        yield Style(player, f"#{player}", vpip, pfr, colours[now.entered_as(player)])
+def _styles(now: TableRun, colours: Colours, chosen: int | None) -> Iterator[PlayerStyle]:
+    players = _drawn(now, chosen)
+    style = count_columns(now.field.counts[np.array(players) - 1])
+    for player, vpip, pfr in zip(players, style["vpip"], style["pfr"], strict=True):
+        yield PlayerStyle(player, f"#{player}", vpip, pfr, colours[now.entered_as(player)])

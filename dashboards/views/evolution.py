@@ -12,7 +12,15 @@ from pokerlab.dashboards.state.stepping import STEP
 from pokerlab.dashboards.views.simplest_cards import cards_in_words
 from pokerlab.dashboards.views.stepped import SteppedView, StepPlace
 from pokerlab.dashboards.widgets import controls as widgets
-from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key, percent, plottable, smoothed
+from pokerlab.dashboards.widgets.charts import (
+    SWINGS,
+    Axis,
+    Chart,
+    legend_key,
+    percent,
+    plottable,
+    smoothed,
+)
 from pokerlab.dashboards.widgets.controls import Element, html
 from pokerlab.dashboards.widgets.markup import (
     caption,
@@ -29,7 +37,6 @@ from pokerlab.scenarios.figures.style import GREY, INK, SERIES
 _CLOSE_UP, _MOST_BARS = 100, 500  # steps
 _MOST_MEANS = 150
 _WHOLE, _LATEST = "Whole run", f"Last {_CLOSE_UP} steps"
-_SWINGS = caption("A line in a band is the mean of swings too fast to draw.")
 
 
 class _Place(StepPlace):
@@ -133,7 +140,7 @@ def _betting(now: EvolutionRun, x: Axis) -> Markup:
         legend.append(legend_key(colour, str(card + 1)))
     title = heading("Betting, by card", legend, legend_key(GREY, "equilibrium", "dashed"))
     return join(
-        title, chart.draw("The mean chance of betting on each card"), is_smoothed and _SWINGS
+        title, chart.draw("The mean chance of betting on each card"), is_smoothed and SWINGS
     )
 
 
@@ -145,4 +152,4 @@ def _column(now: EvolutionRun, x: Axis, name: str) -> Markup:
     title = heading(name, str(now.columns[name][-1]))
     if name == "exploitability":
         title = heading("Exploitability", "what a best response wins a hand")
-    return join(title, chart.draw(name), is_smoothed and _SWINGS)
+    return join(title, chart.draw(name), is_smoothed and SWINGS)

@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from pokerlab.abm import Game
 from pokerlab.dashboards.state.table_hand import (
-    Ending,
-    Moment,
-    Seat,
+    HandEnding,
+    HandMoment,
+    HandSeat,
     TableHand,
     is_all_in,
     moments,
@@ -56,9 +56,9 @@ def faces(game: Game, cards: Iterable[int | None]) -> Markup:
     return tag("span.cards", (_face(game, card) for card in cards))
 
 
-def name_of(seat: Seat) -> Markup:
+def name_of(seat: HandSeat) -> Markup:
     dot = seat.colour and tag("i.dot", style=f"background:{seat.colour}")
-    return tag("span.kind", dot, shorten(seat.name, 24))
+    return tag("span.kind", dot, shorten(seat.name, 18))
 
 
 def _face(game: Game, card: int | None) -> Markup:
@@ -69,7 +69,7 @@ def _face(game: Game, card: int | None) -> Markup:
     return tag(style, large, small and tag("small", small), data_card=game.describe_card(card))
 
 
-def _table(hand: TableHand, now: Moment, turn: int | None) -> Markup:
+def _table(hand: TableHand, now: HandMoment, turn: int | None) -> Markup:
     pot = sum(now.paid) or hand.pot
     sides = len(now.pots) > 1 and [
         tag("span", "Side " if place else "Main ", hand.write(amount))
@@ -86,7 +86,7 @@ def _table(hand: TableHand, now: Moment, turn: int | None) -> Markup:
     return tag(f"div.poker-table.{size}", tag("div.felt"), middle, seats)
 
 
-def _seat(hand: TableHand, now: Moment, place: int, is_to_act: bool) -> Markup:
+def _seat(hand: TableHand, now: HandMoment, place: int, is_to_act: bool) -> Markup:
     seat, game = hand.seats[place], hand.game
     ending = hand.ending if now.what == "end" else None
     won = ending.won[place] if ending and ending.won else None
@@ -146,7 +146,7 @@ def _places(count: int) -> list[str]:
     return [style.format(*each) for each in zip(*found, strict=True)]
 
 
-def _lines(hand: TableHand, now: Moment) -> Iterator[Markup]:
+def _lines(hand: TableHand, now: HandMoment) -> Iterator[Markup]:
     names = list(map(name_of, hand.seats))
     if now.returned:
         seat, amount = now.returned
@@ -176,7 +176,7 @@ def _deal(hand: TableHand, names: Sequence[Markup]) -> Iterator[Markup]:
 
 
 def _results(
-    hand: TableHand, ending: Ending, now: Moment, names: Sequence[Markup]
+    hand: TableHand, ending: HandEnding, now: HandMoment, names: Sequence[Markup]
 ) -> Iterator[Markup]:
     if ending.won is None:
         yield tag("p.result", "The file does not show who won.")
@@ -187,22 +187,16 @@ def _results(
         yield tag("p.result", "The pot is split.")
     for seat in winners:
         own = _showdown(hand, seat) if seat in ending.shown else None
-        how = own and f" with {own}"
         if own and len(ending.shown) == 2 and len(winners) == 1:
             other = _showdown(hand, sum(ending.shown) - seat)
-            how = (
-                f": the better {own}"
-                if own == other
-                else f": {own} beats {other}"
-                if other
-                else how
-            )
-        yield tag("p.result", names[seat], f" wins {hand.write(taken[seat])}", how)
+            if other:
+                own = f"the better {own}" if own == other else f"{own} beats {other}"
+        yield tag("p.result", names[seat], f" wins {hand.write(taken[seat])}", own and f": {own}")
     if ending.rake > 0:
         yield tag("p.aside", f"The house takes {hand.write(ending.rake)}.")
 
 
-def _known(seat: Seat) -> tuple[int, ...]:
+def _known(seat: HandSeat) -> tuple[int, ...]:
     return tuple(card for card in seat.cards if card is not None)
 
 

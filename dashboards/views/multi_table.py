@@ -18,6 +18,7 @@ from pokerlab.dashboards.widgets.markup import (
     Colours,
     caption,
     count,
+    empty,
     heading,
     join,
     pickable,
@@ -127,6 +128,8 @@ def _leaders(now: TableRun, colours: Colours) -> Markup:
             for place, who, hands in best[["place", "player", "hands"]].to_numpy().tolist()
         ]
         return join(heading("The result"), table(("Place", "Player", "Entered as", "Hands"), rows))
+    if not now.step:
+        return join(heading("Chip leaders"), empty("All begin with the same chips."))
     tables, _, seats = now.seated
     order = np.argsort(-seats["chips"], kind="stable")[:_MOST_LEADERS]
     order = order[seats["chips"][order] > 0]
@@ -136,7 +139,7 @@ def _leaders(now: TableRun, colours: Colours) -> Markup:
             zip(seats["id"][order], seats["chips"][order], tables[order], strict=True), 1
         )
     ]
-    picks = [f"table {now.step} {each}" for each in tables[order] if now.step]
+    picks = [f"table {now.step} {each}" for each in tables[order]]
     return join(heading("Chip leaders"), table(("", "Player", "Chips", "Table"), rows, picks))
 
 
@@ -147,6 +150,8 @@ def _shares(now: TableRun, colours: Colours) -> Markup:
         sums = np.array([getattr(tally, name) for tally in now.tallies])
         for own, label in now.entrants.items():
             chart.line(range(now.step + 1), sums[:, own] / sums.sum(axis=1), colours[label], style)
+            share = sums[-1, own] / sums[-1].sum()
+            chart.dot(now.step, share, colours[label], f"{label}: {percent(share)}")
     keys = legend_key(GREY, "of the chips"), legend_key(GREY, "of the players", "dashed")
     title = "Shares by starting kind"
     return join(heading(title, keys), chart.draw(title), cards.legend(now, colours))
@@ -159,5 +164,6 @@ def _left(now: TableRun, colours: Colours) -> Markup:
     chart.line(range(now.step + 1), alive.sum(axis=1), INK, "thin")
     for own, label in now.entrants.items():
         chart.line(range(now.step + 1), alive[:, own], colours[label])
+        chart.dot(now.step, alive[-1, own], colours[label], f"{label}: {alive[-1, own]:,.0f}")
     title = heading("Players left", legend_key(INK, "all", "thin"))
     return join(title, chart.draw("Players left"), cards.legend(now, colours))

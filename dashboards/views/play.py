@@ -184,3 +184,4 @@ class PlayedView(_Seated):
 
     def _pick(self, words: list[str], x: float, y: float) -> None:
         self._go(int(words[1]) if words[0] == "hand" else round(x * len(self.played.record.hands)))
+        self.page.reveal("card.hand")

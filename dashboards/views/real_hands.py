@@ -94,6 +94,11 @@ class RealHandsView(View):
             self._job, self._measured = work and self.page.start(work, self._job), wanted
             self._fitting = None
 
+    def edited(self) -> None:
+        """Stays with the chosen player, unless the edit has chosen other files."""
+        has_same_files = self._measured[:1] == (self.draft.checked,)
+        self.begin({"player": self._at.player} if has_same_files else {})
+
     def place(self) -> Values:
         return self._at.model_dump(exclude_none=True)
 
@@ -116,14 +121,17 @@ class RealHandsView(View):
     def main(self) -> list[Element]:
         page, job, shown = self.page, self._job, self._shown
         if job is None:
-            title = headline("What do your own hands show?", "How people play, win and tilt.")
-            return [html("top", title), box("card waiting", self._drop(), html("", _ABOUT))]
+            return [html("top", _QUESTION), box("card waiting", self._drop(), html("", _ABOUT))]
         everyone = Button("All players", partial(self._go, _Place()), "arrow-left")
         row = [everyone] if self._at.player else []
         if shown is None:
             done = f" {job.done / job.total:.0%}" if job.done < job.total else ""
             waiting = widgets.waiting(job.error, f"Reading the hands…{done}")
-            return [bool(row) and box("toolbar", buttons(page, row)), waiting]
+            return [
+                html("top", _QUESTION),
+                bool(row) and box("toolbar", buttons(page, row)),
+                waiting,
+            ]
         if self._at.hand:
             return self._hand(shown, min(self._at.hand, len(shown.hands)))
         row += [Button("See the hands", partial(self._open, 1), "cards-playing-outline")]
@@ -132,13 +140,13 @@ class RealHandsView(View):
         label = f"Simulate players like {'this one' if self._at.player else 'these'}"
         row += [Button(label, simulate, "play", not is_fitting, hint=hint)]
         drawn = shown.cards
-        pairs = (
-            box("pair", *(widgets.clickable(page, self._pick, *card) for card in pair))
-            for pair in drawn.pairs
+        shown_cards = (
+            widgets.clickable(page, self._pick, f"card {classes}", content)
+            for classes, content in drawn.cards
         )
         toolbar = box("toolbar", buttons(page, row), html("status", is_fitting and "Fitting…"))
         top = html("top", drawn.top, problem(self._fitting.error if self._fitting else None))
-        return [top, toolbar, *pairs]
+        return [top, toolbar, box("pair", *shown_cards)]
 
     @property
     def _shown(self) -> _Shown | None:
@@ -191,6 +199,7 @@ class RealHandsView(View):
             self._open(int(np.searchsorted(shown.hands, int(words[1]))) + 1)
 
 
+_QUESTION = headline("What do your own hands show?", "How people play, win and tilt.")
 _ABOUT = note(
     WHAT_IS_READ,
     " They go no further than the computer that runs this dashboard, and are deleted when it "

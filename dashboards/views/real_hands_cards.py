@@ -12,7 +12,7 @@ from markupsafe import Markup
 from pokerlab.dashboards.state.paths import without_folders
 from pokerlab.dashboards.state.real_hand import from_file
 from pokerlab.dashboards.views import hand_markup
-from pokerlab.dashboards.views.style_map import Style, style_map
+from pokerlab.dashboards.views.style_map import PlayerStyle, style_map
 from pokerlab.dashboards.widgets.charts import Axis, Chart, legend_key
 from pokerlab.dashboards.widgets.controls import Element
 from pokerlab.dashboards.widgets.markup import (
@@ -45,7 +45,7 @@ Card = tuple[str, Markup]  # its classes, and what it holds
 
 class Cards(NamedTuple):
     top: Markup
-    pairs: list[tuple[Card, Card]]
+    cards: list[Card]
 
 
 def draw(histories: HandHistories, summary: HandSummary, rows: pd.DataFrame) -> Cards:
@@ -58,20 +58,25 @@ def draw(histories: HandHistories, summary: HandSummary, rows: pd.DataFrame) -> 
         figures({title: _text(own[name], ".1%") for name, title in _STYLE.items()}),
     )
     said = (tag("p.finding", each) for each in summary.conclusions), map(note, summary.cautions)
-    findings = "card findings", join(heading("What these hands show"), said)
+    findings = "findings", join(heading("What these hands show"), said)
     players = (
         summary.players.head(_MOST_PLAYERS) if player is None else summary.players.loc[[player]]
     )
     listed = _players(players, len(summary.players) if player is None else 1, numbers)
-    last = _halves(summary, numbers) if player is None else _beside_others(summary, player)
-    missing = map(note, _missing(histories, summary.unit))
-    pairs = [
-        (findings, ("card", _field(summary) if player is None else _winnings(rows))),
-        (("card list players", listed), ("card styles", _styles(summary, numbers))),
-        (("card", _tilt(summary)), ("card list pots", _pots(rows, player))),
-        (("card others", last), ("card missing", join(heading("What was read"), missing))),
+    cards = [
+        findings,
+        ("", _field(summary) if player is None else _winnings(rows)),
+        ("list players", listed)
+        if player is None
+        else ("players", listed + _beside_others(summary, player)),
+        ("styles", _styles(summary, numbers)),
+        ("", _tilt(summary)),
+        ("list pots", _pots(rows, player)),
     ]
-    return Cards(top, pairs)
+    if player is None:
+        cards.append(("styles", _halves(summary, numbers)))
+    missing = map(note, _missing(histories, summary.unit))
+    return Cards(top, [*cards, ("missing", join(heading("What was read"), missing))])
 
 
 def hand(histories: HandHistories, summary: HandSummary, index: int, title: str) -> Element:
@@ -129,10 +134,10 @@ def _styles(summary: HandSummary, numbers: dict[str, int]) -> Markup:
     regulars, player = summary.regulars, summary.player
     shown = (regulars if len(regulars) > 1 else summary.players).head(_MOST_DOTS)
     styles = [
-        Style(numbers[name], name, *summary.players.loc[name, ["vpip", "pfr"]], BLUE)
+        PlayerStyle(numbers[name], name, *summary.players.loc[name, ["vpip", "pfr"]], BLUE)
         for name in dict.fromkeys([*shown.index, *filter(None, [player])])
     ]
-    about = f"of {count(len(shown), 'player')}" + " with 100 hands or more" * (len(regulars) > 1)
+    about = len(shown) < len(summary.players) and f"of the {len(shown)} with the most hands"
     return style_map(styles, numbers.get(player or ""), about)
 
 
@@ -149,14 +154,14 @@ def _halves(summary: HandSummary, numbers: dict[str, int]) -> Markup:
     for name, first, second in halves[["first", "second"]].itertuples():
         hint = f"{name}: {first:+,.0f}, and then {second:+,.0f}"
         chart.dot(first, second, BLUE, hint, f"player {numbers[name]}")
-    about = f"A dot for each of {count(len(halves), 'player')} with 100 hands or more. "
+    about = f"The dots are the {count(len(halves), 'player')} with the most hands. "
     return join(
         heading(title), chart.draw(title), caption(about, "All-ins count by their chances.")
     )
 
 
 def _beside_others(summary: HandSummary, player: str) -> Markup:
-    title, others = heading("Style beside the others"), summary.regulars
+    title, others = tag("h3", "Style beside the others"), summary.regulars
     if others.empty:
         return join(title, empty("No other player has 100 hands."))
     rows = []

@@ -192,6 +192,7 @@ class ReplayView(View):
     def _pick(self, words: list[str], x: float, y: float) -> None:
         if self._replay:
             self._go(int(words[1]) if words[0] == "hand" else round(x * len(self._replay.hands)))
+            self.page.reveal("card.hand")
 
 
 def _hands(now: Snapshot, round: int, place: int) -> int:

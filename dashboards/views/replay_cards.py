@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from pokerlab.abm import Hand
 from pokerlab.dashboards.state.replays import Recorded, Replay
-from pokerlab.dashboards.state.table_hand import Seat, from_engine
+from pokerlab.dashboards.state.table_hand import HandSeat, from_engine
 from pokerlab.dashboards.state.tournament import Snapshot
 from pokerlab.dashboards.views import hand_markup
 from pokerlab.dashboards.widgets.bracket import BOLT, round_name
@@ -67,7 +67,7 @@ def hand(replay: Recorded, number: int, colours: Colours) -> Element:
     for seat, (name, label) in enumerate(zip(replay.names, played.kinds, strict=True)):
         plays, mood = label * (replay.title(seat, label) != name), played.moods[seat]
         facts = played.stacks[seat], played.cards[seat], colours[label]
-        seats.append(Seat(name, *facts, plays, mood * (mood != replay.first_mood)))
+        seats.append(HandSeat(name, *facts, plays, mood * (mood != replay.first_mood)))
     notes = (change(each) for each in replay.transitions if each.hand == played.number)
     part = f" (the first {len(replay.hands):,} can be replayed)" * (len(replay.hands) < total)
     title = heading(f"Hand {number:,} of {total:,}{part}", f"{game.level_name} {played.level:,}")

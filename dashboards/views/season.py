@@ -177,6 +177,7 @@ class SeasonView(SteppedView[Standings, _Place]):
             self._go(match=(numbers[0], place + 1), hand=None)
         elif replay:
             self._go(hand=max(1, numbers[0] if what == "hand" else round(x * len(replay.hands))))
+            self.page.reveal("card.hand")
 
 
 _CLOSED: Values = {"tournament": None, "match": None, "hand": None}

@@ -10,7 +10,7 @@ from pokerlab.dashboards.widgets.markup import heading, join
 from pokerlab.scenarios.figures.style import GREY
 
 
-class Style(NamedTuple):
+class PlayerStyle(NamedTuple):
     number: int  # that a click on its dot reports
     name: str
     vpip: float
@@ -18,7 +18,7 @@ class Style(NamedTuple):
     colour: str
 
 
-def style_map(players: Iterable[Style], chosen: int | None, *aside: object) -> Markup:
+def style_map(players: Iterable[PlayerStyle], chosen: int | None, *aside: object) -> Markup:
     known = [each for each in players if each.vpip >= 0]  # It is NaN before a first decision.
     x, y = (
         Axis(0, min(1, max([0.3, *values]) * 1.1), title, percent)

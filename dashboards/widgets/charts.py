@@ -14,8 +14,10 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from pokerlab.abm.values.arrays import Floats
-from pokerlab.dashboards.widgets.markup import pickable, shorten, tag
+from pokerlab.dashboards.widgets.markup import caption, pickable, shorten, tag
 from pokerlab.scenarios.figures.style import BLUE, VERMILION
+
+SWINGS = caption("A line in a band is the mean of swings too fast to draw.")
 
 _MOST_POINTS = 1500
 _LEAST_LOG_RANGE = 10  # the highest value over the lowest
@@ -194,7 +196,8 @@ class Chart:
         parts.append(text(self.x.title, (self.left + self.right) / 2, self.height - 4))
         upright = text(self.y.title, -(self.top + self.bottom) / 2, 12)
         parts.append(tag("g", upright, transform="rotate(-90)"))
-        return svg(self.width, self.height, label, parts, self.marks)
+        marks = tag("g.axes", parts, self.marks, style=f"--width:{self.width}px")
+        return svg(self.width, self.height, label, marks)
 
     def _points(self, xs: ArrayLike, ys: ArrayLike) -> str:
         points = np.column_stack([self.across(xs), self.up(ys)])

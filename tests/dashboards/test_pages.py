@@ -366,7 +366,7 @@ def test_a_folder_fills_the_form_can_be_continued_and_has_its_runs_watched(open_
     expect(tab.box("players")).to_have_value("16")
     tab.click("Continue")
     expect(tab(".status")).to_contain_text("Finished: 60 of 60")
-    tab('[data-pick="point 1"]').click()
+    tab('.results [data-pick="point 1"]').click()
     rate = server.stored.points[1].champion_rate("rational")
     expect(tab(".point")).to_contain_text(f"{rate:.1%}")
     tab(".card [data-key=run] input").fill("7")

@@ -187,7 +187,7 @@ def test_a_phone_shows_every_action_and_no_slip_costs_a_hand(open_at):
 
     tab(".sizing [type=text]").fill("50")
     tab.page.keyboard.press("Enter")
-    expect(tab(".moves")).to_contain_text("Human bets 50")
+    expect(tab(".moves")).to_contain_text("Hero bets 50")
     expect(tab(".seat .chips")).to_have_text(["940"] * 2)
     tab.page.keyboard.press("Enter")
     tab.click("To the deal")

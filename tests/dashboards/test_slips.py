@@ -83,6 +83,7 @@ def test_on_a_phone_a_tap_opens_in_view_and_back_goes_up_one_level(open_at):
 
 def test_an_experiment_takes_a_range_and_keeps_its_last_result_in_the_chart(open_at):
     tab = open_at(f"view=experiments&{SMALL}&tournaments=4")
+    tab.click("More settings")
     tab.set(hands_per_level="2 to 6 by 2")
     expect(tab.box("sweep.hands_per_level")).to_have_value("2, 4, 6")
     tab.click("Run")

@@ -7,7 +7,7 @@ import pytest
 
 from pokerlab.abm import MultiTableTournament
 from pokerlab.dashboards.state.real_hand import from_file
-from pokerlab.dashboards.state.table_hand import Seat, from_engine, moments
+from pokerlab.dashboards.state.table_hand import HandSeat, from_engine, moments
 from pokerlab.dashboards.views import hand_markup
 from pokerlab.scenarios import read_hands
 
@@ -35,7 +35,7 @@ def test_three_all_ins_make_a_side_pot_without_the_uncalled_bet():
         "bo calls 900, all-in",
         "cy takes back 4,000, uncalled",
     ]
-    assert told[-3:-1] == ["ann wins 900 with pair", "bo wins 1,400 with pair"]
+    assert told[-3:-1] == ["ann wins 900: pair", "bo wins 1,400: pair"]
 
 
 def test_money_has_cents_and_a_name_stays_text():
@@ -63,7 +63,7 @@ def test_the_chips_of_an_engines_hands_are_where_its_spots_and_its_results_have_
     event.run_model()
     side_pots = 0
     for played in event.replay(1, 1):
-        seats = list(map(Seat, map(str, played.players), played.stacks, played.cards))
+        seats = list(map(HandSeat, map(str, played.players), played.stacks, played.cards))
         found = moments(hand := from_engine(event.game, played, seats))
         acted = [each for each in found if each.what == "act"]
         for move, now in zip(played.moves, acted, strict=True):

@@ -52,12 +52,12 @@ def settle(view, wait_until):
 def test_a_cash_games_rates_are_the_models(opened):
     view, game = opened("cash", CASH, {"step": 4, "player": 2}), CashGame(rng=1, **CASH)
     game.run_model()
-    rates = cash._rates(view.now, view.colours(), None).striptags()
+    rates = cash._rates(view.now, view.colours()).striptags()
     for kind in ("rational", "random"):
         for adjusted in (False, True):
             assert f"{game.bb_per_100(kind, adjusted):+,.1f} [" in rates
     players = game.datacollector.get_table_dataframe("players")
-    assert view.now.tallies[-1].lines[0].tolist() == players["winnings"].tolist()
+    assert view.now.winnings[4][0].tolist() == players["winnings"].tolist()
     with pytest.raises(InputError, match="Table"):
         view.begin({"step": 4, "hand": [1, 3, 1]})
 
