@@ -18,7 +18,8 @@ from pokerlab.scenarios.experiment.keys import typed
 
 SHARE = Span(0, 1, 0.01)
 
-_MOST_STOPS = 200  # A number that may go further has a limit, and not a natural range.
+# The step of a slider, and its widest range. A number that goes further only has a limit.
+_SLIDERS = {int: (1, 100), float: (SHARE.step, 2), Fraction: (SHARE.step, 2)}
 _RANGE = re.compile(r"(?<![\w.])(\d{1,3}) *[–-] *(\d{1,3})(?![\w.])")
 
 
@@ -93,7 +94,7 @@ def _span(annotation: Any, *metadata: Any) -> Span | None:
         return _span(*typing.get_args(annotation), *metadata)
     bounds = [bound for each in metadata for bound in getattr(each, "metadata", [each])]
     lows, highs = ([getattr(x, end) for x in bounds if hasattr(x, end)] for end in ("ge", "le"))
-    step = {int: 1, float: SHARE.step, Fraction: SHARE.step}.get(annotation)
-    if not (step and lows and highs) or min(highs) - max(lows) > _MOST_STOPS * step:
+    step, widest = _SLIDERS.get(annotation, (0, 0))
+    if not (step and lows and highs) or min(highs) - max(lows) > widest:
         return None
     return Span(float(max(lows)), float(min(highs)), step)

@@ -140,7 +140,7 @@ class TablesView(SteppedView[TableRun, _Place]):
         """Draws the moods over time beside their latest changes, if anybody can tilt."""
         return bool(now.roster.setup.tilt) and box(
             "pair",
-            html("card", cards.moods(now, self.step_name)),
+            html("card moods", cards.moods(now, self.step_name)),
             self.card("list transitions", cards.tilts(now, player, self.step_name, self.colours())),
         )
 

@@ -5,17 +5,18 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import pytest
 
 from pokerlab.dashboards.navigation import TABS
 from pokerlab.scenarios import run
 
-PATIENCE = 180  # seconds: the server may be compiling, on a busy machine
+PATIENCE = 30  # seconds: the server may be compiling, on a busy machine
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 USERS_FILES = {
@@ -36,6 +37,17 @@ def timid(spot, rng, groups=3):
 class Clumsy(Player):
     def act(self, spot, rng):
         return 1 // 0
+
+
+@holdem.strategy
+class Counting(Player):
+    def __init__(self, model):
+        super().__init__(model)
+        self.seen = {}
+
+    def act(self, spot, rng):
+        self.seen[spot.street] = self.seen.get(spot.street, 0) + 1
+        return spot.max_raise if spot.can_raise and self.seen[spot.street] % 5 == 0 else holdem.CALL
 
 
 def thousands(model):
@@ -76,11 +88,14 @@ reporters.thousands = "agents.py:thousands"
 
 @contextmanager
 def serving(*arguments, cwd):
-    """The process, and the link that it printed."""
+    """Yields the process, and the link that it printed. Users' code runs there as Python."""
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     command = [sys.executable, "-m", "pokerlab.scenarios", "dashboard", "--no-open", *arguments]
     with (
         (cwd / "errors.log").open("w", encoding="utf-8") as log,
-        subprocess.Popen(command, cwd=cwd, stdout=subprocess.PIPE, stderr=log, text=True) as server,
+        subprocess.Popen(
+            command, cwd=cwd, env=environment, stdout=subprocess.PIPE, stderr=log, text=True
+        ) as server,
     ):
         try:
             words = [word for word in server.stdout.readline().split() if "://" in word]
@@ -120,24 +135,39 @@ def server(chromium, tmp_path_factory):
         run(sweep, seed=3, out=folder / "unfinished", workers=1, progress=interrupt)
     evolving = {"players": 20, "steps": 10, "tournaments": 3, "sweep.selection": [1, 8]}
     evolved = run("imitation", evolving, seed=3, out=folder / "evolved", workers=1)
-    files = [*USERS_FILES, "stored", "unfinished", "evolved", str(EXAMPLES / "kuhn.py")]
+    files = [*USERS_FILES, "stored", "unfinished", "evolved"]
+    files += [str(EXAMPLES / name) for name in ("kuhn.py", "moods.py", "swiss.py")]
     with serving("--port=0", *files, cwd=folder) as (_, address):
         yield SimpleNamespace(address=address, folder=folder, stored=stored, evolved=evolved)
 
 
-# Not for the session: while Playwright runs it holds the event loop, which other tests need.
-@pytest.fixture(scope="module")
-def browser(chromium, tmp_path_factory):
-    """It keeps the page's scripts compiled on disk, which opens a tab in a third of the time."""
+@pytest.fixture(scope="session")
+def running():
+    with ExitStack() as stack:
+        yield SimpleNamespace(stack=stack, browser=None)
+
+
+@pytest.fixture
+def browser(chromium, running, request, tmp_path_factory, monkeypatch):
+    """Gives all tests one browser, whose cache opens a tab in a third of the time.
+
+    It is closed after the last of them, since Playwright holds the event loop that others need.
+    """
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright:
-        profile = tmp_path_factory.getbasetemp() / "chromium"
-        with playwright.chromium.launch_persistent_context(
-            profile, executable_path=chromium, args=["--disable-gpu"]
-        ) as context:
-            yield context
+    monkeypatch.setattr("pokerlab.abm.compiling.functions.IS_DISABLED", True)  # as on the server
+    if not running.browser:
+        expect.set_options(timeout=PATIENCE * 1000)
+        launch = running.stack.enter_context(sync_playwright()).chromium.launch_persistent_context
+        profile = tmp_path_factory.mktemp("chromium")
+        context = launch(profile, executable_path=chromium, args=["--disable-gpu"])
+        running.browser = running.stack.enter_context(context)
+    yield running.browser
+    if (
+        request.node
+        is [each for each in request.session.items if "browser" in each.fixturenames][-1]
+    ):
+        running.stack.close()
 
 
 class Tab:
@@ -199,6 +229,11 @@ class Tab:
             button.click()
         return started.value.path()
 
+    def words_of_saved(self, card):
+        """Saves a card's first chart as SVG, and returns the texts in that file."""
+        picture = self.saved(card.locator("[data-save=svg]").first)
+        return list(ElementTree.parse(picture).getroot().itertext())
+
     def download(self, label):
         return self.saved(self.button(label)).read_text("utf-8")
 
@@ -218,10 +253,12 @@ def wait_until():
 def visit(browser):
     """Opens tabs, each as another visitor. None may have an error, or ask another address."""
     tabs = []
-    browser.clear_cookies()
 
     def visit(address, query="", **options):
-        tabs.append(Tab(browser.browser if tabs else browser, address, query, **options))
+        for tab in tabs:
+            tab(".pokerlab").wait_for()
+        browser.clear_cookies()
+        tabs.append(Tab(browser, address, query, **options))
         return tabs[-1]
 
     yield visit
@@ -232,7 +269,7 @@ def visit(browser):
 
 @pytest.fixture
 def tab(open_at):
-    return open_at("")
+    return open_at("scenario=tilt&players=8")
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import http.client
 import socket
+import sys
 import urllib.error
 import urllib.request
 from urllib.parse import urlsplit
@@ -68,8 +69,8 @@ def test_a_class_needs_the_whole_link_and_killing_the_command_leaves_no_server(s
             direct.open(f"{address}_solara/cdn/../no-such-script.js")
         assert b"is installed" in refusal.value.read()
         refusal.value.close()
-        server.kill()
-        server.wait()
+        server.terminate()
+        assert server.wait() == 0 or sys.platform == "win32"  # So it has deleted its dropped files.
         with pytest.raises(ConnectionRefusedError):
             socket.create_connection(("127.0.0.1", url.port))
 

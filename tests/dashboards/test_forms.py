@@ -1,6 +1,7 @@
 """The forms and their addresses, without a browser."""
 
 import shlex
+import shutil
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -20,7 +21,7 @@ from pokerlab.dashboards.state.scenario_draft import EDITED, ScenarioDraft
 from pokerlab.dashboards.state.strategies import PairDraft
 from pokerlab.dashboards.state.sweep_draft import SweepDraft
 from pokerlab.dashboards.views.simplest_cards import cards_in_words
-from pokerlab.scenarios import run, train
+from pokerlab.scenarios import run
 from pokerlab.scenarios.contests.leagues import league
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -31,6 +32,7 @@ DRAFTS = {
     "pair": PairDraft,
     "evolution": lambda library: ScenarioDraft(library, "imitation"),
     "season": lambda library: ScenarioDraft(library, "spread"),
+    "cash": lambda library: ScenarioDraft(library, "cash"),
 }
 OWN_CODE = """
 from pokerlab.abm import holdem, tilt_rule
@@ -92,7 +94,7 @@ def test_each_control_takes_back_its_own_text_and_none_loads_a_file(library, nam
 
 @pytest.mark.slow
 def test_every_scenario_in_a_picker_can_be_chosen_and_survives_its_address(library):
-    for name in ("tournament", "sweep", "evolution", "season"):
+    for name in ("tournament", "sweep", "evolution", "season", "cash"):
         draft = DRAFTS[name](library)
         for scenario in draft.controls["scenario"].choices:
             values = edited(draft, {"scenario": scenario}).values
@@ -215,7 +217,7 @@ def test_any_key_can_be_varied_by_picking_it_or_by_typing_a_list(library):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scenario", ["skill", "imitation"])
+@pytest.mark.parametrize("scenario", ["skill", "imitation", "online"])
 def test_every_key_that_is_offered_can_be_varied(library, scenario):
     draft = edited(SweepDraft(library, "skill"), {"scenario": scenario})
     draft.press("sweep.population.rational")
@@ -263,9 +265,9 @@ def test_a_curve_with_traits_gets_the_index_that_its_tournaments_measure():
 @pytest.mark.slow
 def test_a_trained_agent_is_offered_and_goes_by_name_in_the_address(tmp_path):
     file = tmp_path / "drilled.npz"
-    train("learner", "random", game="simplest", matches=2, stack=20, seed=1).agent.save(file)
+    shutil.copy(Path(__file__).parents[1] / "release/trained_1/veteran.npz", file)
     library = Library([file])
-    draft = edited(ScenarioDraft(library, "simplest"), {"add": "drilled"})
+    draft = edited(ScenarioDraft(library, "skill"), {"add": "drilled"})
     assert through_an_address(draft, library) == draft.values
     assert not draft.edit("tilt_kinds", str(file))
     file.write_bytes(b"")

@@ -160,7 +160,7 @@ def test_a_long_cycle_of_period_four_is_not_drawn_as_long_phases():
     cycle = {"population": "set:1,3", "players": 2, "revision": 1, "mutation": 0, "hands": 1}
     now = LiveEvolution(cycle | {"steps": 7, "reporters": None, "rng": 1}, step=7).snapshot()
     shares = {kind: np.tile(each, 375) for kind, each in now.shares.items()}
-    now = replace(now, shares=shares, betting=np.tile(now.betting, (375, 1)))
+    now = replace(now, shares=shares, columns={"step": list(range(3000))})
     drawn = _shares(now, Axis(0, 2999), dict.fromkeys(shares, "#000000"), 1000)
     for points in re.findall('<polygon points="(.*?)"', drawn):
         corners = np.array([point.split(",") for point in points.split()], float)

@@ -8,7 +8,6 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -49,8 +48,9 @@ def table_in(text):
 
 
 def test_a_tournament_is_stepped_to_the_models_champion_and_its_downloads_agree(
-    tab, pokerlab, write
+    open_at, pokerlab, write
 ):
+    tab = open_at("")
     model = Tournament(tilt=True, pace="level", rng=1)
     model.step()
     tab.click("Level")
@@ -227,12 +227,14 @@ def test_a_paused_tournament_plays_on_with_a_players_new_kind(open_at, server):
     expect(tab(".made-by")).to_contain_text("#3 becomes timid in round 1 after hand 10")
     tab('.transitions tr:has([title$="to timid"])').click()
     expect(tab(".moves .tilt")).to_contain_text("#3 turns timid")
+    tab.click("Last", "The tilt")
+    tab.page.wait_for_url("**at.replay=[1,2,10]", wait_until="commit")
     tab.click("Tournament", "Reset")
     expect(tab(".made-by")).not_to_contain_text("timid")
 
 
 def test_two_browsers_do_not_affect_each_other(tab, visit, server):
-    other = visit(server.address)
+    other = visit(server.address, "scenario=tilt&players=8")
     other.set(players=4)
     tab.set(players=6, seed=9)
     tab.click("Fast", "Play")
@@ -265,7 +267,8 @@ def test_a_box_shows_the_value_in_force_and_a_double_click_removes_one_kind(open
     expect(tab(".trait circle.dot").first).to_be_visible()
 
 
-def test_a_slow_tournament_leaves_the_controls_working(tab):
+def test_a_slow_tournament_leaves_the_controls_working(open_at):
+    tab = open_at("scenario=tilt&players=256")
     tab.set({"blinds": "constant", "stack": 10**9, "population.rational": 1})
     tab.click("Finish")
     expect(tab(".status")).to_have_text("Playing…")
@@ -321,7 +324,7 @@ def test_other_games_play_and_replay(tab, game):
 def test_a_sweep_matches_the_command_line_and_a_long_one_can_be_paused(tab, write):
     tab.click("Experiments")
     expect(tab(".curves")).to_be_visible()
-    tab.set({"scenario": "tilt", "players": 32, "tournaments": 50})
+    tab.set({"scenario": "tilt", "players": 32, "stack": 300, "tournaments": 50})
     tab.set({"sweep.population.rational": "1/8, 1/4, 1/2"})
     tab.click("Run")
     expect(tab(".status")).to_contain_text("Finished: 300 of 300")
@@ -331,13 +334,14 @@ def test_a_sweep_matches_the_command_line_and_a_long_one_can_be_paused(tab, writ
     assert table_in(tab.download("Summary"))["rational_champions"].tolist() == wins
     with_tilt, by_final_kind = (tab(".verdicts tbody tr").nth(row) for row in (1, 2))
     expect(by_final_kind).to_contain_text(f"{fit_lambda([0.125, 0.25, 0.5], wins[3:], 50):.1f}")
-    expect(with_tilt).to_contain_text(f"{skill_index(players=32, tilt=True, seed=1):.2f}")
+    expect(with_tilt).to_contain_text(
+        f"{skill_index(players=32, stack=300, tilt=True, seed=1):.2f}"
+    )
     curves = table_in(tab.download("λ and skill"))
     assert curves["lambda"][1] == pytest.approx(fit_lambda([0.125, 0.25, 0.5], wins[3:], 50).value)
     assert curves["skill_index"].notna().all()
 
-    drawing = ElementTree.parse(tab.saved(tab(".curves [data-save=svg]")))
-    words = list(drawing.getroot().itertext())
+    words = tab.words_of_saved(tab(".curves"))
     assert {"Who takes the title", "with tilt", "players = 32;"} <= set(words)
     with Image.open(tab.saved(tab(".curves [data-save=png]"))) as image:
         assert BLUE in {"#{:02X}{:02X}{:02X}".format(*c) for _, c in image.getcolors(10**6)}
@@ -387,13 +391,10 @@ def test_a_folder_fills_the_form_can_be_continued_and_has_its_runs_watched(open_
     expect(tab.figure("Exploitability")).to_have_text(f"{exploitability:.3f}")
 
 
-def test_the_leagues_heat_map_has_the_leagues_win_rates(tab):
-    tab.click("League")
+def test_the_leagues_heat_map_has_the_leagues_win_rates(open_at):
+    tab = open_at("view=league&plays=always_call,always_shove,random,rational,equity")
     expect(tab.control("plays.timid")).to_be_visible()
-    tab.set(
-        {f"plays.{name}": False for name in ("Clumsy", "timid", "fickle", "equity", "push_fold")}
-    )
-    tab.set({"plays.nash": False, "plays.human": False})
+    tab.set({"plays.equity": False})
     tab.set(matches=300)
     tab.click("Run")
     result = league(["always_call", "always_shove", "random", "rational"], matches=300, seed=1)
@@ -401,6 +402,20 @@ def test_the_leagues_heat_map_has_the_leagues_win_rates(tab):
     rates = [f"{rate.value:.1%}" for row in result.win_rates.values() for rate in row.values()]
     expect(tab(".heat .rate")).to_contain_text(rates)
     assert table_in(tab.download("Win rates"))["wins"].tolist() == result.table["wins"].tolist()
+    tab.set(matches=20)
+    expect(tab(".before .aside")).to_have_text("matches 300")
+    expect(tab(".before td:nth-child(2)")).to_have_text(result.ranking)
+
+
+def test_a_users_model_is_offered_in_experiments_with_its_own_arguments(open_at):
+    tab = open_at("view=experiments")
+    tab.set(scenario="Swiss")
+    tab.set(rounds="1, 2", players=4, stack=100, tournaments=2)
+    tab.click("Run")
+    expect(tab(".status")).to_contain_text("Finished: 4 of 4")
+    expect(tab("h1")).to_have_text("The effect of rounds")
+    expect(tab(".curves circle[data-pick]")).to_have_count(2)
+    assert "model=@Swiss" in tab.page.url
 
 
 def test_the_simplest_game_shows_the_papers_figures_and_a_population_evolves(tab):

@@ -157,6 +157,34 @@ def test_a_view_offers_every_scenario_of_its_model_and_sliders_for_shares(librar
     assert spans == {"rake": (0, 1, 0.01), "streets": (1, 4, 1), "stack": None}
 
 
+@pytest.mark.parametrize(
+    ("first", "scenarios"), [("cash", {"cash", "online"}), ("multi_table", {"multi_table"})]
+)
+def test_a_view_of_tables_offers_its_scenarios_and_nothing_that_a_table_refuses(
+    library, first, scenarios
+):
+    draft = ScenarioDraft(library, first)
+    assert set(draft.controls["scenario"].choices) == scenarios
+    assert list(draft.controls["game"].choices) == ["holdem"]
+    assert "tilt_lasts" not in draft.controls
+    assert ("hands_per_level" in draft.controls) == (first != "cash")
+    assert bool(draft.controls["blinds"].choices) == (first != "cash")
+
+
+def test_the_built_in_rule_can_be_chosen_again_and_takes_its_parameters(library):
+    draft = edited(ScenarioDraft(library, "cash"), {"tilt": "off"})
+    edited(draft, {"tilt": "big_loss", "tilt.loss": "5", "tilt.hands": "3"})
+    assert draft.roster.rule.parameters == {"loss": 5, "hands": 3}
+    assert draft.controls["tilt"].text == "big_loss"
+
+
+def test_an_agents_parameter_has_a_slider_where_its_range_is_narrow(library):
+    controls = ScenarioDraft(library, "cash").controls
+    keys = "agents.tight.vpip", "agents.tight.tilt_vpip", "seats", "tilt.hands", "ante"
+    spans = [(0, 1, 0.01), (-1, 1, 0.01), (2, 9, 1), None, None]
+    assert [controls[key].span for key in keys] == spans
+
+
 def test_an_address_with_a_folders_code_opens_after_a_restart_but_only_when_asked_to(
     dashboard_at, write, tmp_path
 ):

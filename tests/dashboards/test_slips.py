@@ -1,7 +1,6 @@
 """No slip costs a run or the page: a test in a browser for each kind of slip."""
 
 import re
-from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
@@ -45,8 +44,7 @@ def test_a_repeated_click_a_retyped_value_and_a_stray_key_cost_nothing(open_at):
 
     tab.click("With and without tilt")
     for card, tilt in enumerate(("false", "true")):
-        picture = tab.saved(tab(".twins .card").nth(card).locator("[data-save=svg]").first)
-        words = list(ElementTree.parse(picture).getroot().itertext())
+        words = tab.words_of_saved(tab(".twins .card").nth(card))
         assert [each for each in words if each.startswith("tilt =")] == [f"tilt = {tilt};"]
 
 
@@ -69,8 +67,7 @@ def test_on_a_phone_a_tap_opens_in_view_and_back_goes_up_one_level(open_at):
     tab = open_at(f"view=season&{SMALL}&steps=5&at.step=5", width=390, height=700)
     tab(".leaders tbody tr").first.dblclick()
     expect(tab(".card.career")).to_be_in_viewport(ratio=0.9)
-    picture = tab.saved(tab(".bankrolls [data-save=svg]"))
-    assert {"rational", "random"} <= set(ElementTree.parse(picture).getroot().itertext())
+    assert {"rational", "random"} <= set(tab.words_of_saved(tab(".bankrolls")))
     tab(".entries tbody tr").first.click()
     expect(tab(".bracket")).to_be_in_viewport()
     tab.page.get_by_role("button", name=re.compile("The last match")).click()
@@ -79,6 +76,17 @@ def test_on_a_phone_a_tap_opens_in_view_and_back_goes_up_one_level(open_at):
     expect(tab(".bracket h2")).to_have_text("Tournament 5")
     tab.page.go_back()
     expect(tab(".bankrolls")).to_be_visible()
+
+
+def test_a_match_that_back_could_not_restore_is_given_up_only_after_a_question(open_at):
+    tab, answers = open_at("view=play&opponent=always_call"), [False, True]
+    tab.page.on("dialog", lambda asked: asked.accept() if answers.pop(0) else asked.dismiss())
+    tab.click("Fold (F)")
+    expect(tab(".hand h2")).to_have_text("Hand 2")
+    tab.click("New match", "Fold (F)")
+    expect(tab(".hand h2")).to_have_text("Hand 3")
+    tab.click("New match")
+    expect(tab(".hand h2")).to_have_text("Hand 1")
 
 
 def test_an_experiment_takes_a_range_and_keeps_its_last_result_in_the_chart(open_at):

@@ -19,8 +19,11 @@ from pokerlab.dashboards.state.library import Library
 from pokerlab.dashboards.state.session import Session
 from pokerlab.dashboards.views import cash, multi_table
 from pokerlab.dashboards.views.view import Tabs
+from pokerlab.scenarios import read_hands
+from pokerlab.scenarios.humans.fit import fit_field
 
 SAMPLES = Path(__file__).parents[1] / "scenarios/hands/samples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 CASH = {"players": 12, "steps": 4, "hands_per_step": 30, "tilt": "big_loss", "rake": 0.05}
 
 
@@ -63,6 +66,19 @@ def test_a_cash_games_rates_are_the_models(opened):
 
 
 @pytest.mark.slow
+def test_a_long_cash_games_leaders_are_ranked_and_drawn_wherever_they_sit(opened):
+    keys = {"players": 600, "steps": 300, "hands_per_step": 1}
+    view = opened("cash", keys, {"step": 300})
+    now, colours = view.now, view.colours()
+    richest = now.table("players").nlargest(5, "winnings")["player"].tolist()
+    assert max(richest) > 200
+    assert re.findall(r"player (\d+)", cash._leaders(now, colours, None)) == list(map(str, richest))
+    fan, _ = cash._winnings(now, colours, 599)
+    assert {*richest, 599} <= set(map(int, re.findall(r"player (\d+)", fan)))
+    assert list(now.winnings) == list(range(0, 301, 4))
+
+
+@pytest.mark.slow
 def test_a_multi_tables_leaders_and_later_hands_are_the_models(opened, wait_until):
     keys = {"players": 30, "hands_per_level": 2}
     view, event = opened("multi_table", keys, {"step": 2}), MultiTableTournament(rng=1, **keys)
@@ -81,6 +97,8 @@ def test_a_multi_tables_leaders_and_later_hands_are_the_models(opened, wait_unti
     settle(view, wait_until)
     assert view.place()["hand"] == [2, table, 2]
     assert view._replay.value == event.replay(2, table)
+    assert view._choice.controls["hand"].value == 4
+    assert not view._choice.edit("hand", "2")
 
 
 def encoded(content):
@@ -104,6 +122,21 @@ def test_named_and_dropped_hands_are_read_and_no_address_has_a_name(opened, wait
     assert "pokerlab-hands" not in str(view._shown.cards)
     with pytest.raises(InputError, match="only in their own browser"):
         opened("hands", view.values, {})
+
+
+@pytest.mark.slow
+def test_players_like_those_of_some_hands_open_in_the_cash_game(opened, wait_until, write):
+    game = CashGame(players=6, steps=1, hands_per_step=200, population={"human": 1}, rng=1)
+    game.step()
+    view = opened("hands", {}, {}, [file := write("table.phhs", game.phh(1, 1))])
+    view.tabs.begun["hands"], view.tabs.shown = view, "hands"
+    view.page.open(lambda: None)
+    view._simulate(view._shown)
+    wait_until(lambda: view.tabs.shown == "cash" or view._fitting.error or view.page.problem)
+    assert (
+        view.tabs.get("cash").values["agents"]
+        == fit_field(read_hands(file).rows).scenario["agents"]
+    )
 
 
 def test_a_drop_past_a_limit_is_refused_and_the_last_one_stays():
@@ -152,3 +185,54 @@ def test_a_transition_opens_its_hand_and_a_dropped_file_its_own(open_at):
     expect(tab(".problem")).to_contain_text("A fit needs 100 hands")
     tab.click("See the hands")
     expect(tab(".moves .result")).to_have_text("ann wins 19.00")
+    tab.page.wait_for_url("**at.hand=1", wait_until="commit")
+    tab(".drop input").set_input_files(SAMPLES / "side_pots.phh")
+    expect(tab("h1")).to_have_text("1 hand for chips, among 3 players")
+    tab.page.go_back()
+    expect(tab(".moves .result")).to_have_text("ann wins 19.00")
+
+
+@pytest.mark.slow
+def test_a_users_agent_and_moods_are_watched_on_a_phone_and_no_slip_costs_the_game(open_at, server):
+    field = "players=6&steps=3&hands_per_step=10&population.always_call=rest"
+    tab = open_at(f"view=cash&{field}", width=390, height=700)
+    tab.set(add="Counting", tilt="swings")
+    tab.set({"population.Counting": 0.5})
+    expect(tab(".made-by")).to_contain_text("population.Counting = 0.5")
+    tab.click("Finish")
+    population = {"always_call": "rest", f"{server.folder / 'agents.py'}:Counting": 0.5}
+    keys = {"players": 6, "steps": 3, "hands_per_step": 10, "population": population}
+    game = CashGame(rng=1, tilt=f"{EXAMPLES / 'moods.py'}:swings", **keys)
+    game.run_model()
+    expect(tab(".rates")).to_contain_text(f"{game.bb_per_100('Counting'):+,.1f} [")
+    for card in (".winnings", ".luck", ".styles"):
+        assert {"always_call", "Counting"} <= set(tab.words_of_saved(tab(card)))
+    assert {"steaming", "scared"} <= set(tab.words_of_saved(tab(".moods")))
+
+    tab.button("Reset").dblclick()
+    expect(tab.figure("Step")).to_have_text("0")
+    tab.page.wait_for_url(lambda url: "at.step" not in url, wait_until="commit")
+    tab.page.go_back()
+    changes = game.datacollector.get_table_dataframe("transitions")
+    scare = changes[changes["new_mood"] == "scared"].iloc[-1]
+    tab(".transitions tbody tr").filter(has_text="scared").first.dblclick()
+    expect(tab(".poker-table")).to_be_in_viewport(ratio=0.5)
+    tab.page.wait_for_url(f"**at.hand=[{scare.step},1,{scare.hand}]", wait_until="commit")
+    tab.page.reload()
+    expect(tab(".moves")).to_contain_text(f"#{scare.player} turns rational")
+    expect(tab(".seat").filter(has_text=f"#{scare.player}").locator(".mood")).to_have_text(
+        re.compile("steaming")
+    )
+    tab(".hands .entry").first.click()
+    expect(tab(".poker-table")).to_be_in_viewport(ratio=0.9)
+
+    file = server.folder / "agents.py"
+    source = file.read_text("utf-8")
+    try:
+        file.write_text(source.replace("% 5", "% 2"), "utf-8")
+        tab.set(step=3, hand=10)
+        expect(tab(".notice")).to_contain_text("agents.py has changed")
+        expect(tab(".hand h2")).to_have_text("Hand 10")
+        expect(tab(".moves .move")).to_have_count(len(game.replay_hand(3, 1, 10).moves))
+    finally:
+        file.write_text(source, "utf-8")

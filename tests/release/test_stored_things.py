@@ -11,7 +11,11 @@ from pokerlab.dashboards.state.library import Library
 from pokerlab.scenarios import duel
 
 HERE = Path(__file__).parent
-ADDRESSES = (HERE / "addresses_1.txt").read_text("utf-8").split()
+ADDRESSES = [  # as releases 1 and 2 wrote them
+    pytest.param(query, id=f"{release}-{dict(parse_qsl(query))['view']}")
+    for release in (1, 2)
+    for query in (HERE / f"addresses_{release}.txt").read_text("utf-8").split()
+]
 
 
 @pytest.mark.parametrize(
@@ -26,12 +30,13 @@ def test_a_best_reply_of_format_1_plays_as_it_did(game, blinds, wins, hands):
 
 @pytest.fixture(scope="module")
 def library():
-    return Library([HERE / "trained_1/veteran.npz", HERE / "format_1/files/1/bluffer.py"])
+    files = "trained_1/veteran.npz", "format_1/files/1/bluffer.py", "../scenarios/hands/samples"
+    return Library(HERE / each for each in files)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("query", ADDRESSES, ids=lambda query: dict(parse_qsl(query))["view"])
-def test_an_address_of_format_1_opens_at_its_settings_and_its_place(query, library, monkeypatch):
+@pytest.mark.parametrize("query", ADDRESSES)
+def test_a_released_address_opens_at_its_settings_and_its_place(query, library, monkeypatch):
     monkeypatch.setattr(app, "offered", lambda: library)
     dashboard = app.Dashboard(query)
     try:
@@ -40,7 +45,10 @@ def test_an_address_of_format_1_opens_at_its_settings_and_its_place(query, libra
             while job.running and job.value is None:
                 time.sleep(0.01)
             assert job.error is None
-        written = dashboard._query(dashboard.tabs.begun[dashboard.tabs.shown])
+        view = dashboard.tabs.begun[dashboard.tabs.shown]
+        view.sidebar()
+        assert view.main()
+        written = dashboard._query(view)
         assert set(parse_qsl(query)) <= set(parse_qsl(written))
     finally:
         dashboard.page.close()
