@@ -73,7 +73,8 @@ class Experiment:
                 self.results = sweep.results
                 job.progress(done, total)
 
-            return sweep.run(out=self.folder, progress=progress)
+            self.results = sweep.run(out=self.folder, progress=progress)
+            return self.results
 
         self.job = page.start(work, last)
         if not self.indexes or self.indexes.cancelled:

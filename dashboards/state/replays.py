@@ -45,7 +45,8 @@ class Replay(Recorded):
         match, found = now.match(round, place), now.transitions.dropna(subset="place")
         own = found[(found["round"] == round) & (found["place"] == place)]
         hands = match.replay(MAX_HANDS_SHOWN) if match.hands else []
-        transitions = list(own[own["hand"] <= MAX_HANDS_SHOWN].itertuples())
+        # As objects they hold Python's own numbers, which a hand's number may then be set to.
+        transitions = list(own[own["hand"] <= MAX_HANDS_SHOWN].astype(object).itertuples())
         one, other = (f"#{player.unique_id}" for player in match.players)
         game = now.roster.game
         return cls(game, hands, match.hands, (one, other), transitions, now.roster.moods[0], match)

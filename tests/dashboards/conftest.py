@@ -16,7 +16,7 @@ import pytest
 from pokerlab.dashboards.navigation import TABS
 from pokerlab.scenarios import run
 
-PATIENCE = 30  # seconds: the server may be compiling, on a busy machine
+PATIENCE = 20  # seconds: the server may be compiling, on a busy machine
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 USERS_FILES = {
@@ -70,10 +70,12 @@ from pokerlab.abm import holdem
 
 assert not solara.server.settings.telemetry.mixpanel_enable
 
+ACTIONS = {True: holdem.CALL, False: holdem.FOLD}  # With a dictionary, no edit costs a compile.
+
 
 @holdem.strategy
 def fickle(spot, rng, groups=3):
-    return holdem.CALL if spot.group <= groups or spot.to_call == 0 else holdem.FOLD
+    return ACTIONS[spot.group <= groups or spot.to_call == 0]
 """,
     "mine.toml": """
 players = 8
@@ -88,14 +90,11 @@ reporters.thousands = "agents.py:thousands"
 
 @contextmanager
 def serving(*arguments, cwd):
-    """Yields the process, and the link that it printed. Users' code runs there as Python."""
-    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    """Yields the process, and the link that it printed."""
     command = [sys.executable, "-m", "pokerlab.scenarios", "dashboard", "--no-open", *arguments]
     with (
         (cwd / "errors.log").open("w", encoding="utf-8") as log,
-        subprocess.Popen(
-            command, cwd=cwd, env=environment, stdout=subprocess.PIPE, stderr=log, text=True
-        ) as server,
+        subprocess.Popen(command, cwd=cwd, stdout=subprocess.PIPE, stderr=log, text=True) as server,
     ):
         try:
             words = [word for word in server.stdout.readline().split() if "://" in word]
@@ -148,14 +147,13 @@ def running():
 
 
 @pytest.fixture
-def browser(chromium, running, request, tmp_path_factory, monkeypatch):
+def browser(chromium, running, request, tmp_path_factory):
     """Gives all tests one browser, whose cache opens a tab in a third of the time.
 
     It is closed after the last of them, since Playwright holds the event loop that others need.
     """
     from playwright.sync_api import expect, sync_playwright
 
-    monkeypatch.setattr("pokerlab.abm.compiling.functions.IS_DISABLED", True)  # as on the server
     if not running.browser:
         expect.set_options(timeout=PATIENCE * 1000)
         launch = running.stack.enter_context(sync_playwright()).chromium.launch_persistent_context
@@ -275,5 +273,7 @@ def tab(open_at):
 @pytest.fixture
 def open_at(server, visit):
     """Opens a tab at an address, given from its question mark on."""
-    yield partial(visit, server.address)
-    assert "Traceback" not in (server.folder / "errors.log").read_text("utf-8")
+    with (server.folder / "errors.log").open(encoding="utf-8") as log:
+        log.read()  # An earlier test's error is not this one's.
+        yield partial(visit, server.address)
+        assert "Traceback" not in log.read()

@@ -163,7 +163,7 @@ def test_reload_back_forward_and_a_link_find_the_same_moment(open_at):
 def test_the_page_says_which_code_plays_and_never_plays_another(open_at, server):
     file = server.folder / "edited.py"
     source, agent = file.read_text("utf-8"), "agents.f.use=@fickle&agents.f.groups=5"
-    field = f"players=4&{agent}&population.f=0.5&population.random=rest"
+    field = f"players=4&stack=100&{agent}&population.f=0.5&population.random=rest"
     tab = open_at(f"view=experiments&tournaments=2&{field}&at.played=true")
     expect(tab(".status")).to_contain_text("Finished")
     tab.click("Watch this tournament")
