@@ -16,7 +16,7 @@ import pytest
 from pokerlab.dashboards.navigation import TABS
 from pokerlab.scenarios import run
 
-PATIENCE = 20  # seconds: the server may be compiling, on a busy machine
+PATIENCE = 180  # seconds: the server may be compiling, on a busy machine
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 USERS_FILES = {

@@ -84,7 +84,8 @@ def test_every_parameter_has_a_control(library):
 def test_each_control_takes_back_its_own_text_and_none_loads_a_file(library, name, write):
     file = write("typed.py", "open(__file__ + '.ran', 'w').close()").as_posix()
     draft = DRAFTS[name](library)
-    for key, control in list(draft.controls.items()):
+    # The game comes last, since it replaces the kinds.
+    for key, control in sorted(draft.controls.items(), key=lambda item: item[0] == "game"):
         draft.change(partial(control.change, text=control.text))
         for text in (f"{file}:x", f"{file}:x=1", f'"{file[:-1]}\\u0079:x"'):
             assert not draft.edit(key, text)
@@ -217,7 +218,7 @@ def test_any_key_can_be_varied_by_picking_it_or_by_typing_a_list(library):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scenario", ["skill", "imitation", "online"])
+@pytest.mark.parametrize("scenario", ["skill", "imitation", "cash"])
 def test_every_key_that_is_offered_can_be_varied(library, scenario):
     draft = edited(SweepDraft(library, "skill"), {"scenario": scenario})
     draft.press("sweep.population.rational")
@@ -264,8 +265,8 @@ def test_a_curve_with_traits_gets_the_index_that_its_tournaments_measure():
 
 @pytest.mark.slow
 def test_a_trained_agent_is_offered_and_goes_by_name_in_the_address(tmp_path):
-    file = tmp_path / "drilled.npz"
-    shutil.copy(Path(__file__).parents[1] / "release/trained_1/veteran.npz", file)
+    folder = shutil.copytree(Path(__file__).parents[1] / "release/trained_1", tmp_path / "own")
+    file = (folder / "veteran.npz").rename(folder / "drilled.npz")
     library = Library([file])
     draft = edited(ScenarioDraft(library, "skill"), {"add": "drilled"})
     assert through_an_address(draft, library) == draft.values
