@@ -1,6 +1,6 @@
 """Makes the dashboard's pictures in docs/images anew. It needs Chromium and the `dev` extra.
 
-python docs/pictures.py
+python docs/pictures.py [NAME]...
 """
 
 import io
@@ -8,19 +8,33 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 FOLDER = Path(__file__).with_name("images")
 
-# Each picture's address, the height of its window, and a text that shows when it is complete.
+
+class Picture(NamedTuple):
+    query: str
+    last_text: str  # that shows once the page is complete
+    height: int = 810
+    actions_back: int = 0  # from the end of the hand that is shown
+
+
 PICTURES = {
-    "dashboard": ("view=tournament&scenario=tilt&at.round=12", 800, "predicted"),
-    "dashboard-replay": ("view=replay&scenario=tilt&players=16&seed=2&at.round=4", 800, "Stacks"),
-    "dashboard-cash": ("view=cash&scenario=cash&at.step=1&at.hand=[1,1,1]", 800, "Play back"),
-    "dashboard-experiments": ("view=experiments&scenario=tilt&at.played=true", 800, "Finished"),
-    "dashboard-play": ("view=play&opponent=equity&seed=3&at.actions=[-1,-1]", 800, "Your turn"),
+    "dashboard": Picture("view=tournament&scenario=tilt&at.round=12", "predicted", 845),
+    "dashboard-replay": Picture(
+        "view=replay&scenario=tilt&players=16&seed=2&at.round=4&at.replay=[1,3,41]", "Stacks", 940
+    ),
+    "dashboard-cash": Picture(
+        "view=cash&scenario=cash&at.step=1&at.hand=[1,1,30]", "Play back", 700, actions_back=5
+    ),
+    "dashboard-experiments": Picture("view=experiments&scenario=tilt&at.played=true", "Finished"),
+    "dashboard-play": Picture(
+        "view=play&opponent=equity&seed=3&at.actions=[-1,-1]", "Your turn", 620
+    ),
 }
 
 
@@ -40,11 +54,15 @@ def main(names: list[str]) -> None:
 
 
 def take(page: Page, link: str, name: str) -> None:
-    query, height, last_text = PICTURES[name]
+    query, last_text, height, actions_back = PICTURES[name]
     page.set_viewport_size({"width": 1440, "height": height})
     page.goto(f"{link}&{query}")
+    page.add_style_tag(content="html:root { font-size: 14.7px !important }")  # at any height
     page.locator(".main").get_by_text(last_text).first.wait_for()
-    page.wait_for_timeout(1000)  # for the fonts, and for the charts to take the window's width
+    page.evaluate("dispatchEvent(new Event('resize'))")
+    for _ in range(actions_back):
+        page.keyboard.press("ArrowLeft")
+    page.wait_for_timeout(2000)  # for the fonts, and for the charts to take the window's width
     with Image.open(io.BytesIO(page.screenshot())) as image:
         few_colours = image.convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=3)
     few_colours.save(FOLDER / f"{name}.png", optimize=True)

@@ -221,7 +221,8 @@ def test_any_key_can_be_varied_by_picking_it_or_by_typing_a_list(library):
 @pytest.mark.parametrize("scenario", ["skill", "imitation", "cash"])
 def test_every_key_that_is_offered_can_be_varied(library, scenario):
     draft = edited(SweepDraft(library, "skill"), {"scenario": scenario})
-    draft.press("sweep.population.rational")
+    for key in draft.scenario().sweep:
+        draft.press(f"sweep.{key}")
     start = draft.values
     for name in list(draft.controls["vary"].choices)[1:]:
         draft.replace(start)
