@@ -54,7 +54,7 @@ class TableRun(Steps[TableModel]):
         return {kind: self.roster.labels[kind] for kind in kinds.tolist()}
 
     def entered_as(self, player: int) -> str:
-        return self.roster.labels[self.field.starting_kinds[player - 1]]
+        return self.roster.labels[int(self.field.starting_kinds[player - 1])]
 
     def tilts(self, most: int, player: int | None) -> pd.DataFrame:
         """Returns the latest changes into any mood but the first, of all or of one player."""
@@ -101,9 +101,9 @@ class LiveTables(Stepper[TableModel]):
         alive, chips = field.alive[:players], np.zeros(players)
         chips[seats["player"]] = seats["chips"]
         summed = alive, chips, counts["hands"], counts["winnings"], counts["expected"]
-        sums = (np.bincount(kinds, each, len(field.roster.labels)) for each in summed)
+        sums: list[Any] = [np.bincount(kinds, each, len(field.roster.labels)) for each in summed]
         moods = np.bincount(field.moods["mood"][:players][alive], None, len(field.roster.moods))
-        self._tallies.append(Tally(*sums, moods))  # type: ignore[call-arg]
+        self._tallies.append(Tally._make([*sums, moods]))
         self._stride *= 1 + (len(self._winnings) > _MOST_POINTS)
         kept = {step: each for step, each in self._winnings.items() if step % self._stride == 0}
         latest = np.array([counts["winnings"], counts["expected"]], "f4")

@@ -61,7 +61,7 @@ def keep_drop(browser: str, files: object) -> str:
     if len(pairs) > MAX_FILES or size > MAX_MEGABYTES * 10**6:
         raise InputError(TOO_LARGE)
     folder = TemporaryDirectory(prefix="pokerlab-hands-")
-    paths = []
+    paths: list[Path] = []
     for name, content in pairs:
         path = Path(folder.name, re.sub(r"[^\w.-]", "_", name[-50:]).lstrip(".") or "hands")
         while path.exists():

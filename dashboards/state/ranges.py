@@ -20,7 +20,8 @@ def values_in(item: Any, most: int) -> list[Any]:
     """
     if not (found := isinstance(item, str) and _RANGE.fullmatch(item.strip().lower())):
         return [item]
-    low, high, step = (each and checked("range", each, Exact) for each in found.groups())
+    low, high = (checked("range", each, Exact) for each in found.group(1, 2))
+    step = checked("range", found[3], Exact) if found[3] else None
     if high <= low or (step is not None and step <= 0):
         raise InputError(f"{item}: a range goes upwards, as in 1 to 9 by 2.")
     if step is None:
@@ -35,7 +36,7 @@ def values_in(item: Any, most: int) -> list[Any]:
 
 
 def _round_step(low: Fraction, high: Fraction) -> Fraction:
-    are_whole = low.denominator == high.denominator == 1 and (low, high) != (0, 1)
+    are_whole = low.denominator == high.denominator == 1 and not (low == 0 and high == 1)
     if are_whole and high - low <= _MOST_WHOLE_STEPS:
         return Fraction(1)
     least = (high - low) / _MOST_ROUND_STEPS

@@ -128,6 +128,7 @@ class _Dealer:
         self.paid: list[float] = [0] * self.count
         self.dead: list[float] = [0] * self.count
         self.folded: set[int] = set()
+        self.said: list[str] = []
         self.board: Cards = ()
         self.returned: tuple[int, float] | None = None
         self._gather()

@@ -116,7 +116,9 @@ def _winnings(now: TableRun, colours: Colours, chosen: int | None) -> tuple[Mark
             )
             chart.marks.append(mark)
     everyone = now.roster.setup.players
-    some = len(players) < everyone and f"of {len(players)} of the {everyone:,} players"
+    some = len(players) < everyone and tag(
+        "span.printed", f"{len(players)} of {everyone:,} players, with the highest and the lowest"
+    )
     about = "Luck alone would keep 95% of a kind's players in its band, if they were all alike."
     rest = "What each player won, less what its all-ins were worth. It is one part of the luck."
     return (

@@ -317,4 +317,5 @@ def _draw_extremes(picture: Chart, curves: Curves) -> None:
     picture.line([0, least, least, 1], [0, 0, 1, 1], GREY, "dashed")
     picture.line([0, 1], [0, 1], GREY, "dashed")
     picture.label("Pure skill: one such player is enough to win", least, 1, lift=8)
-    picture.label("   Pure luck: every player has the same chance", 0.42, 0.42, lift=-10)
+    why = ": every player has the same chance" * (picture.width > 500)
+    picture.label(f"   Pure luck{why}", 0.42, 0.42, lift=-10)

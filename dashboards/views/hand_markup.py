@@ -97,7 +97,9 @@ def _seat(hand: TableHand, now: HandMoment, place: int, is_to_act: bool) -> Mark
     has_folded, known = place in now.folded, _known(seat)
     is_shown = ending and place in ending.shown
     said = _showdown(hand, place) if is_shown else None
-    about = filter(None, [seat.name, seat.kind, known and game.describe_private_cards(known)])
+    about = filter(
+        None, [seat.name, seat.kind, game.describe_private_cards(known) if known else ""]
+    )
     plate = tag(
         "div.plate",
         tag("h3", name_of(seat)),

@@ -90,9 +90,12 @@ class RealHandsView(View):
     def begin(self, place: Values) -> None:
         self._at, self._choice, source = _Place(**place), None, self.draft.checked
         if self._measured != (wanted := (source, self.values, self._at.player)):
-            work = source and partial(_measure, source, self.values, self._at.player)
-            self._job, self._measured = work and self.page.start(work, self._job), wanted
-            self._fitting = None
+            self._measured, self._fitting = wanted, None
+            if source is None:
+                self._job = None
+            else:
+                work = partial(_measure, source, self.values, self._at.player)
+                self._job = self.page.start(work, self._job)
 
     def edited(self) -> None:
         """Stays with the chosen player, unless the edit has chosen other files."""

@@ -133,8 +133,9 @@ def _players(players: pd.DataFrame, total: int, numbers: dict[str, int]) -> Mark
 def _styles(summary: HandSummary, numbers: dict[str, int]) -> Markup:
     regulars, player = summary.regulars, summary.player
     shown = (regulars if len(regulars) > 1 else summary.players).head(_MOST_DOTS)
+    vpip, pfr = summary.players["vpip"], summary.players["pfr"]
     styles = [
-        PlayerStyle(numbers[name], name, *summary.players.loc[name, ["vpip", "pfr"]], BLUE)
+        PlayerStyle(numbers[name], name, vpip[name], pfr[name], BLUE)
         for name in dict.fromkeys([*shown.index, *filter(None, [player])])
     ]
     about = len(shown) < len(summary.players) and f"of the {len(shown)} with the most hands"

@@ -11,10 +11,10 @@ from pokerlab.dashboards.state.library import Library
 
 
 @pytest.mark.slow
-def test_a_users_agent_is_coached_as_the_downloaded_command_coaches_it(tab, pokerlab):
-    tab.click("Coach")
+def test_a_users_agent_is_coached_as_the_downloaded_command_coaches_it(open_at, pokerlab):
+    tab = open_at("view=coach")
     expect(tab.box("agent")).to_have_value("timid")
-    tab.set(stack=40, hands=2000)
+    tab.set(against="random", stack=40, hands=500)
     tab.click("Run")
     expect(tab(".reply")).to_be_visible()
     found = pokerlab.json(*shlex.split(tab.download("Command"))[1:])
