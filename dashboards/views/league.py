@@ -36,15 +36,16 @@ class LeagueView(RunView[League]):
 
     def show(self, found: League) -> tuple[Markup, list[Element]]:
         about = f"{found.duels[0].matches:,} matches for each pair, with seed {found.seed}."
-        cards = html("card heat", _heat_map(found)), html("card ratings roomy", _ratings(found))
+        heat = _heat_map(found, min(self.page.width, 680))
+        cards = html("card heat", heat), html("card ratings roomy", _ratings(found))
         return headline(f"{found.ranking[0]} heads the league", about), [box("wide-left", *cards)]
 
 
-def _heat_map(league: League) -> Markup:
+def _heat_map(league: League, full_width: int) -> Markup:
     kinds, left, top = league.ranking, 100, 24
-    width, height = (680 - left) / len(kinds), min(480 / len(kinds), 110)
-    is_roomy, parts = len(kinds) <= 7, list[Markup]()
-    if len(kinds) > 7:
+    width, height = (full_width - left) / len(kinds), min(0.7 * full_width / len(kinds), 110)
+    is_roomy, parts = width >= 75, list[Markup]()
+    if not is_roomy:
         top = 70
     for row, kind in enumerate(kinds):
         y, x = top + row * height, left + (row + 0.5) * width
@@ -59,7 +60,7 @@ def _heat_map(league: League) -> Markup:
             x, lead = left + kinds.index(other) * width, 2 * rate.value - 1
             middle = {"x": x + width / 2, "text_anchor": "middle"}
             middle["style"] = f"fill:{'#fff' if abs(lead) > 0.7 else INK}"
-            words = format(rate.value, ".1%" if len(kinds) <= 12 else ".0%")
+            words = format(rate.value, ".1%" if width >= 48 else ".0%")
             interval = f"{100 * rate.low:.1f}–{100 * rate.high:.1f}"
             colour = "rgb({},{},{})".format(*diverging(lead))
             parts.append(
@@ -79,7 +80,7 @@ def _heat_map(league: League) -> Markup:
             )
     title = "How often the row beats the column"
     about = "with 95% intervals" if is_roomy else "Point at a cell for its 95% interval"
-    picture = svg(680, top + height * len(kinds) + 20, title, parts)
+    picture = svg(full_width, top + height * len(kinds) + 20, title, parts)
     return join(heading(title, tag("span.printed", about)), picture)
 
 
