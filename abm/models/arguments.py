@@ -54,10 +54,23 @@ def _adapted(init: Callable[..., None]) -> Callable[..., None]:
             init(self, *args, **kwargs)
             if scenario is not None:
                 self.scenario = scenario
+        except AttributeError as error:
+            if error.obj is self and not self._has_begun_init:
+                raise _no_super(self) from error
+            raise
         finally:
             self._inits_under_way -= 1
+        if not self._has_begun_init:
+            raise _no_super(self)
 
     return adapted
+
+
+def _no_super(model: object) -> InputError:
+    return InputError(
+        f"The __init__ of {type(model).__name__} must call super().__init__(**settings), and do "
+        "so before it uses the model."
+    )
 
 
 def _unpack_scenario(kwargs: dict[str, Any]) -> object:

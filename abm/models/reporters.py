@@ -53,6 +53,8 @@ def call_in(model: Any, who: str, function: Callable[..., object], *given: objec
     """Calls users' code in the middle of a run. If it fails, the error says where and when."""
     try:
         return function(*given)
+    except InputError as error:
+        raise with_users_line(error) from error
     except PokerlabError:
         raise
     except Exception as error:
@@ -60,6 +62,12 @@ def call_in(model: Any, who: str, function: Callable[..., object], *given: objec
             f"{who} failed. {describe_failure(error, function)}\n"
             f"The situation: step {model.steps} of the model with rng={model.seed}"
         ) from error
+
+
+def with_users_line(error: InputError) -> InputError:
+    """Returns the error with the line of users' code that made the bad call, if it names none."""
+    place = describe_failure(error).partition(f"{type(error).__name__}: ")[0]
+    return InputError(f"{'' if ', line ' in str(error) else place}{error}")
 
 
 def _report(name: str, function: Reporter, model: Any) -> object:

@@ -22,6 +22,8 @@ from pokerlab.abm.values.display import facts_html
 from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import Seed, Settings, checked
 
+_ANOTHER_NAME = "If you meant an attribute of your own, give it another name."
+
 
 class SeededModel(mesa.Model):
     """The base of every pokerlab model. `model.seed`, given as `rng` or `seed`, repeats the run.
@@ -43,6 +45,7 @@ class SeededModel(mesa.Model):
 
     _given_keys: set[str]  # the arguments that reached pokerlab's own classes
     _inits_under_way = _steps_begun = 0
+    _has_begun_init = False
     _stopped_by = ""  # what ended a step halfway
     _has_lost_players = False  # It was stopped, and then a player that it needs was removed.
     _unwritable: frozenset[str] = frozenset()
@@ -56,6 +59,7 @@ class SeededModel(mesa.Model):
 
         The argument is called `rng` because SolaraViz requires that name.
         """
+        self._has_begun_init = True
         self.seed: int = _whole_seed(one_seed(rng, settings.pop("seed", None)))
         self._collecting = {key: settings.pop(key) for key in COLLECTOR_KEYS if key in settings}
         self._last_id = self._head_count = 0
@@ -201,6 +205,10 @@ class SeededModel(mesa.Model):
     def __setattr__(self, name: str, value: object) -> None:
         if name in self._unwritable:
             value = self._checked_write(name, value)
+        elif isinstance(own := getattr(type(self), name, None), property) and not own.fset:
+            raise AttributeError(
+                f"A model's {name} cannot be written: the model works it out. {_ANOTHER_NAME}"
+            )
         super().__setattr__(name, value)
 
     def _checked_write(self, name: str, value: object) -> object:
@@ -217,7 +225,7 @@ class SeededModel(mesa.Model):
                 return value
         raise AttributeError(
             f"A model's {name} cannot be written: it is fixed when the model is made. Make a new "
-            f"{type(self).__name__}, and give it what you want as arguments."
+            f"{type(self).__name__}, and give it what you want as arguments. {_ANOTHER_NAME}"
         )
 
     def _is_harmless(self, name: str, value: object) -> bool:

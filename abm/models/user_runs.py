@@ -5,13 +5,18 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pokerlab.abm.compiling.inspection import describe_failure, members_of
+from pokerlab.abm.compiling.inspection import (
+    describe_failure,
+    functions_of,
+    own_classes,
+    refuse_unseeded_randomness,
+)
 from pokerlab.abm.engine.user_code.cancelling import checkpoint
 from pokerlab.abm.kinds import files
 from pokerlab.abm.models.base.prepared import Prepared, reusing
 from pokerlab.abm.models.base.runs import FieldRuns
 from pokerlab.abm.models.interrupts import interrupting_at_once
-from pokerlab.abm.models.reporters import call_in, read_reporters
+from pokerlab.abm.models.reporters import call_in, read_reporters, with_users_line
 from pokerlab.abm.models.runs import CHAMPION_COLUMNS, Row, Runs, cell_of
 from pokerlab.abm.values.errors import AgentError, InputError, PokerlabError, unknown
 from pokerlab.abm.values.reading import key, known_keys
@@ -40,6 +45,7 @@ class UserRuns(Runs):
 
     def _set_up(self, other_keys: Sequence[str]) -> None:
         self._class = cls = _load(self.model)
+        _refuse_other_luck(cls)
         defaults, self.takes_other_keys = _arguments_of(cls)
         if taken := set(map(key, defaults)) & set(other_keys):
             raise InputError(
@@ -54,7 +60,7 @@ class UserRuns(Runs):
             self.roster = self._base.roster
         given = {key(name): value for name, value in self._settings.items()}
         self.own_arguments = {name: given.get(key(name), each) for name, each in defaults.items()}
-        self.kinds = self._base.kinds if _names_a_champion(cls) else ()
+        self.kinds = self._base.kinds if _is_built_in_format(cls) or _uses(cls, "champion") else ()
 
         # A kind that comes up in some runs alone would have a column in those alone.
         self._column_names = set(self._base.row_of(model))
@@ -83,7 +89,14 @@ class UserRuns(Runs):
         return bool(self._prepared and self._prepared.referees.is_interactive)
 
     def notices(self) -> list[str]:
-        return FieldRuns.notices(self._base) if isinstance(self._base, FieldRuns) else []
+        if not isinstance(self._base, FieldRuns):
+            return []
+        endless = (
+            f"{self._class.__name__} names no champion and does not set running to False, so its "
+            "runs may never end."
+        )
+        may_end = self.kinds or _is_built_in_format(self._class) or _uses(self._class, "running")
+        return FieldRuns.notices(self._base) + ([] if may_end else [endless])
 
     def describe(self) -> dict[str, object]:
         """Returns all that decides the results. Files have no folders, so a study can be moved."""
@@ -166,7 +179,7 @@ def _make(
                 better := unknown("key", name, known)
             ):
                 raise better from None
-        raise
+        raise with_users_line(error) from error
     except PokerlabError:
         raise
     except Exception as error:
@@ -191,10 +204,24 @@ def _run(model: "SeededModel") -> None:
     )
 
 
-def _names_a_champion(cls: type) -> bool:
-    """Whether the class can have a champion: its base is built in, or a method mentions one."""
-    codes = [each.__code__ for each in members_of(cls).values() if inspect.isfunction(each)]
-    return getattr(cls, "_pairs_itself", False) or any("champion" in c.co_names for c in codes)
+def _refuse_other_luck(cls: "type[SeededModel]") -> None:
+    """Raises if the class draws numbers that ignore the seed, since no row could be repeated."""
+    try:
+        for code in (cls, *(inspect.unwrap(each.__init__) for each in own_classes(cls))):
+            refuse_unseeded_randomness(code)
+    except AgentError as error:
+        cause = str(error).rpartition(" Draw from")[0]
+        raise AgentError(f"{cause} Draw from the model's self.random or self.rng.") from None
+
+
+def _is_built_in_format(cls: type) -> bool:
+    """Whether a built-in model decides who meets whom, and when the run ends."""
+    return getattr(cls, "_pairs_itself", False)
+
+
+def _uses(cls: type, attribute: str) -> bool:
+    """Whether a method of the user's, or a function that one calls, mentions this attribute."""
+    return any(attribute in each.__code__.co_names for each in functions_of(cls))
 
 
 def _is_plain(value: object) -> bool:

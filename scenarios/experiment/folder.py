@@ -29,6 +29,7 @@ from pokerlab.scenarios.experiment.parts import Part
 from pokerlab.scenarios.files.csv_files import csv_text
 
 _SECONDS_IN_A_PART = 1.0  # the most finished work that is lost if a run is killed
+_RESULTS = ("parts", "damaged", "summary.csv")
 _MANIFEST_KEYS = {"rules_version", "name", "seed", "tournaments", "scenario", "files", "points"}
 
 
@@ -79,9 +80,14 @@ class Folder:
         return self.manifest()
 
     def refuse_another(self, wanted: Wanted) -> dict[str, Any] | None:
-        """Raises if the folder holds another experiment. Returns its manifest, if it has one."""
+        """Raises if the folder holds another experiment. Returns its manifest, if it has one.
+
+        An experiment that has no results gives way, as after a mistake in its very first run.
+        """
         stored = self.stored()
         if stored and (reason := difference(stored, wanted)):
+            if not any((self.path / name).exists() for name in _RESULTS):
+                return None
             raise InputError(
                 f"{self.path} holds a different experiment ({reason}), so it was left untouched. "
                 "Choose another folder."
@@ -114,7 +120,7 @@ class Folder:
 
         The folder must be locked, and its parts must have been read and checked.
         """
-        stored = self.stored()
+        stored = self.refuse_another(wanted)
         manifest = self._manifest = copy.deepcopy(stored or wanted.manifest)
         manifest["tournaments"] = max(manifest["tournaments"], wanted.manifest["tournaments"])
         manifest.setdefault("working_folder", wanted.copies.working_folder)

@@ -81,8 +81,10 @@ class PointResult:
         if self.champions:
             new.champions = _counted(self.champions, rows[_FINAL])
             known, starting = self.champions_by_starting_kind, rows[_STARTING]
+            # A run of a user's model may end without a champion.
+            are_known = (starting.isin(known or {}) | rows[_FINAL].isna()).all()
             new.champions_by_starting_kind = (
-                _counted(known, starting) if known and starting.isin(known).all() else None
+                _counted(known, starting) if known and are_known else None
             )
         new._moments = {name: copy.copy(each) for name, each in self._moments.items()}
         labels = (*RUN_COLUMNS, *self.parameters, *(CHAMPION_COLUMNS if self.champions else ()))

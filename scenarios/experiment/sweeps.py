@@ -135,9 +135,7 @@ class Sweep:
         """Plays what is missing. Without `out` or `keep_rows`, the results have no `table`."""
         folder = None if out is None else Folder(Path(out))
         stored = folder.stored() if folder else None
-        if not stored:
-            self.refuse_idle_tilt()
-        elif (as_played := with_stored_limit(self.scenario, stored)) is not self.scenario:
+        if stored and (as_played := with_stored_limit(self.scenario, stored)) is not self.scenario:
             logging.getLogger("pokerlab").warning(f"{out} goes on with its max_raises = 1.")
             self._set_up(as_played)
         workers, results, wanted = worker_count(workers), self.results, None
@@ -145,7 +143,9 @@ class Sweep:
             wanted = manifest.wanted_by(
                 self.scenario, results.seed, self._points, self.defaults, stored
             )
-            folder.refuse_another(wanted)
+            stored = folder.refuse_another(wanted)
+        if not stored:
+            self.refuse_idle_tilt()
         compiled = self._is_compiled
         if any(runs.is_interactive for runs in self._runs):  # A debugger needs the terminal.
             workers, progress = 1, None

@@ -11,14 +11,11 @@ from pokerlab.abm.engine.compiled.tables import PlayTables
 from pokerlab.abm.engine.table_referee import TableReferee
 from pokerlab.abm.models.at_tables.setup import TableFieldSetup
 from pokerlab.abm.models.base.field import FieldState
+from pokerlab.abm.models.base.seats import sharing_all_ins
 from pokerlab.abm.rules.hand import Hand
 from pokerlab.abm.rules.table_records import SEAT
 from pokerlab.abm.values.arrays import Ints, Records
 from pokerlab.abm.values.errors import AgentError, InputError
-
-# An all-in's expected winnings are the mean over this many boards, which leaves a sixteenth of the
-# variance that the cards still to come would add.
-RUN_OUTS = 16
 
 
 class Seated(NamedTuple):
@@ -58,8 +55,7 @@ class TableScheduler(ABC):
     @property
     def referee(self) -> TableReferee:
         terms = cast(TableFieldSetup, self.field.roster.setup).table_terms()
-        house = terms.house._replace(run_outs=RUN_OUTS)
-        return self.field.referees.tables(terms._replace(house=house))
+        return self.field.referees.tables(sharing_all_ins(terms))
 
     @property
     @abstractmethod

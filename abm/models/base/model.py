@@ -1,6 +1,7 @@
 """The Mesa model that has the players: it makes, plays, steps, changes and counts them."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -110,10 +111,11 @@ class PlayerModel(SeededModel):
 
     def step(self) -> None:
         """Plays the next part of the run. A subclass says what that is."""
-        raise InputError(
-            f"{type(self).__name__} has no step of its own. Subclass PlayerModel, and write a "
-            "step(self) that calls self.play(pairs)."
-        )
+        if type(self).step is PlayerModel.step:  # A subclass's own step may call this one.
+            raise InputError(
+                f"{type(self).__name__} has no step of its own. Subclass PlayerModel, and write a "
+                "step(self) that calls self.play(pairs)."
+            )
 
     def play(self, pairs: Iterable[Iterable[Player]]) -> list[Decided]:
         """Plays a round: a match for each pair, with the players' memories, traits and tilt.
@@ -166,15 +168,15 @@ class PlayerModel(SeededModel):
         Args:
             tables: The players of each table, clockwise from the button. Nobody sits at two.
             hands: How many each table plays, at most 1,000,000.
-            chips: What players sit down with, which is `stack` for any who is not named. They then
-                keep what they win, and leave when they have nothing. Without it every hand starts
-                from `stack`.
+            chips: What each player sits down with, which is `stack` for any who is not named. They
+                then keep what they win, and whoever has nothing is not dealt in. Without it every
+                hand starts from `stack`.
             ante: What everyone pays before the deal, as a share of the big blind.
             rake: The house's share of each pot that saw a flop.
             rake_cap: The most that the house takes from a pot, in big blinds. None for no cap.
 
         Returns:
-            For each table, the chips that each of its players has won. A loss is negative.
+            For each table, a dictionary of the chips that each player has won. A loss is negative.
 
         Example:
             >>> model = PlayerModel(players=6, streets=4, blinds=100, rng=1)
@@ -185,13 +187,12 @@ class PlayerModel(SeededModel):
         self._refuse_if_built_in()
         terms = table_terms_of(self.setup, chips is not None, ante, rake, rake_cap)
         groups = self._numbers_of(tables, sizes=range(2, MAX_SEATS + 1))
-        named = self._numbers_of([[player] for player in chips or ()], sizes=range(1, 2))
-        given = {number: each for [number], each in zip(named, (chips or {}).values(), strict=True)}
+        given = self._chips_by_number({} if chips is None else chips)
         if not groups:
             return []
         field, round = self._field, len(self._rounds) + 1
         seed = derive(self.seed, round)
-        records, seats = open_given_tables(groups, seed, hands, given, self.setup.stack)
+        records, seats = open_given_tables(groups, seed, hands, given)
         field.referees.say_who_is_heads_up(seats.shape[1])
         with self._playing(), self._showing_kinds(numbers := np.concatenate(groups)):
             field.sit_down(seats)
@@ -246,6 +247,8 @@ class PlayerModel(SeededModel):
     @property
     def alive(self) -> int:
         """How many players are still in."""
+        if self.running and not self._is_playing:
+            self._notice_removals()
         return len(self._numbers_in())
 
     @property
@@ -383,12 +386,10 @@ class PlayerModel(SeededModel):
         found = []
         for group in groups:
             players = list(group) if isinstance(group, Iterable) else [group]
-            for player in players:
-                if not (isinstance(player, Player) and self._may_change(player)):
-                    raise InputError(f"{player!r} is not one of this model's players.")
-                if not self._field.alive[player.unique_id - 1]:
-                    raise InputError(f"Player {player.unique_id} is out, and nobody comes back.")
-            numbers = [player.unique_id - 1 for player in players]
+            numbers = list(map(self._number_of, players))
+            for number in numbers:
+                if not self._field.alive[number]:
+                    raise InputError(f"Player {number + 1} is out, and nobody comes back.")
             if len(numbers) not in sizes or len(set(numbers)) < len(numbers):
                 wanted = "pairs of two different players, as in play([(first, second)])"
                 if len(sizes) > 1:
@@ -396,6 +397,22 @@ class PlayerModel(SeededModel):
                 raise InputError(f"{players} cannot play each other. Give a list of {wanted}.")
             found.append(numbers)
         return found
+
+    def _number_of(self, player: object) -> int:
+        if not (isinstance(player, Player) and self._may_change(player)):
+            raise InputError(
+                f"{player!r} is not one of this model's players, which players_in() gives."
+            )
+        return player.unique_id - 1
+
+    def _chips_by_number(self, chips: Mapping[Player, int]) -> Mapping[int, int]:
+        """Returns what each player would sit down with. `chips` may name players who are out."""
+        if not isinstance(chips, Mapping):
+            raise InputError(
+                f"chips = {chips!r}: it should be a dictionary of each player's chips."
+            )
+        given = {self._number_of(player): each for player, each in chips.items()}
+        return defaultdict(lambda: self.setup.stack, given)
 
     def _place_of(self, kind: str) -> int:
         if kind not in self.kinds:

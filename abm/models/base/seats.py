@@ -23,7 +23,11 @@ from pokerlab.abm.values.reading import MAX_CHIPS, Whole, checked
 COUNTS = np.dtype([(name, SEAT[name]) for name in COUNTED])
 
 Hands = Annotated[Whole, Field(ge=1, le=MAX_HANDS)]
-_Chips = Annotated[Whole, Field(ge=1, le=MAX_CHIPS)]
+_Chips = Annotated[Whole, Field(ge=0, le=MAX_CHIPS)]
+
+# An all-in's expected winnings are the mean over this many boards, which leaves a sixteenth of the
+# variance that the cards still to come would add.
+_RUN_OUTS = 16
 
 
 def draw_tables(
@@ -44,18 +48,17 @@ def draw_tables(
 
 
 def open_given_tables(
-    groups: Sequence[Sequence[int]], seed: int, hands: int, chips: Mapping[int, int], stack: int
+    groups: Sequence[Sequence[int]], seed: int, hands: int, chips: Mapping[int, int]
 ) -> tuple[Records, Records]:
-    """Seats each group as it is listed. Whoever has no `chips` of its own gets `stack`."""
+    """Seats each group as it is listed, and gives each player its `chips`."""
     [(number, times)] = Counter(chain(*groups)).most_common(1)
     if times > 1:
         raise InputError(f"Player {number + 1} cannot sit at two tables. Play them in two calls.")
     seeds = [derive(seed, place) for place in range(len(groups))]
     tables, seats = open_tables(seeds, max(map(len, groups)), checked("hands", hands, Hands))
-    given = {number: checked("chips", each, _Chips) for number, each in chips.items()}
     for row, group in zip(seats, groups, strict=True):
         row["player"][: len(group)] = group
-        row["chips"][: len(group)] = [given.get(number, stack) for number in group]
+        row["chips"][: len(group)] = [checked("chips", chips[number], _Chips) for number in group]
     return tables, seats
 
 
@@ -66,7 +69,12 @@ def table_terms_of(
     terms = CashSetup(game=setup.game, ante=ante, rake=rake, rake_cap=rake_cap).table_terms()
     if setup.tilt_lasts == "match":
         raise InputError("A table has no matches for tilt to end with. Leave tilt_lasts out.")
-    return terms._replace(stacks=Stacks.TO_THE_END.value) if chips_last else terms
+    return sharing_all_ins(terms._replace(stacks=Stacks.TO_THE_END.value) if chips_last else terms)
+
+
+def sharing_all_ins(terms: TableTerms) -> TableTerms:
+    """Returns terms under which the adjusted winnings are counted too. They play the same hands."""
+    return terms._replace(house=terms.house._replace(run_outs=_RUN_OUTS))
 
 
 def count_columns(counts: Records) -> dict[str, NDArray[Any]]:

@@ -30,6 +30,7 @@ def table(model, name):
 
 class Knockout(PlayerModel):
     def step(self):
+        super().step()  # Many Mesa models do.
         players = self.players_in()
         for _, loser in self.play(zip(players[::2], players[1::2], strict=True)):
             loser.remove()
@@ -134,6 +135,23 @@ def test_pairs_that_cannot_play_are_refused_before_any_plays():
     for built_in in (Tournament(players=2), Season(players=2)):
         with pytest.raises(InputError, match="pairs its players itself"):
             built_in.play([built_in.players_in()])
+
+
+def test_a_model_without_a_step_of_its_own_says_so():
+    with pytest.raises(InputError, match="no step of its own"):
+        PlayerModel(players=2).step()
+
+
+@pytest.mark.parametrize("name", ["hands", "alive", "tables", "players", "steps"])
+def test_an_attribute_with_one_of_the_models_names_asks_for_another(name):
+    with pytest.raises(AttributeError, match=f"{name} cannot be written.*another name"):
+        setattr(PlayerModel(players=2), name, 30)
+
+
+def test_a_player_who_is_taken_out_of_the_agents_is_not_counted_as_alive():
+    model = PlayerModel(players=4, rng=1)
+    model.agents.remove(model.agents[0])
+    assert model.alive == 3
 
 
 def test_a_duel_or_a_league_of_live_players_says_what_to_do():

@@ -330,3 +330,23 @@ def test_a_format_plays_given_tables_and_compiles_no_loop_for_matches(monkeypatc
     for tables, cause in [([players[:1]], "2 to 9"), ([players[:3], players[2:]], "two tables")]:
         with pytest.raises(InputError, match=cause):
             model.play_tables(tables, 1)
+
+
+def test_a_formats_adjusted_winnings_share_all_ins_by_their_chances():
+    model = PlayerModel(players=60, streets=4, population={"always_shove": 1}, rng=1)
+    model.play_tables(np.reshape(model.players_in(), (10, 6)), 30)
+    players = table(model, "players")
+    assert players["adjusted_winnings"].std() < 0.6 * players["winnings"].std()
+
+
+def test_a_format_may_hand_its_tally_of_chips_back_with_those_who_are_broke_or_out():
+    model = PlayerModel(players=4, streets=4, rng=1)
+    broke, out, *others = model.players_in()
+    out.remove()
+    chips = {broke: 0, out: 0, others[0]: 40, others[1]: 60}
+    [won] = model.play_tables([[broke, *others]], 1000, chips=chips)
+    assert sorted(chips[player] + each for player, each in won.items()) == [0, 0, 100]
+    assert table(model, "players").set_index("player")["hands"][broke.unique_id] == 0
+    for bad, cause in [(500, "a dictionary"), ({broke: -1}, "at least 0"), ({1: 5}, "not one of")]:
+        with pytest.raises(InputError, match=cause):
+            model.play_tables([[broke, *others]], 1, chips=bad)

@@ -15,6 +15,8 @@ from pokerlab.scenarios import load, run
 EXAMPLES = Path(__file__).parents[3] / "examples"
 SMALL = {"players": 8, "stack": 200, "tournaments": 4}
 MODELS = """
+import random
+
 from pokerlab.abm import PlayerModel, Season, Tournament
 
 class Plain(Tournament): pass
@@ -45,7 +47,29 @@ class Clumsy(PlayerModel):
         return 1 / 0
 
 class Stranger: pass
+
+class Lonely(PlayerModel):
+    def step(self):
+        self.play([self.players_in()[:1]])  # the bad call
+
+class Orphan(PlayerModel):
+    def __init__(self, **settings):
+        self.queue = self.players_in()
+
+class Shuffler(Ladder):
+    def step(self):
+        random.shuffle(self.players_in())
+
+class Drawn(Ladder):
+    def __init__(self, **settings):
+        super().__init__(**settings)
+        self.first = random.choice(self.players_in())
+
+class Drawish(PlayerModel):
+    def step(self):
+        self.champion, self.running = self.agents[0] if self.seed % 2 else None, False
 """
+BAD_CALL = MODELS.lstrip().partition("# the bad call")[0].count("\n") + 1
 
 
 @pytest.fixture
@@ -98,6 +122,35 @@ def test_a_format_without_a_champion_counts_no_titles(study):
     assert (point.champions, point.mean("step").value) == ({}, 3)
 
 
+def test_runs_that_end_without_a_champion_leave_the_other_titles_counted(study):
+    values = {"model": f"{study}/mine.py:Drawish", "players": 4, "tournaments": 12}
+    results = run(values, seed=1, workers=1, out=study / "out")
+    titles = sum(results.table["seed"] % 2)
+    assert 0 < titles < 12
+    for [point] in (results.points, load(study / "out").points):
+        assert sum(point.champions_by_starting_kind.values()) == titles
+
+
+def test_a_format_that_never_ends_is_named_before_it_runs(study):
+    def notices(name):
+        return runs_of(f"{study}/mine.py:{name}")({"players": 4}).notices()
+
+    assert "may never end" in notices("Lonely")[0]
+    assert notices("Ladder") == notices("Drawish") == notices("Plain") == []
+
+
+def test_a_folder_without_results_takes_the_model_once_its_mistake_is_mended(study):
+    values, file = SMALL | {"model": f"{study}/mine.py:Clumsy"}, study / "mine.py"
+    with pytest.raises(AgentError, match="ZeroDivisionError"):
+        run(values, out=study / "out", workers=1)
+    file.write_text(MODELS.replace("return 1 / 0", "self.running = False"))
+    run(values, seed=5, out=study / "out", workers=1)
+    assert (load(study / "out").tournaments, load(study / "out").seed) == (4, 5)
+    assert (study / "out/files/1/mine.py").read_text() == file.read_text()
+    with pytest.raises(InputError, match="different experiment"):
+        run(values, seed=6, out=study / "out", workers=1)
+
+
 def test_a_worker_needs_neither_the_models_file_nor_an_agents(study):
     agent = Path(shutil.copy(EXAMPLES / "bluffer.py", study))
     settings = {"players": 4, "stack": 200, "population": {f"{agent}:bluffer": 1}}
@@ -118,6 +171,10 @@ def test_a_worker_needs_neither_the_models_file_nor_an_agents(study):
         ("mine.py:Deaf", {"stack": 3}, InputError, "Deaf ignores stack"),
         ("mine.py:Stranger", {}, InputError, "Subclass pokerlab.abm.PlayerModel"),
         ("mine.py:Clumsy", {}, AgentError, r"mine.py, line \d+: ZeroDivisionError"),
+        ("mine.py:Lonely", {}, InputError, rf"mine.py, line {BAD_CALL}: .* cannot play each other"),
+        ("mine.py:Orphan", {}, InputError, r"Orphan must call super\(\).__init__"),
+        ("mine.py:Shuffler", {}, AgentError, r"line \d+: .*shuffle.*the model's self.random"),
+        ("mine.py:Drawn", {}, AgentError, r"line \d+: .*choice.*the model's self.random"),
     ],
 )
 def test_a_mistake_in_a_model_or_its_keys_is_named(model, values, error, message, study):
