@@ -152,7 +152,7 @@ def _holds_hands(path: Path) -> bool:
     from pokerlab.scenarios.hands import sources
 
     files = (file for file in sources.files_in([path]) if file.may_hold_hands)
-    return any(next(sources.hand_texts(*each), None) for each in sources.opened(files))
+    return any(next(texts, None) for _, texts in sources.texts_in(files))
 
 
 def values_of(scenario: Scenario) -> dict[str, Any]:

@@ -1,9 +1,12 @@
 """`pokerlab hands`"""
 
 import math
+import os
 import shlex
+import subprocess
 from typing import TYPE_CHECKING, Annotated, Any
 
+from rich.text import Text
 from typer import Argument, Option
 
 from pokerlab.abm.values.errors import InputError
@@ -32,7 +35,7 @@ def hands(
         list[str],
         Argument(metavar="PATH...", help="Files, folders or zip archives of PHH or PokerStars."),
     ],
-    player: Annotated[Any, options.value("NAME", "Show this player's own page.")] = None,
+    player: Annotated[Any, options.value("NAME", "Say if this player wins, and tilts.")] = None,
     loss: Annotated[Any, options.value("BIG_BLINDS", "The least loss that may tilt (20).")] = None,
     unit: Annotated[
         Any, options.value("UNIT", "Which hands: money, tournament or chips (the first there is).")
@@ -67,6 +70,8 @@ def hands(
         _show(histories, summary)
         if field:
             _show_fit(field, fit)
+        elif player is None:
+            _show_next_step(summary)
     if file:
         output.save_figure(summary.plot(), file)
 
@@ -79,8 +84,11 @@ def _fit(summary: "HandSummary") -> "FittedField":
 
 
 def _alias(player: str, aliases: dict[str, str]) -> str:
+    from pokerlab.scenarios.hands.summary import spelt_as_in
+
+    player = spelt_as_in(aliases, player)
     if player not in aliases and player not in aliases.values():
-        raise InputError(f"Unknown player {player!r}. Give its name in the files, or its number.")
+        raise InputError("Unknown player. Give its name in the files, or one such as 'player 1'.")
     return aliases.get(player, player)
 
 
@@ -136,9 +144,8 @@ def _show(histories: "HandHistories", summary: "HandSummary") -> None:
         _show_players(summary.players.loc[[summary.player]])
         _show_style(summary.players.loc[[summary.player]], summary.regulars)
     _show_tilt(summary)
-    output.say()
-    for sentence in (*summary.conclusions, *summary.cautions):
-        output.say(printable(sentence))
+    for paragraph in (*summary.conclusions, *summary.cautions):
+        output.say(Text("\n" + printable(paragraph)))  # A `Text` is wrapped between words.
     output.say()
     _show_what_is_missing(histories, summary.unit)
 
@@ -154,7 +161,7 @@ def _show_field(summary: "HandSummary") -> None:
     output.say()
     _show_players(summary.players.head(_PLAYERS_SHOWN))
     if (more := len(summary.players) - _PLAYERS_SHOWN) > 0:
-        output.say(f"… and {more:,} with fewer hands, whom --json lists.")
+        output.say(f"… and {more:,} with fewer hands. --json lists them all.")
     if not math.isnan(spread.value):
         output.say()
         facts = {
@@ -195,7 +202,7 @@ def _show_style(own: "pd.DataFrame", others: "pd.DataFrame") -> None:
         below = math.nan if math.isnan(mine) else (theirs < mine).mean()
         rows.append((name, _text(mine, ".1%"), _text(theirs.median(), ".1%"), _text(below, ".0%")))
     output.say()
-    output.table(["style", "own", f"median of {len(others):,} others", "of whom lower"], rows)
+    output.table(["style", "own", f"median of {len(others):,} others", "others below"], rows)
 
 
 def _show_tilt(summary: "HandSummary") -> None:
@@ -219,7 +226,17 @@ def _show_fit(field: "FittedField", file: str) -> None:
     tilt = f"tilt_vpip {field.tilt_vpip:+.3f}" if field.shows_tilt else "no tilt, since none shows"
     cap = "" if field.rake_cap is None else f" up to {field.rake_cap:g} big blinds"
     output.say(f"They get {field.seats} seats, a rake of {field.rake:.1%}{cap}, and {tilt}.")
-    output.say(f"Play them with: pokerlab run {printable(shlex.quote(file))}")
+    output.say(f"Play them with: pokerlab run {_quoted(file)}")
+
+
+def _show_next_step(summary: "HandSummary") -> None:
+    name = str(summary.owner or summary.players.index[0])
+    output.say(f"\nTo see if {printable(name)} wins and tilts, add: --player {_quoted(name)}")
+
+
+def _quoted(word: str) -> str:
+    """Writes a word as it must be typed in this system's shell."""
+    return printable(subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word))
 
 
 def _show_what_is_missing(histories: "HandHistories", shown: str) -> None:
@@ -229,15 +246,16 @@ def _show_what_is_missing(histories: "HandHistories", shown: str) -> None:
     for unit, count in histories.hands_by_unit.items():
         if unit != shown:
             which = f"{counted(count, 'hand')} {PLAYED_FOR[unit]}"
-            output.say(f"Counted apart: {which}. See them with --unit {unit}.")
+            output.say(Text(f"Counted apart: {which}. See them with --unit {unit}."))
     for reason, count in histories.left_out.items():
         example = printable(histories.examples[reason])
         output.say(f"Left out, {reason.replace('_', ' ')}: {count:,}, such as {example}.")
-    if not histories.left_out:
-        output.say("No hand was left out.")
     if histories.skipped:
         files = counted(len(histories.skipped), "file")
-        output.say(f"Skipped {files}, such as {printable(histories.skipped[0])}. {WHAT_IS_READ}")
+        output.say(f"Skipped {files}, such as {printable(histories.skipped[0])}.")
+        output.say(Text(WHAT_IS_READ))
+    if not histories.left_out:
+        output.say(f"No hand was left out{' of the other files' * bool(histories.skipped)}.")
 
 
 def _text(figure: Any, form: str) -> str:

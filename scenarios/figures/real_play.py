@@ -22,7 +22,7 @@ from pokerlab.scenarios.figures.style import (
 )
 from pokerlab.scenarios.measures.statistics import Z95, Estimate
 
-# For "loss" and "win": the change in vpip in each hand after one, in points.
+# For "loss" and "win": the change in vpip in points, in each hand after one and then in all.
 ByHand = Mapping[str, Sequence[Estimate]]
 
 _MOST_NAMED = 9  # the most players that are shown by name
@@ -78,7 +78,7 @@ def _styles(axes: Axes, players: pd.DataFrame, colour: str = BLUE) -> None:
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.margins(0.08)
     diagonal.sticky_edges.x[:], diagonal.sticky_edges.y[:] = [0], [0]
-    _title(axes, "Styles: a dot for each player, larger for more hands")
+    _title(axes, "Styles: a larger dot has more hands")
 
 
 def _win_rates(axes: Axes, players: pd.DataFrame) -> None:
@@ -92,17 +92,18 @@ def _win_rates(axes: Axes, players: pd.DataFrame) -> None:
         axes.set(xlabel="Big blinds per 100", ylim=(-0.7, len(players) - 0.3))
         return
     hands, rates = players["hands"], players["adjusted"]
-    axes.vlines(hands, players["adjusted_low"], players["adjusted_high"], BLUE, alpha=0.2, lw=0.8)
+    alpha = 0.2 if len(players) > 50 else 0.6
+    axes.vlines(hands, players["adjusted_low"], players["adjusted_high"], BLUE, alpha=alpha, lw=0.8)
     is_clear = (players["adjusted_low"] > 0) | (players["adjusted_high"] < 0)
-    axes.scatter(hands[~is_clear], rates[~is_clear], 9, BLUE, label="may be 0")
-    axes.scatter(hands[is_clear], rates[is_clear], 14, VERMILION, label="clear of 0")
+    axes.scatter(hands[~is_clear], rates[~is_clear], 9, BLUE, label="interval includes 0")
+    axes.scatter(hands[is_clear], rates[is_clear], 14, VERMILION, label="interval excludes 0")
     axes.axhline(0, color=INK, linewidth=0.8)
     axes.set(xlabel="The player's hands", ylabel="Big blinds per 100", xscale="log")
     axes.set_xlim(hands.min() / 1.6, hands.max() * 1.6)
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_major_formatter(StrMethodFormatter(_COUNTS))
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.legend(frameon=False, fontsize=9, loc="upper right")
+    axes.legend(fontsize=9, loc="upper right")
 
 
 def _halves(axes: Axes, halves: pd.DataFrame, persistence: Estimate) -> None:
@@ -125,13 +126,15 @@ def _tilt(axes: Axes, tilt: ByHand, loss: float) -> None:
         return
     for kind, colour, shift in ("loss", VERMILION, -0.12), ("win", BLUE, 0.12):
         value, _, high = np.array(tilt[kind]).T
-        hands = np.arange(1, len(value) + 1)
+        hands = np.array([*range(1, len(value)), len(value) + 1])
         label = f"after a {kind}"
         axes.errorbar(hands + shift, value, high - value, fmt="o", ms=4, color=colour, label=label)
     axes.axhline(0, color=INK, linewidth=0.8)
-    axes.set(xlabel="Hands since", ylabel="Change in vpip, in points", xticks=hands)
+    axes.axvline(hands[-1] - 1, color=GREY, linewidth=0.8)
+    axes.set_xticks(hands, [*map(str, hands[:-1]), "all"])
+    axes.set(xlabel="Hands since the big pot", ylabel="Change in vpip, in points")
     axes.margins(y=0.15)
-    axes.legend(frameon=False, fontsize=9, ncols=2, loc="upper right")
+    axes.legend(fontsize=9, ncols=2, loc="upper left")
 
 
 def _winnings(axes: Axes, results: pd.DataFrame) -> None:
@@ -164,7 +167,7 @@ def _name(axes: Axes, players: pd.DataFrame, colours: Sequence[str], marker: str
     for (name, vpip, pfr), colour in zip(each, colours, strict=False):
         label = plain(shortened(name))
         axes.plot(vpip, pfr, marker, color=colour, markersize=9, label=label, clip_on=False)
-    axes.legend(frameon=False, fontsize=9, loc="upper left")
+    axes.legend(fontsize=9, loc="upper left")  # Without a frame, a key looks like a player.
 
 
 def _title(axes: Axes, text: str) -> None:

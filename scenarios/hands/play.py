@@ -13,7 +13,7 @@ from pokerlab.abm.values.errors import InputError
 from pokerlab.scenarios.hands.rows import NO_CARDS
 from pokerlab.scenarios.measures.statistics import NO_ESTIMATE, Z95, Estimate
 
-_BIG_POT = 0.995  # the quantile of all results, won or lost, that stands for a big pot
+_FIELD_HANDS = 25  # A player's variance is steadied with this many hands of the field's.
 _FEWEST_DECISIONS = 10  # Card sense needs this many folds, and as many hands played on.
 _STRENGTH = np.unique(EQUITY_VS_RANDOM, return_inverse=True)[1]  # each starting hand's place
 
@@ -102,17 +102,19 @@ def _style(counts: pd.DataFrame) -> pd.DataFrame:
 def _means(results: Floats, players: Ints, count: int) -> Floats:
     """Gives each player's mean with its interval, as three columns.
 
-    Most of the spread comes from rare big pots, and a short record may have none. So Student's
-    interval is given the variance of one more.
+    Most of the variance comes from rare big pots, and a short record may have none. So a variance
+    below the field's is moved toward it, as in the moderated t interval.
     """
     is_known = np.isfinite(results)
     results, players = results[is_known], players[is_known]
-    big_pot = np.quantile(np.abs(results), _BIG_POT) if len(results) else math.nan
+    of_field = results.var() if len(results) else math.nan
     hands = np.bincount(players, minlength=count)
+    degrees = hands - 1 + _FIELD_HANDS
     with np.errstate(divide="ignore", invalid="ignore"):
         means = np.bincount(players, results, count) / hands
-        squares = np.bincount(players, (results - means[players]) ** 2, count) + big_pot**2
-        reach = stdtrit(hands - 1, 0.975) * np.sqrt(squares / (hands - 1) / hands)
+        squares = np.bincount(players, (results - means[players]) ** 2, count)
+        variance = np.maximum(squares / (hands - 1), (squares + _FIELD_HANDS * of_field) / degrees)
+        reach = stdtrit(degrees, 0.975) * np.sqrt(variance / hands)
     return np.column_stack([means, means - reach, means + reach])
 
 

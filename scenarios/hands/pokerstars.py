@@ -12,7 +12,7 @@ START = re.compile(rb"PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #\d")
 
 _MOST_SEATS = 99
 _GAME = re.compile(r"(?<!6\+ )Hold'em No Limit")
-_BLINDS = re.compile(r"\([^\s/()]+/([^\s/()]+)")
+_BLINDS = re.compile(r"(?:\(|, )[^\s/()]+/([^\s/()]+)")  # A mixed game has them after a comma.
 _TIME = re.compile(r"(\d{4})/(\d\d?)/(\d\d?)[ -]+(\d\d?):(\d\d):(\d\d)")
 _TABLE = re.compile(r"Table '(.*)' [^']*Seat #(\d\d?) is the button")
 _SEAT = re.compile(r"Seat (\d\d?): (.+) \((\S+) in chips[,)]")

@@ -20,10 +20,10 @@ from pokerlab.scenarios.hands.sources import (
     WHAT_IS_READ,
     HandText,
     HistoryFile,
+    UnreadableFile,
     files_in,
-    hand_texts,
-    opened,
     text_at,
+    texts_in,
 )
 from pokerlab.scenarios.parallel.progress import Progress, reporting
 
@@ -40,9 +40,10 @@ class HandHistories:
     Attributes:
         rows: A row for each player in each hand, in the order of play. Amounts are in big blinds.
         hands: A row for each hand, with its `file`, `line` and `big_blind`. `rows.hand` indexes it.
-        left_out: How many hands were left out, for each reason.
+        left_out: How many hands were left out, for each reason. "damaged_file" counts files.
         examples: For each of those reasons, the place of one such hand and what is wrong with it.
         skipped: The files in folders and archives that hold no hands in a format that is read.
+            Text files come first, since they may be another site's.
         aliases: What each player is called in the rows, if the names were replaced.
 
     Example:
@@ -136,7 +137,8 @@ class _Reading:
 
     def __init__(self, files: list[HistoryFile], anonymous: bool) -> None:
         self.files = [file for file in files if file.may_hold_hands]
-        self.skipped = [file for file in files if not file.may_hold_hands]
+        self.skipped: list[HistoryFile] = []
+        self.other_files = [file for file in files if not file.may_hold_hands]
         self.names = {
             file: f"file {n}" if anonymous else str(file) for n, file in enumerate(files, 1)
         }
@@ -148,22 +150,33 @@ class _Reading:
 
     def read(self, report: Progress) -> None:
         done, total = 0, sum(file.size for file in self.files)
-        for index, (file, stream) in enumerate(opened(self.files)):
+        for index, (file, texts) in enumerate(texts_in(self.files)):
             count = 0
-            for count, text in enumerate(hand_texts(file, stream), 1):
-                try:
-                    self._add(index, text)
-                except UnusableHand as error:
-                    self.left_out[reason := error.reason.value] += 1
-                    place = f"{self.names[file]}, line {text.line}: {error}"
-                    self.examples.setdefault(reason, place)
-                if count % 500 == 0:
-                    report(min(done + text.offset, total) // 1000, total // 1000)
-            if not count and file.is_named and file.size:
-                raise InputError(f"{str(file)!r} holds no hands that can be read. {WHAT_IS_READ}")
-            self.skipped += [file] * (not count)
+            try:
+                for count, text in enumerate(texts, 1):
+                    try:
+                        self._add(index, text)
+                    except UnusableHand as error:
+                        place = f"{self.names[file]}, line {text.line}"
+                        self._leave_out(error.reason, f"{place}: {error}")
+                    if count % 500 == 0:
+                        report(min(done + text.offset, total) // 1000, total // 1000)
+            except UnreadableFile as error:
+                if file.is_named:
+                    raise
+                self._leave_out(Reason.DAMAGED_FILE, f"{self.names[file]}: {error.cause}")
+            else:
+                if not count and file.is_named and file.size:
+                    raise InputError(
+                        f"{self.names[file]!r} holds no hands that can be read. {WHAT_IS_READ}"
+                    )
+                self.skipped += [file] * (not count)
             done += file.size
             report(done // 1000, total // 1000)
+
+    def _leave_out(self, reason: Reason, example: str) -> None:
+        self.left_out[reason.value] += 1
+        self.examples.setdefault(reason.value, example)
 
     def _add(self, index: int, text: HandText) -> None:
         hand = text.read()
@@ -189,12 +202,15 @@ class _Reading:
         )
 
     def histories(self) -> HandHistories:
-        if not self.seen and self.left_out:
+        skipped = [self.names[file] for file in self.skipped + self.other_files]
+        if not self.seen and self.left_out.keys() - {Reason.DAMAGED_FILE}:
             causes = "; ".join(self.examples.values())
-            count = sum(self.left_out.values())
+            count = self.left_out.total() - self.left_out[Reason.DAMAGED_FILE]
             raise InputError(f"No hand can be used, of {count:,} found. {causes}.")
         if not self.seen:
-            raise InputError(f"No hands were found. {WHAT_IS_READ}")
+            examples = [*self.examples.values(), *skipped]
+            looked_at = f" One of the files there is {examples[0]!r}." if examples else ""
+            raise InputError(f"No hands were found.{looked_at} {WHAT_IS_READ}")
         self.seen.clear()  # Making the rows is when the most memory is needed.
         order = np.lexsort([self.places.column(name) for name in _ORDER])
         places = pd.DataFrame({name: self.places.column(name)[order] for name in _PLACE})
@@ -206,7 +222,7 @@ class _Reading:
             hands,
             dict(self.left_out),
             self.examples,
-            [self.names[file] for file in self.skipped],
+            skipped,
             {},
             self.files,
             places[["file", "offset", "checksum"]],

@@ -35,6 +35,7 @@ class Reason(StrEnum):
     CUT_SHORT = "cut_short"
     MONEY = "money_does_not_add_up"
     UNREADABLE = "unreadable"
+    DAMAGED_FILE = "damaged_file"  # This counts files, since their hands cannot be counted.
 
 
 class UnusableHand(InputError):

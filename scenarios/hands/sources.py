@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -22,6 +23,7 @@ WHAT_IS_READ = (
     "as files or in folders and zip archives."
 )
 _SUFFIXES = (".txt", ".phh", ".phhs")
+_OF_MACOS = re.compile(r"(^|/)\.(_[^/]*|DS_Store)$")  # files that it adds to folders and archives
 _BLOCK = 2**20
 _BOM = b"\xef\xbb\xbf"
 # zipfile raises the last two for a password and for a packing that it does not know.
@@ -31,6 +33,14 @@ _READ_ERRORS = (
 )
 
 
+class UnreadableFile(InputError):
+    """Is raised for a file that cannot be opened or unpacked. Its `cause` does not name it."""
+
+    def __init__(self, file: object, cause: str) -> None:
+        super().__init__(f"Cannot read {str(file)!r}: {cause}.")
+        self.cause = cause
+
+
 class HistoryFile(NamedTuple):
     """A file on the disk, or the `member` of that name in a zip archive there."""
 
@@ -38,13 +48,14 @@ class HistoryFile(NamedTuple):
     member: str | None
     size: int
     is_named: bool = False  # by the user, and not just found in a folder or an archive
+    damage: str = ""  # why it could not be listed
 
     def __str__(self) -> str:
         return str(self.path if self.member is None else f"{self.path}/{self.member}")
 
     @property
     def may_hold_hands(self) -> bool:
-        return self.is_named or str(self).lower().endswith(_SUFFIXES)
+        return self.is_named or bool(self.damage) or str(self).lower().endswith(_SUFFIXES)
 
 
 class HandText(NamedTuple):
@@ -68,6 +79,8 @@ def files_in(paths: Iterable[str | os.PathLike[str]]) -> list[HistoryFile]:
     size = 0
     for path in paths:
         for file in _files_at(Path(os.path.expanduser(path))):  # noqa: PTH111, as Path's can raise
+            if not file.is_named and _OF_MACOS.search(file.member or file.path.name):
+                continue
             files.append(file)
             size += file.size * file.may_hold_hands
             if size > MAX_BYTES:
@@ -82,8 +95,11 @@ def _files_at(path: Path, is_named: bool = True) -> Iterator[HistoryFile]:
     with _reading(path):
         if path.is_dir():
             for inner in sorted(path.iterdir(), key=lambda each: _natural(each.name)):
-                if inner.is_file() or (inner.is_dir() and not inner.is_symlink()):
-                    yield from _files_at(inner, is_named=False)
+                try:
+                    if inner.is_file() or (inner.is_dir() and not inner.is_symlink()):
+                        yield from _files_at(inner, is_named=False)
+                except UnreadableFile as error:
+                    yield HistoryFile(inner, None, 0, damage=error.cause)
         elif path.suffix.lower() == ".zip" and path.is_file():
             with zipfile.ZipFile(path) as archive:
                 members = [each for each in archive.infolist() if not each.is_dir()]
@@ -101,25 +117,32 @@ def _natural(name: str) -> list[str]:
     return [part.zfill(20) for part in re.split(r"(\d+)", name)]
 
 
-def opened(files: Iterable[HistoryFile]) -> Iterator[tuple[HistoryFile, IO[bytes]]]:
-    """Opens each file in turn, and an archive once for all its members."""
+def texts_in(
+    files: Iterable[HistoryFile], offset: int = 0
+) -> Iterator[tuple[HistoryFile, Iterator[HandText]]]:
+    """Gives each file with its hands from this byte on, and opens an archive once for them all."""
     for path, group in groupby(files, lambda file: file.path):
         with ExitStack() as stack:
-            archive = None
+            archive = cache(partial(_opened_archive, path, stack))
             for file in group:
-                with _reading(file):
-                    if file.member is None:
-                        stream: IO[bytes] = path.open("rb")
-                    else:
-                        archive = archive or stack.enter_context(zipfile.ZipFile(path))
-                        stream = archive.open(file.member)
-                with stream:
-                    yield file, stream
+                yield file, _hand_texts(file, archive, offset)
 
 
-def hand_texts(file: HistoryFile, stream: IO[bytes]) -> Iterator[HandText]:
+def _opened_archive(path: Path, stack: ExitStack) -> zipfile.ZipFile:
+    return stack.enter_context(zipfile.ZipFile(path))
+
+
+def _hand_texts(
+    file: HistoryFile, archive: Callable[[], zipfile.ZipFile], at: int
+) -> Iterator[HandText]:
     """Cuts a file into hands. Its format is told from its text, and another format has none."""
-    with _reading(file):
+    if file.damage:
+        raise UnreadableFile(file, file.damage)
+    with (
+        _reading(file),
+        file.path.open("rb") if file.member is None else archive().open(file.member) as stream,
+    ):
+        stream.seek(at)
         data = stream.read(_BLOCK)
         if pokerstars.START.search(data):
             start, reader = pokerstars.START, pokerstars.read_hand
@@ -158,11 +181,7 @@ def _begins_a_line(data: bytes, at: int) -> bool:
 
 def text_at(file: HistoryFile, offset: int) -> HandText | None:
     """Finds again the hand that began at this byte."""
-    for _, stream in opened([file]):
-        with _reading(file):
-            stream.seek(offset)
-        return next(hand_texts(file, stream), None)
-    return None
+    return next((text for _, texts in texts_in([file], offset) for text in texts), None)
 
 
 @contextmanager
@@ -170,5 +189,13 @@ def _reading(file: object) -> Iterator[None]:
     try:
         yield
     except _READ_ERRORS as error:
-        cause = getattr(error, "strerror", None) or str(error) or "it ends too early"
-        raise InputError(f"Cannot read {str(file)!r}: {cause}.") from None
+        raise UnreadableFile(file, _cause(error)) from None
+
+
+def _cause(error: Exception) -> str:
+    """Says why a file cannot be read, in other words than zipfile's, which name the member."""
+    if isinstance(error, OSError):
+        return error.strerror or str(error)
+    if "password" in str(error).rpartition(",")[2]:
+        return "it needs a password"
+    return "it is damaged or unfinished, or not a zip file of the usual kind"

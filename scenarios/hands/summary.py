@@ -1,5 +1,7 @@
 """All that `pokerlab hands` shows, for a whole field or for one player in it."""
 
+import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -59,8 +61,14 @@ class HandSummary:
         if self.player is None:
             about_skill = words.on_skill(self.skill)
         else:
-            about_skill = words.on_winnings(self.players.loc[[self.player]].iloc[0])
-        return [*about_skill, *words.on_tilt(self.tilt), *words.on_card_sense(self.card_sense)]
+            own = self.rows.loc[self.rows["player"] == self.player, ["won", "pot"]]
+            figures = self.players.loc[[self.player]].iloc[0]
+            about_skill = words.on_winnings(self.player, figures, own)
+        return [
+            *about_skill,
+            *words.on_tilt(self.tilt, self.player),
+            *words.on_card_sense(self.card_sense, self.player or self.owner),
+        ]
 
     @property
     def cautions(self) -> list[str]:
@@ -71,8 +79,9 @@ class HandSummary:
         """Draws the styles, the winnings and the tilt of the field or of the player."""
         from pokerlab.scenarios.figures import real_play
 
-        tilt = {"loss": self.tilt.after_loss.by_hand, "win": self.tilt.after_win.by_hand}
-        common: dict[str, Any] = {"tilt": tilt, "loss": self.tilt.loss, "title": self.title}
+        tilt = {"loss": self.tilt.after_loss, "win": self.tilt.after_win}
+        changes = {kind: [*each.by_hand, each.change] for kind, each in tilt.items()}
+        common: dict[str, Any] = {"tilt": changes, "loss": self.tilt.loss, "title": self.title}
         if self.player is not None:
             results = self.rows.loc[self.rows["player"] == self.player, ["won", "adjusted"]]
             own = self.players.loc[[self.player]]
@@ -101,7 +110,8 @@ def summarize(
 
     Args:
         rows: The rows of `read_hands`, or some of them.
-        player: One player's name, for its own page. By default the page is the field's.
+        player: One player's name, in any letter case, for its own page. By default the page is
+            the field's.
         loss: The least big blinds that make a loss big, 20 by default.
         unit: The hands to take: those for "money", of a "tournament", or for other "chips". By
             default it is the first of these that the rows have.
@@ -115,6 +125,8 @@ def summarize(
         >>> summarize(read_hands("hands.phhs").rows, "random").title
         'random: ... hands for chips'
     """
+    if player is not None:
+        player = spelt_as_in(rows["player"].unique().tolist(), player)
     theirs = rows["unit"] if player is None else rows["unit"][rows["player"] == player]
     if theirs.empty and player is not None:
         raise _no_such_player(player, rows)
@@ -129,11 +141,13 @@ def summarize(
         rows = rows[is_taken]
 
     own = rows if player is None else rows[rows["player"] == player]
-    tilt = measure_tilt(own, loss)
+    owner = owner_of(rows)
+    # The others' rows matter to one player's tilt only in somebody else's export.
+    tilt = measure_tilt(own if owner in (None, player) else rows, loss, player=player)
     return HandSummary(
         unit,
         player,
-        owner_of(rows),
+        owner,
         field_figures(rows),
         player_figures(rows),
         skill_in_winnings(rows),
@@ -141,6 +155,16 @@ def summarize(
         card_sense(own),
         rows,
     )
+
+
+def spelt_as_in(names: Collection[str], name: str) -> str:
+    """Returns the one name that differs only in letter case or in how accents are typed, if any."""
+
+    def plain(text: str) -> str:
+        return unicodedata.normalize("NFKC", text).casefold().strip()
+
+    alike = [each for each in names if plain(each) == plain(name)]
+    return alike[0] if len(alike) == 1 else name
 
 
 def _no_such_player(player: str, rows: pd.DataFrame) -> InputError:

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field
 from scipy.special import stdtrit
 
 from pokerlab.abm.values.arrays import Bools, Floats, Ints
+from pokerlab.abm.values.errors import InputError
 from pokerlab.abm.values.reading import checked, real
 from pokerlab.scenarios.hands.play import codes_of, owner_of, require_one_unit
 from pokerlab.scenarios.measures.statistics import NO_ESTIMATE, Estimate, proportion
@@ -20,7 +21,6 @@ LOSS = Annotated[float, BeforeValidator(real), Field(gt=0)]
 
 _FEWEST_POTS = 5  # An estimate needs this many big pots with hands after them.
 _FEWEST_PLAYERS = 30  # With fewer, the interval resamples blocks of hands and not players.
-_LONG_STAY = 25  # With this many hands at a table, a player's usual play is measured there.
 _BLOCK = 50  # hands of one player
 _SHUFFLED_ROWS, _FEWEST_SHUFFLES, _MOST_SHUFFLES = 5_000_000, 3, 20
 
@@ -53,8 +53,9 @@ class MeasuredTilt(NamedTuple):
 class _Play(NamedTuple):
     """Each player's hands, in the order of its sittings.
 
-    Hands with the same stay, position and table size have the same `habit`, and are compared with
-    each other.
+    Hands with the same sitting, position and table size have the same `habit`, and are compared
+    only with each other. A wild table or a loose evening makes for both big losses and looser
+    play, which would otherwise pass for tilt.
     """
 
     habit: Ints
@@ -63,7 +64,9 @@ class _Play(NamedTuple):
     pot: Ints  # -1 for a big loss, 1 for a big win, and else 0
 
 
-def measure_tilt(rows: pd.DataFrame, loss: float = DEFAULT_LOSS, seed: int = 0) -> MeasuredTilt:
+def measure_tilt(
+    rows: pd.DataFrame, loss: float = DEFAULT_LOSS, seed: int = 0, player: str | None = None
+) -> MeasuredTilt:
     """Measures how much looser these players are after a big loss, with a big win as the control.
 
     A big pot is itself a hand played, which biases the figure. So the figure of each player's
@@ -73,6 +76,8 @@ def measure_tilt(rows: pd.DataFrame, loss: float = DEFAULT_LOSS, seed: int = 0) 
         rows: The rows of one player or of many, all of one `unit`, in the order of play.
         loss: The least big blinds that make a pot big, 20 by default.
         seed: The seed of the shuffles, 0 by default.
+        player: The one player to measure, or by default all. The other rows still show where an
+            export loses sight of that player.
 
     Returns:
         The estimates, which are NaN unless five such pots have hands after them.
@@ -85,19 +90,25 @@ def measure_tilt(rows: pd.DataFrame, loss: float = DEFAULT_LOSS, seed: int = 0) 
     """
     require_one_unit(rows)
     loss = checked("loss", loss, LOSS)
-    order, players, tables, is_first = _sittings(rows)
-    stays, is_last = _stays(players, tables), np.append(is_first[1:], True)
+    won = rows["won"].to_numpy()
+    in_pool, export_ends = _out_of_sight(rows)
+    pots = ((won >= loss).astype(np.int8) - (won <= -loss)) * ~in_pool
+    if player is not None:
+        is_own = (rows["player"] == player).to_numpy()
+        if not is_own.any():
+            raise InputError(f"There are no hands of {player!r}.")
+        rows, pots, export_ends = rows[is_own], pots[is_own], export_ends[is_own]
+    order, players, _, is_first = _sittings(rows)
+    is_last, could_stay = np.append(is_first[1:], True), ~export_ends[order]
 
     seat = 16 * rows["seats"].to_numpy(np.int16) + rows["position"].to_numpy(np.int16)
-    won = rows["won"].to_numpy()
     play = _Play(
-        pd.factorize(256 * stays + seat[order])[0].astype(np.int32),
+        pd.factorize(256 * is_first.cumsum() + seat[order])[0].astype(np.int32),
         rows["decided"].to_numpy()[order],
         rows["vpip"].to_numpy()[order],
-        ((won >= loss).astype(np.int8) - (won <= -loss))[order],
+        pots[order],
     )
     biases, shuffles = _biases(play, is_first, seed)
-    could_stay = _could_be_seen_to_stay(rows, order, is_last)
 
     def after(side: int) -> AfterBigPots:
         is_big = play.pot == side
@@ -132,28 +143,32 @@ def _sittings(rows: pd.DataFrame) -> tuple[Ints, Ints, Ints, Bools]:
     return order, players, tables, np.append(True, ~goes_on)
 
 
-def _stays(players: Ints, tables: Ints) -> Ints:
-    """Numbers each long stay of a player at a table, and all its short ones as one.
-
-    A wild table makes for both big losses and looser play, which would pass for tilt.
-    """
-    stays = np.append(0, (np.diff(players) != 0) | (np.diff(tables) != 0)).cumsum()
-    return np.where(np.bincount(stays)[stays] >= _LONG_STAY, stays, -1 - players)
-
-
 def _around(value: float, reach: float) -> Estimate:
     if math.isnan(value + reach):
         return NO_ESTIMATE
     return Estimate(100 * value, 100 * (value - reach), 100 * (value + reach))
 
 
-def _could_be_seen_to_stay(rows: pd.DataFrame, order: Ints, is_last: Bools) -> Bools:
-    """Marks each row but the opponents' in the last hand before an export's owner leaves.
+def _out_of_sight(rows: pd.DataFrame) -> tuple[Bools, Bools]:
+    """Marks the opponents' rows after which one player's export does not show their next hand.
 
-    The export ends there, so it cannot show whether they stayed.
+    The first mask is for pools such as Zoom, where most opponents change with every hand. The
+    second is for the last hand of each of the owner's sittings.
     """
-    is_owner, hands = (rows["player"] == owner_of(rows)).to_numpy()[order], rows["hand"].to_numpy()
-    return np.asarray(is_owner | ~np.isin(hands, hands[order[is_owner & is_last]])[order])
+    in_pool, export_ends = np.zeros((2, len(rows)), bool)
+    if (owner := owner_of(rows)) is None:
+        return in_pool, export_ends
+    order, _, tables, is_first = _sittings(rows)
+    is_other, hands = (rows["player"] != owner).to_numpy()[order], rows["hand"].to_numpy()[order]
+    next_hands = np.where(np.append(is_first[1:], True), -1, np.roll(hands, -1))
+    owners_next = np.full(hands.max() + 1, -1, hands.dtype)
+    owners_next[hands[~is_other]] = next_hands[~is_other]
+    goes_on = is_other & (owners_next[hands] >= 0)
+    stays = goes_on & (next_hands == owners_next[hands])
+    is_pool = 2 * np.bincount(tables, stays) < np.bincount(tables, goes_on)
+    in_pool[order] = is_other & is_pool[tables]
+    export_ends[order] = is_other & np.isin(hands, hands[~is_other & (next_hands < 0)])
+    return in_pool, export_ends
 
 
 def _hands_since(is_big: Bools, is_first: Bools) -> Ints:
@@ -233,7 +248,9 @@ def _changes(play: _Play, side: int, players: Ints, is_first: Bools) -> list[tup
         compared = np.bincount(habits, minlength=len(rates))[usual]
         pulls = np.bincount(groups[chosen], vpip - means[habits] - value, size)
         pulls -= np.bincount(usual_groups, usual_pull * compared, size)
-        error = math.sqrt(pulls @ pulls * count / (count - 1)) / len(chosen)
+        # A few hands, all folded, would seem certain, so the binomial variance is the least.
+        least = means[habits] @ (1 - means[habits])
+        error = math.sqrt(max(pulls @ pulls * count / (count - 1), least)) / len(chosen)
         return value, float(stdtrit(count - 1, 0.975)) * error
 
     return [change(inside), *(change(inside[since[inside] == n + 1]) for n in range(STRETCH))]

@@ -21,7 +21,8 @@ class SkillInWinnings(NamedTuple):
     """What all-in adjusted winnings say about skill. Each estimate has its 95% interval.
 
     Attributes:
-        spread: The standard deviation of the players' true win rates, in big blinds per 100.
+        spread: The standard deviation of these players' true win rates, in big blinds per 100.
+            Those with more hands count for more.
         hands_needed: After so many hands each, skill and luck part two players equally far, and
             the better one is ahead three times in four. It is infinite for a spread of 0.
         persistence: The correlation between the first and the second half of a player's hands.

@@ -12,6 +12,7 @@ from pokerlab.scenarios.hands import (
     player_figures,
     skill_in_winnings,
     tilt,
+    winnings,
 )
 
 
@@ -64,12 +65,17 @@ def test_without_the_shuffle_big_pots_would_look_like_tighter_play(simulate, mon
     assert measure_tilt(rows).after_loss.change.high < 0
 
 
-def test_a_wild_table_does_not_pass_for_tilt(simulate):
-    # Each player has four tables, and plays more hands, and so more big pots, at some of them.
-    rows = simulate(np.random.default_rng(1), [150] * 2000)
-    rows["player"] = rows["player"].cat.codes // 4
+@pytest.mark.parametrize(("hands", "planted"), [(150, 0), (20, 0), (20, 5)])
+def test_a_loose_sitting_does_not_pass_for_tilt_however_short(
+    simulate, monkeypatch, hands, planted
+):
+    # Each player comes back to its table for 20 sittings, and is looser in some than in others.
+    monkeypatch.setattr(tilt, "_MOST_SHUFFLES", 3)
+    rows = simulate(np.random.default_rng(1), [hands] * (400_000 // hands), tilt=planted / 100)
+    sitting = rows["player"].cat.codes.to_numpy(int)
+    rows = rows.assign(player=sitting // 20, table=0, time=sitting.astype("datetime64[h]"))
     change = measure_tilt(rows).after_loss.change
-    assert abs(change.value) < 1.5 * (change.high - change.value) < 1  # three standard errors
+    assert abs(change.value - planted) < 1.5 * (change.high - change.value) < 1.6  # three errors
 
 
 def test_a_pause_of_15_minutes_or_another_table_ends_a_sitting(simulate):
@@ -91,13 +97,37 @@ def test_in_an_own_export_opponents_do_not_leave_when_the_owner_does(simulate):
     assert measure_tilt(rows).after_loss.leaves.value == 1
     rows.loc[:29, "starting_hand"] = 0
     assert math.isnan(measure_tilt(rows).after_loss.leaves.value)
+    assert math.isnan(measure_tilt(rows, player="p1").after_loss.leaves.value)
 
 
-@pytest.mark.parametrize("hands", [50, 1000])
+def test_in_a_pool_only_the_owner_is_followed_from_hand_to_hand(simulate):
+    rows = simulate(np.random.default_rng(1), [30, 30]).assign(won=-50.0, table="one")
+    rows["hand"] %= 30
+    rows.loc[:29, "starting_hand"] = 0
+    assert measure_tilt(rows).after_loss.pots == 60
+    rows["player"] = ["owner"] * 30 + list("abc") * 10
+    assert measure_tilt(rows).after_loss.pots == 30
+
+
+@pytest.mark.parametrize("hands", [25, 100, 1000])
 def test_the_interval_of_a_win_rate_covers_it_despite_rare_big_pots(simulate, hands):
     rows = simulate(np.random.default_rng(1), [hands] * 600, rates=10)
     table = player_figures(rows)
-    assert_covers(table[["bb_per_100", "low", "high"]].to_numpy(), 10, 0.98 if hands > 50 else 1)
+    assert_covers(table[["bb_per_100", "low", "high"]].to_numpy(), 10, 0.98 if hands > 100 else 1)
+    # It is no wider than it would be if everyone's variance were known.
+    known = 100 * 1.96 * rows["won"].std() / math.sqrt(hands)
+    assert (table["high"] - table["bb_per_100"]).median() < 1.05 * known
+
+
+def test_the_spread_is_covered_among_few_players_of_whom_some_are_far_worse():
+    rng, found = np.random.default_rng(1), []
+    for _ in range(100):
+        rates = -2.0 * (rng.random(20) < 0.1) + rng.normal(0, 0.1, 20)
+        players = np.repeat(np.arange(20), rng.integers(100, 1000, 20))
+        results = rates[players] + 5 * rng.standard_t(3, len(players))
+        spread = winnings._spread(results - results.mean(), players)
+        found.append(np.divide(spread, rates.std(ddof=1)))
+    assert_covers(found, 1)
 
 
 @pytest.mark.slow

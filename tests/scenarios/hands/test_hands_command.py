@@ -1,8 +1,10 @@
+import shlex
 import shutil
 from pathlib import Path
 
 import pytest
 
+from pokerlab.abm import InputError
 from pokerlab.scenarios import read_hands, write_phh
 from pokerlab.scenarios.hands import summarize
 
@@ -31,6 +33,21 @@ def test_too_few_hands_other_units_and_an_own_export_are_said_plainly(pokerlab):
     assert "not prize money" in pokerlab.text("hands", SAMPLES, "--unit", "tournament")
 
 
+def test_the_field_s_page_ends_with_what_to_type_for_the_owner_s(pokerlab, write):
+    file = write("own.txt", (SAMPLES / "cash.txt").read_text("utf-8").replace("ann", "-it's $5"))
+    option = pokerlab.text("hands", file).rpartition("add: ")[2]
+    assert pokerlab.json("hands", file, *shlex.split(option))["player"] == "-it's $5"
+
+
+def test_a_name_is_found_in_any_letter_case_unless_that_could_be_two_players():
+    rows = read_hands(SAMPLES / "cash.txt").rows
+    assert summarize(rows, "ZOE\u0308").player == "Zoë"
+    rows["player"] = rows["player"].cat.rename_categories({"dee": "Ann"})
+    assert summarize(rows, "Ann").player == "Ann"
+    with pytest.raises(InputError, match="Did you mean"):
+        summarize(rows, "ANN")
+
+
 def test_names_stay_text(pokerlab, write):
     text = (SAMPLES / "cash.txt").read_text("utf-8").replace("dee", "\x1b[31md$\\frac$")
     file = write("odd.txt", text)
@@ -44,6 +61,7 @@ def test_names_stay_text(pokerlab, write):
 def test_anonymous_output_has_no_name_of_a_player_a_table_or_a_file(pokerlab, write):
     shutil.copytree(SAMPLES, "ann")
     write("ann/Made Up.txt", "Notes.")
+    write("ann/dee.zip", "Half a download.")
     arguments = ("hands", "ann", "ann/cash.txt", "--anonymous", "--player", "Zoë")
     histories = read_hands("ann", anonymous=True)
     shown = [pokerlab.text(*arguments), pokerlab.text(*arguments, "--json"), histories.hand(2)]
@@ -56,9 +74,9 @@ def test_anonymous_output_has_no_name_of_a_player_a_table_or_a_file(pokerlab, wr
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (["--player", "Ann"], "Did you mean 'ann'"),
+        (["--player", "Anne"], "Did you mean 'ann'"),
         (["--player", "nobody at all"], "most hands are 'ann'"),
-        (["--player", "Ann", "--anonymous"], "Unknown player 'Ann'. Give"),
+        (["--player", "Anne", "--anonymous"], "Unknown player. Give"),
         (["--player", "eve", "--unit", "money"], "no hands for money of 'eve'"),
         (["--unit", "euros"], "Unknown unit"),
         (["--loss", "0"], "--loss"),

@@ -93,6 +93,7 @@ def test_tournament_chips_are_kept_apart_from_money(read):
     [
         lambda text: b"\xef\xbb\xbf" + text.replace("\n", " \r\n").encode(),
         lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("Hold'em No Limit (", "8-Game (Hold'em No Limit, ").encode(),
         lambda text: re.sub(r"\n+Poker", "\n\ufeffPoker", text).encode(),
         lambda text: ("My hands\n\n" + text.replace("\n", "\n\n")).encode(),
         lambda text: text.encode().replace(b'said, "', b'said, "\xff\xe9'),
@@ -222,6 +223,20 @@ def test_folders_and_archives_are_read_and_any_hand_can_be_had_again(write, tmp_
     write("all/deep/cash.txt", TOURNAMENT + CASH)
     with pytest.raises(InputError, match="has changed since it was read"):
         histories.hand(0)
+
+
+def test_a_damaged_file_in_a_folder_costs_only_itself(write, tmp_path):
+    for name in ("a.png", "._cash.txt", "half.zip", "other site.txt"):
+        write(f"all/{name}", "Nothing here.")
+    with zipfile.ZipFile(file := tmp_path / "all/some.zip", "w") as archive:
+        archive.writestr("ann.txt", TOURNAMENT)
+        archive.writestr("cash.txt", CASH)
+    file.write_bytes(file.read_bytes().replace(b"#201", b"#202"))
+    histories = read_hands(tmp_path / "all")
+    assert (len(histories.hands), histories.left_out) == (4, {"damaged_file": 2})
+    assert "half.zip: it is damaged" in histories.examples["damaged_file"]
+    assert [Path(name).name for name in histories.skipped] == ["other site.txt", "a.png"]
+    assert "ann" not in read_hands(file, anonymous=True).examples["damaged_file"]
 
 
 def test_what_cannot_be_read_is_refused_with_its_cause(read, tmp_path, monkeypatch):
