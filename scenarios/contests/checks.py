@@ -1,5 +1,6 @@
 """Tries agents and tilt rules in many situations, the edge cases too, before a long run does."""
 
+import difflib
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -44,6 +45,7 @@ _STACKS_AND_BLINDS = [
 _SLOW_MATCHES, _FAST_MATCHES, _MOST_HANDS = 4, 500, 80
 _TABLE_SIZES, _SLOW_TABLES, _FAST_TABLES, _TABLE_HANDS = (3, 6, 9), 1, 100, 12
 _SEED = 1
+_OPTIONAL = ("after_hand", "after_match")  # A player who misspells one would never learn.
 
 
 @dataclass
@@ -120,8 +122,21 @@ def _check_in(target: Agent, game: type[Game] | None) -> Check:
                         result.limits.append(f"It cannot play with {keys}: {error}")
         except PokerlabError as error:
             problems[""] = str(error)
-    result.problems = list(problems.values())
+    result.problems = [*problems.values(), *_misspelt_methods(target)]
     return result
+
+
+def _misspelt_methods(target: Agent) -> Iterator[str]:
+    """Names each method that nothing calls, if it is spelt like one that the class leaves out."""
+    if not catalogue.is_player_class(target):
+        return
+    lacking = [name for name in _OPTIONAL if is_built_in(getattr(target, name))]
+    unused = set(dir(target)) - set(_OPTIONAL) - survey_of(target, {}).attributes
+    for name in sorted(unused):
+        meant = difflib.get_close_matches(name.lower(), lacking, n=1, cutoff=0.85)
+        if meant and (code := getattr(getattr(target, name), "__code__", None)):
+            place = f"{code.co_filename}, line {code.co_firstlineno}"
+            yield f"{place}: nothing calls {name}. Did you mean {meant[0]}?"
 
 
 def _is_meant_for(target: Agent, game: type[Game], case: dict[str, Any]) -> bool:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from pokerlab.abm import Player, simplest
 from pokerlab.abm.kinds import catalogue
 from pokerlab.abm.rules.tilt import heavy_losses
 from pokerlab.scenarios import check
@@ -79,3 +80,20 @@ def test_the_check_finds_each_kind_of_fault_and_its_line(pokerlab, write):
 
 def test_a_file_without_agents_is_refused(pokerlab, write):
     assert "has no agent" in pokerlab.error("check", write("mine.py", "def f(spot, rng): ..."))
+
+
+def test_a_misspelt_method_that_nothing_calls_is_named():
+    @simplest.strategy
+    class Forgetful(Player):
+        def act(self, spot, rng):
+            return simplest.FOLD
+
+        def afterhand(self, hand):
+            self.after_matches()
+
+        def after_matches(self):
+            pass
+
+    [found] = check(Forgetful)
+    [problem] = found.problems
+    assert problem.endswith("nothing calls afterhand. Did you mean after_hand?")
