@@ -141,7 +141,7 @@ def _show(histories: "HandHistories", summary: "HandSummary") -> None:
     if summary.player is None:
         _show_field(summary)
     else:
-        _show_players(summary.players.loc[[summary.player]])
+        _show_winnings(summary.players.loc[[summary.player]].iloc[0])
         _show_style(summary.players.loc[[summary.player]], summary.regulars)
     _show_tilt(summary)
     for paragraph in (*summary.conclusions, *summary.cautions):
@@ -173,36 +173,43 @@ def _show_field(summary: "HandSummary") -> None:
 
 
 def _show_players(players: "pd.DataFrame") -> None:
-    from pokerlab.scenarios.measures.statistics import Estimate
-
-    has_sense = bool(players["card_sense"].notna().any())
+    has_sense = int(players["card_sense"].count()) > 1  # An export's owner has it in a sentence.
     rows = [
         (
             printable(str(name)),
             f"{each['hands']:,.0f}",
-            *(
-                _text(Estimate(*each[[rate, *_ESTIMATES[rate]]]), "+z.0f")
-                for rate in ("bb_per_100", "adjusted")
-            ),
+            *_win_rates(each),
             "/".join(_text(100 * each[share], ".0f") for share in _STYLE),
             *[_text(each["card_sense"], ".2f")] * has_sense,
         )
         for name, each in players.iterrows()
     ]
     headers = ["player", "hands", "bb/100 [95%]", "all-in adjusted", "vpip/pfr/aggr."]
-    output.table(headers + ["card sense"] * has_sense, rows)
+    output.table(headers + ["card\nsense"] * has_sense, rows)
+
+
+def _show_winnings(player: "pd.Series[float]") -> None:
+    rows = zip(("as won", "all-in adjusted"), _win_rates(player), strict=True)
+    output.table(["win rate", "bb/100 [95%]"], rows)
+
+
+def _win_rates(player: "pd.Series[float]") -> list[str]:
+    from pokerlab.scenarios.measures.statistics import Estimate
+
+    rates = ([rate, *_ESTIMATES[rate]] for rate in ("bb_per_100", "adjusted"))
+    return [_text(Estimate(*player[columns]), "+z.0f") for columns in rates]
 
 
 def _show_style(own: "pd.DataFrame", others: "pd.DataFrame") -> None:
-    if others.empty:
-        return
     rows = []
     for name in _STYLE:
         mine, theirs = own[name].iloc[0], others[name].dropna()
         below = math.nan if math.isnan(mine) else (theirs < mine).mean()
         rows.append((name, _text(mine, ".1%"), _text(theirs.median(), ".1%"), _text(below, ".0%")))
     output.say()
-    output.table(["style", "own", f"median of {len(others):,} others", "others below"], rows)
+    headers = ["style", "own", f"median of {len(others):,} regulars", "regulars below"]
+    shown = 2 if others.empty else len(headers)
+    output.table(headers[:shown], [row[:shown] for row in rows])
 
 
 def _show_tilt(summary: "HandSummary") -> None:

@@ -39,6 +39,20 @@ def test_the_field_s_page_ends_with_what_to_type_for_the_owner_s(pokerlab, write
     assert pokerlab.json("hands", file, *shlex.split(option))["player"] == "-it's $5"
 
 
+def test_the_tables_of_an_own_export_fit_a_terminal_of_80_columns(pokerlab, write):
+    hand = (SAMPLES / "tournament.txt").read_text("utf-8")
+    raised = hand.replace("napper: folds", "Dealt to ann [As Ad]\nnapper: folds")
+    folded = raised.replace("ann: raises 150 to 250", "ann: folds\ndee: raises 150 to 250")
+    folded = folded.replace("dee: folds\n", "").replace("to ann\nann collected 290", "to dee")
+    folded = folded.replace("to dee", "to dee\ndee collected 240").replace("pot 290", "pot 240")
+    text = "".join((raised, folded)[n % 2].replace("#201", f"#{n}") for n in range(20))
+    file = write("own.txt", text.replace("ann", "fifteen_letters"))
+    for options in [], ["--player", "fifteen_letters"]:
+        shown = pokerlab.text("hands", file, *options)
+        assert "fifteen_letters's card sense" in shown
+        assert max(line.count("─") for line in shown.splitlines()) <= 80
+
+
 def test_a_name_is_found_in_any_letter_case_unless_that_could_be_two_players():
     rows = read_hands(SAMPLES / "cash.txt").rows
     assert summarize(rows, "ZOE\u0308").player == "Zoë"
