@@ -91,10 +91,13 @@ reporters.thousands = "agents.py:thousands"
 @contextmanager
 def serving(*arguments, cwd):
     """Yields the process, and the link that it printed."""
+    environment = os.environ | {"LOKY_MAX_CPU_COUNT": "1"}  # Then it starts no workers.
     command = [sys.executable, "-m", "pokerlab.scenarios", "dashboard", "--no-open", *arguments]
     with (
         (cwd / "errors.log").open("w", encoding="utf-8") as log,
-        subprocess.Popen(command, cwd=cwd, stdout=subprocess.PIPE, stderr=log, text=True) as server,
+        subprocess.Popen(
+            command, cwd=cwd, env=environment, stdout=subprocess.PIPE, stderr=log, text=True
+        ) as server,
     ):
         try:
             words = [word for word in server.stdout.readline().split() if "://" in word]
@@ -158,7 +161,9 @@ def browser(chromium, running, request, tmp_path_factory):
         expect.set_options(timeout=PATIENCE * 1000)
         launch = running.stack.enter_context(sync_playwright()).chromium.launch_persistent_context
         profile = tmp_path_factory.mktemp("chromium")
-        context = launch(profile, executable_path=chromium, args=["--disable-gpu"])
+        context = launch(
+            profile, executable_path=chromium, args=["--disable-gpu"], reduced_motion="reduce"
+        )
         running.browser = running.stack.enter_context(context)
     yield running.browser
     if (

@@ -304,14 +304,16 @@ def test_a_users_scenario_reporter_and_agents_are_offered_and_their_text_stays_t
 
 
 @pytest.mark.parametrize("game", ["simplest", "kuhn"])
-def test_other_games_play_and_replay(tab, game):
+@pytest.mark.filterwarnings("ignore:.* runs interpreted")
+def test_other_games_play_and_replay(tab, game, monkeypatch):
+    monkeypatch.setattr("pokerlab.abm.compiling.functions.IS_DISABLED", game == "kuhn")
     kuhn = EXAMPLES / "kuhn.py"
     settings = {"game": game, "population": {"nash": 0.25, "random": "rest"}}
     if game == "kuhn":
         mix = {f"{kuhn}:equilibrium": 0.25, f"{kuhn}:honest": "rest"}
         settings = {"game": f"{kuhn}:Kuhn", "population": mix, "tilt": False}
-    model = played(players=4, **settings)
-    tab.set(players=4, game=game)
+    model = played(players=4, stack=200, **settings)
+    tab.set(players=4, stack=200, game=game)
     tab.click("Finish")
     expect_champion(tab, model)
     tab('.bracket [data-pick="match 2 0"]').first.click()
@@ -354,7 +356,7 @@ def test_a_sweep_matches_the_command_line_and_a_long_one_can_be_paused(tab, writ
     tab.page.reload()
     expect(by_final_kind).to_contain_text(f"{fit_lambda([0.125, 0.25, 0.5], wins[3:], 50):.1f}")
 
-    tab.set(players=64, blinds="constant", stack=100_000, tournaments=100_000)
+    tab.set(players=64, tournaments=100_000)
     tab.click("Run")
     expect(tab(".status")).to_contain_text("Playing")
     tab.click("stored")

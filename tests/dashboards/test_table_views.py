@@ -193,6 +193,7 @@ def test_a_transition_opens_its_hand_and_a_dropped_file_its_own(open_at):
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:.* runs interpreted")
 def test_a_users_agent_and_moods_are_watched_on_a_phone_and_no_slip_costs_the_game(open_at, server):
     field = "players=6&steps=3&hands_per_step=10&population.always_call=rest"
     tab = open_at(f"view=cash&{field}", width=390, height=700)
