@@ -55,7 +55,7 @@ def _adapted(init: Callable[..., None]) -> Callable[..., None]:
             if scenario is not None:
                 self.scenario = scenario
         except AttributeError as error:
-            if error.obj is self and not self._has_begun_init:
+            if not self._has_begun_init and error.obj is self:
                 raise _no_super(self) from error
             raise
         finally:

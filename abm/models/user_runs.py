@@ -206,8 +206,9 @@ def _run(model: "SeededModel") -> None:
 
 def _refuse_other_luck(cls: "type[SeededModel]") -> None:
     """Raises if the class draws numbers that ignore the seed, since no row could be repeated."""
+    inits = [vars(each)["__init__"] for each in own_classes(cls) if "__init__" in vars(each)]
     try:
-        for code in (cls, *(inspect.unwrap(each.__init__) for each in own_classes(cls))):
+        for code in (cls, *map(inspect.unwrap, inits)):  # Each __init__ has been wrapped.
             refuse_unseeded_randomness(code)
     except AgentError as error:
         cause = str(error).rpartition(" Draw from")[0]
