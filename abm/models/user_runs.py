@@ -68,8 +68,9 @@ class UserRuns(Runs):
 
     @classmethod
     def bounds(cls, column: str, players: int) -> tuple[float, float]:
-        """Returns no bounds for any column but the counts, since a user's may hold anything."""
-        return (0, math.inf) if column in (*cls.tallies, "transitions") else (-math.inf, math.inf)
+        """Returns bounds for counts and shares alone, since a user's column may hold anything."""
+        is_known = column in (*cls.tallies, "transitions") or column.endswith("_share")
+        return super().bounds(column, players) if is_known else (-math.inf, math.inf)
 
     @classmethod
     def open(cls, settings: Mapping[str, Any], seed: int) -> "SeededModel":

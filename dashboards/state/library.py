@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,11 @@ from pokerlab.abm.kinds import catalogue, files
 from pokerlab.abm.kinds.games import GAMES, game_class
 from pokerlab.abm.kinds.parameters import parameters_of
 from pokerlab.abm.kinds.trained import trained_of
+from pokerlab.abm.models.registry import MODELS, runs_of
 from pokerlab.abm.models.seeded import SeededModel
 from pokerlab.abm.rules.marks import mark_of
 from pokerlab.abm.rules.tilt import BUILT_IN_RULES
-from pokerlab.abm.values.errors import InputError
+from pokerlab.abm.values.errors import InputError, PokerlabError
 from pokerlab.dashboards.state.code import files_in, is_trained
 from pokerlab.dashboards.state.paths import FILES_VARIABLE, named_files
 from pokerlab.scenarios.experiment import results
@@ -107,7 +109,7 @@ class Library:
             self._own_agents.append((path.stem, path.as_posix(), found[1].agent))
             self.admit({"use": path.as_posix()})
         elif path.suffix.lower() == ".toml":
-            scenario = Sweep(Scenario.load(path)).scenario
+            scenario = _with_field(Sweep(Scenario.load(path)).scenario)
             self.scenarios[free_name(path.name, self.scenarios)] = scenario
             self.admit(values_of(scenario))
         elif path.exists():
@@ -126,7 +128,9 @@ class Library:
                 self.games[free_name(game_class(thing).name(), self.games)] = spec
                 self.table_games |= {spec} if thing.has_tables() else set()
             elif isinstance(thing, type) and issubclass(thing, SeededModel):
-                self.scenarios[free_name(name, self.scenarios)] = Scenario({"model": spec})
+                self.scenarios[free_name(name, self.scenarios)] = _with_field(
+                    Scenario({"model": spec})
+                )
             elif catalogue.is_agent(thing):
                 parameters_of(thing)  # It refuses a wrong signature.
                 self._own_agents.append((name, spec, thing))
@@ -142,6 +146,21 @@ class Library:
                 "its game, as in @holdem.strategy. For reporters, give a scenario that names "
                 "them."
             )
+
+
+def _with_field(scenario: Scenario) -> Scenario:
+    """Spells out the default population of a user's model, so that the page can offer to change it.
+
+    A model that fixes its own population, or cannot be made yet, keeps its scenario as it is.
+    """
+    settings = scenario.points[0].settings
+    if scenario.model in MODELS or "population" in settings:
+        return scenario
+    with suppress(PokerlabError):
+        field = dict(runs_of(scenario.model)(settings).setup).get("population")
+        if isinstance(field, dict) and all(isinstance(spec, str) for spec in field):
+            return Sweep(scenario.with_values({"population": field})).scenario
+    return scenario
 
 
 def _holds_hands(path: Path) -> bool:

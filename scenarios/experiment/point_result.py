@@ -59,9 +59,10 @@ class PointResult:
         if self.tournaments and column not in self._moments:
             raise unknown("column", column, self._moments)
         mean = self._moments.get(column, Moments()).mean()
-        if column in self._reporters:
-            return mean
-        return clipped(mean, *self._runs.bounds(column, self.settings["players"]))
+        least, most = self._runs.bounds(column, self.settings["players"])
+        # A user's column need not be what its name suggests.
+        is_bounded = column not in self._reporters and least <= mean.value <= most
+        return clipped(mean, least, most) if is_bounded else mean
 
     @property
     def transitions(self) -> Estimate:

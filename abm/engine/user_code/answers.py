@@ -50,6 +50,8 @@ def _situation(kind: Kind, seen: GameSpot) -> str:
     legal = kind.game.describe_legal(seen) if kind.game else "STAY, TILT or RECOVER"
     if moods := _own_moods(kind.agent):
         legal += f", or a mood from 0 ({moods[0]}) to {len(moods) - 1} ({moods[-1]})"
+    elif not kind.game:
+        legal += ". For moods of your own, write @tilt_rule(moods=...)"
     return f"Legal: {legal}.\nThe situation: {seen}"
 
 

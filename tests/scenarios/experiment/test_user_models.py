@@ -190,3 +190,21 @@ def test_the_dashboards_form_has_a_control_for_a_models_own_argument(preset, stu
     assert draft.edit("scenario", preset), draft.refused
     assert draft.edit(f"sweep.{name}" if "." in preset else name, "2, 4"), draft.refused
     assert [point.settings[name] for point in draft.scenario().points] == [2, 4]
+
+
+def test_the_dashboard_enters_any_agent_in_a_format_that_does_not_fix_its_field(study, write):
+    fixed = write("school.py", MODELS.split("class Ladder")[0])
+    draft = SweepDraft(Library([study / "swiss.py", fixed]), "tilt")
+    assert draft.edit("scenario", "Swiss"), draft.refused
+    assert draft.edit("add", "always_call"), draft.refused
+    assert list(draft.scenario().values["population"]) == ["rational", "random", "always_call"]
+    assert draft.edit("scenario", "School"), draft.refused
+    assert "population" not in draft.scenario().values
+
+
+def test_the_interval_of_a_share_in_a_format_stays_between_0_and_1(study):
+    values = SMALL | {"model": f"{study}/mine.py:Plain", "tilt": "big_loss:loss=2"}
+    results = run(values, seed=1, workers=1)
+    share = results.points[0].mean("calm_share")
+    assert 0 < share.value < 1
+    assert share.low == 0 or share.high == 1
