@@ -17,7 +17,13 @@ from pokerlab.abm.compiling.functions import ONE_AT_A_TIME, compile_function
 from pokerlab.abm.compiling.jit import inlined
 from pokerlab.abm.compiling.pausing import loader_of, pausable, pause, store
 from pokerlab.abm.compiling.stream import STREAM, Stream, copy_state, local_stream
-from pokerlab.abm.engine.compiled.log import SeatBlocks, open_compiled_log, with_logging
+from pokerlab.abm.engine.compiled.log import (
+    LOG_BUFFER_TYPE,
+    LogBuffer,
+    SeatBlocks,
+    open_compiled_log,
+    with_logging,
+)
 from pokerlab.abm.rules.encoding import Encoding, Mask, Observation
 from pokerlab.abm.rules.game import Game
 from pokerlab.abm.rules.hand import GameSpot, SeenHand
@@ -76,7 +82,7 @@ def learner_loop(game: type[Game], encoding: Encoding, terms_type: Any) -> Learn
     ask: Any = with_logging(answer, game.spot)  # type: ignore[arg-type]
 
     def play_one_hand(
-        match: MatchRecord, script: _Script, seats: Any, buffer: Ints, terms: Terms
+        match: MatchRecord, script: _Script, seats: Any, buffer: LogBuffer, terms: Terms
     ) -> None:
         log, rng = open_compiled_log(buffer, match, seats, terms.keeps_chance), local_stream()
         players = (ask, ((_LEARNER, script), 0, log)), (ask, ((seats[1].strategy, script), 1, log))
@@ -100,7 +106,7 @@ def learner_loop(game: type[Game], encoding: Encoding, terms_type: Any) -> Learn
         spots: Ints,
         blocks: Ints,
         tilt_kinds: Ints,
-        buffer: Ints,
+        buffer: LogBuffer,
         terms: Terms,
         observations: Observation,
         masks: Mask,
@@ -132,7 +138,7 @@ def learner_loop(game: type[Game], encoding: Encoding, terms_type: Any) -> Learn
 
     row, table = numba.int64[::1], numba.int64[:, ::1]
     matches, scripts = numba.from_dtype(MATCH)[::1], numba.from_dtype(ANSWER)[:, ::1]
-    state = matches, scripts, table, table, table, row, table, terms_type
+    state = matches, scripts, table, table, table, row, LOG_BUFFER_TYPE, terms_type
     views = numba.float32[:, ::1], numba.int8[:, ::1], table, table
     name, sources = f"{game.name()}_learners", [play_hand]
     with ONE_AT_A_TIME:

@@ -1,9 +1,10 @@
 """Writes down each hand of a compiled match, if a player or a tilt rule has to be told of it."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, MutableSequence
+from typing import NamedTuple, Protocol
 
+import numba
 import numpy as np
 
 from pokerlab.abm.compiling import calls
@@ -14,16 +15,52 @@ from pokerlab.abm.compiling.tuple_views import view_of
 from pokerlab.abm.rules.hand import NOT_DEALT, GameSpot, SeenHand, SeenMatch
 from pokerlab.abm.rules.record import MatchRecord
 from pokerlab.abm.rules.table import Table
-from pokerlab.abm.values.arrays import Ints
+from pokerlab.abm.values.arrays import Ints, Records
 
-# The buffer has a line for each of these. A line's last number says how many of the others count.
-_CARDS, _ACTIONS, _BOARD = 0, 2, 4  # The cards are by turn, and the actions by seat.
-_MOVES, _SHOWDOWNS, _CHANCE = 5, 6, 7  # The last two only count, one in parts of `_CERTAIN`.
-# These lines need no count of their own.
-_MOVE_PLAYERS, _MOVE_STREETS, _SHOWN, _PLAYERS, _STACKS, _WINNINGS = range(8, 14)
-_COUNT, _USUAL = -1, 2055  # Lines of 2**11 numbers would share one place in the processor's cache.
+# The lines of a `LogBuffer`: each seat's actions, and then all moves with who made them, and when.
+_ACTIONS, _MOVES, _MOVE_PLAYERS, _MOVE_STREETS, _LINES = 0, 2, 3, 4, 5
+_USUAL_MOVES = 2056  # Lines of 2**11 numbers would share one place in the processor's cache.
+_MOST_CARDS = 120
 _NOT_SHOWN = -1
-_CERTAIN = 2**62
+
+
+class _LoggedHand(Protocol):
+    """What is known of the hand that is being played, apart from its moves."""
+
+    move_count: int
+    action_counts: MutableSequence[int]  # by seat
+    card_count: int
+    first_cards: int  # how many of `cards` are the button's
+    board_size: int
+    is_shown: int
+    chance: float  # the button's, at an all-in
+    players: MutableSequence[int]  # These three are by position.
+    stacks: MutableSequence[int]
+    winnings: MutableSequence[int]
+    cards: MutableSequence[int]
+    hidden: MutableSequence[int]  # what is told in place of `cards` without a showdown
+    board: MutableSequence[int]
+
+
+_COUNTS = "move_count", "card_count", "first_cards", "board_size", "is_shown"
+_HAND = np.dtype(
+    (
+        np.record,
+        [
+            *[(name, np.int64) for name in _COUNTS],
+            ("chance", np.float64),
+            *[(name, np.int64, 2) for name in ("action_counts", "players", "stacks", "winnings")],
+            *[(name, np.int64, _MOST_CARDS) for name in ("cards", "hidden", "board")],
+        ],
+    )
+)
+
+
+class LogBuffer(NamedTuple):
+    """The room in which a compiled loop writes down one hand at a time."""
+
+    hands: Records  # an array of one
+    lines: Ints
 
 
 class SeatBlocks(NamedTuple):
@@ -34,9 +71,14 @@ class SeatBlocks(NamedTuple):
     told: Ints  # of each kind that it can be and that has a memory, or 0
 
 
-def new_log_buffer(actions: int = 0) -> Ints:
+def new_log_buffer(actions: int = 0) -> LogBuffer:
     """Returns room to write down any usual hand, and one with this many actions."""
-    return np.empty((_WINNINGS + 1, max(actions, _USUAL) + 1), np.int64)
+    hands = np.zeros(1, _HAND)
+    hands["hidden"] = NOT_DEALT
+    return LogBuffer(hands, np.empty((_LINES, max(actions, _USUAL_MOVES)), np.int64))
+
+
+LOG_BUFFER_TYPE = numba.typeof(new_log_buffer())
 
 
 class NoLog(NamedTuple):
@@ -78,78 +120,49 @@ class NoLog(NamedTuple):
 
 
 class CompiledLog(NamedTuple):
-    buffer: Ints
+    """Is the `Log` of a compiled match, and tells its players of each hand that ends."""
+
+    buffer: LogBuffer
     seats: tuple[SeatBlocks, SeatBlocks]
     players: tuple[int, int]  # by seat, each one's `unique_id`
     keeps_chance: bool
 
     def dealt(self, first: tuple[int, ...], second: tuple[int, ...]) -> None:
-        _write(self.buffer, _CARDS, first)
-        _write(self.buffer, _CARDS + 1, second)
+        hand = _hand_of(self)
+        hand.first_cards = _write(hand.cards, 0, first)
+        hand.card_count = _write(hand.cards, len(first), second)
 
     def turned_up(self, board: tuple[int, ...]) -> None:
-        self.buffer[_BOARD, _COUNT] = 0
+        hand = _hand_of(self)
+        hand.board_size = 0
         for card in board:
             if card != NOT_DEALT:
-                _add(self.buffer, _BOARD, card)
+                hand.board_size = _write(hand.board, hand.board_size, (card,))
 
     def showdown(self, board: tuple[int, ...] = ()) -> None:
-        self.buffer[_SHOWDOWNS, _COUNT] = 1
+        hand = _hand_of(self)
+        hand.is_shown = 1
         if len(board) > 0:
-            _write(self.buffer, _BOARD, board)
+            hand.board_size = _write(hand.board, 0, board)
 
     def needs_chance(self) -> bool:
         return self.keeps_chance
 
     def record_chance(self, chance: float) -> None:
-        self.buffer[_CHANCE, _COUNT] = 1 + int(chance * _CERTAIN)
+        _hand_of(self).chance = chance
 
     def showdown_and_chance(self) -> tuple[bool, float]:
-        chance = self.buffer[_CHANCE, _COUNT]
-        is_shown = self.buffer[_SHOWDOWNS, _COUNT] > 0
-        return is_shown, (chance - 1) / _CERTAIN if chance else math.nan
+        hand = _hand_of(self)
+        return hand.is_shown > 0, hand.chance
 
     def hand_ended(self, table: Table, button: int, chips: int, won: int) -> None:
-        buffer, is_shown = self.buffer, self.buffer[_SHOWDOWNS, _COUNT] > 0
-        stacks, winnings = (chips, 2 * table.starting_stack - chips), (won, -won)
-        moves, cards = buffer[_MOVES, _COUNT], 0
-        for seat in range(2):
-            position = seat ^ button
-            buffer[_PLAYERS, position], buffer[_STACKS, position] = self.players[seat], stacks[seat]
-            buffer[_WINNINGS, position] = winnings[seat]
-        for line in range(_CARDS, _CARDS + 2):
-            for place in range(buffer[line, _COUNT]):
-                buffer[_SHOWN, cards] = buffer[line, place] if is_shown else NOT_DEALT
-                cards += 1
-        for seat in range(2):
-            turn, other = seat ^ button, 1 - seat
-            theirs = buffer[_CARDS + 1 - turn]
-            shown = view_of(theirs, theirs[_COUNT] if is_shown else _NOT_SHOWN)
-            hand = SeenHand(
-                number=table.hand,
-                level=table.level,
-                button=button == seat,
-                stack=stacks[seat],
-                opponent_stack=stacks[other],
-                cards=_line(buffer, _CARDS + turn),
-                opponent_cards=shown,
-                board=_line(buffer, _BOARD),
-                actions=_line(buffer, _ACTIONS + seat),
-                opponent_actions=_line(buffer, _ACTIONS + other),
-                won=winnings[seat],
-                opponent=self.players[other],
-                position=turn,
-                players=view_of(buffer[_PLAYERS], 2),
-                stacks=view_of(buffer[_STACKS], 2),
-                winnings=view_of(buffer[_WINNINGS], 2),
-                shown_cards=view_of(buffer[_SHOWN], cards),
-                moves=_line(buffer, _MOVES),
-                move_players=view_of(buffer[_MOVE_PLAYERS], moves),
-                move_streets=view_of(buffer[_MOVE_STREETS], moves),
-            )
-            for block in self.seats[seat].told:
-                calls.tell(block, calls.AFTER_HAND, hand)
-        _wipe(buffer)
+        hand, other = _hand_of(self), 1 - button  # also the positions of seats 0 and 1
+        hand.players[button], hand.players[other] = self.players
+        hand.stacks[button], hand.stacks[other] = chips, 2 * table.starting_stack - chips
+        hand.winnings[button], hand.winnings[other] = won, -won
+        _tell_of_hand(self, self.seats[0].told, table, 0, button)
+        _tell_of_hand(self, self.seats[1].told, table, 1, other)
+        _clear(hand)
 
     def match_ended(self, winner: int, hands: int) -> None:
         for seat in range(2):
@@ -159,17 +172,60 @@ class CompiledLog(NamedTuple):
 
 
 @inlined
+def _hand_of(log: CompiledLog) -> _LoggedHand:
+    hand: _LoggedHand = log.buffer.hands[0]
+    return hand
+
+
+@inlined
+def _tell_of_hand(log: CompiledLog, blocks: Ints, table: Table, seat: int, position: int) -> None:
+    for block in blocks:
+        if block and calls.word_of(block, calls.AFTER_HAND):
+            calls.tell(block, calls.AFTER_HAND, _seen_from(log, table, seat, position))
+
+
+@inlined
+def _seen_from(log: CompiledLog, table: Table, seat: int, position: int) -> SeenHand:
+    hand, lines, other = _hand_of(log), log.buffer.lines, 1 - position
+    cards, first, moves = hand.card_count, hand.first_cards, hand.move_count
+    start, count = (first, cards - first) if position else (0, first)
+    shown, theirs = (hand.cards, cards - count) if hand.is_shown else (hand.hidden, _NOT_SHOWN)
+    return SeenHand(
+        number=table.hand,
+        level=table.level,
+        button=position == 0,
+        stack=hand.stacks[position],
+        opponent_stack=hand.stacks[other],
+        cards=view_of(hand.cards[start:], count),
+        opponent_cards=view_of(hand.cards[first - start :], theirs),
+        board=view_of(hand.board, hand.board_size),
+        actions=view_of(lines[_ACTIONS + seat], hand.action_counts[seat]),
+        opponent_actions=view_of(lines[_ACTIONS + 1 - seat], hand.action_counts[1 - seat]),
+        won=hand.winnings[position],
+        opponent=hand.players[other],
+        position=position,
+        players=view_of(hand.players, 2),
+        stacks=view_of(hand.stacks, 2),
+        winnings=view_of(hand.winnings, 2),
+        shown_cards=view_of(shown, cards),
+        moves=view_of(lines[_MOVES], moves),
+        move_players=view_of(lines[_MOVE_PLAYERS], moves),
+        move_streets=view_of(lines[_MOVE_STREETS], moves),
+    )
+
+
+@inlined
 def open_no_log(
-    buffer: Ints, match: MatchRecord, seats: tuple[SeatBlocks, SeatBlocks], keeps_chance: bool
+    buffer: LogBuffer, match: MatchRecord, seats: tuple[SeatBlocks, SeatBlocks], keeps_chance: bool
 ) -> NoLog:
     return NoLog(0)
 
 
 @inlined
 def open_compiled_log(
-    buffer: Ints, match: MatchRecord, seats: tuple[SeatBlocks, SeatBlocks], keeps_chance: bool
+    buffer: LogBuffer, match: MatchRecord, seats: tuple[SeatBlocks, SeatBlocks], keeps_chance: bool
 ) -> CompiledLog:
-    _wipe(buffer)
+    _clear(buffer.hands[0])
     return CompiledLog(buffer, seats, (match.players[0] + 1, match.players[1] + 1), keeps_chance)
 
 
@@ -191,39 +247,32 @@ def with_logging(strategy: Strategy, spot_class: type[GameSpot]) -> Asking:
     def ask(spot: GameSpot, rng: Stream, seated: tuple[int, int, CompiledLog]) -> int:
         block, seat, log = seated
         action = strategy(spot, rng, block)
-        _add(log.buffer, _ACTIONS + seat, action)
-        move = log.buffer[_MOVES, _COUNT]
-        _add(log.buffer, _MOVES, action)
-        log.buffer[_MOVE_PLAYERS, move] = log.players[seat]
-        log.buffer[_MOVE_STREETS, move] = street_of(spot)
+        hand, lines, move = _hand_of(log), log.buffer.lines, _hand_of(log).move_count
+        if move == lines.shape[1]:
+            raise Unsure("a hand has too many actions to write down")
+        lines[_MOVES, move], lines[_MOVE_STREETS, move] = action, street_of(spot)
+        lines[_MOVE_PLAYERS, move] = log.players[1] if seat else log.players[0]
+        lines[_ACTIONS + seat, hand.action_counts[seat]] = action
+        hand.move_count += 1
+        hand.action_counts[seat] += 1
         return action
 
     return ask
 
 
 @inlined
-def _wipe(buffer: Ints) -> None:
-    for line in range(_CHANCE + 1):
-        buffer[line, _COUNT] = 0
+def _clear(hand: _LoggedHand) -> None:
+    hand.move_count, hand.action_counts[0], hand.action_counts[1] = 0, 0, 0
+    hand.card_count, hand.first_cards, hand.board_size = 0, 0, 0
+    hand.is_shown, hand.chance = 0, math.nan
 
 
 @inlined
-def _write(buffer: Ints, line: int, numbers: tuple[int, ...]) -> None:
-    buffer[line, _COUNT] = 0
-    if len(numbers) > 0:  # numba cannot go through an empty tuple, and leaves this out for one.
-        for number in numbers:
-            _add(buffer, line, number)
-
-
-@inlined
-def _add(buffer: Ints, line: int, number: int) -> None:
-    count = buffer[line, _COUNT]
-    if count == buffer.shape[1] - 1:
-        raise Unsure("a hand has too many actions to write down")
-    buffer[line, count], buffer[line, _COUNT] = number, count + 1
-
-
-@inlined
-def _line(buffer: Ints, line: int) -> tuple[int, ...]:
-    numbers: tuple[int, ...] = view_of(buffer[line], buffer[line, _COUNT])
-    return numbers
+def _write(room: MutableSequence[int], start: int, cards: tuple[int, ...]) -> int:
+    """Writes cards from the place `start` on, and returns the place after the last."""
+    if start + len(cards) > _MOST_CARDS:
+        raise Unsure("a hand has too many cards to write down")
+    if len(cards) > 0:  # numba cannot go through an empty tuple, and leaves this out for one.
+        for place, card in enumerate(cards):
+            room[start + place] = card
+    return start + len(cards)

@@ -20,6 +20,8 @@ from pokerlab.abm.compiling.stream import copy_state, local_stream
 from pokerlab.abm.engine.compiled.deciders import Code
 from pokerlab.abm.engine.compiled.lazy_loop import LazyLoop
 from pokerlab.abm.engine.compiled.log import (
+    LOG_BUFFER_TYPE,
+    LogBuffer,
     SeatBlocks,
     open_compiled_log,
     open_no_log,
@@ -31,7 +33,7 @@ from pokerlab.abm.rules.match import Terms, play_match
 from pokerlab.abm.rules.record import MATCH, NOBODY, MatchRecord
 from pokerlab.abm.values.arrays import Ints, Records
 
-PlayMatches = Callable[[Records, Ints, Ints, Ints, Ints, Terms, int, Ints], int]
+PlayMatches = Callable[[Records, Ints, Ints, Ints, LogBuffer, Terms, int, Ints], int]
 
 _HANDS_A_CALL = 2**19  # Python can notice a Ctrl-C only between two calls.
 
@@ -63,7 +65,7 @@ def _shared_loop(
     rules: Hashable,
 ) -> LazyLoop:
     records, number, array = numba.from_dtype(MATCH)[::1], numba.int64, numba.int64[::1]
-    blocks = numba.int64[:, :, ::1], numba.int64[:, ::1]
+    blocks = numba.int64[:, :, ::1], LOG_BUFFER_TYPE
     signature = number(records, array, array, *blocks, terms_type, number, array)
     loop, title = _loop(game, keeps_log, inline, rules), "logged" if keeps_log else "matches"
     return LazyLoop(loop, signature, title, game, game.play_hand, inline, rules)
@@ -87,7 +89,7 @@ def _loop(
         chosen: Ints,
         shared: Ints,
         personal: Ints,
-        buffer: Ints,
+        buffer: LogBuffer,
         terms: Terms,
         until: int,
         at: Ints,

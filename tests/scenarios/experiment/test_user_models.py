@@ -203,8 +203,8 @@ def test_the_dashboard_enters_any_agent_in_a_format_that_does_not_fix_its_field(
 
 
 def test_the_interval_of_a_share_in_a_format_stays_between_0_and_1(study):
-    values = SMALL | {"model": f"{study}/mine.py:Plain", "tilt": "big_loss:loss=2"}
-    results = run(values, seed=1, workers=1)
+    values = SMALL | {"model": f"{study}/mine.py:Ladder", "tilt": "big_loss:loss=2", "players": 2}
+    results = run(values, {"tournaments": 3}, seed=1, workers=1)
     share = results.points[0].mean("calm_share")
     assert 0 < share.value < 1
     assert share.low == 0 or share.high == 1
