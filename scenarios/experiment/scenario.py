@@ -171,7 +171,10 @@ class Scenario:
         model = {key(name): value for name, value in changes.items()}.get("model", self.model)
         if key(model) == key(self.model) or key(model) not in MODELS:
             return []
-        refused = getattr(runs_of(key(model)).setup_class, "other_models_keys", ())
+        setup = runs_of(key(model)).setup_class
+        refused = {*getattr(setup, "other_models_keys", ())}
+        if self.model in MODELS:
+            refused |= {*runs_of(self.model).setup_class.model_fields} - {*setup.model_fields}
         if idle := [name for name in (*self.values, *self.sweep) if name in refused]:
             logging.getLogger("pokerlab").info(
                 f"The model {model} has no {' or '.join(idle)}, so that part of {self.name} is "

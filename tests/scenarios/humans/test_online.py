@@ -31,3 +31,9 @@ def test_a_sweep_of_one_kinds_parameter_shows_what_that_kind_wins(pokerlab):
     text = " ".join(pokerlab.text("run", "online", *sets, "--seed", 1, "--workers", 1).split())
     assert "agents.loose.tilt_vpip very_tight tight loose very_loose" in text
     assert f"{results.points[1].mean('loose_adjusted_bb_per_100'):z,.1f}" in text
+
+
+def test_the_same_field_plays_a_knockout():
+    results = run("online", {"model": "tournament", "players": 16, "tournaments": 2}, seed=1)
+    assert sum(results.points[0].champions.values()) == 2
+    assert "seats" not in results.scenario.values
