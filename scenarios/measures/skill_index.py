@@ -88,7 +88,8 @@ def measured_index(
     # After the last point the upper staircase is at 1, as the lower one is at 0 before the first.
     lower = weighted_rates(known + unknown[1:], wins, runs)
     upper = Estimate(*(unknown[-1] + x for x in weighted_rates(known + unknown[:-1], wins, runs)))
-    area = (gaps[:-1] + gaps[1:]) / 2 @ (wins / runs) + gaps[-1] / 2
+    # An index is often a short decimal, and with `@` the processor would decide how it is rounded.
+    area = math.fsum((gaps[:-1] + gaps[1:]) / 2 * wins / runs) + gaps[-1] / 2
     # By chance the points may fall where P rises, and then the two staircases can cross.
     low, high = min(lower.low, area), max(upper.high, area)
     index = Estimate(*(float(2 * each - 1) for each in (area, low, high)))

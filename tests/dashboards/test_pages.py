@@ -305,9 +305,10 @@ def test_a_users_scenario_reporter_and_agents_are_offered_and_their_text_stays_t
 
 @pytest.mark.parametrize("game", ["simplest", "kuhn"])
 @pytest.mark.filterwarnings("ignore:.* runs interpreted")
-def test_other_games_play_and_replay(tab, game, monkeypatch):
+def test_other_games_play_and_replay(tab, game, monkeypatch, write):
     monkeypatch.setattr("pokerlab.abm.compiling.functions.IS_DISABLED", game == "kuhn")
-    kuhn = EXAMPLES / "kuhn.py"
+    # A copy, since the process remembers that this file's code was not compiled.
+    kuhn = write("kuhn.py", (EXAMPLES / "kuhn.py").read_text("utf-8"))
     settings = {"game": game, "population": {"nash": 0.25, "random": "rest"}}
     if game == "kuhn":
         mix = {f"{kuhn}:equilibrium": 0.25, f"{kuhn}:honest": "rest"}
