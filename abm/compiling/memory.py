@@ -68,9 +68,8 @@ class Layout(NamedTuple):
             if value is of_another.get(name) and isinstance(value, np.ndarray)
         )
         state = {k: v for k, v in state.items() if k not in (each.name for each in constants)}
-        fields: list[tuple[str, Any, tuple[int, ...]]] = [
-            (" ", np.int64, ())
-        ]  # pads to whole words
+        # The first field pads a memory to whole words.
+        fields: list[tuple[str, Any, tuple[int, ...]]] = [(" ", np.int64, ())]
         for name, value in sorted(state.items()):
             if type(value) in _SCALARS and not (type(value) is int and abs(value) >= 2**63):
                 fields.append((name, _SCALARS[type(value)], ()))

@@ -1,7 +1,7 @@
 """Plays matches, compiled or interpreted, from one source. Code outside `abm` enters here."""
 
 from pokerlab.abm.compiling.by_game import by_spot, table_for_the_game
-from pokerlab.abm.compiling.inspection import is_built_in
+from pokerlab.abm.compiling.inspection import is_built_in, place_of
 from pokerlab.abm.compiling.shared_state import survey_of
 from pokerlab.abm.compiling.stream import derive, new_seed
 from pokerlab.abm.engine.compiled.learners import CompiledLearners
@@ -45,6 +45,7 @@ __all__ = [
     "is_built_in",
     "new_seed",
     "outside_lineup",
+    "place_of",
     "play_series",
     "review_match",
     "survey_of",

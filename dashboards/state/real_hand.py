@@ -3,6 +3,7 @@
 import math
 
 from pokerlab.abm.holdem.game import Holdem
+from pokerlab.abm.holdem.table_cards import board_size_on
 from pokerlab.dashboards.state.table_hand import Act, HandEnding, HandSeat, Role, TableHand
 from pokerlab.scenarios.hands.recorded import RecordedHand
 
@@ -22,13 +23,7 @@ def from_file(hand: RecordedHand, hero: str | None = None) -> TableHand:
         for seat, name in enumerate(hand.players)
     ]
     acts = [
-        Act(
-            seat,
-            "",
-            tuple(hand.board[: street + 2] if street else ()),
-            paid,
-            _ROLES.get(verb, "move"),
-        )
+        Act(seat, "", tuple(hand.board[: board_size_on(street)]), paid, _ROLES.get(verb, "move"))
         for street, seat, verb, _, paid, _ in hand.actions
     ]
     for place, act in enumerate(acts):  # The big blind may pay the ante for the whole table.

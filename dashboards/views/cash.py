@@ -106,15 +106,9 @@ def _winnings(now: TableRun, colours: Colours, chosen: int | None) -> tuple[Mark
         fan.band(steps, mean - reach, mean + reach, colours[label])
     for chart, lines in ((fan, won), (luck, won - adjusted)):
         for player, line in zip(players, lines, strict=True):
-            points = zip(chart.across(steps), chart.up(line), strict=True)
-            mark = tag(
-                f"polyline.{'solid' if player == chosen else 'career'}",
-                tag("title", f"#{player}: {number(line[-1])}"),
-                points=" ".join(f"{x:.0f},{y:.1f}" for x, y in points),
-                stroke=INK if player == chosen else colours[now.entered_as(player)],
-                data_pick=f"player {player}",
-            )
-            chart.marks.append(mark)
+            own_colour, hint = colours[now.entered_as(player)], f"#{player}: {number(line[-1])}"
+            colour, style = (INK, "solid") if player == chosen else (own_colour, "career")
+            chart.clickable_line(steps, line, colour, style, hint, f"player {player}")
     everyone = now.roster.setup.players
     some = len(players) < everyone and tag(
         "span.printed", f"{len(players)} of {everyone:,} players, with the highest and the lowest"

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from pokerlab.abm.values.arrays import Records
+from pokerlab.abm.values.arrays import Floats, Ints, Records
 from pokerlab.dashboards.state.season import Career, Standings
 from pokerlab.dashboards.widgets.charts import (
     Axis,
@@ -56,23 +56,20 @@ def bankrolls(now: Standings, colours: Colours, chosen: int | None) -> Markup:
     shown, leading = np.array([each[places] for each in holders]), holders[-1][now.leaders]
     chart = Chart(_WIDTH, 320, _steps(now), Axis.around([float(shown["bankroll"].max())]))
     styles = dict.fromkeys(leading["player"].tolist(), "career.leader") | {chosen: "solid"}
-    layers: dict[str, list[Markup]] = {"career": [], "career.leader": [], "solid": []}
+    layers: dict[str, list[tuple[int, Ints, Floats, str]]] = {
+        "career": [],
+        "career.leader": [],
+        "solid": [],
+    }
     for line in shown.T:
         for start, end in _spells(line):
-            player, colour = int(line[start]["player"]), now.roster.labels[line[start]["kind"]]
-            points = np.column_stack(
-                [chart.across(steps[start:end]), chart.up(line["bankroll"][start:end])]
-            )
-            style = styles.get(player, "career")
-            mark = tag(
-                f"polyline.{style}",
-                tag("title", f"#{player}"),
-                points=" ".join(f"{x:.0f},{y:.1f}" for x, y in points.tolist()),
-                stroke=INK if player == chosen else colours[colour],
-                data_pick=f"player {player}",
-            )
-            layers[style].append(mark)
-    chart.marks += [mark for layer in layers.values() for mark in layer]
+            player, label = int(line[start]["player"]), now.roster.labels[line[start]["kind"]]
+            colour = INK if player == chosen else colours[label]
+            spell = player, steps[start:end], line["bankroll"][start:end], colour
+            layers[styles.get(player, "career")].append(spell)
+    for style, spells in layers.items():
+        for player, xs, ys, colour in spells:
+            chart.clickable_line(xs, ys, colour, style, f"#{player}", f"player {player}")
     for first in leading[:1]:
         side = "end" if 2 * now.step > now.model.setup.steps else "start"
         chart.label(f"#{first['player']}", now.step, first["bankroll"], side, lift=6)

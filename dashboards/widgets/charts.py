@@ -139,6 +139,16 @@ class Chart:
         """Adds a line, whose `style` is solid, dashed or thin."""
         self.marks.append(tag(f"polyline.{style}", points=self._points(xs, ys), stroke=colour))
 
+    def clickable_line(
+        self, xs: ArrayLike, ys: ArrayLike, colour: str, style: str, hint: str, pick: str
+    ) -> None:
+        """Adds a line that shows `hint` under the pointer and can be clicked as `pick`."""
+        places = zip(self.across(xs).tolist(), self.up(ys).tolist(), strict=True)
+        points, title = " ".join(f"{x:.0f},{y:.1f}" for x, y in places), tag("title", hint)
+        self.marks.append(
+            tag(f"polyline.{style}", title, points=points, stroke=colour, data_pick=pick)
+        )
+
     def series(self, xs: ArrayLike, ys: ArrayLike, colour: str) -> bool:
         """Draws a value for each step as a line, and says whether it had to be smoothed.
 

@@ -20,6 +20,7 @@ from pokerlab.abm.engine import (
     TableReferee,
     TableSetup,
     is_built_in,
+    place_of,
     play_series,
     survey_of,
 )
@@ -134,9 +135,8 @@ def _misspelt_methods(target: Agent) -> Iterator[str]:
     unused = set(dir(target)) - set(_OPTIONAL) - survey_of(target, {}).attributes
     for name in sorted(unused):
         meant = difflib.get_close_matches(name.lower(), lacking, n=1, cutoff=0.85)
-        if meant and (code := getattr(getattr(target, name), "__code__", None)):
-            place = f"{code.co_filename}, line {code.co_firstlineno}"
-            yield f"{place}: nothing calls {name}. Did you mean {meant[0]}?"
+        if meant and hasattr(method := getattr(target, name), "__code__"):
+            yield f"{place_of(method)}: nothing calls {name}. Did you mean {meant[0]}?"
 
 
 def _is_meant_for(target: Agent, game: type[Game], case: dict[str, Any]) -> bool:

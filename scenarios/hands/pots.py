@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pokerlab.abm.holdem.all_in import boards_won, pot_shares
 from pokerlab.abm.holdem.evaluator import rank
+from pokerlab.abm.holdem.table_cards import board_size_on
 from pokerlab.scenarios.hands.recorded import RIVER, ROUNDING, RecordedHand
 
 
@@ -44,7 +45,7 @@ def adjusted_winnings(hand: RecordedHand) -> list[float] | None:
     still_in, street, winnings = hand.still_in, hand.last_betting_street, hand.winnings
     if winnings is None or street == RIVER or not all(seat in hand.cards for seat in still_in):
         return None
-    board = hand.board[: street + 2] if street else []
+    board = hand.board[: board_size_on(street)]
     # Folded cards are left in the deck, since a file shows them only for some players.
     shown = [card for seat in still_in for card in hand.cards[seat]]
     after_rake = 1 - hand.rake / sum(hand.paid) if hand.rake > 0 else 1
