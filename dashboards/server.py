@@ -21,6 +21,7 @@ from pydantic import Field
 from pokerlab.abm.values.errors import InputError, PokerlabError
 from pokerlab.abm.values.reading import Whole, checked
 from pokerlab.dashboards.access import OwnPageOnly, read_proxy_url
+from pokerlab.dashboards.closed_tabs import log_no_error_for_closed_tabs
 from pokerlab.dashboards.message_filter import MessageFilter
 
 HOST, DEFAULT_PORT = "127.0.0.1", 8765
@@ -72,6 +73,7 @@ def serve(
         os.environ.update(_SOLARA, SOLARA_ROOT_PATH=url.path.rstrip("/") if url else "")
         if url:
             os.environ["SOLARA_BASE_URL"] = url.geturl()
+        log_no_error_for_closed_tabs()
         from pokerlab.dashboards.state import library
 
         library.offer(files)
