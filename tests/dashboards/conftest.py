@@ -171,10 +171,15 @@ def browser(chromium, running, request, tmp_path_factory):
         is [each for each in request.session.items if "browser" in each.fixturenames][-1]
     ):
         running.stack.close()
+        running.browser = None  # A worker may be given the tests in another order.
 
 
 class Tab:
-    """A tab, which notes each error and each request to another address."""
+    """A tab, which notes each error and each request to another address.
+
+    A picture arrives piece by piece, from the top down, and its address comes last. So a test waits
+    for the piece that it reads or presses, or for a later one.
+    """
 
     def __init__(self, browser, link, query="", width=1366, height=768):
         self.page = page = browser.new_page()

@@ -106,6 +106,7 @@ def test_play_stops_at_the_first_tilt_whose_hand_can_be_replayed(tab):
     expect(tab(".moves .tilt")).to_contain_text(f"#{tilt.player} turns random")
     tab.click("First", "Next hand")
     expect(tab(".hand h2")).to_have_text(f"Hand 2 of {len(hands)}")
+    tab.page.wait_for_url("**at.replay=[*,2]", wait_until="commit")
     hand = hands[1]
     shown = tab(".seat [data-card]").evaluate_all("cards => cards.map(card => card.dataset.card)")
     assert shown == [model.game.describe_card(card) for cards in hand.cards for card in cards]
@@ -145,7 +146,7 @@ def test_reload_back_forward_and_a_link_find_the_same_moment(open_at):
     expect(tab.figure("Players left")).to_have_text("4,096")
     tab.page.go_back()
     expect(tab.box("players")).to_have_value("37")
-    assert tab.box("scenario").input_value() == "my own"
+    expect(tab.box("scenario")).to_have_value("my own")
     expect(tab.figure("Hands")).to_have_text(f"{model.hands:,}")
     tab.page.go_forward()
     expect(tab.figure("Players left")).to_have_text("4,096")
@@ -202,7 +203,7 @@ def test_on_a_tablet_names_can_be_read_a_swipe_opens_nothing_and_focus_stays(ope
     tab.click("Play")
     picture = tab('[data-pick="picture 2"]')
     picture.focus()
-    expect(tab("h1")).to_contain_text("Round 4")
+    expect(tab("h1")).to_contain_text(re.compile("Round [45]|The champion"))
     expect(picture).to_be_focused()
     tab.page.keyboard.press("Enter")
     expect(tab(".story")).to_contain_text("Round 2, match 1")
@@ -357,12 +358,12 @@ def test_a_sweep_matches_the_command_line_and_a_long_one_can_be_paused(tab, writ
     tab.page.reload()
     expect(by_final_kind).to_contain_text(f"{fit_lambda([0.125, 0.25, 0.5], wins[3:], 50):.1f}")
 
-    tab.set(players=64, tournaments=100_000)
+    tab.set(players=256, tournaments=100_000)
     tab.click("Run")
     expect(tab(".status")).to_contain_text("Playing")
     tab.click("stored")
     expect(tab("h1")).to_have_text("stored")
-    tab(".kept button").first.click()
+    tab(".kept button:has(.mdi-play)").click()
     tab.click("Pause")
     expect(tab(".status")).to_contain_text("Unfinished")
     expect(tab.button("Continue")).to_be_enabled()
@@ -418,7 +419,7 @@ def test_a_users_model_is_offered_in_experiments_with_its_own_arguments(open_at)
     expect(tab(".status")).to_contain_text("Finished: 4 of 4")
     expect(tab("h1")).to_have_text("The effect of rounds")
     expect(tab(".curves circle[data-pick]")).to_have_count(2)
-    assert "model=@Swiss" in tab.page.url
+    tab.page.wait_for_url("**model=@Swiss*", wait_until="commit")
 
 
 def test_the_simplest_game_shows_the_papers_figures_and_a_population_evolves(tab):

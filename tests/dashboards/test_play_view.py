@@ -189,6 +189,7 @@ def test_a_phone_shows_every_action_and_no_slip_costs_a_hand(open_at):
     tab.page.keyboard.press("Enter")
     expect(tab(".moves")).to_contain_text("Hero bets 50")
     expect(tab(".seat .chips")).to_have_text(["940"] * 2)
+    tab.page.wait_for_url("**at.actions=[-1,60]", wait_until="commit")
     tab.page.keyboard.press("Enter")
     tab.click("To the deal")
     expect(tab(".bet")).to_have_text(["10", "5"])
@@ -196,6 +197,7 @@ def test_a_phone_shows_every_action_and_no_slip_costs_a_hand(open_at):
     expect(tab(".bet")).to_have_text(["10", "10"])
     tab.button("Fold (F)").dblclick(delay=150)
     expect(tab(".hand h2")).to_have_text("Hand 2")
+    tab.page.wait_for_url("**at.actions=[-1,60,-2]", wait_until="commit")
     tab.box("opponent").press("r")
     tab.page.wait_for_url("**opponent=always_call*at.actions=[-1,60,-2,20]", wait_until="commit")
     assert tab(".pair svg text").first.bounding_box()["height"] < 18  # The chart is not blown up.

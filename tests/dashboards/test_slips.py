@@ -83,6 +83,7 @@ def test_a_match_that_back_could_not_restore_is_given_up_only_after_a_question(o
     tab.page.on("dialog", lambda asked: asked.accept() if answers.pop(0) else asked.dismiss())
     tab.click("Fold (F)")
     expect(tab(".hand h2")).to_have_text("Hand 2")
+    expect(tab(".recent")).to_be_visible()
     tab.click("New match", "Fold (F)")
     expect(tab(".hand h2")).to_have_text("Hand 3")
     tab.click("New match")
@@ -96,9 +97,9 @@ def test_an_experiment_takes_a_range_and_keeps_its_last_result_in_the_chart(open
     expect(tab.box("sweep.hands_per_level")).to_have_value("2, 4, 6")
     tab.click("Run")
     expect(tab(".status")).to_contain_text("Finished: 12 of 12")
-    before = tab(".results td:nth-child(4)").all_inner_texts()
     tab('.curves [data-pick="point 1"]').click()  # in its middle, where its error bar is
     expect(tab.box("point")).to_have_value("1: hands_per_level 4")
+    before = tab(".results td:nth-child(4)").all_inner_texts()
     tab.set(players=4)
     expect(tab(".curves")).to_contain_text("the last result: players 8")
     tab.click("Run")
